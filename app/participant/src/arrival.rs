@@ -1,0 +1,150 @@
+//! From the link to an open session: by consent, or by resuming one.
+
+use std::rc::Rc;
+
+use futures_util::FutureExt;
+use futures_util::future::{LocalBoxFuture, Shared};
+use gloo::events::EventListener;
+use leptos::prelude::*;
+use tapsight_study::api::{Open, Opened, Problem, Reason, Ticket, Welcome};
+use wasm_bindgen_futures::spawn_local;
+
+use crate::keeper::{self, Keeper};
+use crate::outbox::Outbox;
+use crate::shelf::Shelf;
+use crate::{net, probe};
+
+/// What the page shows.
+#[derive(Clone)]
+pub enum Page {
+    Loading,
+    /// The server is out of reach, and the page keeps trying.
+    Waiting(Problem),
+    /// An earlier page load's events go first, so that the server knows where to go on.
+    CatchingUp(Rc<Outbox>),
+    Consent(Rc<Visit>),
+    Declined(Rc<Visit>),
+    Refused(Option<Rc<Visit>>, Problem),
+    Session(Rc<Visit>, Rc<Admitted>),
+}
+
+pub type PageSignal = RwSignal<Page, LocalStorage>;
+
+pub struct Visit {
+    pub keeper: Keeper,
+    pub welcome: Welcome,
+    page: PageSignal,
+    nonce: String,
+    shelf: Shared<LocalBoxFuture<'static, Shelf>>,
+    timings: Shared<LocalBoxFuture<'static, (f64, Option<f64>)>>,
+}
+
+pub struct Admitted {
+    pub opened: Opened,
+    pub outbox: Rc<Outbox>,
+    pub timings: (f64, Option<f64>),
+    pub resumed: bool,
+}
+
+/// Begins `future` now, for whoever needs its result later.
+fn ahead<T: Clone + 'static>(future: impl Future<Output = T> + 'static) -> Shared<LocalBoxFuture<'static, T>> {
+    let shared = future.boxed_local().shared();
+    spawn_local(shared.clone().map(drop));
+    shared
+}
+
+pub fn start(page: PageSignal) {
+    // A resume link pasted over this page's address differs only in its fragment, which loads nothing by itself.
+    EventListener::new(&window(), "hashchange", |_| window().location().reload().unwrap_or(())).forget();
+    spawn_local(async move {
+        let (keeper, shelf, timings) = (Keeper::from_address(), ahead(Shelf::open()), ahead(probe::timings()));
+        let secret = keeper.secret();
+        let catching_up = catch_up(page, shelf.clone(), secret.clone());
+        if secret.is_some() {
+            catching_up.await
+        } else {
+            spawn_local(catching_up)
+        }
+        match net::insist(&format!("studies/{}", keeper.study), None, |problem| page.set(Page::Waiting(problem))).await
+        {
+            Ok(welcome) => {
+                Rc::new(Visit { keeper, welcome, page, nonce: keeper::random(), shelf, timings }).arrive(secret).await
+            }
+            Err(problem) => page.set(Page::Refused(None, problem)),
+        }
+    });
+}
+
+/// Sends whatever any earlier page left in this browser, and waits for that of `secret`.
+async fn catch_up(page: PageSignal, shelf: impl Future<Output = Shelf>, secret: Option<String>) {
+    let shelf = shelf.await;
+    let chunks = shelf.chunks().await;
+    let sessions = chunks.chunk_by(|a, b| a.ticket == b.ticket);
+    let outboxes: Vec<_> =
+        sessions.map(|chunks| Outbox::new(chunks[0].ticket.clone(), shelf.clone(), chunks.to_vec())).collect();
+    for outbox in outboxes.into_iter().filter(|outbox| Some(&outbox.ticket.secret) == secret.as_ref()) {
+        page.set(Page::CatchingUp(outbox.clone()));
+        // What the server refuses for good stays on the shelf.
+        outbox.drained().await.ok();
+    }
+}
+
+impl Visit {
+    async fn arrive(self: Rc<Self>, secret: Option<String>) {
+        // Nothing is stored before consent: this only asks whether a session exists.
+        if secret.is_some() || self.keeper.identity.participant.is_some() {
+            match self.open(secret.unwrap_or_else(keeper::random), false).await {
+                Ok(()) => return,
+                Err(_) if self.keeper.from_link.is_some() => {
+                    let message = "This resume link leads to no session. Check that it is whole, or ask the researcher for a new one.";
+                    return self.refuse(Problem::new(Reason::BadLink, message));
+                }
+                Err(problem) if problem.reason != Reason::Unauthorized => return self.refuse(problem),
+                Err(_) => {}
+            }
+        }
+        let bad_link =
+            self.keeper.identity.refusal(self.welcome.service).map(|message| Problem::new(Reason::BadLink, message));
+        match bad_link.or_else(|| self.welcome.unavailable.clone()) {
+            Some(problem) => self.refuse(problem),
+            None => self.page.set(Page::Consent(self.clone())),
+        }
+    }
+
+    fn refuse(self: &Rc<Self>, problem: Problem) {
+        self.page.set(Page::Refused(Some(self.clone()), problem));
+    }
+
+    pub fn decline(self: &Rc<Self>) {
+        self.page.set(Page::Declined(self.clone()));
+    }
+
+    pub fn consent(self: Rc<Self>) {
+        self.page.set(Page::Loading);
+        spawn_local(async move {
+            // The secret is kept before it is sent, so a lost answer cannot leave a session that nobody holds.
+            let secret = self.keeper.secret().unwrap_or_else(keeper::random);
+            self.keeper.keep_secret(Some(&secret));
+            self.timings.clone().await;
+            if let Err(problem) = self.open(secret, true).await {
+                self.refuse(problem);
+            }
+        });
+    }
+
+    async fn open(self: &Rc<Self>, secret: String, consent: bool) -> Result<(), Problem> {
+        let (identity, browser) = (self.keeper.identity.clone(), self.keeper.browser(&secret));
+        let device = probe::device(self.timings.peek().copied().unwrap_or_default());
+        let request =
+            Open { secret, nonce: self.nonce.clone(), consent, identity, browser, device, simulated_seed: None };
+        let (path, body) = (format!("studies/{}/sessions", self.keeper.study), net::json(&request));
+        let opened: Opened = net::insist(&path, Some(&body), |problem| self.page.set(Page::Waiting(problem))).await?;
+        self.keeper.keep_secret(Some(&request.secret));
+        self.keeper.announce(&opened.session, opened.load);
+        let ticket = Ticket { session: opened.session.clone(), secret: request.secret };
+        let outbox = Outbox::new(ticket, self.shelf.clone().await, Vec::new());
+        let admitted = Admitted { opened, outbox, timings: self.timings.clone().await, resumed: !consent };
+        self.page.set(Page::Session(self.clone(), Rc::new(admitted)));
+        Ok(())
+    }
+}

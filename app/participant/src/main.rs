@@ -1,0 +1,5 @@
+//! The module for any study.
+
+fn main() {
+    tapsight_participant::run();
+}

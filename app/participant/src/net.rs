@@ -1,0 +1,84 @@
+//! Requests to the server.
+
+use std::pin::pin;
+
+use futures_util::future::{Either, select};
+use gloo::timers::callback::Timeout;
+use gloo::timers::future::TimeoutFuture;
+use leptos::prelude::window;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use tapsight_study::api::{Problem, Reason};
+use wasm_bindgen::JsCast;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{AbortController, RequestInit, Response};
+
+/// A request gets this long, and a millisecond more for every four bytes.
+const PATIENCE_MS: u32 = 10_000;
+const FIRST_PAUSE_MS: f64 = 400.0;
+const LONGEST_PAUSE_MS: f64 = 8000.0;
+
+/// Relative to `/s/<study>`, so that the server may sit under a sub-path.
+pub fn address(path: &str) -> String {
+    format!("../api/{path}")
+}
+
+pub fn json(value: &impl Serialize) -> String {
+    serde_json::to_string(value).unwrap_or_default()
+}
+
+/// A POST if there is a body. Any answer that is not Tapsight's own, such as a proxy's, counts as passing trouble.
+pub async fn call<T: DeserializeOwned>(path: &str, body: Option<&str>) -> Result<T, Problem> {
+    let answer = fetch(path, body).await.and_then(|(ok, text)| match ok {
+        true => serde_json::from_str(&text).ok().map(Ok),
+        false => serde_json::from_str(&text).ok().map(Err),
+    });
+    answer.unwrap_or_else(|| Err(Problem::new(Reason::Unavailable, "The server cannot be reached just now.")))
+}
+
+async fn fetch(path: &str, body: Option<&str>) -> Option<(bool, String)> {
+    let (request, abort) = (RequestInit::new(), AbortController::new().ok()?);
+    request.set_signal(Some(&abort.signal()));
+    if let Some(body) = body {
+        request.set_method("POST");
+        request.set_body(&body.into());
+    }
+    let _limit = Timeout::new(PATIENCE_MS + body.map_or(0, str::len) as u32 / 4, move || abort.abort());
+    let response: Response =
+        JsFuture::from(window().fetch_with_str_and_init(&address(path), &request)).await.ok()?.unchecked_into();
+    Some((response.ok(), JsFuture::from(response.text().ok()?).await.ok()?.as_string()?))
+}
+
+/// Waits before another try, unless the network comes back first. Chance keeps many pages from retrying in step.
+pub async fn back_off(failures: u32) {
+    let pause_ms =
+        (FIRST_PAUSE_MS * f64::from(1 << failures.min(8))).min(LONGEST_PAUSE_MS) * (0.5 + js_sys::Math::random() / 2.0);
+    let (sender, online) = futures_channel::oneshot::channel();
+    let _listener = gloo::events::EventListener::once(&window(), "online", move |_| sender.send(()).unwrap_or(()));
+    within(pause_ms as u32, online).await;
+}
+
+/// Tries until the server says yes or no. `report` hears of each passing problem.
+pub async fn insist<T: DeserializeOwned>(
+    path: &str,
+    body: Option<&str>,
+    report: impl Fn(Problem),
+) -> Result<T, Problem> {
+    let mut failures = 0;
+    loop {
+        match call(path, body).await {
+            Err(problem) if problem.reason.is_passing() => report(problem),
+            outcome => return outcome,
+        }
+        back_off(failures).await;
+        failures += 1;
+    }
+}
+
+/// None if `future` takes longer than `limit_ms`.
+pub async fn within<T>(limit_ms: u32, future: impl Future<Output = T>) -> Option<T> {
+    match select(pin!(future), TimeoutFuture::new(limit_ms)).await {
+        Either::Left((value, _)) => Some(value),
+        Either::Right(_) => None,
+    }
+}

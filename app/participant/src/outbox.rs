@@ -1,0 +1,133 @@
+//! The upload queue. It sends in order, and drops an event only when the server has acknowledged it.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use gloo::timers::future::TimeoutFuture;
+use leptos::prelude::*;
+use tapsight_study::api::{Batch, Problem, Saved, Ticket, Upload};
+use tapsight_study::event::Timed;
+use wasm_bindgen_futures::spawn_local;
+
+use crate::net;
+use crate::shelf::{Chunk, Shelf};
+
+const UPLOAD_BYTES: usize = 200_000;
+/// Browsers let a closing page send 65,536 bytes in all.
+const EXIT_BYTES: usize = 60_000;
+
+/// One session's unacknowledged chunks.
+pub struct Outbox {
+    pub ticket: Ticket,
+    shelf: Shelf,
+    chunks: RefCell<Vec<Chunk>>,
+    sending: Cell<bool>,
+    exit_bytes_left: Cell<usize>,
+    /// Why the latest upload failed, until one succeeds.
+    pub trouble: ArcRwSignal<Option<Problem>>,
+    /// The session's latest page load, as the server last named it.
+    pub latest_load: ArcRwSignal<u32>,
+}
+
+impl Outbox {
+    pub fn new(ticket: Ticket, shelf: Shelf, chunks: Vec<Chunk>) -> Rc<Self> {
+        let (sending, trouble, latest_load) = Default::default();
+        let outbox = Rc::new(Self {
+            ticket,
+            shelf,
+            chunks: chunks.into(),
+            sending,
+            exit_bytes_left: EXIT_BYTES.into(),
+            trouble,
+            latest_load,
+        });
+        outbox.send();
+        outbox
+    }
+
+    /// Queues events. Resolves to whether they would also outlive the page.
+    pub fn add(self: &Rc<Self>, load: u32, first: u32, events: Vec<Timed>) -> impl Future<Output = bool> + use<> {
+        let batch =
+            serde_json::value::to_raw_value(&Batch { load, first, events }).expect("events have only text and numbers");
+        let chunk =
+            Chunk { key: format!("{}/{load:06}/{first:010}", self.ticket.session), ticket: self.ticket.clone(), batch };
+        let kept = self.shelf.put(&chunk);
+        self.chunks.borrow_mut().push(chunk);
+        self.send();
+        kept
+    }
+
+    /// An upload of the oldest chunks that fit in `bytes`, or of one if none does, and how many it has.
+    fn upload(&self, bytes: usize) -> (String, usize) {
+        let (chunks, mut total) = (self.chunks.borrow(), 0usize);
+        let fits = |chunk: &&Chunk| {
+            total += chunk.batch.get().len() + 1;
+            total <= bytes
+        };
+        let count = chunks.iter().take_while(fits).count().max(1).min(chunks.len());
+        (
+            net::json(&Upload::new(self.ticket.clone(), chunks[..count].iter().map(|chunk| &chunk.batch).collect())),
+            count,
+        )
+    }
+
+    fn send(self: &Rc<Self>) {
+        if self.sending.replace(true) {
+            return;
+        }
+        let outbox = self.clone();
+        spawn_local(async move {
+            let mut failures = 0;
+            while !outbox.is_empty() {
+                let (body, count) = outbox.upload(UPLOAD_BYTES);
+                let outcome = net::call::<Saved>("events", Some(&body)).await;
+                outbox.trouble.maybe_update(|trouble| std::mem::replace(trouble, outcome.clone().err()) != *trouble);
+                if let Ok(saved) = outcome {
+                    outbox.shelf.remove(outbox.chunks.borrow_mut().drain(..count).as_slice());
+                    outbox
+                        .latest_load
+                        .maybe_update(|latest| std::mem::replace(latest, saved.latest_load) != saved.latest_load);
+                    failures = 0;
+                } else {
+                    net::back_off(failures).await;
+                    failures += 1;
+                }
+            }
+            outbox.sending.set(false);
+        });
+    }
+
+    fn is_empty(&self) -> bool {
+        self.chunks.borrow().is_empty()
+    }
+
+    /// Resolves when everything is acknowledged, or the server refuses it for good.
+    pub async fn drained(&self) -> Result<(), Problem> {
+        while !self.is_empty() {
+            if let Some(refusal) = self.trouble.get_untracked().filter(|problem| !problem.reason.is_passing()) {
+                return Err(refusal);
+            }
+            TimeoutFuture::new(20).await;
+        }
+        Ok(())
+    }
+
+    /// A last try from a page that may never run again. A beacon has no answer, so the chunks stay queued.
+    pub fn on_hidden(&self) {
+        let left = self.exit_bytes_left.get();
+        let (body, count) = self.upload(left.saturating_sub(500));
+        if count > 0 && body.len() <= left {
+            self.exit_bytes_left.set(left - body.len());
+            window().navigator().send_beacon_with_opt_str(&net::address("events"), Some(&body)).ok();
+        }
+    }
+
+    pub fn on_visible(&self) {
+        self.exit_bytes_left.set(EXIT_BYTES);
+    }
+
+    /// Everything unacknowledged, for `tapsight session import`.
+    pub fn rescue_file(&self) -> String {
+        self.upload(usize::MAX).0
+    }
+}

@@ -1,0 +1,65 @@
+//! The first screen, and the check of the device that goes with it.
+
+use std::rc::Rc;
+
+use icondata_lu as lu;
+use leptos::prelude::*;
+use tapsight_stimuli::changing;
+use tapsight_stimuli::dom::listen;
+use tapsight_study::definition::Kind;
+
+use super::parts::{button, card, exit, notice, prose, rotate};
+use crate::arrival::Visit;
+use crate::probe;
+
+#[derive(Clone, PartialEq)]
+enum Fit {
+    Fine,
+    Sideways,
+    Refused(String),
+}
+
+/// The check follows the window, so turning a phone or widening a window lets its owner in.
+pub fn consent(visit: Rc<Visit>) -> AnyView {
+    let (needs, kind) = (visit.welcome.needs.clone(), visit.welcome.kind);
+    let resized = Trigger::new();
+    listen(&window(), "resize", move |_: &web_sys::Event| resized.notify());
+    let fit = Memo::new(move |_| {
+        resized.track();
+        match needs.refusal(&probe::device((0.0, None))) {
+            _ if kind == Kind::Menu && probe::viewport().sideways => Fit::Sideways,
+            refusal => refusal.map_or(Fit::Fine, Fit::Refused),
+        }
+    });
+    let visit = StoredValue::new_local(visit);
+    let screen = move || match fit.get() {
+        Fit::Fine => form(visit.get_value()),
+        Fit::Sideways => rotate(),
+        Fit::Refused(reason) => wrong_device(&visit.get_value(), reason),
+    };
+    changing(screen)
+}
+
+pub fn wrong_device(visit: &Visit, reason: String) -> AnyView {
+    let body = view! { <p>{reason}</p> <p>"You can open the same link on another device."</p> {exit(visit.welcome.wrong_device.clone())} };
+    notice("blocked", lu::LuSmartphone, "This device does not fit", body.into_any())
+}
+
+fn form(visit: Rc<Visit>) -> AnyView {
+    let welcome = &visit.welcome;
+    // The page says this itself, so that no consent text can leave it out.
+    let typing = (welcome.kind == Kind::Editing).then_some(match welcome.keep_text {
+        true => "The text that you type is recorded and stored. Write nothing private.",
+        false => "What you type stays in this browser. The study learns that a key was pressed, and not which letter.",
+    });
+    let (agreeing, declining) = (visit.clone(), visit.clone());
+    let body = view! {
+        {prose(&welcome.consent)}
+        {typing.map(|text| view! { <p class="callout">{text}</p> })}
+        <div class="actions">
+            {button("button primary", "continue", "I agree to take part", move |_| agreeing.clone().consent())}
+            {button("button", "decline", "No, thank you", move |_| declining.decline())}
+        </div>
+    };
+    card("consent", ().into_any(), &welcome.title, body.into_any())
+}

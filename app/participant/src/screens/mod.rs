@@ -1,0 +1,55 @@
+//! What each state of the page looks like.
+
+mod consent;
+mod ending;
+mod parts;
+mod questions;
+mod steps;
+mod task;
+
+use icondata_lu as lu;
+use leptos::prelude::*;
+use tapsight_study::api::Reason;
+use tapsight_study::plan::Task;
+
+use self::parts::{busy, exit, next_participant, notice};
+pub use self::task::task;
+use crate::arrival::{Page, PageSignal};
+use crate::session::Session;
+
+/// Shows the task that is step `usize` of a session.
+pub type TaskScreen = fn(Session, usize, Task) -> AnyView;
+
+pub fn wrong_module() -> AnyView {
+    notice("blocked", lu::LuInfo, "This page is out of date", parts::prose("Load it again to go on."))
+}
+
+pub fn page(page: PageSignal, task: TaskScreen) -> AnyView {
+    match page.get() {
+        Page::Loading => busy("loading", "One moment", ().into_any()),
+        Page::Waiting(problem) => busy(
+            "loading",
+            "Connecting",
+            view! { <p>{problem.message}" This page keeps trying, so leave it open."</p> }.into_any(),
+        ),
+        Page::CatchingUp(outbox) => ending::saving("loading", outbox, Signal::stored(None)),
+        Page::Consent(visit) => consent::consent(visit),
+        Page::Declined(visit) => {
+            let body = view! { <p>"You have not taken part, and nothing was recorded."</p> {exit(visit.welcome.no_consent.clone())} };
+            notice("declined", lu::LuInfo, "Thank you for looking", body.into_any())
+        }
+        Page::Refused(Some(visit), problem) if problem.reason == Reason::WrongDevice => {
+            consent::wrong_device(&visit, problem.message)
+        }
+        Page::Refused(visit, problem) => {
+            let title = match problem.reason {
+                Reason::Full | Reason::Closed => "No places left",
+                Reason::InUse => "Already started",
+                _ => "This link does not work",
+            };
+            let another = visit.filter(|_| problem.reason == Reason::InUse).map(|visit| next_participant(&visit));
+            notice("blocked", lu::LuInfo, title, view! { <p>{problem.message}</p> {another} }.into_any())
+        }
+        Page::Session(visit, admitted) => steps::session(untrack(|| Session::start(visit, &admitted)), task),
+    }
+}

@@ -1,0 +1,105 @@
+//! G8: the window that inserts a link or a picture.
+
+use icondata_lu as lu;
+use leptos::html::Div;
+use leptos::prelude::*;
+use web_sys::{KeyboardEvent, MouseEvent};
+
+use super::toolbar::tool;
+use super::{Editor, fields, panels, pictures};
+use crate::dom::{self, listen};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Dialog {
+    Link,
+    /// Into the text.
+    Picture,
+    /// Beside a review.
+    Attach,
+}
+
+impl Dialog {
+    fn name(self) -> &'static str {
+        if self == Self::Link { "link-dialog" } else { "picture-dialog" }
+    }
+}
+
+pub(super) fn open(editor: Editor, cause: &web_sys::Event, kind: Dialog) {
+    editor.act(cause, format!("open {}", kind.name()));
+    editor.text.notice_selection();
+    editor.dialog.set(Some(kind));
+}
+
+pub(super) fn dialog(editor: Editor, kind: Dialog) -> AnyView {
+    let (root, chosen) = (NodeRef::<Div>::new(), RwSignal::new(0));
+    root.on_load(|root| dom::focus(dom::select(&root, "[data-field], .choice")));
+    let close = move |cause: &web_sys::Event, confirmed: bool| {
+        let fields = editor.fields();
+        let typed = |name| {
+            fields
+                .iter()
+                .find(|field| field.0 == name)
+                .map_or(String::new(), |field| field.1.inner_text().trim().into())
+        };
+        let (address, label, photo) = (typed("address"), typed("text"), chosen.get_untracked());
+        editor.act(cause, format!("{} {}", if confirmed { "confirm" } else { "close" }, kind.name()));
+        editor.dialog.set(None);
+        // The text takes no focus until the dialog has gone.
+        dom::next_frame(move |_| match kind {
+            _ if editor.dialog.is_disposed() => {}
+            Dialog::Link if confirmed && !address.is_empty() => editor.text.link(&address, &label),
+            Dialog::Picture if confirmed => {
+                editor.text.run("insertImage", &pictures::address(pictures::PHOTOS[photo].1))
+            }
+            _ => {
+                editor.attached.update(|attached| {
+                    *attached = (confirmed && kind == Dialog::Attach).then_some(photo).or(*attached)
+                });
+                editor.text.resume();
+            }
+        });
+    };
+    listen(&document(), "keydown", move |event: &KeyboardEvent| {
+        let confirms = fields::is_enter(event) && dom::closest(event, "[role=dialog] [data-field]").is_some();
+        if confirms || (event.key() == "Escape" && !event.is_composing()) {
+            event.prevent_default();
+            close(event, confirms);
+        }
+    });
+
+    let photo = move |(index, photo): (usize, (&'static str, &'static str))| {
+        view! {
+            <button class="choice" aria-pressed=move || (chosen.get() == index).to_string() on:click=move |_| chosen.set(index)>
+                {panels::picture(photo, "")}
+            </button>
+        }
+    };
+    let (title, confirm) = match kind {
+        Dialog::Link => ("Insert a link", "Insert"),
+        Dialog::Picture => ("Insert a picture", "Insert"),
+        Dialog::Attach => ("Add a photo to your review", "Add"),
+    };
+    let body = match kind {
+        Dialog::Link => {
+            let label =
+                (!editor.text.has_selected_text()).then(|| fields::labelled(("Text", "What the link should say")));
+            view! { <div class="dialog-fields">{fields::labelled(("Address", "example.org"))} {label}</div> }.into_any()
+        }
+        _ => view! { <div class="gallery">{pictures::PHOTOS.into_iter().enumerate().map(photo).collect_view()}</div> }
+            .into_any(),
+    };
+    view! {
+        <div class="dialog-body" node_ref=root>
+            <header>
+                <h2 id="dialog-title">{title}</h2>
+                {tool("Close", lu::LuX, Signal::stored(None), Callback::new(move |event: MouseEvent| close(&event, false)))}
+            </header>
+            {body}
+            <footer>
+                <button class="plain" on:click=move |event| close(&event, false)>"Cancel"</button>
+                <button class="main" data-action="confirm" on:click=move |event| close(&event, true)>{confirm}</button>
+            </footer>
+        </div>
+    }
+    .into_any()
+}

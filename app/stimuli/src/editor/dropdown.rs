@@ -1,0 +1,87 @@
+//! A drop-down. The browser's own would open outside the page, where its box could not be logged.
+
+use icondata_lu as lu;
+use leptos::html::{Button, Div};
+use leptos::prelude::*;
+use web_sys::{KeyboardEvent, MouseEvent};
+
+use super::Editor;
+use crate::dom::{self, listen};
+use crate::icon;
+
+const OPTIONS: &str = "[role=option]";
+
+/// `options` are each a label and the style that it is shown in.
+pub(super) fn dropdown(
+    editor: Editor,
+    name: &'static str,
+    face: AnyView,
+    options: Vec<(&'static str, String)>,
+    chosen: Signal<usize>,
+    choose: Callback<usize>,
+) -> AnyView {
+    let (root, button) = (NodeRef::<Div>::new(), NodeRef::<Button>::new());
+    let is_open = move || editor.dropdown.get() == Some(name);
+    let id = move || name.to_lowercase().replace(' ', "-");
+    let set_open = move |cause: &web_sys::Event, open: bool| {
+        if open != untrack(is_open) {
+            editor.act(cause, format!("{} {}", if open { "open" } else { "close" }, id()));
+            editor.dropdown.set(open.then_some(name));
+        }
+    };
+    for kind in ["pointerdown", "focusin"] {
+        listen(&document(), kind, move |event: &web_sys::Event| {
+            if dom::closest(event, ".dropdown").as_ref() != root.get_untracked().as_ref().map(AsRef::as_ref) {
+                set_open(event, false);
+            }
+        });
+    }
+    let keys = move |event: KeyboardEvent| match root.get_untracked() {
+        _ if event.key() == "Escape" => {
+            dom::focus(button.get_untracked());
+            set_open(&event, false);
+        }
+        Some(root) if untrack(is_open) => dom::move_focus(&event, &dom::select_all(&root, OPTIONS)),
+        _ if event.key() == "ArrowDown" => set_open(&event, true),
+        _ => {}
+    };
+    let option = move |(index, (label, style)): (usize, (&'static str, String))| {
+        let pick = move |event: MouseEvent| {
+            editor.act(&event, format!("{} {label}", id()));
+            set_open(&event, false);
+            if event.detail() == 0 {
+                dom::focus(button.get_untracked());
+            }
+            choose.run(index);
+        };
+        view! {
+            <button role="option" tabindex="-1" aria-selected=move || (chosen.get() == index).to_string() on:click=pick>
+                <span style=style>{label}</span>
+                {icon(lu::LuCheck)}
+            </button>
+        }
+    };
+    let list = move || {
+        let options = options.iter().cloned().enumerate().map(option).collect_view();
+        view! { <div class="options" role="listbox" aria-label=name data-region=id()>{options}</div> }
+    };
+    view! {
+        // A press leaves the focus, and so the selection, in the text.
+        <div class="dropdown" node_ref=root on:keydown=keys on:mousedown=|event| event.prevent_default()>
+            <button
+                class="select"
+                title=name
+                aria-label=name
+                aria-haspopup="listbox"
+                aria-expanded=move || is_open().to_string()
+                node_ref=button
+                on:click=move |event| set_open(&event, !untrack(is_open))
+            >
+                {face}
+                {icon(lu::LuChevronDown)}
+            </button>
+            {move || is_open().then(&list)}
+        </div>
+    }
+    .into_any()
+}

@@ -1,0 +1,151 @@
+//! The places to type: G1, G2, and the one-line fields elsewhere. All are `contenteditable`, so one piece of code finds
+//! the caret in any of them.
+
+use gloo::timers::callback::Timeout;
+use icondata_lu as lu;
+use leptos::prelude::*;
+use tapsight_study::event::Event;
+use web_sys::{Element, InputEvent, KeyboardEvent, MouseEvent};
+
+use super::wording::Line;
+use super::{Draft, Editor};
+use crate::dom::{self, listen};
+use crate::icon;
+
+const DRAFT_DELAY_MS: u32 = 400;
+
+/// Safari sends the Enter that confirms a composition after the composition's end, with key code 229.
+pub(super) fn is_enter(event: &KeyboardEvent) -> bool {
+    event.key() == "Enter" && !event.is_composing() && event.key_code() != 229
+}
+
+/// A row with a field of one line of plain text. A press anywhere in the row goes to the field.
+pub(super) fn line(lead: AnyView, (label, placeholder): Line) -> AnyView {
+    let field = NodeRef::<leptos::html::Div>::new();
+    let plain = |event: InputEvent| {
+        let kind = event.input_type();
+        if kind.starts_with("format") || kind == "insertParagraph" || kind == "insertLineBreak" {
+            event.prevent_default();
+        }
+    };
+    let to_field = move |event: MouseEvent| {
+        if dom::closest(&event, "[data-field]").is_none() {
+            event.prevent_default();
+            dom::focus(field.get_untracked());
+        }
+    };
+    view! {
+        <div class="line" on:mousedown=to_field>
+            {lead}
+            <div
+                class="field"
+                contenteditable="true"
+                role="textbox"
+                dir="auto"
+                spellcheck="false"
+                aria-label=label
+                aria-placeholder=placeholder
+                data-field=label.to_lowercase()
+                node_ref=field
+                on:beforeinput=plain
+            ></div>
+        </div>
+    }
+    .into_any()
+}
+
+pub(super) fn labelled(line @ (label, _): Line) -> AnyView {
+    self::line(view! { <span class="line-label" aria-hidden="true">{label}</span> }.into_any(), line)
+}
+
+pub(super) fn title(editor: Editor) -> AnyView {
+    let next_field = move |event: KeyboardEvent| {
+        if let Some(current) = dom::closest(&event, "[data-field]").filter(|_| is_enter(&event)) {
+            event.prevent_default();
+            dom::focus(
+                editor.fields().into_iter().map(|(_, field)| field).skip_while(|field| **field != current).nth(1),
+            );
+        }
+    };
+    let row = |line: Line| if line.1.is_empty() { stars(editor, line.0) } else { labelled(line) };
+    view! { <div class="lines" on:keydown=next_field>{editor.wording.title.map(row)}</div> }.into_any()
+}
+
+fn stars(editor: Editor, label: &'static str) -> AnyView {
+    let rating = RwSignal::new(0);
+    let star = move |count: usize| {
+        let rate = move |event: MouseEvent| {
+            editor.act(&event, "rating");
+            rating.set(count);
+        };
+        view! {
+            <button
+                class=move || if count <= rating.get() { "tool star lit" } else { "tool star" }
+                aria-label=format!("{count} of 5 stars")
+                aria-pressed=move || (count == rating.get()).to_string()
+                on:click=rate
+            >
+                {icon(lu::LuStar)}
+            </button>
+        }
+    };
+    let verdict = move || ["", "Poor", "Not good", "All right", "Good", "Excellent"][rating.get()];
+    view! {
+        <div class="line">
+            <span class="line-label">{label}</span>
+            {(1..=5).map(star).collect_view()}
+            <span class="quiet verdict">{verdict}</span>
+        </div>
+    }
+    .into_any()
+}
+
+pub(super) fn content(editor: Editor) -> AnyView {
+    let (length, wording) = (RwSignal::new(0), editor.wording);
+    let count = move |_| {
+        length.set(
+            editor.text.element.get_untracked().and_then(|it| it.text_content()).map_or(0, |text| text.chars().count()),
+        )
+    };
+    let counter = move || match (wording.limit, length.get()) {
+        (Some(limit), length) => format!("{length} / {limit}"),
+        (None, 1) => "1 character".into(),
+        (None, length) => format!("{length} characters"),
+    };
+    view! {
+        <div
+            class="content"
+            contenteditable="true"
+            role="textbox"
+            dir="auto"
+            spellcheck="false"
+            aria-multiline="true"
+            aria-label=wording.placeholder
+            aria-placeholder=wording.placeholder
+            data-field="content"
+            node_ref=editor.text.element
+            on:input=count
+            on:keydown=move |_| editor.text.notice_selection()
+            on:focus=move |event| count(event.into())
+        ></div>
+        <span class="counter quiet" aria-hidden="true">{counter}</span>
+    }
+    .into_any()
+}
+
+/// Puts an earlier draft back, and reports each new one.
+pub(super) fn keep_drafts(editor: Editor, root: &Element, earlier: Draft, on_draft: Option<Callback<Draft>>) {
+    if !earlier.is_empty() {
+        editor.log.now(Event::DraftRestored);
+    }
+    for (name, field) in editor.fields() {
+        // The markup is the browser's own, from this page's formatting commands.
+        field.set_inner_html(earlier.iter().find(|(saved, _)| *saved == name).map_or("", |(_, markup)| markup));
+    }
+    let Some(on_draft) = on_draft else { return };
+    let save =
+        move || on_draft.run(editor.fields().into_iter().map(|(name, field)| (name, field.inner_html())).collect());
+    let pending = StoredValue::new_local(None);
+    listen(root, "input", move |_: &web_sys::Event| pending.set_value(Some(Timeout::new(DRAFT_DELAY_MS, save))));
+    listen(&window(), "pagehide", move |_: &web_sys::Event| pending.read_value().iter().for_each(|_| save()));
+}

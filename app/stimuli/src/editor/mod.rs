@@ -1,0 +1,162 @@
+//! A working editor on a synthesized layout (Xu et al., Figure 5).
+
+mod caret;
+mod dialog;
+mod dropdown;
+mod fields;
+mod panels;
+mod pictures;
+mod recorder;
+mod rich_text;
+mod toolbar;
+pub mod wording;
+
+use leptos::html::Div;
+use leptos::prelude::*;
+use tapsight_data::geometry::ScreenBox;
+use tapsight_data::recording::Group;
+use tapsight_study::event::Event;
+use tapsight_study::layout::{Application, Layout, MIN_SCREEN_PX, Theme};
+use web_sys::HtmlElement;
+
+use self::dialog::Dialog;
+use self::rich_text::RichText;
+use self::wording::Wording;
+use crate::{Log, changing, dom, icon};
+
+/// Each field's name and markup.
+pub type Draft = Vec<(String, String)>;
+
+/// Which pixels the log's positions are in.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Pixels {
+    /// The viewport's, where a person's eyes meet them.
+    Viewport,
+    /// Those of the screen that the editor stands for, however small it is shown.
+    Own,
+}
+
+/// What the parts of one editor share.
+#[derive(Clone, Copy)]
+struct Editor {
+    application: Application,
+    wording: &'static Wording,
+    log: Log,
+    root: NodeRef<Div>,
+    text: RichText,
+    dialog: RwSignal<Option<Dialog>>,
+    /// The name of the drop-down that is open.
+    dropdown: RwSignal<Option<&'static str>>,
+    /// A picture added to a review.
+    attached: RwSignal<Option<usize>>,
+}
+
+impl Editor {
+    fn act(self, cause: &web_sys::Event, name: impl Into<String>) {
+        self.log.of(cause, Event::Action { name: name.into() });
+    }
+
+    fn fields(self) -> Vec<(String, HtmlElement)> {
+        let fields = self.root.get_untracked().map(|root| dom::select_all(&root, "[data-field]")).unwrap_or_default();
+        fields.into_iter().filter_map(|field| Some((field.get_attribute("data-field")?, field))).collect()
+    }
+}
+
+fn placed(area: ScreenBox) -> String {
+    format!("left: {}px; top: {}px; width: {}px; height: {}px", area.x, area.y, area.width, area.height)
+}
+
+/// Fills a screen of `size`. Below the least size that layouts need, it is drawn larger and scaled down.
+#[component]
+pub fn SynthesizedEditor(
+    layout: Layout,
+    #[prop(into)] theme: Signal<Theme>,
+    #[prop(into)] size: Signal<[f32; 2]>,
+    pixels: Pixels,
+    log: Log,
+    /// Logs keys and the final text in place of masking them.
+    #[prop(optional)]
+    keep_text: bool,
+    /// What was written before the page was loaded again.
+    #[prop(optional)]
+    draft: Draft,
+    /// Gets the draft soon after each change.
+    #[prop(optional)]
+    on_draft: Option<Callback<Draft>>,
+) -> impl IntoView {
+    let editor = Editor {
+        application: layout.application,
+        wording: wording::of(layout.application),
+        log,
+        root: NodeRef::new(),
+        text: RichText::new(),
+        dialog: RwSignal::new(None),
+        dropdown: RwSignal::new(None),
+        attached: RwSignal::new(None),
+    };
+    let scale =
+        move || size.get().into_iter().zip(MIN_SCREEN_PX).map(|(px, least)| px / least).fold(1.0, f32::min).max(0.1);
+    let drawn_size = move || size.get().map(|px| (px / scale()).round());
+    let arrangement = Memo::new(move |_| layout.arrange(drawn_size()));
+
+    editor.root.on_load(move |root| {
+        recorder::start(editor, &root, pixels, size, keep_text);
+        fields::keep_drafts(editor, &root, draft, on_draft);
+    });
+    let finish = move |event: web_sys::MouseEvent| {
+        for (field, element) in editor.fields().into_iter().filter(|_| keep_text) {
+            log.of(
+                &event,
+                Event::Text { field, text: element.inner_text().trim_end().chars().take(100_000).collect() },
+            );
+        }
+        log.of(&event, Event::Continue);
+    };
+
+    let group = move |(index, (group, _)): (usize, (Group, ScreenBox))| {
+        let area = move || arrangement.read().groups[index].1;
+        let (name, inside) = match group {
+            Group::Title => ("Heading", fields::title(editor)),
+            Group::Content => ("Text", fields::content(editor)),
+            Group::Formatting => ("Formatting", toolbar::toolbar(editor)),
+            Group::Settings => ("Settings", panels::settings(editor)),
+            Group::Finish => ("Finish", panels::finish(editor, finish)),
+            Group::Profile => ("Profile", panels::profile(editor)),
+            _ => ("Picture", panels::image(editor)),
+        };
+        // Its drop-downs open towards the middle of the screen.
+        let class = move || if area().centre().y > drawn_size()[1] / 2.0 { "group low" } else { "group" };
+        view! { <section class=class data-group=group.name() aria-label=name style=move || placed(area())>{inside}</section> }
+    };
+    let screen_style = move || {
+        let [width, height] = drawn_size();
+        format!("width: {width}px; height: {height}px; transform: scale({})", scale())
+    };
+    view! {
+        <div class="editor" data-theme=move || theme.get().name() style=screen_style node_ref=editor.root>
+            <div class="app-window" style=move || placed(arrangement.read().window)>
+                <header class="app-bar">
+                    <span class="app-mark">{icon(editor.wording.icon)}</span>
+                    <strong>{editor.wording.product}</strong>
+                    <span class="app-page">{editor.wording.page}</span>
+                </header>
+            </div>
+            <div inert=move || editor.dialog.get().is_some()>
+                {arrangement.get_untracked().groups.into_iter().enumerate().map(group).collect_view()}
+            </div>
+            {changing(move || editor.dialog.get().map(|kind| view! {
+                <div class="backdrop" style=move || placed(arrangement.read().window)></div>
+                <section
+                    class="group dialog"
+                    data-group="G8"
+                    role="dialog"
+                    aria-modal="true"
+                    aria-labelledby="dialog-title"
+                    style=move || placed(arrangement.read().dialog)
+                >
+                    {dialog::dialog(editor, kind)}
+                </section>
+            }).into_any())}
+        </div>
+    }
+}

@@ -1,0 +1,91 @@
+//! G4 to G7: settings, the finish button, the profile and the image.
+
+use icondata_lu as lu;
+use leptos::prelude::*;
+use tapsight_data::recording::Group;
+use web_sys::MouseEvent;
+
+use super::dialog::{self, Dialog};
+use super::dropdown::dropdown;
+use super::toolbar::tool;
+use super::{Editor, fields, pictures};
+use crate::icon;
+
+/// The state of a button that is on or off, and its handler.
+fn toggle(editor: Editor, name: &'static str) -> (impl Fn() -> String + Copy, impl Fn(MouseEvent)) {
+    let on = RwSignal::new(false);
+    let flip = move |event: MouseEvent| {
+        editor.act(&event, name.to_lowercase());
+        on.update(|on| *on = !*on);
+    };
+    (move || on.get().to_string(), flip)
+}
+
+pub(super) fn settings(editor: Editor) -> AnyView {
+    let Some(settings) = &editor.wording.settings else { return ().into_any() };
+    let chosen = RwSignal::new(0);
+    let face = view! { {icon(settings.icon)} <span>{move || settings.choices[chosen.get()]}</span> }.into_any();
+    let options = settings.choices.iter().map(|&choice| (choice, String::new())).collect();
+    let second = match settings.second {
+        (picture, (label, "")) => {
+            let (checked, flip) = toggle(editor, label);
+            view! { <button class="switch" role="switch" aria-checked=checked on:click=flip>{icon(picture)} <span>{label}</span></button> }.into_any()
+        }
+        (picture, line) => fields::line(icon(picture), line),
+    };
+    view! {
+        <div class="settings">
+            <span class="caption">{settings.label}</span>
+            {dropdown(editor, settings.label, face, options, chosen.into(), Callback::new(move |index| chosen.set(index)))}
+            {second}
+        </div>
+    }
+    .into_any()
+}
+
+pub(super) fn finish(editor: Editor, finish: impl Fn(MouseEvent) + 'static) -> AnyView {
+    let clear = Callback::new(move |event: MouseEvent| {
+        editor.act(&event, "clear");
+        editor.text.run("selectAll", "");
+        editor.text.run("delete", "");
+    });
+    view! {
+        <div class="finish">
+            <button class="main" data-action="finish" on:click=finish>{icon(lu::LuSend)} {editor.wording.finish}</button>
+            {tool("Clear the text", lu::LuTrash2, Signal::stored(None), clear)}
+        </div>
+    }
+    .into_any()
+}
+
+pub(super) fn profile(editor: Editor) -> AnyView {
+    view! {
+        <div class="profile">
+            <span class="avatar">{icon(lu::LuUserRound)}</span>
+            <div><strong>"You"</strong><span class="quiet">{editor.wording.profile}</span></div>
+        </div>
+    }
+    .into_any()
+}
+
+pub(super) fn picture((description, svg): (&'static str, &'static str), class: &'static str) -> AnyView {
+    view! { <img class=class alt=description src=pictures::address(svg) draggable="false" /> }.into_any()
+}
+
+/// A product to which the reviewer can add a photo, or a friend's photo to like.
+pub(super) fn image(editor: Editor) -> AnyView {
+    if editor.application.has(Group::Window) {
+        return view! {
+            {picture(pictures::PRODUCT, "picture")}
+            {move || editor.attached.get().map(|index| picture(pictures::PHOTOS[index], "attached"))}
+            <button class="pill" on:click=move |event| dialog::open(editor, &event, Dialog::Attach)>{icon(lu::LuImagePlus)} "Add photo"</button>
+        }
+        .into_any();
+    }
+    let (pressed, flip) = toggle(editor, "Like");
+    view! {
+        {picture(pictures::PHOTOS[0], "picture")}
+        <button class="pill like" aria-pressed=pressed on:click=flip>{icon(lu::LuHeart)} "Like"</button>
+    }
+    .into_any()
+}

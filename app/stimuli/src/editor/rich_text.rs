@@ -1,0 +1,105 @@
+//! Formatting of the main text. The only module that calls `execCommand`, which keeps the browser's undo and IME working.
+
+use leptos::html::Div;
+use leptos::prelude::*;
+use wasm_bindgen::JsCast;
+use web_sys::{HtmlDocument, Range};
+
+use crate::dom;
+
+/// The commands that are either on or off at the caret.
+const SWITCHES: [&str; 8] = [
+    "bold",
+    "italic",
+    "underline",
+    "insertUnorderedList",
+    "insertOrderedList",
+    "justifyLeft",
+    "justifyCenter",
+    "justifyRight",
+];
+
+/// The formatting at the caret.
+#[derive(Clone, Default, PartialEq)]
+pub struct Style {
+    pub on: Vec<&'static str>,
+    pub font: String,
+    pub size: String,
+    pub colour: String,
+}
+
+#[derive(Clone, Copy)]
+pub struct RichText {
+    pub element: NodeRef<Div>,
+    pub style: RwSignal<Style>,
+    /// The selection, for when the focus is on a toolbar button or in a dialog.
+    range: StoredValue<Option<Range>, LocalStorage>,
+}
+
+fn page() -> HtmlDocument {
+    document().unchecked_into()
+}
+
+/// Types `text` into whichever field has the focus.
+pub fn insert(text: &str) {
+    page().exec_command_with_show_ui_and_value("insertText", false, text).ok();
+}
+
+impl RichText {
+    pub fn new() -> Self {
+        Self { element: NodeRef::new(), style: RwSignal::default(), range: StoredValue::new_local(None) }
+    }
+
+    fn selection(self) -> Option<Range> {
+        let range =
+            page().get_selection().ok()?.filter(|selection| selection.range_count() > 0)?.get_range_at(0).ok()?;
+        self.element.get_untracked()?.contains(range.common_ancestor_container().ok().as_ref()).then_some(range)
+    }
+
+    /// Follows the selection while it is in the main text.
+    pub fn notice_selection(self) {
+        let Some(range) = self.selection() else { return };
+        self.range.set_value(Some(range.clone_range()));
+        let value = |command| page().query_command_value(command).unwrap_or_default();
+        let on = SWITCHES.into_iter().filter(|command| page().query_command_state(command) == Ok(true)).collect();
+        let style = Style { on, font: value("fontName"), size: value("fontSize"), colour: value("foreColor") };
+        if *self.style.read_untracked() != style {
+            self.style.set(style);
+        }
+    }
+
+    pub fn has_selected_text(self) -> bool {
+        self.range.read_value().as_ref().is_some_and(|range| !range.collapsed())
+    }
+
+    /// Puts the focus and the selection back in the main text.
+    pub fn resume(self) {
+        // Setting a selection that is there already would drop formatting chosen for the next letter.
+        let lost = self.range.get_value().filter(|_| self.selection().is_none());
+        dom::focus(self.element.get_untracked());
+        if let (Some(range), Ok(Some(selection))) = (lost, page().get_selection()) {
+            selection.remove_all_ranges().and_then(|()| selection.add_range(&range)).ok();
+        }
+    }
+
+    pub fn run(self, command: &str, value: &str) {
+        self.resume();
+        page().exec_command_with_show_ui_and_value(command, false, value).ok();
+        self.notice_selection();
+    }
+
+    /// Links the selected text or, with none, inserts `label` as the link.
+    pub fn link(self, address: &str, label: &str) {
+        let web = address.starts_with("https://") || address.starts_with("http://");
+        let address = if web { address.to_string() } else { format!("https://{address}") };
+        if self.has_selected_text() {
+            return self.run("createLink", &address);
+        }
+        // The browser writes the markup, so whatever was typed stays text.
+        if let Ok(link) = page().create_element("a") {
+            link.set_attribute("href", &address).ok();
+            link.set_text_content(Some(if label.is_empty() { &address } else { label }));
+            self.run("insertHTML", &(link.outer_html() + "&nbsp;"));
+        }
+    }
+}

@@ -1,0 +1,53 @@
+//! The menu and the synthesized editor as Leptos components, with their input recorder.
+//! They report what happens as events, and know nothing of sessions or servers.
+
+pub mod dom;
+pub mod editor;
+pub mod menu;
+mod pointer;
+
+use leptos::either::Either;
+use leptos::prelude::*;
+use tapsight_study::event::{Event, Timed};
+
+/// Where a stimulus sends its events.
+#[derive(Clone, Copy)]
+pub struct Log(pub Callback<Timed>);
+
+impl Log {
+    pub fn at(self, t_ms: f64, event: Event) {
+        self.0.try_run(event.at(t_ms));
+    }
+
+    /// At the time that the browser stamped on `cause`, however late its handler runs.
+    pub fn of(self, cause: &web_sys::Event, event: Event) {
+        self.at(cause.time_stamp(), event);
+    }
+
+    /// For what no input caused.
+    pub fn now(self, event: Event) {
+        self.at(dom::now_ms(), event);
+    }
+}
+
+/// A view that is built afresh whenever a signal that `view` reads changes, so nothing of one screen or trial is
+/// carried into the next. Every use shares one copy of the reactive code, which keeps the download small.
+pub fn changing(view: impl Fn() -> AnyView + Send + Sync + 'static) -> AnyView {
+    fn erased(view: Box<dyn Fn() -> AnyView + Send + Sync>) -> AnyView {
+        // Leptos reuses the elements of a view of the same type, and never those across two sides of an Either.
+        let mut left = false;
+        let fresh = move || {
+            left = !left;
+            if left { Either::Left(view()) } else { Either::Right(view()) }
+        };
+        fresh.into_any()
+    }
+    erased(Box::new(view))
+}
+
+pub type IconData = icondata_core::Icon;
+
+/// A Lucide icon. It is decoration, so whatever holds it needs a name of its own.
+pub fn icon(icon: IconData) -> AnyView {
+    view! { <svg class="icon" viewBox="0 0 24 24" aria-hidden="true" inner_html=icon.data></svg> }.into_any()
+}

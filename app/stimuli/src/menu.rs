@@ -1,0 +1,132 @@
+//! One trial of the menu study (Li et al., Figure 4).
+
+use leptos::html::Div;
+use leptos::prelude::*;
+use tapsight_study::event::{Event, Hit};
+use tapsight_study::machine::Phase;
+use tapsight_study::plan::PlannedMenu;
+use web_sys::{Element, MouseEvent, PointerEvent};
+
+use crate::dom::{self, listen};
+use crate::{Log, changing, pointer};
+
+const ITEMS: &str = "[role=menuitem]";
+
+fn hit_of(element: Element) -> Option<Hit> {
+    let name = element.closest("[data-hit]").ok()??.get_attribute("data-hit")?;
+    Some(name.parse().map_or(Hit::Start, Hit::Item))
+}
+
+/// By position, since a touch keeps the target where it began.
+fn hit_under(event: &PointerEvent) -> Option<Hit> {
+    let at = pointer::position(event);
+    document().element_from_point(at.x, at.y).filter(|_| event.button() == 0).and_then(hit_of)
+}
+
+/// A frame that began before Start was released cannot show the menu, though its callback may run afterwards.
+fn reveal(log: Log, started_ms: f64) {
+    dom::next_frame(
+        move |frame_ms| {
+            if frame_ms < started_ms { reveal(log, started_ms) } else { log.at(frame_ms, Event::MenuShown) }
+        },
+    );
+}
+
+/// The machine that `log` feeds decides what each input means, and sets `phase`. `children` show with the prompt.
+#[component]
+pub fn MenuTrial(
+    planned: PlannedMenu,
+    target: usize,
+    row_height_px: f32,
+    start_on_top: bool,
+    #[prop(into)] phase: Signal<Phase>,
+    log: Log,
+    children: ChildrenFn,
+) -> impl IntoView {
+    let (stage, planned) = (NodeRef::<Div>::new(), StoredValue::new(planned));
+    let label = move || planned.read_value().menu.labels[target].clone();
+    let is_open = Memo::new(move |_| phase.get() == Phase::Open);
+
+    let mut label_changed = false;
+    listen(&window(), "pointerdown", move |event: &PointerEvent| {
+        let Some(stage) = stage.get_untracked().filter(|_| !label_changed) else { return };
+        let shows = |element: &web_sys::HtmlElement, label: &String| element.text_content().as_ref() == Some(label);
+        let items_stand = dom::select_all(&stage, ITEMS)
+            .iter()
+            .zip(&planned.read_value().menu.labels)
+            .all(|(item, label)| shows(item, label));
+        label_changed =
+            !(items_stand && dom::select(&stage, "[data-target]").is_none_or(|name| shows(&name, &label())));
+        if label_changed {
+            log.of(event, Event::LabelChanged);
+        }
+    });
+    pointer::record(&window(), log, |at| at, hit_under);
+    listen(&window(), "click", move |event: &MouseEvent| {
+        if let Some(on) = dom::closest(event, "[data-hit]").and_then(hit_of).filter(|_| event.detail() == 0) {
+            log.of(event, Event::Activate { on });
+        }
+    });
+    // This keeps a touch from turning into a click on whatever has appeared under the finger since.
+    listen(&document(), "touchstart", |event: &web_sys::Event| {
+        if dom::closest(event, "[data-hit]").is_some() {
+            event.prevent_default();
+        }
+    });
+
+    Effect::new(move || {
+        let Some(stage) = stage.get() else { return };
+        match phase.get() {
+            Phase::Revealing { started_ms } => reveal(log, started_ms),
+            Phase::Prompt => dom::select(&stage, "[data-action=start]").into_iter().for_each(|start| {
+                log.now(Event::StartPlaced { area: dom::area(&start) });
+                dom::focus(Some(start));
+            }),
+            Phase::Open => {}
+        }
+    });
+
+    let menu = move || {
+        let list = NodeRef::<Div>::new();
+        list.on_load(move |list| {
+            dom::select(&list, ITEMS)
+                .into_iter()
+                .for_each(|item| log.now(Event::MenuPlaced { first_item: dom::area(&item) }));
+            dom::focus(Some(list));
+        });
+        let PlannedMenu { menu, group_starts } = planned.get_value();
+        let item = |(index, label): (usize, String)| {
+            let class = if group_starts.contains(&index) { "menu-item starts-group" } else { "menu-item" };
+            view! { <button class=class role="menuitem" tabindex="-1" dir="auto" data-hit=index>{label}</button> }
+        };
+        let arrows = move |event| {
+            list.get_untracked().into_iter().for_each(|list| dom::move_focus(&event, &dom::select_all(&list, ITEMS)))
+        };
+        view! {
+            <p class="menu-goal" data-target dir="auto">{label()}</p>
+            <div class="menu" role="menu" aria-label=format!("Find {}", label()) tabindex="-1" node_ref=list on:keydown=arrows>
+                {menu.labels.into_iter().enumerate().map(item).collect_view()}
+            </div>
+        }
+    };
+    let prompt = move || {
+        view! {
+            <div class="prompt" id="prompt">
+                <span>"Find"</span>
+                <strong data-target dir="auto">{label()}</strong>
+            </div>
+            <button class="start" data-action="start" data-hit="start" aria-describedby="prompt">"Start"</button>
+            <div class="prompt-notes">{children()}</div>
+        }
+    };
+    view! {
+        <div
+            class=if start_on_top { "stage start-on-top" } else { "stage" }
+            style=format!("--row: {row_height_px}px")
+            node_ref=stage
+            on:contextmenu=|event| event.prevent_default()
+        >
+            {changing(move || if is_open.get() { menu().into_any() } else { prompt().into_any() })}
+        </div>
+    }
+}

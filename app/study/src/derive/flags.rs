@@ -1,0 +1,160 @@
+//! Quality flags. Each has a reason, and none rejects a person.
+
+use std::collections::BTreeMap;
+
+use tapsight_data::named_enum;
+
+use super::History;
+use super::trials::TrialRow;
+use crate::event::Event;
+
+// Ours.
+const COARSE_TIMER_MS: f64 = 5.0;
+const LOW_FRAME_RATE_HZ: f64 = 45.0;
+const LONG_PASTE_CHARACTERS: usize = 100;
+/// Fewer trials than this cannot show a script's regularity.
+const TRIALS_TO_JUDGE: usize = 8;
+
+named_enum! {
+    pub enum Flag {
+        Interrupted = "interrupted",
+        Rotated = "rotated",
+        Slept = "slept",
+        UncleanTouch = "unclean_touch",
+        Keyboard = "keyboard",
+        Repeated = "repeated",
+        Resized = "resized",
+        Scaled = "scaled",
+        DraftRestored = "draft_restored",
+        Restarted = "restarted",
+        Pasted = "pasted",
+        LabelChanged = "label_changed",
+        Resumed = "resumed",
+        OtherBrowser = "other_browser",
+        StorageFailed = "storage_failed",
+        CoarseTimer = "coarse_timer",
+        LowFrameRate = "low_frame_rate",
+        Scripted = "scripted",
+        MissingEvents = "missing_events",
+        Conflict = "conflict",
+        Superseded = "superseded",
+    }
+}
+
+/// Flags with their reasons.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Flags(pub BTreeMap<Flag, String>);
+
+impl Flags {
+    /// The first reason given for a flag stays.
+    pub fn raise(&mut self, flag: Flag, reason: impl Into<String>) {
+        self.0.entry(flag).or_insert_with(|| reason.into());
+    }
+
+    pub fn has(&self, flag: Flag) -> bool {
+        self.0.contains_key(&flag)
+    }
+
+    pub fn names(&self) -> String {
+        self.0.keys().map(|flag| flag.name()).collect::<Vec<_>>().join("|")
+    }
+
+    pub fn reasons(&self) -> String {
+        self.0.iter().map(|(flag, reason)| format!("{flag}: {reason}")).collect::<Vec<_>>().join("; ")
+    }
+
+    /// Raises what one event says about the trial or task that it fell in.
+    pub(super) fn notice(&mut self, event: &Event) {
+        match event {
+            Event::Visibility { hidden: true } => self.raise(Flag::Interrupted, "the page was hidden"),
+            Event::ClockJump { jump_ms, .. } => {
+                self.raise(Flag::Slept, format!("the device slept or its clock jumped, by {:.0} s", jump_ms / 1000.0));
+            }
+            _ => self.notice_for_session(event),
+        }
+    }
+
+    fn notice_for_session(&mut self, event: &Event) {
+        match event {
+            Event::LabelChanged => {
+                self.raise(Flag::LabelChanged, "a label was changed in the browser, as by translation")
+            }
+            Event::StorageFailed => {
+                self.raise(Flag::StorageFailed, "the browser's storage failed; events were sent from memory")
+            }
+            Event::Edit { kind, length } if kind.contains("Paste") && *length >= LONG_PASTE_CHARACTERS => {
+                self.raise(Flag::Pasted, format!("{length} characters were pasted at once"));
+            }
+            _ => {}
+        }
+    }
+}
+
+/// The flags of a whole session that ran in `browsers` different browsers.
+pub fn of_session(history: &History, trials: &[TrialRow], browsers: usize) -> Flags {
+    let mut flags = Flags::default();
+    let log = history.log;
+    let mut last_wall_ms: Option<f64> = None;
+    let mut away_s = Vec::new();
+    for of_load in log.events.chunk_by(|a, b| a.load == b.load) {
+        if let Event::PageLoad { wall_ms, device } = of_load[0].timed.event {
+            let worked = history.attempts.iter().any(|attempt| attempt.load == of_load[0].load);
+            away_s.extend(
+                last_wall_ms.filter(|_| worked).map(|last| format!("{:.0} s", (wall_ms - last).max(0.0) / 1000.0)),
+            );
+            last_wall_ms = Some(wall_ms + of_load[of_load.len() - 1].timed.t_ms);
+            if device.timer_step_ms > COARSE_TIMER_MS {
+                flags.raise(Flag::CoarseTimer, format!("the clock moves in steps of {} ms", device.timer_step_ms));
+            }
+            if let Some(rate) = device.frame_rate_hz.filter(|&rate| rate < LOW_FRAME_RATE_HZ) {
+                flags.raise(Flag::LowFrameRate, format!("{rate:.0} frames a second"));
+            }
+        }
+    }
+    if !away_s.is_empty() {
+        flags.raise(Flag::Resumed, format!("the page was loaded again, after {}", away_s.join(", ")));
+    }
+    if browsers > 1 {
+        flags.raise(Flag::OtherBrowser, format!("the session was opened in {browsers} browsers"));
+    }
+    log.iter().for_each(|event| flags.notice_for_session(event));
+    if let Some(ranges) = log.missing() {
+        flags.raise(Flag::MissingEvents, ranges);
+    }
+    if !log.conflicts.is_empty() {
+        flags.raise(Flag::Conflict, format!("{} events came again with other content", log.conflicts.len()));
+    }
+    let superseded = history.attempts.iter().filter(|attempt| attempt.superseded).count();
+    if superseded > 0 {
+        flags.raise(
+            Flag::Superseded,
+            format!("{superseded} steps arrived from an earlier page after a later one redid them"),
+        );
+    }
+    scripted(trials, &mut flags);
+    flags
+}
+
+fn scripted(trials: &[TrialRow], flags: &mut Flags) {
+    let times_ms: Vec<f64> = trials.iter().filter_map(TrialRow::time_ms).collect();
+    if times_ms.len() < TRIALS_TO_JUDGE {
+        return;
+    }
+    let count = times_ms.len() as f64;
+    let mean = times_ms.iter().sum::<f64>() / count;
+    let deviation = (times_ms.iter().map(|time| (time - mean).powi(2)).sum::<f64>() / count).sqrt();
+    let off_centre = |row: &TrialRow| {
+        let (selection, first) = (row.selection?, row.first_item?);
+        let at = selection.contact?.at;
+        Some((at.x - first.centre().x).hypot(at.y - first.centre().y - selection.item as f32 * first.height))
+    };
+    let centred = trials.iter().filter_map(off_centre).filter(|&px| px <= 1.0).count();
+    let signs = [
+        (centred as f64 >= 0.9 * count).then(|| format!("{centred} of {count} taps hit the exact centre of the item")),
+        (deviation < 0.05 * mean).then(|| format!("the pace is constant ({mean:.0} ms, SD {deviation:.0})")),
+    ];
+    let signs: Vec<String> = signs.into_iter().flatten().collect();
+    if !signs.is_empty() {
+        flags.raise(Flag::Scripted, signs.join(", and "));
+    }
+}

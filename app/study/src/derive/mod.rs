@@ -1,0 +1,12 @@
+//! Everything that is derived from a session's log: its progress, trials, recordings and flags.
+
+pub mod flags;
+mod log;
+pub mod recordings;
+pub mod tables;
+pub mod trials;
+
+pub use self::log::{Attempt, Gap, History, Log, Status, Stored};
+
+#[cfg(test)]
+mod tests;

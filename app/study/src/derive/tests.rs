@@ -1,0 +1,193 @@
+use std::sync::Arc;
+
+use proptest::prelude::*;
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+use tapsight_data::geometry::Point;
+use tapsight_data::recording::{Group, Recording};
+
+use super::flags::{Flag, of_session};
+use super::recordings::recordings;
+use super::trials::{TrialRow, trials};
+use super::*;
+use crate::api::Batch;
+use crate::definition::Definition;
+use crate::event::{Contact, Event, Hit, PointerKind, Viewport};
+use crate::machine::Machine;
+use crate::plan::{Plan, Step};
+use crate::simulate::{Participant, device};
+
+const SHORT: &str = "kind = 'menu'\nlengths = [4]\nblocks = 2\npractice_trials = 0\npause_every = 0\nquestions = []";
+
+fn plan(file: &str, seed: u64) -> (Definition, Plan) {
+    let study = Definition::read(&format!("name = 's'\n{file}")).unwrap();
+    let plan = Plan::new(&study, &study.conditions()[0], seed);
+    (study, plan)
+}
+
+fn page(study: &Definition, plan: &Plan, load: u32, step: usize) -> Vec<Batch> {
+    Participant::new(plan.clone(), load, step, device(&study.needs()), f64::from(load) * 1e6, load.into()).collect()
+}
+
+fn log<'a>(batches: impl IntoIterator<Item = &'a Batch>, loads: u32) -> Log {
+    let stored = batches.into_iter().flat_map(|batch| {
+        (batch.first..).zip(&batch.events).map(|(number, timed)| Stored {
+            load: batch.load,
+            number,
+            timed: timed.clone(),
+        })
+    });
+    Log::new(stored.collect(), loads)
+}
+
+proptest! {
+    #[test]
+    fn the_order_of_arrival_changes_nothing(seed: u64) {
+        let (study, plan) = plan(SHORT, seed);
+        let mut batches = page(&study, &plan, 1, 0);
+        let in_order = trials(&History::new(&plan, &log(&batches, 1)));
+        batches.shuffle(&mut rand::rngs::ChaCha8Rng::seed_from_u64(seed));
+        let shuffled = log(&batches, 1);
+        prop_assert_eq!(History::new(&plan, &shuffled).status(), Status::Complete);
+        prop_assert_eq!(in_order.iter().map(|row| row.number).collect::<Vec<_>>(), Vec::from_iter(1..=8));
+        prop_assert_eq!(trials(&History::new(&plan, &shuffled)), in_order);
+    }
+
+    #[test]
+    fn no_session_is_complete_with_an_event_missing(lost: prop::sample::Index) {
+        let (study, plan) = plan(SHORT, 1);
+        let mut log = log(&page(&study, &plan, 1, 0), 1);
+        let lost = log.events.remove(lost.index(log.events.len() - 1));
+        prop_assert_eq!(History::new(&plan, &log).status(), Status::Unfinished);
+        prop_assert_eq!(log.gaps(), [Gap { load: 1, numbers: lost.number..lost.number + 1 }]);
+    }
+
+    #[test]
+    fn a_page_cut_off_anywhere_resumes_to_every_trial_once(cut: prop::sample::Index, arrives_late: bool) {
+        let (study, plan) = plan(SHORT, 2);
+        let first = page(&study, &plan, 1, 0);
+        let mut known = log(&first, 2);
+        let unsent = known.events.split_off(cut.index(known.events.len()));
+        let second = page(&study, &plan, 2, History::new(&plan, &known).next_step);
+        known.events.extend(log(&second, 2).events);
+        known.events.extend(unsent.into_iter().filter(|_| arrives_late));
+        let whole = Log::new(known.events, 2);
+        let history = History::new(&plan, &whole);
+        prop_assert_eq!(history.status(), Status::Complete);
+        let rows = trials(&history);
+        prop_assert_eq!(rows.iter().map(|row| row.planned).collect::<Vec<_>>(), plan.trials().collect::<Vec<_>>());
+        prop_assert!(rows.iter().filter(|row| row.selection.is_none()).count() <= usize::from(!arrives_late));
+        prop_assert!(rows.is_sorted_by_key(|row| row.load) && rows[1..].iter().all(|row| row.gap_ms > Some(0.0)));
+    }
+}
+
+#[test]
+fn other_content_under_a_taken_number_is_kept_apart() {
+    let (study, plan) = plan(SHORT, 1);
+    let mut batches = page(&study, &plan, 1, 0);
+    batches.push(Batch { load: 1, first: 3, events: vec![Event::Withdrew.at(1.0)] });
+    let log = log(&batches, 1);
+    let history = History::new(&plan, &log);
+    assert_eq!((history.status(), log.conflicts.len()), (Status::Complete, 1));
+    assert!(of_session(&history, &[], 1).has(Flag::Conflict));
+}
+
+#[test]
+fn a_simulated_editing_session_gives_readable_marked_recordings() {
+    let (study, plan) = plan("kind = 'editing'\nrounds = 1\ntasks_per_round = [2]", 3);
+    let log = log(&page(&study, &plan, 1, 0), 1);
+    let history = History::new(&plan, &log);
+    let tasks = recordings(&history, "p", true);
+    assert_eq!((history.status(), tasks.len(), history.answers().count()), (Status::Complete, 2, 1));
+    let recording = Recording::read(&serde_json::to_vec(&tasks[1]).unwrap()).unwrap();
+    assert!(recording.simulated && recording.id == "p-task02" && recording.keys.len() > 50);
+    let (_, content) = recording.boxes_at(0.0).find(|(group, _)| *group == Group::Content).unwrap();
+    assert!(recording.caret.iter().any(|&(t_ms, ..)| recording.caret_at(t_ms).is_some_and(|at| content.contains(at))));
+}
+
+fn finger(id: i32, on: Option<Hit>) -> Contact {
+    Contact { id, kind: PointerKind::Touch, at: Point { x: 9.0, y: 9.0 }, width: 1.0, height: 1.0, on }
+}
+
+/// The rows that the first trial gives when `events` follow a Start at 1000 ms and a first frame at 1010 ms.
+fn first_trial(file: &str, events: impl Fn(Option<Hit>) -> Vec<(f64, Event)>) -> Vec<TrialRow> {
+    let plan = Arc::new(plan(file, 1).1);
+    let Step::Trial(trial) = plan.steps[1] else { panic!("the instructions come first") };
+    let mut machine = Machine::new(plan.clone(), 1);
+    let start = finger(1, Some(Hit::Start));
+    let opening = [(950.0, Event::PointerDown(start)), (1000.0, Event::PointerUp(start)), (1010.0, Event::MenuShown)];
+    let mut logged = vec![machine.begin(0.0)];
+    for (t_ms, event) in opening.into_iter().chain(events(Some(Hit::Item(trial.target)))) {
+        logged.extend(machine.apply(event.at(t_ms)));
+    }
+    trials(&History::new(&plan, &log([&Batch { load: 1, first: 0, events: logged }], 1)))
+}
+
+fn tap(on: Option<Hit>, down_ms: f64, up_ms: f64) -> Vec<(f64, Event)> {
+    vec![(down_ms, Event::PointerDown(finger(2, on))), (up_ms, Event::PointerUp(finger(2, on)))]
+}
+
+#[test]
+fn a_clean_tap_is_timed_from_the_first_frame() {
+    let row = &first_trial(SHORT, |on| tap(on, 1800.0, 1870.5))[0];
+    assert_eq!((row.time_ms(), row.start_ms, row.usable(), row.correct()), (Some(860.5), 1000.0, true, true));
+}
+
+#[test]
+fn p3_no_accidental_touch_is_a_clean_selection() {
+    type Touches = fn(Option<Hit>) -> Vec<(f64, Event)>;
+    let cases: [Touches; 5] = [
+        |on| tap(on, 1080.0, 1140.0),
+        |on| tap(on, 1500.0, 2400.0),
+        |on| [vec![(1400.0, Event::PointerDown(finger(3, None)))], tap(on, 1500.0, 1560.0)].concat(),
+        |on| {
+            [
+                vec![(1300.0, Event::PointerDown(finger(3, on))), (1350.0, Event::PointerCancel { id: 3 })],
+                tap(on, 1500.0, 1560.0),
+            ]
+            .concat()
+        },
+        |on| {
+            [
+                vec![(1300.0, Event::PointerDown(finger(3, on))), (1350.0, Event::PointerUp(finger(3, None)))],
+                tap(on, 1500.0, 1560.0),
+            ]
+            .concat()
+        },
+    ];
+    for (index, case) in cases.into_iter().enumerate() {
+        let row = &first_trial(SHORT, case)[0];
+        assert!(row.flags.has(Flag::UncleanTouch) && !row.usable() && row.selection.is_some(), "case {index}: {row:?}");
+    }
+}
+
+#[test]
+fn a_sideways_phone_selects_nothing_and_flags_the_trial() {
+    let turn = |sideways| {
+        Event::Viewport(Viewport { width: 1.0, height: 1.0, origin: [0.0; 2].into(), pixel_ratio: 1.0, sideways })
+    };
+    let events = |on| {
+        [vec![(1200.0, turn(true))], tap(on, 1500.0, 1560.0), vec![(2000.0, turn(false))], tap(on, 2500.0, 2560.0)]
+            .concat()
+    };
+    let row = &first_trial(SHORT, events)[0];
+    assert!(row.flags.has(Flag::Rotated) && !row.usable() && row.time_ms() == Some(1550.0));
+}
+
+#[test]
+fn a_wrong_tap_is_repeated_only_where_the_study_asks() {
+    let events = |on: Option<Hit>| {
+        let wrong = Some(Hit::Item(usize::from(on == Some(Hit::Item(0)))));
+        let again = [tap(Some(Hit::Start), 2000.0, 2050.0), vec![(2060.0, Event::MenuShown)], tap(on, 2500.0, 2560.0)];
+        [tap(wrong, 1500.0, 1560.0), again.concat()].concat()
+    };
+    let outline = |rows: Vec<TrialRow>| {
+        rows.iter().map(|row| (row.number, row.correct(), row.usable(), row.flags.names())).collect::<Vec<_>>()
+    };
+    assert_eq!(outline(first_trial(SHORT, events)), [(1, false, true, String::new()), (2, false, true, String::new())]);
+    let repeating = format!("{SHORT}\nrepeat_errors = true");
+    assert_eq!(
+        outline(first_trial(&repeating, events)),
+        [(1, false, true, String::new()), (2, true, true, "repeated".into())]
+    );
+}

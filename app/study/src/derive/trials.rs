@@ -1,0 +1,163 @@
+//! The menu study's selections, from its log.
+
+use std::collections::HashSet;
+
+use tapsight_data::geometry::ScreenBox;
+use tapsight_data::menu::Input;
+use tapsight_data::table::MIN_TIME_MS;
+
+use super::flags::{Flag, Flags};
+use super::{Attempt, History};
+use crate::event::{Contact, Event, PointerKind, round_ms};
+use crate::plan::{Step, Trial};
+
+/// Ours: a touch this soon after Start is a bounce, not a response to the menu.
+const BOUNCE_MS: f64 = 120.0;
+/// Ours: phones treat a touch this long as another gesture.
+const LONG_PRESS_MS: f64 = 500.0;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Selection {
+    /// From 0.
+    pub item: usize,
+    pub down_ms: f64,
+    pub up_ms: f64,
+    /// Absent for the keyboard.
+    pub contact: Option<Contact>,
+}
+
+/// A trial that got as far as Start.
+#[derive(Debug, Clone, PartialEq)]
+pub struct TrialRow {
+    pub planned: Trial,
+    /// From 1 within its menu.
+    pub number: usize,
+    pub load: u32,
+    pub input: Input,
+    pub start_ms: f64,
+    pub shown_ms: Option<f64>,
+    pub selection: Option<Selection>,
+    /// From the end of the trial before to this one's Start.
+    pub gap_ms: Option<f64>,
+    pub start_area: Option<ScreenBox>,
+    pub first_item: Option<ScreenBox>,
+    pub flags: Flags,
+}
+
+impl TrialRow {
+    pub fn time_ms(&self) -> Option<f64> {
+        Some(round_ms(self.selection?.up_ms - self.shown_ms?))
+    }
+
+    pub fn correct(&self) -> bool {
+        self.selection.is_some_and(|selection| selection.item == self.planned.target)
+    }
+
+    pub fn usable(&self) -> bool {
+        ![Flag::Interrupted, Flag::Rotated, Flag::Slept, Flag::UncleanTouch]
+            .into_iter()
+            .any(|flag| self.flags.has(flag))
+    }
+}
+
+/// Every trial but the practice, in the order planned.
+pub fn trials(history: &History) -> Vec<TrialRow> {
+    // A trial keeps its planned number when earlier ones are missing. Each repeat moves the later ones up.
+    let mut counts = vec![0; history.plan.menus.len()];
+    let planned_numbers: Vec<usize> = (history.plan.steps.iter())
+        .map(|step| match step {
+            Step::Trial(trial) => {
+                counts[trial.menu] += 1;
+                counts[trial.menu]
+            }
+            _ => 0,
+        })
+        .collect();
+    let mut repeats = vec![0; counts.len()];
+    let mut rows = Vec::new();
+    let mut before: Option<(&Attempt, f64)> = None;
+    for (step, attempt) in history.counted() {
+        let Step::Trial(planned) = *step else { continue };
+        let Some(mut row) = row(planned, attempt).filter(|_| !planned.is_practice()) else { continue };
+        if let Some((earlier, end_ms)) = before {
+            let between_clocks = if earlier.load == attempt.load {
+                Some(0.0)
+            } else {
+                attempt.wall_ms.zip(earlier.wall_ms).map(|(now, then)| now - then)
+            };
+            row.gap_ms = between_clocks.map(|offset_ms| round_ms(offset_ms + row.start_ms - end_ms));
+            if earlier.load != attempt.load {
+                row.flags.raise(Flag::Resumed, "the first trial after the page was loaded again");
+            }
+            if earlier.step == attempt.step {
+                repeats[planned.menu] += 1;
+                row.flags.raise(Flag::Repeated, "it repeats a wrong selection");
+            }
+        }
+        row.number = planned_numbers[attempt.step] + repeats[planned.menu];
+        before = Some((attempt, row.selection.map_or(row.start_ms, |selection| selection.up_ms)));
+        rows.push(row);
+    }
+    rows
+}
+
+fn row(planned: Trial, attempt: &Attempt) -> Option<TrialRow> {
+    let mut row = TrialRow {
+        planned,
+        number: 0,
+        load: attempt.load,
+        input: Input::Mouse,
+        start_ms: attempt.time_of(&Event::Started)?,
+        shown_ms: attempt.time_of(&Event::MenuShown),
+        selection: None,
+        gap_ms: None,
+        start_area: None,
+        first_item: None,
+        flags: Flags::default(),
+    };
+    let (mut started, mut presses, mut last_press) = (false, 0, None);
+    let mut touching = HashSet::new();
+    for (t_ms, event) in attempt.timed() {
+        match *event {
+            Event::StartPlaced { area } => row.start_area = Some(area),
+            Event::MenuPlaced { first_item } => row.first_item = Some(first_item),
+            Event::Started => (started, last_press) = (true, None),
+            Event::PointerDown(contact) => {
+                touching.insert(contact.id);
+                presses += usize::from(started);
+                last_press = Some(contact);
+                row.input = if contact.kind == PointerKind::Mouse { Input::Mouse } else { Input::Touch };
+            }
+            Event::PointerUp(Contact { id, .. }) | Event::PointerCancel { id } => drop(touching.remove(&id)),
+            Event::Activate { .. } if started => {
+                row.flags.raise(Flag::Keyboard, "the item was chosen without a pointer");
+                last_press = None;
+            }
+            Event::Selected { item, down_ms, input } => {
+                row.selection = Some(Selection { item, down_ms, up_ms: t_ms, contact: last_press });
+                row.input = input;
+                break;
+            }
+            Event::Viewport(viewport) if started && viewport.sideways => {
+                row.flags.raise(Flag::Rotated, "the phone was turned")
+            }
+            Event::LabelChanged => row.flags.notice(event),
+            _ if started => row.flags.notice(event),
+            _ => {}
+        }
+    }
+
+    let (Some(selection), Some(time_ms)) = (row.selection, row.time_ms()) else {
+        row.flags.raise(Flag::Interrupted, "the page closed before a selection");
+        return Some(row);
+    };
+    let unclean = [
+        (presses > 1 || !touching.is_empty(), "more than one touch"),
+        (selection.down_ms - row.start_ms < BOUNCE_MS || time_ms < MIN_TIME_MS, "too soon after Start"),
+        (row.input == Input::Touch && selection.up_ms - selection.down_ms > LONG_PRESS_MS, "a long press"),
+    ];
+    if let Some((_, reason)) = unclean.into_iter().find(|(holds, _)| *holds) {
+        row.flags.raise(Flag::UncleanTouch, reason);
+    }
+    Some(row)
+}

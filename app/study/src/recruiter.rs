@@ -1,0 +1,157 @@
+//! How participants arrive from a recruiting service, and how they go back.
+
+use serde::{Deserialize, Serialize};
+use tapsight_data::named_enum;
+
+const MAX_ID_CHARACTERS: usize = 200;
+/// A shorter submission ID could be guessed, so it resumes nothing.
+const MIN_SUBMISSION_CHARACTERS: usize = 8;
+const PROLIFIC_RETURN: &str = "https://app.prolific.com/submissions/complete?cc=";
+
+named_enum! {
+    #[derive(Default)]
+    pub enum Service {
+        #[default]
+        Link = "link",
+        Prolific = "prolific",
+        Connect = "connect",
+        Sona = "sona",
+    }
+}
+
+/// The `[recruiter]` table of a study file. Its code and address stay on the server until they are earned.
+#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Recruiter {
+    pub service: Service,
+    pub completion_code: Option<String>,
+    /// `{participant}` in it stands for the participant's ID.
+    pub completion_url: Option<String>,
+    pub no_consent_code: Option<String>,
+    pub no_consent_url: Option<String>,
+    pub wrong_device_code: Option<String>,
+    pub wrong_device_url: Option<String>,
+}
+
+/// A way out of a study.
+#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+pub struct Exit {
+    pub code: Option<String>,
+    pub url: Option<String>,
+}
+
+impl Recruiter {
+    /// `own_code` is the session's, for a study that has no code from its recruiter.
+    pub fn completion(&self, own_code: &str, participant: Option<&str>) -> Exit {
+        let exit = self.exit(&self.completion_code, &self.completion_url);
+        let fill = |url: String| url.replace("{participant}", &percent_encoded(participant.unwrap_or("")));
+        Exit { code: exit.code.or(Some(own_code.into())), url: exit.url.map(fill) }
+    }
+
+    pub fn no_consent(&self) -> Exit {
+        self.exit(&self.no_consent_code, &self.no_consent_url)
+    }
+
+    pub fn wrong_device(&self) -> Exit {
+        self.exit(&self.wrong_device_code, &self.wrong_device_url)
+    }
+
+    fn exit(&self, code: &Option<String>, url: &Option<String>) -> Exit {
+        let prolific = code.as_ref().filter(|_| self.service == Service::Prolific);
+        let url = url.clone().or_else(|| Some(format!("{PROLIFIC_RETURN}{}", percent_encoded(prolific?))));
+        Exit { code: code.clone(), url }
+    }
+
+    /// What to put after a study's link when giving it to the service.
+    pub fn link_query(&self) -> &'static str {
+        match self.service {
+            Service::Prolific => "?PROLIFIC_PID={{%PROLIFIC_PID%}}&STUDY_ID={{%STUDY_ID%}}&SESSION_ID={{%SESSION_ID%}}",
+            Service::Sona => "?survey_code=%SURVEY_CODE%",
+            Service::Link | Service::Connect => "",
+        }
+    }
+}
+
+fn percent_encoded(text: &str) -> String {
+    percent_encoding::utf8_percent_encode(text, percent_encoding::NON_ALPHANUMERIC).to_string()
+}
+
+/// Who a link says that its visitor is. It is stored apart from their data.
+#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+pub struct Identity {
+    pub participant: Option<String>,
+    /// The recruiter's unguessable ID for this one submission.
+    pub submission: Option<String>,
+}
+
+impl Identity {
+    /// `parameter` looks a name up in the link's query.
+    pub fn from_link(parameter: impl Fn(&str) -> Option<String>) -> Self {
+        let first = |names: &[&str]| names.iter().find_map(|name| parameter(name)).map(|id| id.trim().to_string());
+        Self {
+            participant: first(&["PROLIFIC_PID", "participantId", "survey_code", "participant"]),
+            submission: first(&["SESSION_ID", "assignmentId"]),
+        }
+    }
+
+    /// Why nobody can take part under this identity, in words for the visitor.
+    pub fn refusal(&self, service: Service) -> Option<String> {
+        let unusable = |id: &String| {
+            let placeholder = id.contains(['{', '}', '%', '$', '[', ']']);
+            id.is_empty() || placeholder || id.chars().count() > MAX_ID_CHARACTERS || id.contains(char::is_control)
+        };
+        let missing = service != Service::Link && self.participant.is_none();
+        (missing || self.participant.iter().chain(&self.submission).any(unusable)).then(|| {
+            "Your participant ID is missing from this link. Open the study again from the site that sent you here, \
+             or ask the researcher for your link."
+                .into()
+        })
+    }
+
+    /// Whether this visitor has shown that they are the one who began a session as `owner`.
+    pub fn may_resume(&self, owner: &Self) -> bool {
+        self == owner && self.submission.as_ref().is_some_and(|id| id.len() >= MIN_SUBMISSION_CHARACTERS)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn identity(participant: &str, submission: Option<&str>) -> Identity {
+        Identity { participant: Some(participant.into()), submission: submission.map(String::from) }
+    }
+
+    #[test]
+    fn an_empty_id_or_a_placeholder_is_nobody() {
+        for id in ["", "{{%PROLIFIC_PID%}}", "%SURVEY_CODE%", "${e://Field/id}"] {
+            assert!(identity(id, None).refusal(Service::Link).is_some(), "{id}");
+        }
+        assert_eq!(Identity::default().refusal(Service::Link), None);
+        assert!(Identity::default().refusal(Service::Prolific).is_some());
+    }
+
+    #[test]
+    fn only_a_submission_id_takes_over_a_session() {
+        assert!(!identity("P01", None).may_resume(&identity("P01", None)));
+        assert!(!identity("P01", Some("1")).may_resume(&identity("P01", Some("1"))));
+        assert!(!identity("a", Some("5f3a9c01")).may_resume(&identity("a", Some("5f3a9c02"))));
+        assert!(identity("a", Some("5f3a9c01")).may_resume(&identity("a", Some("5f3a9c01"))));
+    }
+
+    #[test]
+    fn an_id_stays_text_in_a_return_address() {
+        let completion_url = Some("https://s.example/credit?t=T&survey_code={participant}".into());
+        let exit =
+            Recruiter { service: Service::Sona, completion_url, ..Recruiter::default() }.completion("C", Some("1&t=x"));
+        assert_eq!(exit.url.unwrap(), "https://s.example/credit?t=T&survey_code=1%26t%3Dx");
+    }
+
+    #[test]
+    fn a_prolific_code_brings_its_return_address() {
+        let prolific =
+            Recruiter { service: Service::Prolific, no_consent_code: Some("NO1".into()), ..Recruiter::default() };
+        assert_eq!(prolific.no_consent().url.unwrap(), "https://app.prolific.com/submissions/complete?cc=NO1");
+        assert_eq!(prolific.wrong_device(), Exit::default());
+    }
+}

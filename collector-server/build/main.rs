@@ -1,0 +1,66 @@
+//! Builds the pages that the executable embeds, so that one cargo command gives the whole product.
+
+mod site;
+mod wasm;
+
+use std::path::PathBuf;
+use std::{env, fs};
+
+use anyhow::{Context, Result, ensure};
+
+/// Names a folder of built pages, to use in place of building them.
+const PAGES: &str = "TAPSIGHT_PAGES";
+
+fn main() -> Result<()> {
+    println!("cargo::rerun-if-env-changed={PAGES}");
+    let pages = match env::var_os(PAGES) {
+        Some(folder) => {
+            let folder =
+                fs::canonicalize(folder).with_context(|| format!("{PAGES} must be an absolute path to a folder"))?;
+            ensure!(folder.join("studio/index.html").is_file(), "{PAGES} names a folder without built pages");
+            println!("cargo::rerun-if-changed={}", folder.display());
+            folder
+        }
+        None => build()?,
+    };
+    println!("cargo::rustc-env=TAPSIGHT_SITE={}", pages.display());
+    Ok(())
+}
+
+fn build() -> Result<PathBuf> {
+    let package = PathBuf::from(env::var_os("CARGO_MANIFEST_DIR").context("cargo sets CARGO_MANIFEST_DIR")?);
+    let root = package.parent().context("the package lies in a workspace")?;
+    for source in ["Cargo.toml", "Cargo.lock", "app", "models/data", "models/predict", "models/shipped", "public"] {
+        println!("cargo::rerun-if-changed={}", root.join(source).display());
+    }
+    // OUT_DIR is <target>/<profile>/build/<package>/out. Every profile and command shares <target>/wasm.
+    let out = PathBuf::from(env::var_os("OUT_DIR").context("cargo sets OUT_DIR")?);
+    let target = out.ancestors().find(|folder| folder.ends_with("build")).and_then(|build| build.parent()?.parent());
+    let work = target.unwrap_or(&out).join("wasm");
+    fs::create_dir_all(&work)?;
+    let lock = fs::File::create(work.join("lock"))?;
+    lock.lock()?;
+
+    wasm::ensure_target()?;
+    let participant = wasm::compile(root, &work.join("participant"), &["tapsight-participant"], "")?;
+    let studio = wasm::compile(
+        root,
+        &work.join("studio"),
+        &["tapsight-studio", "tapsight-worker"],
+        "-Ctarget-feature=+simd128",
+    )?;
+
+    let mut site = site::Site::new(work.join("site"));
+    for (folder, module) in [("participant/any", "tapsight-participant"), ("participant/menu", "tapsight-menu")] {
+        site.page(
+            &root.join("public/participant.html"),
+            folder,
+            &format!("../{folder}/"),
+            wasm::bind(&participant, module, true)?,
+        )?;
+    }
+    site.page(&root.join("public/studio.html"), "studio", "", wasm::bind(&studio, "tapsight-studio", true)?)?;
+    site.worker("studio", wasm::bind(&studio, "tapsight-worker", false)?)?;
+    site.copy(&root.join("models/shipped"), "studio/shipped")?;
+    site.finish()
+}

@@ -1,0 +1,107 @@
+//! Lays out the files that the server embeds, each with its brotli and gzip form.
+
+use std::collections::HashSet;
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use crate::wasm::Bound;
+
+pub struct Site {
+    folder: PathBuf,
+    written: HashSet<PathBuf>,
+}
+
+impl Site {
+    pub fn new(folder: PathBuf) -> Self {
+        Self { folder, written: HashSet::new() }
+    }
+
+    /// Does to the HTML in `source` what Trunk does: its `data-trunk` links give way to styles and a boot script.
+    /// The files go in the folder `page`, to which `base` leads from the page's address.
+    pub fn page(&mut self, source: &Path, page: &str, base: &str, bound: Bound) -> Result<()> {
+        let public = source.parent().context("a file lies in a folder")?;
+        let (mut html, mut styles) = (String::new(), String::new());
+        let name = bound.name;
+        for line in fs::read_to_string(source)?.lines() {
+            let href =
+                || line.split("href=\"").nth(1).and_then(|rest| rest.split('"').next()).context("a link has an href");
+            if line.contains("data-trunk rel=\"css\"") {
+                styles += &fs::read_to_string(public.join(href()?))?;
+            } else if line.contains("data-trunk rel=\"icon\"") {
+                self.write(&format!("{page}/icon.svg"), &fs::read(public.join(href()?))?)?;
+            } else if line.trim() == "</head>" {
+                html += &format!(
+                    "<link rel=\"icon\" href=\"{base}icon.svg\">\n\
+                     <link rel=\"stylesheet\" href=\"{base}style.css\">\n\
+                     <link rel=\"modulepreload\" href=\"{base}{name}.js\">\n\
+                     <link rel=\"preload\" href=\"{base}{name}_bg.wasm\" as=\"fetch\" crossorigin>\n\
+                     <script defer src=\"{base}boot.js\"></script>\n</head>\n"
+                );
+            } else if !line.contains("data-trunk") {
+                html += line.trim_start();
+                html.push('\n');
+            }
+        }
+        let boot = format!(
+            "import('./{name}.js').then(page => page.default({{ module_or_path: '{base}{name}_bg.wasm' }}))\
+             .catch(error => {{ document.getElementById('boot').dataset.screen = 'blocked'; throw error; }});\n"
+        );
+        self.write(&format!("{page}/index.html"), html.as_bytes())?;
+        self.write(&format!("{page}/style.css"), styles.as_bytes())?;
+        self.write(&format!("{page}/boot.js"), boot.as_bytes())?;
+        self.module(page, &bound)
+    }
+
+    pub fn worker(&mut self, page: &str, bound: Bound) -> Result<()> {
+        let name = bound.name;
+        // A rejected promise stays in the worker, and only a thrown error reaches the page.
+        let loader = format!(
+            "importScripts('./{name}.js');wasm_bindgen({{ module_or_path: './{name}_bg.wasm' }}).catch(error => setTimeout(() => {{ throw error; }}));\n"
+        );
+        self.write(&format!("{page}/{name}_loader.js"), loader.as_bytes())?;
+        self.module(page, &bound)
+    }
+
+    fn module(&mut self, page: &str, Bound { name, script, module }: &Bound) -> Result<()> {
+        self.write(&format!("{page}/{name}.js"), script)?;
+        self.write(&format!("{page}/{name}_bg.wasm"), module)
+    }
+
+    pub fn copy(&mut self, from: &Path, to: &str) -> Result<()> {
+        for entry in fs::read_dir(from)? {
+            let entry = entry?;
+            self.write(&format!("{to}/{}", entry.file_name().display()), &fs::read(entry.path())?)?;
+        }
+        Ok(())
+    }
+
+    fn write(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
+        let [plain, brotli, gzip] = ["", ".br", ".gz"].map(|ending| self.folder.join(format!("{name}{ending}")));
+        // Compressing the worker takes many seconds, so an unchanged file stays. The plain one is written last.
+        if !fs::read(&plain).is_ok_and(|earlier| earlier == bytes) {
+            fs::create_dir_all(plain.parent().context("a file lies in a folder")?)?;
+            let settings = brotli::enc::BrotliEncoderParams { quality: 11, lgwin: 24, ..Default::default() };
+            brotli::BrotliCompress(&mut &*bytes, &mut fs::File::create(&brotli)?, &settings)?;
+            let mut encoder = flate2::write::GzEncoder::new(fs::File::create(&gzip)?, flate2::Compression::best());
+            encoder.write_all(bytes)?;
+            encoder.finish()?;
+            fs::write(&plain, bytes)?;
+        }
+        self.written.extend([plain, brotli, gzip]);
+        Ok(())
+    }
+
+    /// Removes what only an earlier build had, and gives the folder.
+    pub fn finish(self) -> Result<PathBuf> {
+        for entry in walkdir::WalkDir::new(&self.folder) {
+            let path = entry?.into_path();
+            if path.is_file() && !self.written.contains(&path) {
+                fs::remove_file(path)?;
+            }
+        }
+        Ok(self.folder)
+    }
+}

@@ -1,0 +1,73 @@
+//! Compiles crates for the browser.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+use anyhow::{Context, Result, ensure};
+use wasm_bindgen_cli_support::Bindgen;
+
+const TARGET: &str = "wasm32-unknown-unknown";
+const PROFILE: &str = "wasm";
+
+pub fn ensure_target() -> Result<()> {
+    let rustc = env::var_os("RUSTC").context("cargo sets RUSTC")?;
+    let printed = Command::new(rustc).args(["--print", "target-libdir", "--target", TARGET]).output()?.stdout;
+    let libraries = PathBuf::from(String::from_utf8(printed)?.trim());
+    if !libraries.exists() {
+        let added =
+            Command::new("rustup").args(["target", "add", TARGET]).status().is_ok_and(|status| status.success());
+        ensure!(added && libraries.exists(), "Rust's WebAssembly target is missing. Run: rustup target add {TARGET}");
+    }
+    Ok(())
+}
+
+/// Gives the folder that holds the modules. Flags apply to a whole cargo run, so each set has its own `target`.
+pub fn compile(root: &Path, target: &Path, packages: &[&str], flags: &str) -> Result<PathBuf> {
+    let mut cargo = Command::new(env::var_os("CARGO").context("cargo sets CARGO")?);
+    cargo.current_dir(root).args(["build", "--locked", "--target", TARGET, "--profile", PROFILE]);
+    cargo.args(packages.iter().flat_map(|package| ["--package", package]));
+    // A nested cargo deadlocks on the outer one's folders, and must not inherit its flags or clippy.
+    cargo.env("CARGO_TARGET_DIR", target).env("CARGO_BUILD_BUILD_DIR", target).env("CARGO_ENCODED_RUSTFLAGS", flags);
+    let inherited = |name: &str| {
+        ["RUSTFLAGS", "RUSTC_WORKSPACE_WRAPPER"].contains(&name) || name.starts_with("CARGO_PROFILE_RELEASE_")
+    };
+    for (name, _) in env::vars_os().filter(|(name, _)| name.to_str().is_some_and(inherited)) {
+        cargo.env_remove(name);
+    }
+    ensure!(
+        cargo.stdout(std::io::stderr()).status()?.success(),
+        "{} did not compile for the browser",
+        packages.join(" and ")
+    );
+    Ok(target.join(TARGET).join(PROFILE))
+}
+
+/// A module with the script that loads it.
+pub struct Bound {
+    pub name: &'static str,
+    pub script: Vec<u8>,
+    pub module: Vec<u8>,
+}
+
+/// A page's script is an ES module. A worker's is a classic script, as Trunk makes it.
+pub fn bind(folder: &Path, name: &'static str, for_page: bool) -> Result<Bound> {
+    let (input, out) = (folder.join(format!("{name}.wasm")), folder.join("bound"));
+    let (script, module) = (out.join(format!("{name}.js")), out.join(format!("{name}_bg.wasm")));
+    let modified = |file: &Path| file.metadata().and_then(|metadata| metadata.modified()).ok();
+    if modified(&script).min(modified(&module)) <= modified(&input) {
+        let mut bindgen = Bindgen::new();
+        if for_page {
+            bindgen.web(true)?
+        } else {
+            bindgen.no_modules(true)?
+        };
+        bindgen
+            .input_path(&input)
+            .out_name(name)
+            .remove_name_section(true)
+            .remove_producers_section(true)
+            .generate(&out)?;
+    }
+    Ok(Bound { name, script: fs::read(script)?, module: fs::read(module)? })
+}

@@ -1,0 +1,112 @@
+//! Who gets a session, in which condition, and who may go on with one.
+
+use tapsight_study::api::{Open, Opened, Problem, Reason, Tally};
+use tapsight_study::derive::{History, Status};
+use tapsight_study::plan::Plan;
+
+use crate::refusal::{self, Refusal};
+use crate::store::{NewSession, Store, Study, Tx};
+use crate::{limits, secrets};
+
+/// Why a study takes nobody new. `tallies` matter only where it has a target.
+pub fn unavailable(study: &Study, tallies: &[Tally]) -> Option<Problem> {
+    let reached = |target| tallies.iter().all(|tally| tally.taken() >= target);
+    if study.closed {
+        Some(Problem::new(Reason::Closed, "This study is closed. Thank you for your interest."))
+    } else if study.sessions >= limits::SESSIONS_IN_STUDY || study.definition.target.is_some_and(reached) {
+        Some(Problem::new(Reason::Full, "This study is full. Thank you for your interest."))
+    } else {
+        None
+    }
+}
+
+/// Begins a page load, in a new session if the request has consent and none exists.
+/// `within_rate` is asked only when a person is about to get a new one.
+pub async fn open(
+    store: &Store,
+    name: &str,
+    request: &Open,
+    within_rate: impl FnOnce() -> bool,
+) -> Result<Opened, Refusal> {
+    let is_random = |text: &String| text.len() == 32 && text.bytes().all(|byte| byte.is_ascii_hexdigit());
+    if ![&request.secret, &request.nonce, &request.browser].into_iter().all(is_random) {
+        return Err(
+            Problem::new(Reason::Invalid, "The secret, nonce and browser must each be 32 hexadecimal digits.").into()
+        );
+    }
+    let mut tx = store.begin().await?;
+    let study = tx.lock_study(name).await?.ok_or_else(refusal::unknown_study)?;
+    let session = match tx.session_by_secret(&request.secret).await? {
+        Some(session) if session.study == name => session,
+        Some(_) => return Err(refusal::unknown_session().into()),
+        None => {
+            let id = newcomer(&mut tx, &study, request, within_rate).await?;
+            tx.add_credential(&id, &request.secret).await?;
+            tx.session_by_secret(&request.secret).await?.ok_or_else(refusal::unknown_session)?
+        }
+    };
+    let (session, status) = (session.facts.id, session.status);
+    // Coming back to a session that is over changes none of its data.
+    let load =
+        if status == Status::Unfinished { tx.add_load(&session, &request.nonce, &request.browser).await? } else { 0 };
+    if load > limits::LOADS_IN_SESSION {
+        let message = format!("A session may be opened at most {} times.", limits::LOADS_IN_SESSION);
+        return Err(Problem::new(Reason::TooLarge, message).into());
+    }
+    tx.commit().await?;
+
+    let (plan, log) = store.log(&session).await?.ok_or_else(refusal::unknown_session)?;
+    let history = History::new(&plan, &log);
+    let (step, withdrawn) = (history.next_step, history.status() == Status::Withdrawn);
+    Ok(Opened { session, load, plan, step, withdrawn })
+}
+
+/// The session for a secret that the store does not know.
+async fn newcomer(
+    tx: &mut Tx,
+    study: &Study,
+    request: &Open,
+    within_rate: impl FnOnce() -> bool,
+) -> Result<String, Refusal> {
+    let (definition, identity, simulated) = (&study.definition, &request.identity, request.simulated_seed.is_some());
+    if let Some(message) = identity.refusal(definition.recruiter.service).filter(|_| !simulated) {
+        return Err(Problem::new(Reason::BadLink, message).into());
+    }
+    if let Some(participant) = &identity.participant
+        && let Some(session) = tx.session_by_participant(&definition.name, participant).await?
+    {
+        let message = "This participant ID is in use. To go on, open the study in the browser where you began, \
+                       use your resume link, or ask the researcher for one.";
+        return if identity.may_resume(&session.identity) {
+            Ok(session.facts.id)
+        } else {
+            Err(Problem::new(Reason::InUse, message).into())
+        };
+    }
+    if !request.consent {
+        return Err(refusal::unknown_session().into());
+    }
+
+    // Below 2^48, a seed survives JavaScript and spreadsheets.
+    let seed = request.simulated_seed.unwrap_or_else(|| u64::from_le_bytes(secrets::random()) >> 16);
+    let mut conditions = definition.conditions();
+    if !simulated {
+        let tallies = tx.tallies(definition).await?;
+        let wrong_device = || Some(Problem::new(Reason::WrongDevice, definition.needs().refusal(&request.device)?));
+        let too_many =
+            || Problem::new(Reason::TooMany, "Too many sessions have begun from your network. Try again in a minute.");
+        if let Some(problem) =
+            unavailable(study, &tallies).or_else(wrong_device).or_else(|| (!within_rate()).then(too_many))
+        {
+            return Err(problem.into());
+        }
+        let fewest = tallies.iter().map(Tally::taken).min();
+        conditions =
+            tallies.into_iter().filter(|tally| Some(tally.taken()) == fewest).map(|tally| tally.condition).collect();
+    }
+    let condition = &conditions[(seed % conditions.len() as u64) as usize];
+    let plan = &Plan::new(definition, condition, seed);
+    let new =
+        NewSession { study: &definition.name, revision: study.revision, condition, simulated, seed, plan, identity };
+    Ok(tx.add_session(new).await?)
+}

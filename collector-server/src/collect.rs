@@ -1,0 +1,81 @@
+//! Takes events in, and gives the completion code for a complete session. The server and `import` share it.
+
+use tapsight_study::api::{Problem, Reason, Saved, Ticket, Upload};
+use tapsight_study::derive::{History, Status};
+use tapsight_study::event::{self, Event, Timed};
+use tapsight_study::recruiter::Exit;
+
+use crate::refusal::{self, Refusal};
+use crate::store::{Append, Appender, Lines, Session, Store};
+
+/// An upload that has been checked.
+pub struct Parcel {
+    append: Append,
+    /// Whether it may change its session's status.
+    concludes: bool,
+}
+
+impl Parcel {
+    pub fn read(bytes: &[u8]) -> Result<Self, Problem> {
+        let invalid = |cause: String| Problem::new(Reason::Invalid, cause);
+        let upload: Upload = event::FORMAT.read_json(bytes).map_err(|cause| invalid(cause.to_string()))?;
+        let mut all = upload.batches.iter().flat_map(|batch| &batch.events);
+        let concludes = all.any(|timed| matches!(timed.event, Event::Finished | Event::Withdrew));
+        // One spelling for each event lets a repeat be known by its text. A number too large for its type would be
+        // written as null, which nothing could read again.
+        let line = |timed: &Timed| {
+            let line = serde_json::to_string(timed).ok();
+            let line = line.filter(|line| !line.contains("null") || serde_json::from_str::<Timed>(line).is_ok());
+            line.ok_or_else(|| invalid(format!("the event at {} ms has a number out of range", timed.t_ms)))
+        };
+        let mut batches = Vec::new();
+        for batch in upload.batches {
+            batches.push(Lines {
+                load: batch.load,
+                first: batch.first,
+                events: batch.events.iter().map(line).collect::<Result<_, _>>()?,
+            });
+        }
+        Ok(Self { append: Append { ticket: upload.ticket, batches }, concludes })
+    }
+
+    pub fn ticket(&self) -> &Ticket {
+        &self.append.ticket
+    }
+
+    pub async fn store(self, store: &Store, appender: &Appender) -> Result<Saved, Refusal> {
+        let ticket = self.concludes.then(|| self.append.ticket.clone());
+        let saved = appender.append(self.append).await?;
+        // A page may close before it asks for its code, and its place must still count as finished or free.
+        if let Some(ticket) = ticket {
+            judge(store, &ticket).await?;
+        }
+        Ok(saved)
+    }
+}
+
+/// Brings a session's status up to date with its log. For an unfinished one, also says what is missing.
+pub async fn judge(store: &Store, ticket: &Ticket) -> Result<(Session, String), Refusal> {
+    let mut session = store.session_of(ticket).await?.ok_or_else(refusal::unknown_session)?;
+    let (plan, log) = store.log(&session.facts.id).await?.ok_or_else(refusal::unknown_session)?;
+    let history = History::new(&plan, &log);
+    // Once earned, a code stays earned, also while a later page load's events are on their way.
+    if ![session.status, Status::Unfinished].contains(&history.status()) {
+        session.status = history.status();
+        store.set_status(&session.facts.id, session.status).await?;
+    }
+    Ok((session, history.progress()))
+}
+
+pub async fn finish(store: &Store, ticket: &Ticket) -> Result<Exit, Refusal> {
+    let mut session = store.session_of(ticket).await?.ok_or_else(refusal::unknown_session)?;
+    let mut progress = String::new();
+    if session.status != Status::Complete {
+        (session, progress) = judge(store, ticket).await?;
+    }
+    if session.status != Status::Complete {
+        return Err(Problem::new(Reason::Incomplete, format!("The session is {}: {progress}.", session.status)).into());
+    }
+    let definition = store.definition(&session.study, session.facts.revision).await?;
+    Ok(definition.recruiter.completion(&session.code, session.identity.participant.as_deref()))
+}

@@ -1,0 +1,136 @@
+//! The command line. Results go to standard output, progress and messages to standard error.
+
+mod evaluate;
+pub mod export;
+mod predict;
+mod serve;
+mod session;
+mod simulate;
+mod study;
+mod train;
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::{Args, Parser, Subcommand};
+
+use crate::secrets;
+use crate::store::Store;
+
+/// Measure and predict how people use interfaces. Without a command, it serves.
+#[derive(Parser)]
+#[command(name = "tapsight", version, args_conflicts_with_subcommands = true)]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    serve: serve::Serve,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Serve the studies and the studio
+    #[command(after_help = "Example: tapsight serve --listen 0.0.0.0:8080")]
+    Serve(serve::Serve),
+    /// Print the researcher's token
+    #[command(after_help = "Example: export TAPSIGHT_TOKEN=$(tapsight token)")]
+    Token(Place),
+    /// Add, list, open or close studies
+    #[command(subcommand)]
+    Study(study::Study),
+    /// List, resume, delete or import sessions
+    #[command(subcommand)]
+    Session(session::Command),
+    /// Pilot a study with simulated participants, over the real API
+    #[command(after_help = "Example: tapsight simulate menu --url http://127.0.0.1:8080 --participants 20")]
+    Simulate(simulate::Simulate),
+    /// Write a study's tables, recordings and events
+    #[command(after_help = "Example: tapsight export menu --out menu-data")]
+    Export(export::Export),
+    /// Write the whole store to one file, also while the server runs
+    #[command(after_help = "Example: tapsight backup monday.db")]
+    Backup {
+        /// A file that does not exist yet
+        file: PathBuf,
+        #[command(flatten)]
+        place: Place,
+    },
+    /// Fill a new store from a backup
+    #[command(after_help = "Example: tapsight restore monday.db --data restored")]
+    Restore {
+        /// A file that `tapsight backup` wrote
+        file: PathBuf,
+        #[command(flatten)]
+        place: Place,
+    },
+    /// Fit a model, and write it as ONNX with its card
+    #[command(subcommand)]
+    Train(train::Train),
+    /// Score a model beside its baselines
+    #[command(subcommand)]
+    Evaluate(evaluate::Evaluate),
+    /// Run a model
+    #[command(subcommand)]
+    Predict(predict::Predict),
+}
+
+/// Where the store is.
+#[derive(Args)]
+struct Place {
+    /// The folder for the token and, without --database-url, the SQLite file
+    #[arg(long, value_name = "DIR", default_value = "./tapsight-data")]
+    data: PathBuf,
+    /// A PostgreSQL database, as postgres://USER:PASSWORD@HOST/NAME
+    #[arg(long, value_name = "URL", env = "TAPSIGHT_DATABASE_URL", hide_env_values = true)]
+    database_url: Option<String>,
+}
+
+impl Place {
+    /// Runs `work` on the store, which is made if `create` is set and there is none.
+    fn with_store(&self, create: bool, work: impl AsyncFnOnce(&Store) -> Result<()>) -> Result<()> {
+        tokio::runtime::Runtime::new()?.block_on(async {
+            let store = Store::open(&self.data, self.database_url.as_deref(), create).await?;
+            let outcome = work(&store).await;
+            store.close().await;
+            outcome
+        })
+    }
+}
+
+impl Cli {
+    pub fn run(self) -> Result<()> {
+        match self.command.unwrap_or(Command::Serve(self.serve)) {
+            Command::Serve(serve) => serve.run(),
+            Command::Token(place) => print(format!("{}\n", secrets::token(&place.data)?)),
+            Command::Study(study) => study.run(),
+            Command::Session(session) => session.run(),
+            Command::Simulate(simulate) => simulate.run(),
+            Command::Export(export) => export.run(),
+            Command::Backup { file, place } => place.with_store(false, async |store| {
+                store.back_up(&file).await.inspect(|()| eprintln!("Wrote {}.", file.display()))
+            }),
+            Command::Restore { file, place } => place.with_store(true, async |store| {
+                store.restore(&file).await.inspect(|()| eprintln!("Restored {}.", file.display()))
+            }),
+            Command::Train(train) => train.run(),
+            Command::Evaluate(evaluate) => evaluate.run(),
+            Command::Predict(predict) => predict.run(),
+        }
+    }
+}
+
+/// Unlike `print!`, it does not panic when the reader has gone.
+fn print(text: impl AsRef<[u8]>) -> Result<()> {
+    Ok(std::io::stdout().write_all(text.as_ref())?)
+}
+
+/// Prints rows as CSV, with every cell kept from running as a formula.
+fn print_csv<const N: usize>(header: [&str; N], rows: impl IntoIterator<Item = [String; N]>) -> Result<()> {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    writer.write_record(header)?;
+    for row in rows {
+        writer.write_record(row.iter().map(|cell| tapsight_data::sheet::guard(cell).into_owned()))?;
+    }
+    print(writer.into_inner()?)
+}

@@ -1,0 +1,162 @@
+//! `tapsight predict`.
+
+use std::collections::HashMap;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use clap::{Args, Subcommand};
+use ndarray::{ArrayD, Axis};
+use tapsight_data::attention::{Mode, levels};
+use tapsight_data::menu::{Input, Menu, Organisation};
+use tapsight_data::{labels, table};
+use tapsight_predict::attention::{self, AttentionModel};
+use tapsight_predict::menu::{self, MenuModel};
+
+use super::train::Method;
+use super::{print, print_csv};
+use crate::{files, inputs};
+
+#[derive(Subcommand)]
+pub enum Predict {
+    /// Selection times, as CSV
+    #[command(after_help = "Example: tapsight predict menu labels.txt --organisation alphabetical")]
+    Menu(PredictMenu),
+    /// Attention maps, as DIR/<id>.npy
+    #[command(after_help = "Example: tapsight predict attention editing-data --mode static --png --out maps")]
+    Attention(PredictAttention),
+}
+
+#[derive(Args)]
+pub struct PredictMenu {
+    /// A trial table, an export folder, or a text file with one label on each line
+    #[arg(value_name = "INPUT")]
+    source: PathBuf,
+    /// A model's folder, in place of the shipped model
+    #[arg(long, value_name = "DIR")]
+    model: Option<PathBuf>,
+    /// For labels: unordered, alphabetical or semantic
+    #[arg(long, default_value_t = Organisation::Unordered)]
+    organisation: Organisation,
+    /// For labels: touch or mouse
+    #[arg(long, default_value_t = Input::Touch)]
+    input: Input,
+    /// For labels: how many blocks, each with every item once
+    #[arg(long, value_name = "N", default_value_t = 12, value_parser = clap::value_parser!(u16).range(1..=1000))]
+    blocks: u16,
+    /// For labels: print how much each earlier selection of an item sways its time, for each organisation
+    #[arg(long, conflicts_with_all = ["organisation", "blocks"])]
+    memory: bool,
+}
+
+#[derive(Args)]
+pub struct PredictAttention {
+    /// Recordings, folders of them, or export folders
+    #[arg(required = true, value_name = "INPUT")]
+    inputs: Vec<PathBuf>,
+    /// layout or static for one map; offline or online for 200
+    #[arg(long)]
+    mode: Mode,
+    #[arg(long, value_enum, default_value_t)]
+    method: Method,
+    /// A model's folder, in place of the shipped model
+    #[arg(long, value_name = "DIR")]
+    model: Option<PathBuf>,
+    /// The folder for the maps
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// Also write a picture of each map, or of the mean of 200
+    #[arg(long)]
+    png: bool,
+}
+
+impl Predict {
+    pub fn run(self) -> Result<()> {
+        match self {
+            Self::Menu(menu) => menu.run(),
+            Self::Attention(attention) => attention.run(),
+        }
+    }
+}
+
+impl PredictMenu {
+    fn run(self) -> Result<()> {
+        let mut model = inputs::model(self.model.as_deref(), &menu::FILES, |files| MenuModel::load(&files))?;
+        if self.memory {
+            let labels = files::parse(&self.source, |text| match table::has_header(text) {
+                true => bail!("--memory takes a file of labels, and this is a trial table"),
+                false => Ok(labels::read(text)?),
+            })?;
+            let sways = model.memory(&labels, self.input)?.into_iter();
+            let rows = sways
+                .map(|it| [it.organisation.to_string(), it.selections_ago.to_string(), format!("{:.2}", it.sway_ms)]);
+            return print_csv(["organisation", "selections_ago", "sway_ms"], rows);
+        }
+        let mut tables = Vec::new();
+        for file in inputs::table_files(&self.source)? {
+            tables.push(files::parse(&file, |text| {
+                if table::has_header(text) {
+                    return Ok(model.predict_table(text)?);
+                }
+                let is_csv = file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("csv"));
+                if is_csv
+                    && text.lines().filter(|line| !line.trim().is_empty()).all(|line| line.contains([',', ';', '\t']))
+                {
+                    bail!("it has several columns, but no header that names participant, trial and target_position");
+                }
+                let menu = Menu { labels: labels::read(text)?, organisation: self.organisation };
+                Ok(model.predict_labels(menu, self.input, self.blocks.into())?)
+            })?);
+        }
+        tables.iter().filter_map(|table| table.caution.as_ref()).for_each(|caution| eprintln!("{caution}"));
+        print(menu::PredictedTable::join(tables))
+    }
+}
+
+impl PredictAttention {
+    fn run(self) -> Result<()> {
+        let Method::Paper = self.method;
+        let mut model = inputs::model(self.model.as_deref(), &attention::FILES, |files| AttentionModel::load(&files))?;
+        // Every file is checked before the first map is written. Some file systems ignore letter case.
+        let (sources, mut ids) = (inputs::recording_files(&self.inputs)?, HashMap::new());
+        for file in &sources {
+            let id = inputs::recording(file)?.id;
+            if let Some(other) = ids.insert(id.to_lowercase(), file) {
+                bail!(
+                    "{}: its id {id:?} is also that of {}, so their maps would share a file",
+                    file.display(),
+                    other.display()
+                );
+            }
+        }
+        let bar = indicatif::ProgressBar::new(sources.len() as u64);
+        for file in bar.wrap_iter(sources.iter()) {
+            let recording = inputs::recording(file)?;
+            let maps = model.predict(&recording, self.mode).with_context(|| file.display().to_string())?;
+            let path = self.out.join(format!("{}.npy", recording.id));
+            let mut out = files::create(&path)?;
+            attention::write_npy(&maps, &mut out)
+                .and_then(|()| out.flush())
+                .with_context(|| path.display().to_string())?;
+            if self.png {
+                picture(maps, &path.with_extension("png"))?;
+            }
+            bar.suspend(|| print(format!("{}\n", path.display())))?;
+        }
+        bar.finish_and_clear();
+        Ok(())
+    }
+}
+
+/// One pixel for each cell, from the map's lowest value in black to its highest in pale yellow.
+fn picture(maps: ArrayD<f32>, path: &Path) -> Result<()> {
+    let map = if maps.ndim() == 3 { maps.sum_axis(Axis(0)) } else { maps };
+    let values: Vec<f32> = map.iter().copied().collect();
+    let pixels: Vec<u8> =
+        levels(&values).flat_map(|level| colorous::INFERNO.eval_continuous(level).as_array()).collect();
+    let mut encoder = png::Encoder::new(files::create(path)?, map.shape()[1] as u32, map.shape()[0] as u32);
+    encoder.set_color(png::ColorType::Rgb);
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(&pixels)?;
+    Ok(writer.finish()?)
+}

@@ -1,0 +1,67 @@
+//! `tapsight serve`.
+
+use std::io::IsTerminal;
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+
+use anyhow::{Context, Result};
+use clap::Args;
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+use tokio::net::TcpListener;
+
+use super::{Place, print};
+use crate::http::{self, listen};
+use crate::secrets;
+
+#[derive(Args)]
+pub struct Serve {
+    #[command(flatten)]
+    place: Place,
+    /// The address and port to listen on
+    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:8080")]
+    listen: String,
+    /// A reverse proxy whose X-Forwarded-For is believed; one on this machine always is
+    #[arg(long, value_name = "IP")]
+    trusted_proxy: Vec<IpAddr>,
+}
+
+impl Serve {
+    pub fn run(self) -> Result<()> {
+        let logs = tracing_subscriber::fmt().with_writer(std::io::stderr).with_target(false);
+        logs.with_max_level(tracing::Level::INFO).init();
+        // Each open connection takes a file descriptor, and the usual allowance is 1,024.
+        rlimit::increase_nofile_limit(65_536).ok();
+        self.place.with_store(true, async |store| {
+            let (token, stop) = (secrets::token(&self.place.data)?, listen::stop_signal()?);
+            let listener = TcpListener::bind(&self.listen).await;
+            let listener =
+                listener.with_context(|| format!("cannot listen on {}; choose another with --listen", self.listen))?;
+            let address = listener.local_addr()?;
+            let shown = if address.ip().is_unspecified() {
+                SocketAddr::new(Ipv4Addr::LOCALHOST.into(), address.port())
+            } else {
+                address
+            };
+
+            let mut links = format!("Studio: http://{shown}/studio/attention\n");
+            for study in store.studies().await? {
+                let (name, query) = (&study.definition.name, study.definition.recruiter.link_query());
+                links += &format!("Study {name}: http://{shown}/s/{name}{query}\n");
+            }
+            if std::io::stdout().is_terminal() {
+                links += &format!(
+                    "Sign in: http://{shown}/studio/studies#token={}\n",
+                    utf8_percent_encode(&token, NON_ALPHANUMERIC)
+                );
+            }
+            print(links)?;
+            if address.ip().is_loopback() {
+                eprintln!(
+                    "Only this machine can connect. For phones on your network, pass --listen 0.0.0.0:{}.",
+                    address.port()
+                );
+            }
+            listen::serve(listener, http::router(store.clone(), &token, self.trusted_proxy.clone()), stop).await;
+            Ok(())
+        })
+    }
+}

@@ -1,0 +1,140 @@
+//! `tapsight simulate`.
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail};
+use clap::Args;
+use futures_util::{StreamExt, TryStreamExt, stream};
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use tapsight_study::api::{Open, Opened, Problem, Saved, Ticket, Upload, Welcome};
+use tapsight_study::recruiter::{Exit, Identity};
+use tapsight_study::simulate::{self, Participant};
+
+use super::{Place, print};
+use crate::secrets;
+
+/// A request that keeps failing is given up after this long.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+#[derive(Args)]
+pub struct Simulate {
+    /// The study's name
+    study: String,
+    /// The server's address
+    #[arg(long)]
+    url: reqwest::Url,
+    /// How many sessions to run
+    #[arg(long, value_name = "N")]
+    participants: u32,
+    /// The same seed gives the same menus, layouts and behaviour
+    #[arg(long, value_name = "S", default_value_t = 1)]
+    seed: u32,
+    /// How many sessions run at once
+    #[arg(long, value_name = "N", default_value_t = 64, value_parser = clap::value_parser!(u16).range(1..=1000))]
+    concurrency: u16,
+    /// The server's folder, for its token where TAPSIGHT_TOKEN is not set
+    #[command(flatten)]
+    place: Place,
+}
+
+struct Client {
+    http: reqwest::Client,
+    base: String,
+    token: String,
+}
+
+impl Client {
+    async fn once<T: DeserializeOwned>(&self, path: &str, body: Option<&impl Serialize>) -> Result<Result<T, Problem>> {
+        let url = format!("{}/api/{path}", self.base);
+        let request = body.map_or_else(|| self.http.get(&url), |body| self.http.post(&url).json(body));
+        let response = request.bearer_auth(&self.token).send().await?;
+        let status = response.status();
+        let answer = if status.is_success() { response.json().await.map(Ok) } else { response.json().await.map(Err) };
+        answer.with_context(|| format!("{url} answered {status}, and not as Tapsight does"))
+    }
+
+    /// Retries with backoff for `patience`, as a page does.
+    async fn call<T: DeserializeOwned>(
+        &self,
+        path: &str,
+        body: Option<&impl Serialize>,
+        patience: Duration,
+    ) -> Result<T> {
+        let (began, mut pause) = (Instant::now(), Duration::from_millis(20));
+        loop {
+            let error = match self.once(path, body).await {
+                Ok(Ok(answer)) => return Ok(answer),
+                Ok(Err(problem)) if !problem.reason.is_passing() => bail!(problem),
+                Ok(Err(problem)) => problem.into(),
+                Err(error) => error,
+            };
+            if began.elapsed() > patience {
+                return Err(error);
+            }
+            tokio::time::sleep(pause).await;
+            pause = (2 * pause).min(Duration::from_secs(1));
+        }
+    }
+
+    /// Runs one session, and gives how long each of its saves took.
+    async fn session(&self, study: &str, welcome: &Welcome, seed: u64) -> Result<Vec<Duration>> {
+        let ([secret, nonce, browser], device) =
+            ([(); 3].map(|()| secrets::secret()), simulate::device(&welcome.needs));
+        let open = Open {
+            secret,
+            nonce,
+            browser,
+            device,
+            consent: true,
+            identity: Identity::default(),
+            simulated_seed: Some(seed),
+        };
+        let opened: Opened = self.call(&format!("{study}/sessions"), Some(&open), PATIENCE).await?;
+        let ticket = Ticket { session: opened.session, secret: open.secret };
+        let mut saves = Vec::new();
+        for batch in Participant::new(opened.plan, opened.load, opened.step, device, secrets::now_ms() as f64, seed) {
+            let began = Instant::now();
+            let _: Saved = self.call("events", Some(&Upload::new(ticket.clone(), vec![batch])), PATIENCE).await?;
+            saves.push(began.elapsed());
+        }
+        let _: Exit = self.call("finish", Some(&ticket), PATIENCE).await?;
+        Ok(saves)
+    }
+}
+
+impl Simulate {
+    pub fn run(self) -> Result<()> {
+        let stored = self.place.data.join("token").exists().then(|| secrets::token(&self.place.data)).transpose()?;
+        let token = secrets::token_from_environment().or(stored);
+        let token = token.context("set TAPSIGHT_TOKEN to what `tapsight token` prints on the server")?;
+        #[expect(
+            deprecated,
+            reason = "sqlx links this provider already, and the other one needs more than a C compiler on some systems"
+        )]
+        rustls::crypto::ring::default_provider().install_default().ok();
+        let http = reqwest::Client::builder().timeout(Duration::from_secs(20)).build()?;
+        let client = Client { http, base: self.url.as_str().trim_end_matches('/').into(), token };
+        let study = format!("studies/{}", utf8_percent_encode(&self.study, NON_ALPHANUMERIC));
+
+        // One thread, so that a server on the same machine keeps the others.
+        tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
+            let welcome = client.call(&study, None::<&()>, Duration::from_secs(3)).await;
+            let welcome: Welcome = welcome.with_context(|| format!("the study {} at {}", self.study, self.url))?;
+            let (bar, began) = (indicatif::ProgressBar::new(self.participants.into()), Instant::now());
+            let seeds = (0..self.participants).map(|index| (u64::from(self.seed) << 24) + u64::from(index));
+            let sessions = stream::iter(seeds).map(|seed| client.session(&study, &welcome, seed));
+            let mut saves = sessions.buffer_unordered(self.concurrency.into()).inspect_ok(|_| bar.inc(1)).try_concat().await?;
+            bar.finish_and_clear();
+            saves.sort_unstable();
+            let seconds = began.elapsed().as_secs_f64();
+            let p99_ms = saves.get(saves.len() * 99 / 100).map_or(0.0, |time| time.as_secs_f64() * 1000.0);
+            let (count, rate) = (saves.len(), saves.len() as f64 / seconds);
+            print(format!(
+                "{} simulated sessions finished: {count} saves in {seconds:.1} s, {rate:.0} a second, p99 {p99_ms:.1} ms\n",
+                self.participants
+            ))
+        })
+    }
+}

@@ -1,0 +1,102 @@
+//! `tapsight study`.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use clap::{Args, Subcommand};
+use tapsight_study::definition::Definition;
+
+use super::{Place, print, print_csv};
+use crate::files;
+
+#[derive(Subcommand)]
+pub enum Study {
+    /// Add a study from its file, and print the path of its link
+    #[command(after_help = "Example: tapsight study add docs/examples/bailly-lab.toml")]
+    Add {
+        /// A study file
+        #[arg(value_name = "FILE.toml")]
+        file: PathBuf,
+        /// Revise the study of this name; sessions keep the definition that they began under
+        #[arg(long)]
+        replace: bool,
+        #[command(flatten)]
+        place: Place,
+    },
+    /// Print each study's conditions and counts as CSV
+    #[command(after_help = "Example: tapsight study list")]
+    List(Place),
+    /// Take no new participants; those who have begun can finish
+    #[command(after_help = "Example: tapsight study close menu")]
+    Close(Named),
+    /// Take new participants again
+    #[command(after_help = "Example: tapsight study open menu")]
+    Open(Named),
+}
+
+#[derive(Args)]
+pub struct Named {
+    /// The study's name
+    pub study: String,
+    #[command(flatten)]
+    pub(super) place: Place,
+}
+
+impl Named {
+    fn set_closed(&self, closed: bool) -> Result<()> {
+        self.place.with_store(false, async |store| {
+            store.named_study(&self.study).await?;
+            store.set_closed(&self.study, closed).await
+        })
+    }
+}
+
+impl Study {
+    pub fn run(self) -> Result<()> {
+        match self {
+            Self::Add { file, replace, place } => {
+                let definition = files::parse(&file, Definition::read)?;
+                place.with_store(true, async |store| {
+                    let (mut tx, name) = (store.begin().await?, &definition.name);
+                    match tx.lock_study(name).await?.map(|study| study.definition) {
+                        Some(stored) if stored == definition => {}
+                        Some(stored) if stored.kind != definition.kind => {
+                            bail!(
+                                "{}: {name} is a study of the kind {}; choose another name",
+                                file.display(),
+                                stored.kind
+                            )
+                        }
+                        Some(_) if !replace => {
+                            bail!("{}: the study {name} exists; choose another name, or pass --replace", file.display())
+                        }
+                        _ => tx.put_study(&definition).await?,
+                    }
+                    tx.commit().await?;
+                    print(format!("/s/{name}{}\n", definition.recruiter.link_query()))
+                })
+            }
+            Self::List(place) => place.with_store(false, async |store| {
+                let mut rows = Vec::new();
+                for study in store.studies().await? {
+                    for tally in store.tallies(&study.definition).await? {
+                        let [started, active, finished] =
+                            [tally.started, tally.active, tally.finished].map(|count| count.to_string());
+                        let state = if study.closed { "closed" } else { "open" };
+                        rows.push([
+                            study.definition.name.clone(),
+                            state.into(),
+                            tally.condition,
+                            started,
+                            active,
+                            finished,
+                        ]);
+                    }
+                }
+                print_csv(["study", "state", "condition", "started", "active", "finished"], rows)
+            }),
+            Self::Close(named) => named.set_closed(true),
+            Self::Open(named) => named.set_closed(false),
+        }
+    }
+}

@@ -1,0 +1,159 @@
+//! `tapsight train`.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use clap::{Args, Subcommand};
+use indicatif::ProgressBar;
+use tapsight_data::card::{self, Card};
+use tapsight_predict::{ModelFiles, attention, menu};
+use tapsight_train::menu::{Options, Recipe, Start, words};
+
+use super::print;
+use crate::{embedded, files, inputs};
+
+#[derive(Subcommand)]
+pub enum Train {
+    /// The LSTM that predicts selection time, from trial tables
+    #[command(after_help = "Example: tapsight train menu menu-data --from shipped --out my-model")]
+    Menu {
+        #[command(flatten)]
+        job: Job,
+        #[command(flatten)]
+        training: MenuTraining,
+        /// Take the card's scores from cross-validation over this many folds of people
+        #[arg(long, value_name = "K")]
+        folds: Option<usize>,
+    },
+    /// The linear model that predicts attention, from recordings with fixations
+    #[command(after_help = "Example: tapsight train attention lab-recordings --out my-model")]
+    Attention {
+        #[command(flatten)]
+        job: Job,
+        #[arg(long, value_enum, default_value_t)]
+        method: Method,
+    },
+}
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+pub enum Method {
+    /// Ridge regression over blurred maps (Xu et al. 2016)
+    #[default]
+    Paper,
+}
+
+#[derive(Args)]
+pub struct Job {
+    /// Files, folders of files, or export folders
+    #[arg(required = true, value_name = "INPUT")]
+    inputs: Vec<PathBuf>,
+    /// The folder for the ONNX files and the card
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// The same seed and data give the same model
+    #[arg(long, value_name = "S", default_value_t = 1)]
+    seed: u64,
+    /// A limit or a credit for the card; may be repeated
+    #[arg(long, value_name = "TEXT")]
+    note: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct MenuTraining {
+    /// Fine-tune the model in this folder, or "shipped"
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["pretrain", "word_vectors"])]
+    from: Option<PathBuf>,
+    /// First train on this many sequences of the simulated participant
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    pretrain: Option<u32>,
+    /// Word vectors in the GloVe or word2vec text format, in place of the shipped table
+    #[arg(long, value_name = "FILE")]
+    word_vectors: Option<PathBuf>,
+    /// "fast", or "paper" for Adagrad on one sequence at a time
+    #[arg(long, default_value_t = Recipe::Fast)]
+    recipe: Recipe,
+}
+
+impl MenuTraining {
+    pub fn is_default(&self) -> bool {
+        self.from.is_none() && self.pretrain.is_none() && self.word_vectors.is_none() && self.recipe == Recipe::Fast
+    }
+
+    pub fn options(&self, seed: u64) -> Result<Options> {
+        let pretrain = self.pretrain.unwrap_or(0) as usize;
+        let start = match (&self.from, &self.word_vectors) {
+            (Some(folder), _) => Start::Model(inputs::model(Some(folder), &menu::FILES, |files| {
+                menu::MenuModel::load(&files).map(|_| files)
+            })?),
+            (None, Some(file)) => Start::Scratch { words: files::parse(file, words::reduce)?, pretrain },
+            (None, None) => Start::Scratch {
+                words: embedded::shipped(menu::WORDS_FILE).context("no word table is shipped")?,
+                pretrain,
+            },
+        };
+        Ok(Options { start, recipe: self.recipe, seed })
+    }
+}
+
+/// Runs `work` with a line of progress on a terminal. A message that ends in a line break stays, in a log too.
+pub fn with_progress<T>(work: impl FnOnce(tapsight_train::Progress) -> T) -> T {
+    let line = ProgressBar::new_spinner();
+    let outcome = work(&|message| {
+        if message.ends_with('\n') { line.suspend(|| eprint!("{message}")) } else { line.set_message(message) }
+    });
+    line.finish_and_clear();
+    outcome
+}
+
+impl Train {
+    pub fn run(self) -> Result<()> {
+        match self {
+            Self::Menu { job, training, folds } => {
+                let (datasets, options) = (inputs::tables(&job.inputs)?, training.options(job.seed)?);
+                inputs::check_model_folder(&job.out, menu::CARD_FILE)?;
+                let trials = || datasets.iter().flat_map(|set| &set.items).flat_map(|sequence| &sequence.trials);
+                let (all, unscored) = (trials().count(), trials().filter(|trial| trial.time_ms.is_none()).count());
+                eprintln!(
+                    "Read {all} trials. {unscored} are wrong or unusable: they stay in their sequences and add nothing to the loss."
+                );
+                let model = with_progress(|progress| {
+                    tapsight_train::menu::train(&datasets, &options, folds, &job.note, progress)
+                })?;
+                job.save(&model, &menu::FILES, menu::CARD_FILE)
+            }
+            Self::Attention { job, method: Method::Paper } => {
+                let datasets = inputs::recordings(&job.inputs)?;
+                inputs::check_model_folder(&job.out, attention::CARD_FILE)?;
+                let recordings = || datasets.iter().flat_map(|set| &set.items);
+                let (all, blind) = (recordings().count(), recordings().filter(|it| it.fixations.is_empty()).count());
+                eprintln!("Read {all} recordings. {blind} have no fixations, and are left out.");
+                let model = with_progress(|progress| {
+                    tapsight_train::attention::train(&datasets, job.seed, &job.note, progress)
+                })?;
+                job.save(&model, &attention::FILES, attention::CARD_FILE)
+            }
+        }
+    }
+}
+
+impl Job {
+    fn save(&self, model: &ModelFiles, names: &[&'static str], card: &'static str) -> Result<()> {
+        inputs::save_model(model, names, &self.out)?;
+        let card: Card = card::FORMAT.read_json(model.get(card)?)?;
+        eprintln!("Wrote {}.", self.out.display());
+        for score in &card.scores {
+            let simulated = card.sources.iter().any(|source| source.name == score.source && source.simulated);
+            let people = format!("{} {}people", score.people, if simulated { "simulated " } else { "" });
+            let baselines: Vec<String> =
+                score.baselines.iter().map(|(name, value)| format!("{name} {value:.2}")).collect();
+            print(format!(
+                "{}, {people}: {} {:.2} ({})\n",
+                score.source,
+                score.measure,
+                score.model,
+                baselines.join("; ")
+            ))?;
+        }
+        print(format!("{}\n", card.scoring))
+    }
+}

@@ -1,0 +1,104 @@
+//! The HTTP interface: the pages, and the API behind them.
+
+mod api;
+mod body;
+mod client;
+pub mod listen;
+mod pages;
+
+use std::net::IpAddr;
+use std::sync::Arc;
+
+use axum::extract::Request;
+use axum::http::{HeaderValue, StatusCode, header};
+use axum::middleware::Next;
+use axum::response::{IntoResponse, Redirect, Response};
+use axum::routing::{get, post};
+use axum::{Json, Router, middleware};
+use tapsight_study::api::{Problem, Reason};
+
+use self::client::Gate;
+use crate::refusal::{self, Refusal};
+use crate::store::{Appender, Store};
+
+pub struct App {
+    store: Store,
+    appender: Appender,
+    gate: Gate,
+}
+
+pub fn router(store: Store, token: &str, trusted_proxies: Vec<IpAddr>) -> Router {
+    let app = App { appender: Appender::start(store.clone()), store, gate: Gate::new(token, trusted_proxies) };
+    Router::new()
+        .route("/", get(async || Redirect::temporary("studio/attention")))
+        .route("/studio", get(async || Redirect::temporary("studio/attention")))
+        .route("/studio/", get(async || Redirect::temporary("attention")))
+        .route("/healthz", get(api::health))
+        .route("/s/{study}", get(pages::participant))
+        .route("/api/studies/{study}", get(api::welcome))
+        .route("/api/studies/{study}/sessions", post(api::open))
+        .route("/api/events", post(api::events))
+        .route("/api/finish", post(api::finish))
+        .route("/api/overview", get(api::overview))
+        .fallback(get(pages::file))
+        .layer(middleware::from_fn(protect))
+        .with_state(Arc::new(app))
+}
+
+/// The editor's formatting is in style attributes.
+macro_rules! policy {
+    ($scripts:literal) => {
+        concat!(
+            "default-src 'none'; script-src 'self' ",
+            $scripts,
+            "; style-src 'self' 'unsafe-inline'; img-src 'self' data:; connect-src 'self'; worker-src 'self'; ",
+            "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+        )
+    };
+}
+
+async fn protect(request: Request, next: Next) -> Response {
+    // Safari 15 runs WebAssembly only under 'unsafe-eval'.
+    let for_phones = request.uri().path().starts_with("/s/");
+    let policy = if for_phones { policy!("'wasm-unsafe-eval' 'unsafe-eval'") } else { policy!("'wasm-unsafe-eval'") };
+    let mut response = next.run(request).await;
+    let headers = response.headers_mut();
+    for (name, value) in [
+        ("content-security-policy", policy),
+        ("x-content-type-options", "nosniff"),
+        ("x-frame-options", "DENY"),
+        ("referrer-policy", "no-referrer"),
+        ("permissions-policy", "camera=(), microphone=(), geolocation=()"),
+        // With these two, browsers also give the page their finest clock.
+        ("cross-origin-opener-policy", "same-origin"),
+        ("cross-origin-embedder-policy", "require-corp"),
+    ] {
+        headers.insert(name, HeaderValue::from_static(value));
+    }
+    headers.entry(header::CACHE_CONTROL).or_insert(HeaderValue::from_static("no-store"));
+    response
+}
+
+impl IntoResponse for Refusal {
+    fn into_response(self) -> Response {
+        let problem: Problem = match self {
+            Self::Problem(problem) => problem,
+            Self::Failure(error) => {
+                tracing::error!("a request failed: {error}");
+                refusal::unavailable()
+            }
+        };
+        let status = match problem.reason {
+            Reason::Invalid | Reason::BadLink => StatusCode::BAD_REQUEST,
+            Reason::Unauthorized => StatusCode::UNAUTHORIZED,
+            Reason::WrongDevice | Reason::Full | Reason::Closed => StatusCode::FORBIDDEN,
+            Reason::NotFound => StatusCode::NOT_FOUND,
+            Reason::TooSlow => StatusCode::REQUEST_TIMEOUT,
+            Reason::InUse | Reason::Incomplete => StatusCode::CONFLICT,
+            Reason::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
+            Reason::TooMany => StatusCode::TOO_MANY_REQUESTS,
+            Reason::Unavailable => StatusCode::SERVICE_UNAVAILABLE,
+        };
+        (status, Json(problem)).into_response()
+    }
+}

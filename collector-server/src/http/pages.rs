@@ -1,0 +1,77 @@
+//! Serves the embedded pages and their files.
+
+use std::sync::Arc;
+
+use axum::extract::{Path, State};
+use axum::http::{HeaderMap, HeaderValue, StatusCode, Uri, header};
+use axum::response::{Html, IntoResponse, Response};
+use html_escape::encode_safe;
+use tapsight_study::api::{Problem, Reason};
+use tapsight_study::definition::{Definition, Kind};
+
+use super::App;
+use crate::embedded::Site;
+use crate::refusal::Refusal;
+use crate::store::Study;
+
+/// The page is served also while the store is down, since it holds on to its events and retries.
+pub async fn participant(State(app): State<Arc<App>>, Path(name): Path<String>) -> Response {
+    let page = |folder: &str| {
+        let file = Site::get(&format!("participant/{folder}/index.html")).expect("the build embeds the page");
+        String::from_utf8_lossy(&file.data).into_owned()
+    };
+    match tokio::time::timeout(std::time::Duration::from_secs(2), app.store.study(&name)).await {
+        Ok(Ok(Some(Study { definition, .. }))) => {
+            let folder = if definition.kind == Kind::Menu { "menu" } else { "any" };
+            Html(for_study(&page(folder), &definition)).into_response()
+        }
+        Ok(Ok(None)) => (StatusCode::NOT_FOUND, Html(page("menu"))).into_response(),
+        _ => Html(page("any")).into_response(),
+    }
+}
+
+/// Fills in what must be there before the module runs, or if it never does.
+fn for_study(page: &str, study: &Definition) -> String {
+    let exit = study.recruiter.wrong_device();
+    let code =
+        exit.code.map(|code| format!("<p>Return the study with the code <strong>{}</strong>.</p>", encode_safe(&code)));
+    let link = exit.url.map(|url| format!("<a class=\"button\" href=\"{}\">Leave the study</a>", encode_safe(&url)));
+    let head = format!(
+        "<title>{}</title>\n<link rel=\"preload\" href=\"../api/studies/{}\" as=\"fetch\" crossorigin>",
+        encode_safe(&study.title),
+        study.name
+    );
+    page.replacen("<!--wrong-device-->", &code.into_iter().chain(link).collect::<String>(), 1).replacen(
+        "<title>Study</title>",
+        &head,
+        1,
+    )
+}
+
+pub async fn file(uri: Uri, request: HeaderMap) -> Result<Response, Refusal> {
+    let name = match uri.path().trim_start_matches('/') {
+        "studio/attention" | "studio/menu" | "studio/studies" => "studio/index.html",
+        name => name,
+    };
+    let plain = Site::get(name).ok_or_else(|| Problem::new(Reason::NotFound, "There is nothing at this address."))?;
+    let text = |name| request.get(name).and_then(|value| value.to_str().ok()).unwrap_or("");
+    let tag = format!("W/\"{}\"", hex::encode(&plain.metadata.sha256_hash()[..12]));
+    // A script and its module must come from one release, so each is checked on every visit.
+    let cache = [
+        (header::ETAG, tag.clone()),
+        (header::CACHE_CONTROL, "no-cache".into()),
+        (header::VARY, "accept-encoding".into()),
+    ];
+    if text(header::IF_NONE_MATCH).contains(&tag) {
+        return Ok((StatusCode::NOT_MODIFIED, cache).into_response());
+    }
+    let accepts = |encoding| text(header::ACCEPT_ENCODING).split(',').any(|entry| entry.trim() == encoding);
+    let mut encodings = [("br", "br"), ("gzip", "gz")].into_iter().filter(|&(encoding, _)| accepts(encoding));
+    let compressed = encodings.find_map(|(encoding, ending)| Some((encoding, Site::get(&format!("{name}.{ending}"))?)));
+    let mut headers =
+        HeaderMap::from_iter(HeaderValue::from_str(plain.metadata.mimetype()).map(|kind| (header::CONTENT_TYPE, kind)));
+    headers.extend(
+        compressed.as_ref().map(|(encoding, _)| (header::CONTENT_ENCODING, HeaderValue::from_static(encoding))),
+    );
+    Ok((cache, headers, compressed.map_or(plain, |(_, file)| file).data).into_response())
+}

@@ -1,0 +1,47 @@
+//! Why a request was not carried out.
+
+use tapsight_study::api::{Problem, Reason};
+
+pub enum Refusal {
+    /// The client's to know.
+    Problem(Problem),
+    /// The server's own trouble, whose text no client sees.
+    Failure(anyhow::Error),
+}
+
+impl From<Problem> for Refusal {
+    fn from(problem: Problem) -> Self {
+        Self::Problem(problem)
+    }
+}
+
+impl From<anyhow::Error> for Refusal {
+    fn from(error: anyhow::Error) -> Self {
+        Self::Failure(error)
+    }
+}
+
+impl From<Refusal> for anyhow::Error {
+    fn from(refusal: Refusal) -> Self {
+        match refusal {
+            Refusal::Problem(problem) => problem.into(),
+            Refusal::Failure(error) => error,
+        }
+    }
+}
+
+pub fn unavailable() -> Problem {
+    Problem::new(Reason::Unavailable, "The server cannot reach its storage just now.")
+}
+
+pub fn unknown_session() -> Problem {
+    Problem::new(Reason::Unauthorized, "The server has no session with this secret.")
+}
+
+pub fn unknown_study() -> Problem {
+    Problem::new(Reason::NotFound, "There is no study at this address. Check the link, or ask the researcher.")
+}
+
+pub fn needs_token() -> Problem {
+    Problem::new(Reason::Unauthorized, "This needs the researcher's token, which `tapsight token` prints.")
+}

@@ -1,0 +1,161 @@
+//! The database. The only module that knows SQL, which is the same for SQLite and PostgreSQL.
+
+mod append;
+mod backup;
+mod sessions;
+mod studies;
+
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+use sqlx::any::AnyPoolOptions;
+use sqlx::{Any, AnyPool, Executor, Transaction};
+use tapsight_data::format::Format;
+use tapsight_study::definition::{Definition, Kind};
+
+pub use self::append::{Append, Appender, Lines};
+pub use self::sessions::{NewSession, Session};
+pub use self::studies::Study;
+
+const MIGRATIONS: [&str; 1] = [include_str!("../../migrations/1.sql")];
+const FORMAT: Format = Format { kind: "store", version: MIGRATIONS.len() as u32 };
+const SQLITE_FILE: &str = "tapsight.db";
+/// How long a request waits for a connection before it is told to come back.
+const PATIENCE: Duration = Duration::from_secs(10);
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Backend {
+    Sqlite,
+    Postgres,
+}
+
+#[derive(Clone)]
+pub struct Store {
+    backend: Backend,
+    reader: AnyPool,
+    /// SQLite has one writer at a time, so its writers queue here and not on the file's lock.
+    writer: AnyPool,
+}
+
+/// A transaction that writes.
+pub struct Tx {
+    inner: Transaction<'static, Any>,
+    /// Ends a SELECT whose rows must stay as they are. In SQLite the whole transaction has the lock.
+    for_update: &'static str,
+}
+
+impl Tx {
+    /// Returns once the changes are on disk.
+    pub async fn commit(self) -> Result<()> {
+        Ok(self.inner.commit().await?)
+    }
+}
+
+fn sqlite_url(file: &Path, mode: &str) -> Result<String> {
+    let path = std::path::absolute(file)?;
+    let path = path.to_str().with_context(|| format!("{}: the path is not UTF-8", path.display()))?;
+    Ok(format!("sqlite:{}?mode={mode}", utf8_percent_encode(path, NON_ALPHANUMERIC)))
+}
+
+/// `($1, $2), ($3, $4)` for two rows of two.
+fn placeholders(rows: usize, columns: usize) -> String {
+    let row =
+        |row: usize| (1..=columns).map(|column| format!("${}", row * columns + column)).collect::<Vec<_>>().join(", ");
+    (0..rows).map(|index| format!("({})", row(index))).collect::<Vec<_>>().join(", ")
+}
+
+impl Store {
+    /// Opens the store at `url`, or the SQLite file in `data`. Unless `create` is set, that file must exist.
+    pub async fn open(data: &Path, url: Option<&str>, create: bool) -> Result<Self> {
+        if let Some(url) = url {
+            // The address may hold a password, so no message repeats it.
+            return Self::connect(url).await.context("the database at --database-url");
+        }
+        let file = data.join(SQLITE_FILE);
+        if create {
+            crate::files::private_folder(data)?;
+        } else if !file.exists() {
+            bail!("{} holds no store; pass the server's folder with --data", data.display());
+        }
+        Self::connect(&sqlite_url(&file, "rwc")?).await.with_context(|| file.display().to_string())
+    }
+
+    async fn connect(url: &str) -> Result<Self> {
+        sqlx::any::install_default_drivers();
+        let (backend, settings, writers) = match url.split(':').next() {
+            Some("sqlite") => (
+                Backend::Sqlite,
+                "PRAGMA busy_timeout = 10000; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON",
+                1,
+            ),
+            Some("postgres" | "postgresql") => {
+                (Backend::Postgres, "SET synchronous_commit = on; SET client_min_messages = warning", 6)
+            }
+            _ => bail!("expected an address that starts with postgres:// or sqlite:"),
+        };
+        let pool = |connections| {
+            let options = AnyPoolOptions::new().max_connections(connections).acquire_timeout(PATIENCE);
+            let options = options.test_before_acquire(backend == Backend::Postgres);
+            options.after_connect(move |connection, _| {
+                Box::pin(async move { connection.execute(settings).await.map(drop) })
+            })
+        };
+        // A pool would retry until its patience ends, and then hide the cause.
+        sqlx::Connection::close(<sqlx::AnyConnection as sqlx::Connection>::connect(url).await?).await?;
+        let store = Self { backend, reader: pool(4).connect_lazy(url)?, writer: pool(writers).connect_lazy(url)? };
+        store.migrate().await?;
+        if backend == Backend::Sqlite {
+            store.writer.execute("PRAGMA journal_mode = WAL").await?;
+        }
+        Ok(store)
+    }
+
+    async fn migrate(&self) -> Result<()> {
+        // Most starts find the store current, and then need no lock that a busy server would hold.
+        if version(&self.reader).await.ok() == Some(FORMAT.version) {
+            return Ok(());
+        }
+        let mut tx = self.begin().await?;
+        if self.backend == Backend::Postgres {
+            tx.inner.execute("SELECT 1 FROM pg_advisory_xact_lock(2016, 2018)").await?;
+        }
+        tx.inner.execute("CREATE TABLE IF NOT EXISTS store_format (version BIGINT NOT NULL)").await?;
+        let found = version(&mut *tx.inner).await?;
+        if found > 0 {
+            FORMAT.check(&Format { version: found, ..FORMAT }.to_string())?;
+        }
+        for (version, migration) in (1i64..).zip(MIGRATIONS).skip(found as usize) {
+            tx.inner.execute(migration).await?;
+            sqlx::query("INSERT INTO store_format VALUES ($1)").bind(version).execute(&mut *tx.inner).await?;
+        }
+        for kind in Kind::ALL.into_iter().filter(|_| found == 0) {
+            tx.put_study(&Definition::preset(kind)).await?;
+        }
+        tx.commit().await
+    }
+
+    pub async fn begin(&self) -> Result<Tx> {
+        let (begin, for_update) = match self.backend {
+            Backend::Sqlite => ("BEGIN IMMEDIATE", ""),
+            Backend::Postgres => ("BEGIN", " FOR UPDATE"),
+        };
+        Ok(Tx { inner: self.writer.begin_with(begin).await?, for_update })
+    }
+
+    pub async fn ping(&self) -> Result<()> {
+        version(&self.reader).await.map(drop)
+    }
+
+    pub async fn close(&self) {
+        self.reader.close().await;
+        self.writer.close().await;
+    }
+}
+
+async fn version(executor: impl Executor<'_, Database = Any>) -> Result<u32> {
+    let version: i64 =
+        sqlx::query_scalar("SELECT COALESCE(MAX(version), 0) FROM store_format").fetch_one(executor).await?;
+    Ok(version.try_into()?)
+}

@@ -1,0 +1,205 @@
+//! Sessions, their credentials and their logs.
+
+use anyhow::{Result, anyhow};
+use sqlx::any::AnyRow;
+use sqlx::{AssertSqlSafe, Executor, Row};
+use tapsight_study::api::Ticket;
+use tapsight_study::derive::tables::Facts;
+use tapsight_study::derive::{Log, Status, Stored};
+use tapsight_study::plan::Plan;
+use tapsight_study::recruiter::Identity;
+
+use super::{Backend, Store, Tx};
+use crate::secrets::{self, digest, now_ms};
+
+pub struct Session {
+    pub facts: Facts,
+    pub study: String,
+    pub code: String,
+    /// As last judged from the log.
+    pub status: Status,
+    pub identity: Identity,
+}
+
+pub struct NewSession<'a> {
+    pub study: &'a str,
+    pub revision: u32,
+    pub condition: &'a str,
+    pub simulated: bool,
+    pub seed: u64,
+    pub plan: &'a Plan,
+    pub identity: &'a Identity,
+}
+
+const SESSIONS: &str = "SELECT s.id, s.study, s.revision, s.assigned, s.simulated, s.seed, s.code, s.status, \
+    COALESCE(i.participant, ''), COALESCE(i.submission, ''), (SELECT COUNT(DISTINCT browser) FROM loads WHERE session = s.id) \
+    FROM sessions s LEFT JOIN identities i ON i.session = s.id";
+
+/// The tables that hold anything of a session, besides `sessions` itself.
+const PARTS: [&str; 5] = ["runs", "loads", "credentials", "identities", "plans"];
+
+fn session(row: AnyRow) -> Result<Session> {
+    let number = |column: usize| row.try_get::<i64, _>(column);
+    let id = |column: usize| row.try_get::<String, _>(column).map(|id| Some(id).filter(|id| !id.is_empty()));
+    Ok(Session {
+        facts: Facts {
+            id: row.try_get(0)?,
+            revision: number(2)? as u32,
+            condition: row.try_get(3)?,
+            simulated: number(4)? != 0,
+            seed: number(5)? as u64,
+            browsers: number(10)? as usize,
+        },
+        study: row.try_get(1)?,
+        code: row.try_get(6)?,
+        status: row.try_get::<String, _>(7)?.parse().map_err(|cause| anyhow!("a session's status: {cause}"))?,
+        identity: Identity { participant: id(8)?, submission: id(9)? },
+    })
+}
+
+fn select<'q>(filter: &str) -> sqlx::query::Query<'q, sqlx::Any, sqlx::any::AnyArguments> {
+    sqlx::query(AssertSqlSafe(format!("{SESSIONS} WHERE {filter}")))
+}
+
+const BY_SECRET: &str = "s.id = (SELECT session FROM credentials WHERE digest = $1)";
+
+impl Store {
+    /// The session that the ticket's secret belongs to, if it is the one that the ticket names.
+    pub async fn session_of(&self, ticket: &Ticket) -> Result<Option<Session>> {
+        let found = select(BY_SECRET)
+            .bind(digest(&ticket.secret))
+            .fetch_optional(&self.reader)
+            .await?
+            .map(session)
+            .transpose()?;
+        Ok(found.filter(|session| session.facts.id == ticket.session))
+    }
+
+    /// Oldest first.
+    pub async fn sessions(&self, study: &str) -> Result<Vec<Session>> {
+        select("s.study = $1 ORDER BY s.id")
+            .bind(study)
+            .fetch_all(&self.reader)
+            .await?
+            .into_iter()
+            .map(session)
+            .collect()
+    }
+
+    /// None if the session has been deleted.
+    pub async fn log(&self, id: &str) -> Result<Option<(Plan, Log)>> {
+        let query =
+            sqlx::query_as("SELECT page_load, first_number, body FROM runs WHERE session = $1 ORDER BY arrival");
+        let runs: Vec<(i64, i64, String)> = query.bind(id).fetch_all(&self.reader).await?;
+        // Read after the events, so that none of them is from a later page load than this count.
+        let query =
+            sqlx::query_as("SELECT p.body, s.loads FROM plans p JOIN sessions s ON s.id = p.session WHERE s.id = $1");
+        let Some((plan, loads)): Option<(String, i64)> = query.bind(id).fetch_optional(&self.reader).await? else {
+            return Ok(None);
+        };
+        let parse = move || {
+            let mut events = Vec::new();
+            for (load, first, body) in runs {
+                for (number, line) in (first as u32..).zip(body.split('\n')) {
+                    events.push(Stored { load: load as u32, number, timed: serde_json::from_str(line)? });
+                }
+            }
+            Ok(Some((serde_json::from_str(&plan)?, Log::new(events, loads as u32))))
+        };
+        tokio::task::spawn_blocking(parse).await?
+    }
+
+    pub async fn set_status(&self, id: &str, status: Status) -> Result<()> {
+        let query = sqlx::query("UPDATE sessions SET status = $1 WHERE id = $2 AND status <> 'withdrawn'");
+        Ok(query.bind(status.name()).bind(id).execute(&self.writer).await.map(drop)?)
+    }
+
+    /// Removes a session, and rewrites the database's files so that no free page keeps any of it.
+    pub async fn delete(&self, session: &Session) -> Result<()> {
+        let mut tx = self.begin().await?;
+        let count = sqlx::query("UPDATE studies SET sessions = sessions - $1 WHERE name = $2");
+        count.bind(i64::from(!session.facts.simulated)).bind(&session.study).execute(&mut *tx.inner).await?;
+        sqlx::query("DELETE FROM sessions WHERE id = $1").bind(&session.facts.id).execute(&mut *tx.inner).await?;
+        for table in PARTS {
+            let delete = sqlx::query(AssertSqlSafe(format!("DELETE FROM {table} WHERE session = $1")));
+            delete.bind(&session.facts.id).execute(&mut *tx.inner).await?;
+        }
+        tx.commit().await?;
+        if self.backend == Backend::Postgres {
+            return Ok(self
+                .writer
+                .execute(AssertSqlSafe(format!("VACUUM FULL sessions, {}", PARTS.join(", "))))
+                .await
+                .map(drop)?);
+        }
+        self.writer.execute("VACUUM").await?;
+        let busy: i64 = sqlx::query_scalar("PRAGMA wal_checkpoint(TRUNCATE)").fetch_one(&self.writer).await?;
+        anyhow::ensure!(
+            busy == 0,
+            "the session is deleted, but a long read keeps old pages in the write-ahead log until the server restarts"
+        );
+        Ok(())
+    }
+}
+
+impl Tx {
+    pub async fn session_by_secret(&mut self, secret: &str) -> Result<Option<Session>> {
+        select(BY_SECRET).bind(digest(secret)).fetch_optional(&mut *self.inner).await?.map(session).transpose()
+    }
+
+    pub async fn session_by_participant(&mut self, study: &str, participant: &str) -> Result<Option<Session>> {
+        let query = select("s.id = (SELECT session FROM identities WHERE study = $1 AND participant = $2)");
+        query.bind(study).bind(participant).fetch_optional(&mut *self.inner).await?.map(session).transpose()
+    }
+
+    /// Gives the new session's ID.
+    pub async fn add_session(&mut self, new: NewSession<'_>) -> Result<String> {
+        let id = secrets::session_id();
+        sqlx::query("INSERT INTO sessions VALUES ($1, $2, $3, $4, $5, $6, $7, 'unfinished', $8, $8, 0, 0, 0, 0, 0)")
+            .bind(&id)
+            .bind(new.study)
+            .bind(i64::from(new.revision))
+            .bind(new.condition)
+            .bind(i64::from(new.simulated))
+            .bind(new.seed as i64)
+            .bind(secrets::code())
+            .bind(now_ms())
+            .execute(&mut *self.inner)
+            .await?;
+        let plan = sqlx::query("INSERT INTO plans VALUES ($1, $2)").bind(&id).bind(serde_json::to_string(new.plan)?);
+        plan.execute(&mut *self.inner).await?;
+        if let Some(participant) = &new.identity.participant {
+            let identity = sqlx::query("INSERT INTO identities VALUES ($1, $2, $3, $4)")
+                .bind(&id)
+                .bind(new.study)
+                .bind(participant);
+            identity.bind(new.identity.submission.as_deref().unwrap_or("")).execute(&mut *self.inner).await?;
+        }
+        let count = sqlx::query("UPDATE studies SET sessions = sessions + $1 WHERE name = $2");
+        count.bind(i64::from(!new.simulated)).bind(new.study).execute(&mut *self.inner).await?;
+        Ok(id)
+    }
+
+    pub async fn add_credential(&mut self, session: &str, secret: &str) -> Result<()> {
+        let insert = sqlx::query("INSERT INTO credentials VALUES ($1, $2)").bind(digest(secret)).bind(session);
+        Ok(insert.execute(&mut *self.inner).await.map(drop)?)
+    }
+
+    /// The number of the page load with this nonce, which is new unless the request is a repeat.
+    pub async fn add_load(&mut self, session: &str, nonce: &str, browser: &str) -> Result<u32> {
+        let earlier = sqlx::query_scalar::<_, i64>("SELECT number FROM loads WHERE session = $1 AND nonce = $2");
+        if let Some(number) = earlier.bind(session).bind(nonce).fetch_optional(&mut *self.inner).await? {
+            return Ok(number as u32);
+        }
+        let next =
+            sqlx::query_scalar("UPDATE sessions SET loads = loads + 1, seen_ms = $1 WHERE id = $2 RETURNING loads");
+        let number: i64 = next.bind(now_ms()).bind(session).fetch_one(&mut *self.inner).await?;
+        let insert = sqlx::query("INSERT INTO loads VALUES ($1, $2, $3, $4)")
+            .bind(session)
+            .bind(nonce)
+            .bind(number)
+            .bind(browser);
+        insert.execute(&mut *self.inner).await?;
+        Ok(number as u32)
+    }
+}

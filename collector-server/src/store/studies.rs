@@ -1,0 +1,116 @@
+//! Studies and their definitions.
+
+use std::collections::HashMap;
+
+use anyhow::{Context, Result};
+use sqlx::{Any, AssertSqlSafe, Executor};
+use tapsight_study::api::Tally;
+use tapsight_study::definition::Definition;
+
+use super::{Store, Tx};
+use crate::secrets::now_ms;
+
+pub struct Study {
+    pub definition: Definition,
+    pub revision: u32,
+    pub closed: bool,
+    /// People's sessions, finished or not.
+    pub sessions: u32,
+}
+
+const STUDIES: &str = "SELECT d.body, s.revision, s.closed, s.sessions FROM studies s \
+                       JOIN definitions d ON d.study = s.name AND d.revision = s.revision";
+
+fn study((body, revision, closed, sessions): (String, i64, i64, i64)) -> Result<Study> {
+    Ok(Study {
+        definition: serde_json::from_str(&body)?,
+        revision: revision as u32,
+        closed: closed != 0,
+        sessions: sessions as u32,
+    })
+}
+
+async fn find(executor: impl Executor<'_, Database = Any>, name: &str) -> Result<Option<Study>> {
+    let query = sqlx::query_as(AssertSqlSafe(format!("{STUDIES} WHERE s.name = $1"))).bind(name.replace('\0', " "));
+    query.fetch_optional(executor).await?.map(study).transpose()
+}
+
+/// One for each of the study's conditions, in its order. Simulated sessions count nowhere.
+async fn tallies(executor: impl Executor<'_, Database = Any>, study: &Definition) -> Result<Vec<Tally>> {
+    let rows: Vec<(String, i64, i64, i64)> = sqlx::query_as(
+        "SELECT assigned, COUNT(*), COUNT(CASE WHEN status = 'complete' THEN 1 END), \
+         COUNT(CASE WHEN status = 'unfinished' AND seen_ms > $1 THEN 1 END) \
+         FROM sessions WHERE study = $2 AND simulated = 0 GROUP BY assigned",
+    )
+    .bind(now_ms() - (study.slot_minutes * 60_000.0) as i64)
+    .bind(&study.name)
+    .fetch_all(executor)
+    .await?;
+    let counts: HashMap<_, _> =
+        rows.into_iter().map(|(condition, all, done, active)| (condition, [all, done, active])).collect();
+    let tally = |condition: String| {
+        let [started, finished, active] = counts.get(&condition).copied().unwrap_or_default().map(|count| count as u32);
+        Tally { condition, started, finished, active }
+    };
+    Ok(study.conditions().into_iter().map(tally).collect())
+}
+
+impl Store {
+    pub async fn study(&self, name: &str) -> Result<Option<Study>> {
+        find(&self.reader, name).await
+    }
+
+    /// For a command: the study, or an error that names those that exist.
+    pub async fn named_study(&self, name: &str) -> Result<Study> {
+        let names: Vec<String> = self.studies().await?.into_iter().map(|study| study.definition.name).collect();
+        self.study(name)
+            .await?
+            .with_context(|| format!("there is no study {name:?}; the store has {}", names.join(", ")))
+    }
+
+    pub async fn studies(&self) -> Result<Vec<Study>> {
+        let rows = sqlx::query_as(AssertSqlSafe(format!("{STUDIES} ORDER BY s.name"))).fetch_all(&self.reader).await?;
+        rows.into_iter().map(study).collect()
+    }
+
+    pub async fn definition(&self, study: &str, revision: u32) -> Result<Definition> {
+        let query = sqlx::query_scalar("SELECT body FROM definitions WHERE study = $1 AND revision = $2");
+        let body: String = query.bind(study).bind(i64::from(revision)).fetch_one(&self.reader).await?;
+        Ok(serde_json::from_str(&body)?)
+    }
+
+    pub async fn tallies(&self, study: &Definition) -> Result<Vec<Tally>> {
+        tallies(&self.reader, study).await
+    }
+
+    pub async fn set_closed(&self, name: &str, closed: bool) -> Result<()> {
+        let query = sqlx::query("UPDATE studies SET closed = $1 WHERE name = $2").bind(i64::from(closed)).bind(name);
+        Ok(query.execute(&self.writer).await.map(drop)?)
+    }
+}
+
+impl Tx {
+    /// Until the transaction ends, no other process opens a session in this study.
+    pub async fn lock_study(&mut self, name: &str) -> Result<Option<Study>> {
+        let lock = sqlx::query(AssertSqlSafe(format!("SELECT 1 FROM studies WHERE name = $1{}", self.for_update)));
+        lock.bind(name.replace('\0', " ")).execute(&mut *self.inner).await?;
+        find(&mut *self.inner, name).await
+    }
+
+    pub async fn tallies(&mut self, study: &Definition) -> Result<Vec<Tally>> {
+        tallies(&mut *self.inner, study).await
+    }
+
+    /// Adds a study, or a new revision of one.
+    pub async fn put_study(&mut self, definition: &Definition) -> Result<()> {
+        let revision: i64 = sqlx::query_scalar(
+            "INSERT INTO studies VALUES ($1, 1, 0, 0) ON CONFLICT (name) DO UPDATE SET revision = studies.revision + 1 RETURNING revision",
+        )
+        .bind(&definition.name)
+        .fetch_one(&mut *self.inner)
+        .await?;
+        let insert = sqlx::query("INSERT INTO definitions VALUES ($1, $2, $3)").bind(&definition.name).bind(revision);
+        insert.bind(serde_json::to_string(definition)?).execute(&mut *self.inner).await?;
+        Ok(())
+    }
+}

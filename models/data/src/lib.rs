@@ -1,0 +1,67 @@
+//! What the models read and what describes them. Knows no DOM, clock, network or database.
+
+pub mod attention;
+pub mod card;
+pub mod format;
+pub mod geometry;
+pub mod labels;
+pub mod menu;
+pub mod recording;
+pub mod sheet;
+pub mod table;
+
+/// What is wrong with a user's file. The caller adds the file's name.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+pub enum ReadError {
+    #[error("line {line}: {cause}")]
+    Line { line: u64, cause: String },
+    #[error("{0}")]
+    File(String),
+}
+
+/// A file's bytes as text, without a byte order mark.
+pub fn text(bytes: &[u8]) -> Result<&str, ReadError> {
+    let text = str::from_utf8(bytes).map_err(|error| ReadError::Line {
+        line: line_at(bytes, error.valid_up_to()),
+        cause: "this is not UTF-8 text; save the file as UTF-8".into(),
+    })?;
+    Ok(text.trim_start_matches('\u{feff}'))
+}
+
+/// The line, from 1, that holds the byte at `offset`.
+pub fn line_at(bytes: &[u8], offset: usize) -> u64 {
+    1 + bytes.iter().take(offset).filter(|&&byte| byte == b'\n').count() as u64
+}
+
+/// Declares an enum whose variants have fixed names in files, on the command line and on the wire.
+#[macro_export]
+macro_rules! named_enum {
+    ($(#[$meta:meta])* pub enum $name:ident { $($(#[$doc:meta])* $variant:ident = $text:literal),+ $(,)? }) => {
+        $(#[$meta])*
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
+        pub enum $name { $($(#[$doc])* #[serde(rename = $text)] $variant),+ }
+
+        impl $name {
+            pub const ALL: [Self; [$($text),+].len()] = [$(Self::$variant),+];
+
+            pub fn name(self) -> &'static str {
+                match self { $(Self::$variant => $text),+ }
+            }
+        }
+
+        impl std::fmt::Display for $name {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.write_str(self.name())
+            }
+        }
+
+        impl std::str::FromStr for $name {
+            type Err = String;
+
+            fn from_str(text: &str) -> std::result::Result<Self, String> {
+                let found = Self::ALL.into_iter().find(|value| value.name().eq_ignore_ascii_case(text));
+                found.ok_or_else(|| format!("expected one of {}, found {text:?}", [$($text),+].join(", ")))
+            }
+        }
+    };
+}

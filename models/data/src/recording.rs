@@ -1,0 +1,240 @@
+//! A recording: one person doing one task on one interface.
+
+use serde::{Deserialize, Serialize};
+
+use crate::format::Format;
+use crate::geometry::{PageBox, Point, ScreenBox};
+use crate::{ReadError, named_enum};
+
+pub const FORMAT: Format = Format { kind: "recording", version: 1 };
+/// An 8K screen fits.
+pub const MAX_SCREEN_PX: f32 = 8192.0;
+pub const MAX_REGIONS: usize = 10_000;
+/// Ours: a desktop screen at arm's length. A browser cannot measure it.
+pub const DEFAULT_PX_PER_DEGREE: f32 = 40.0;
+
+named_enum! {
+    /// What a part of an interface is for (Xu et al., Figure 2).
+    pub enum Group {
+        Title = "G1",
+        Content = "G2",
+        Formatting = "G3",
+        Settings = "G4",
+        Finish = "G5",
+        Profile = "G6",
+        Image = "G7",
+        Window = "G8",
+        /// Something to read.
+        Text = "text",
+        Other = "other",
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Screen {
+    pub width: f32,
+    pub height: f32,
+    #[serde(default = "default_px_per_degree")]
+    pub px_per_degree: f32,
+}
+
+fn default_px_per_degree() -> f32 {
+    DEFAULT_PX_PER_DEGREE
+}
+
+impl Default for Screen {
+    /// The paper's display.
+    fn default() -> Self {
+        Self::new(1920.0, 1200.0)
+    }
+}
+
+impl Screen {
+    pub fn new(width: f32, height: f32) -> Self {
+        Self { width, height, px_per_degree: DEFAULT_PX_PER_DEGREE }
+    }
+
+    pub fn area(self) -> ScreenBox {
+        ScreenBox::between(0.0, 0.0, self.width, self.height)
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Region {
+    pub group: Group,
+    #[serde(rename = "box")]
+    pub area: PageBox,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub from_ms: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub until_ms: Option<f64>,
+}
+
+impl Region {
+    pub fn shown_at(&self, t_ms: f64) -> bool {
+        self.from_ms.is_none_or(|from| from <= t_ms) && self.until_ms.is_none_or(|until| t_ms < until)
+    }
+}
+
+/// Tracks are lists of `(t_ms, ...)` in ascending time, with positions on the screen.
+#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+pub struct Recording {
+    pub format: String,
+    pub id: String,
+    #[serde(default)]
+    pub participant: String,
+    pub duration_ms: f64,
+    pub screen: Screen,
+    #[serde(default)]
+    pub simulated: bool,
+    #[serde(default)]
+    pub regions: Vec<Region>,
+    #[serde(default)]
+    pub scroll: Vec<(f64, f32)>,
+    #[serde(default)]
+    pub mouse: Vec<(f64, f32, f32)>,
+    /// No position means that no text field has the focus.
+    #[serde(default)]
+    pub caret: Vec<(f64, Option<f32>, Option<f32>)>,
+    #[serde(default)]
+    pub focus: Vec<(f64, Option<Group>)>,
+    #[serde(default)]
+    pub keys: Vec<f64>,
+    #[serde(default)]
+    pub clicks: Vec<(f64, f32, f32)>,
+    /// Start, duration, x, y.
+    #[serde(default)]
+    pub fixations: Vec<(f64, f64, f32, f32)>,
+}
+
+/// The last entry of a track at or before `t_ms`.
+pub fn latest<T>(track: &[T], t_ms: f64, time_of: impl Fn(&T) -> f64) -> Option<&T> {
+    track[..track.partition_point(|entry| time_of(entry) <= t_ms)].last()
+}
+
+impl Recording {
+    pub fn new(id: String, participant: String, screen: Screen) -> Self {
+        Self { format: FORMAT.to_string(), id, participant, screen, ..Self::default() }
+    }
+
+    pub fn read(bytes: &[u8]) -> Result<Self, ReadError> {
+        let recording: Self = FORMAT.read_json(bytes)?;
+        recording.check().map_err(ReadError::File)?;
+        Ok(recording)
+    }
+
+    pub fn mouse_at(&self, t_ms: f64) -> Option<Point> {
+        latest(&self.mouse, t_ms, |sample| sample.0).map(|&(_, x, y)| Point { x, y })
+    }
+
+    pub fn caret_at(&self, t_ms: f64) -> Option<Point> {
+        let &(_, x, y) = latest(&self.caret, t_ms, |sample| sample.0)?;
+        Some(Point { x: x?, y: y? })
+    }
+
+    /// The boxes that exist at `t_ms`, where they then lie on the screen.
+    pub fn boxes_at(&self, t_ms: f64) -> impl Iterator<Item = (Group, ScreenBox)> {
+        let scroll_px = latest(&self.scroll, t_ms, |sample| sample.0).map_or(0.0, |sample| sample.1);
+        let shown = self.regions.iter().filter(move |region| region.shown_at(t_ms));
+        shown.map(move |region| (region.group, region.area.on_screen(scroll_px)))
+    }
+
+    /// Continues this recording with `later`, whose tracks follow these and whose regions replace these.
+    pub fn append(&mut self, later: Self) {
+        (self.duration_ms, self.screen, self.regions) = (later.duration_ms, later.screen, later.regions);
+        self.scroll.extend(later.scroll);
+        self.mouse.extend(later.mouse);
+        self.caret.extend(later.caret);
+        self.focus.extend(later.focus);
+        self.keys.extend(later.keys);
+        self.clicks.extend(later.clicks);
+        self.fixations.extend(later.fixations);
+    }
+
+    fn check(&self) -> Result<(), String> {
+        let in_a_path = |character: char| character.is_control() || r#"/\:*?"<>|"#.contains(character);
+        if self.id.is_empty() || self.id.len() > 200 || self.id.contains(in_a_path) {
+            return Err(format!("id is {:?}, which cannot name a file", self.id));
+        }
+        let Screen { width, height, px_per_degree } = self.screen;
+        if ![width, height].iter().all(|side| (16.0..=MAX_SCREEN_PX).contains(side)) {
+            return Err(format!("screen is {width} x {height}; each side must be from 16 to {MAX_SCREEN_PX} px"));
+        }
+        if !(4.0..=1000.0).contains(&px_per_degree) {
+            return Err(format!("screen.px_per_degree is {px_per_degree}; expected 4 to 1000"));
+        }
+        if self.duration_ms < 0.0 {
+            return Err(format!("duration_ms is {}; it cannot be negative", self.duration_ms));
+        }
+        if self.regions.len() > MAX_REGIONS {
+            return Err(format!("regions has {} boxes; the limit is {MAX_REGIONS}", self.regions.len()));
+        }
+        for (index, region) in self.regions.iter().enumerate() {
+            let area = region.area.on_screen(0.0);
+            if area.width < 0.0 || area.height < 0.0 || !(area.right() + area.bottom()).is_finite() {
+                return Err(format!("regions[{index}]: a box is [x, y, width, height], with no negative size"));
+            }
+        }
+        ascending("scroll", self.scroll.iter().map(|sample| sample.0))?;
+        ascending("mouse", self.mouse.iter().map(|sample| sample.0))?;
+        ascending("caret", self.caret.iter().map(|sample| sample.0))?;
+        ascending("focus", self.focus.iter().map(|sample| sample.0))?;
+        ascending("keys", self.keys.iter().copied())?;
+        ascending("clicks", self.clicks.iter().map(|sample| sample.0))?;
+        ascending("fixations", self.fixations.iter().map(|sample| sample.0))
+    }
+}
+
+fn ascending(track: &str, times_ms: impl Iterator<Item = f64> + Clone) -> Result<(), String> {
+    match times_ms.clone().zip(times_ms.skip(1)).enumerate().find(|(_, (before, after))| after < before) {
+        Some((index, (before, after))) => {
+            Err(format!("{track}[{}] is at {after} ms, after one at {before} ms; times must ascend", index + 1))
+        }
+        None => Ok(()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn read(extra: &str) -> Result<Recording, ReadError> {
+        let head = r#""format":"recording/1","duration_ms":9000,"screen":{"width":800,"height":600}"#;
+        Recording::read(format!("{{{head},{extra}}}").as_bytes())
+    }
+
+    #[test]
+    fn boxes_follow_the_scroll_and_their_own_times() {
+        let recording = read(
+            r#""id":"r","scroll":[[100,30]],"caret":[[5,1,2],[9,null,null]],
+            "regions":[{"group":"G2","box":[0,50,10,10]},{"group":"G8","box":[0,0,5,5],"from_ms":10,"until_ms":20}]"#,
+        )
+        .unwrap();
+        assert_eq!(recording.boxes_at(15.0).count(), 2);
+        assert_eq!(recording.boxes_at(100.0).collect::<Vec<_>>(), [(Group::Content, [0.0, 20.0, 10.0, 10.0].into())]);
+        let carets = [0.0, 5.0, 9.0].map(|t_ms| recording.caret_at(t_ms));
+        assert_eq!(carets, [None, Some(Point { x: 1.0, y: 2.0 }), None]);
+    }
+
+    #[test]
+    fn faults_are_named_by_place() {
+        let error = |extra| read(extra).unwrap_err().to_string();
+        assert!(error(r#""id":"r","mouse":[[5,1,1],[4,1,1]]"#).starts_with("mouse[1] is at 4 ms"));
+        assert!(error(r#""id":"../r""#).contains("cannot name a file"));
+        assert!(error(r#""id":"r","regions":[{"group":"G9","box":[0,0,1,1]}]"#).contains("unknown variant `G9`"));
+    }
+
+    proptest! {
+        #[test]
+        fn a_written_recording_reads_back(steps in prop::collection::vec((0..500u32, -50..2000i16, -50..2000i16), 0..30)) {
+            let mut recording = Recording::new("r".into(), "p".into(), Screen::default());
+            for (step_ms, x, y) in steps {
+                recording.duration_ms += f64::from(step_ms) / 4.0;
+                recording.mouse.push((recording.duration_ms, f32::from(x) / 10.0, y.into()));
+            }
+            prop_assert_eq!(Recording::read(&serde_json::to_vec(&recording).unwrap()).unwrap(), recording);
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! CSV as people save it, and as spreadsheets open it.
+
+use std::borrow::Cow;
+
+use csv::StringRecord;
+
+use crate::ReadError;
+
+/// How many lines of title may stand above the header.
+const MAX_PREAMBLE: usize = 50;
+
+/// A table whose header has been found.
+pub struct Sheet<'a> {
+    /// The cells of the header, as written.
+    pub header: StringRecord,
+    text: &'a str,
+    separator: u8,
+    header_line: u64,
+}
+
+impl<'a> Sheet<'a> {
+    /// Finds the header, and with it the separator: the first row that names two of the `known` columns.
+    pub fn find(text: &'a str, known: &[&str]) -> Option<Self> {
+        let names_columns =
+            |row: &StringRecord| row.iter().filter(|cell| known.iter().any(|name| is_named(cell, name))).count() >= 2;
+        [b',', b';', b'\t', b'|'].into_iter().find_map(|separator| {
+            let mut top = rows(text, separator).take(MAX_PREAMBLE).map_while(Result::ok);
+            let (header_line, header) = top.find(|(_, row)| names_columns(row))?;
+            Some(Self { header, text, separator, header_line })
+        })
+    }
+
+    /// The index of a column, whatever its letter case and spacing.
+    pub fn column(&self, name: &str) -> Result<Option<usize>, ReadError> {
+        let mut found = self.header.iter().enumerate().filter(|(_, cell)| is_named(cell, name));
+        match (found.next(), found.next()) {
+            (_, Some(_)) => Err(self.header_error(format!("the column {name} appears twice"))),
+            (first, None) => Ok(first.map(|(index, _)| index)),
+        }
+    }
+
+    pub fn header_error(&self, cause: String) -> ReadError {
+        ReadError::Line { line: self.header_line, cause }
+    }
+
+    /// The rows below the header, each with its line. Empty rows and repeats of the header are left out.
+    pub fn rows(&self) -> impl Iterator<Item = Result<(u64, StringRecord), ReadError>> {
+        let below_header = rows(self.text, self.separator)
+            .filter(|row| !matches!(row, Ok((line, row)) if *line <= self.header_line || *row == self.header));
+        below_header.map(|row| {
+            let (line, row) = row?;
+            if row.iter().skip(self.header.len()).any(|cell| !cell.trim().is_empty()) {
+                let (found, expected) = (row.len(), self.header.len());
+                let cause = format!("{found} cells under {expected} columns; quote a cell that holds the separator");
+                return Err(ReadError::Line { line, cause });
+            }
+            Ok((line, row))
+        })
+    }
+}
+
+fn rows(text: &str, separator: u8) -> impl Iterator<Item = Result<(u64, StringRecord), ReadError>> {
+    let reader =
+        csv::ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(text.as_bytes());
+    let (mut offset, mut line) = (0, 1);
+    let numbered = reader.into_records().map(move |row| {
+        let row = row.map_err(|error| ReadError::File(error.to_string()))?;
+        // The reader's own position lies before any line ends that precede the row.
+        let bytes = text.as_bytes();
+        let before = row.position().map_or(offset, |position| position.byte() as usize);
+        let start = before + bytes[before..].iter().take_while(|byte| matches!(byte, b'\r' | b'\n')).count();
+        let ends_line = |&at: &usize| bytes[at] == b'\n' || (bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n'));
+        line += (offset..start).filter(ends_line).count() as u64;
+        offset = start;
+        Ok((line, row))
+    });
+    numbered.filter(|row| !matches!(row, Ok((_, row)) if row.iter().all(|cell| cell.trim().is_empty())))
+}
+
+fn is_named(cell: &str, name: &str) -> bool {
+    fn letters(text: &str) -> impl Iterator<Item = char> {
+        let kept = text.chars().filter(|character| character.is_alphanumeric());
+        kept.map(|character| character.to_ascii_lowercase()).map(|letter| if letter == 'z' { 's' } else { letter })
+    }
+    letters(cell).eq(letters(name))
+}
+
+/// A number with a decimal point or comma. Where it has both, the first one groups thousands.
+pub fn number(cell: &str) -> Option<f64> {
+    let plain = cell.parse().ok().or_else(|| {
+        let grouping = match (cell.rfind(','), cell.rfind('.')) {
+            (Some(comma), Some(point)) if comma < point => ',',
+            (Some(_), Some(_)) => '.',
+            _ => ' ',
+        };
+        cell.replace([grouping, ' ', '\u{a0}', '\u{202f}'], "").replace(',', ".").parse().ok()
+    });
+    plain.filter(|value: &f64| value.is_finite())
+}
+
+fn starts_a_formula(text: &str) -> bool {
+    text.trim_start_matches('\'').starts_with(['=', '+', '-', '@', '\t', '\r'])
+}
+
+/// Puts `'` before text that a spreadsheet would run as a formula.
+pub fn guard(text: &str) -> Cow<'_, str> {
+    if starts_a_formula(text) { format!("'{text}").into() } else { text.into() }
+}
+
+/// The inverse of [`guard`].
+pub fn unguard(cell: &str) -> &str {
+    cell.strip_prefix('\'').filter(|rest| starts_a_formula(rest)).unwrap_or(cell)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn numbers_are_read_in_either_convention() {
+        for cell in ["1234.5", "1234,5", "1,234.5", "1.234,5", "1 234,5", "1.2345e3"] {
+            assert_eq!(number(cell), Some(1234.5), "{cell}");
+        }
+        for cell in ["", "NaN", "inf", "12 ms"] {
+            assert_eq!(number(cell), None, "{cell}");
+        }
+    }
+
+    #[test]
+    fn rows_know_their_line_whatever_ends_it() {
+        for end in ["\n", "\r\n", "\r"] {
+            let text = ["Title", "", "a;b", "1;2", "", ";", "3;4"].join(end);
+            let sheet = Sheet::find(&text, &["a", "b"]).unwrap();
+            assert_eq!(sheet.rows().map(|row| row.unwrap().0).collect::<Vec<_>>(), [4, 7], "{end:?}");
+        }
+    }
+
+    proptest! {
+        #[test]
+        fn guarded_text_is_no_formula_and_comes_back(text in "['=+@a1-]{0,5}") {
+            let cell = guard(&text);
+            prop_assert!(!cell.starts_with(['=', '+', '-', '@']));
+            prop_assert_eq!(unguard(&cell), &text);
+        }
+    }
+}

@@ -1,0 +1,261 @@
+//! Reads a trial table: one row for each menu selection.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use csv::StringRecord;
+
+use crate::menu::{Input, MAX_ITEMS, Menu, Organisation, Sequence, Trial};
+use crate::sheet::{self, Sheet};
+use crate::{ReadError, labels};
+
+/// Nobody reacts faster. A smaller time is in seconds, or has a thousands separator that reads as a decimal one.
+pub const MIN_TIME_MS: f64 = 50.0;
+/// A day.
+const MAX_TIME_MS: f64 = 86_400_000.0;
+
+const COLUMNS: [&str; 13] = [
+    "participant",
+    "sequence",
+    "trial",
+    "block",
+    "organisation",
+    "input",
+    "menu_length",
+    "items",
+    "target_position",
+    "time_ms",
+    "correct",
+    "usable",
+    "simulated",
+];
+
+/// Whether the reader needs the outcome of each trial: `time_ms`, `correct` and `usable`.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Times {
+    Required,
+    Ignored,
+}
+
+pub struct TrialTable<'a> {
+    pub sheet: Sheet<'a>,
+    pub sequences: Vec<Sequence>,
+    /// For each sequence and each of its trials, the index of its row among the sheet's rows.
+    pub rows: Vec<Vec<usize>>,
+}
+
+/// Whether the text has a trial table's header, however faulty the rest is.
+pub fn has_header(text: &str) -> bool {
+    Sheet::find(text, &COLUMNS).is_some()
+}
+
+pub fn read(text: &str, times: Times) -> Result<TrialTable<'_>, ReadError> {
+    let sheet = Sheet::find(text, &COLUMNS).ok_or_else(|| {
+        ReadError::File("found no header row; a trial table names participant, trial, target_position and more".into())
+    })?;
+    let columns = find_columns(&sheet, times)?;
+    let mut menus = Menus::new();
+    let mut runs: Vec<Vec<Entry>> = Vec::new();
+    let mut run_of = HashMap::new();
+    let mut sequences = Vec::new();
+    for (index, row) in sheet.rows().enumerate() {
+        let (line, cells) = row?;
+        let row = Row { cells: &cells, columns: &columns };
+        let at_line = |cause| ReadError::Line { line, cause };
+        let (number, trial) = row.trial(times, &mut menus).map_err(at_line)?;
+        let participant = sheet::unguard(row.required("participant").map_err(at_line)?);
+        let name = (participant.to_string(), row.cell("sequence").unwrap_or("1").to_string());
+        let run = *run_of.entry(name).or_insert_with(|| {
+            sequences.push(Sequence { participant: participant.into(), simulated: false, trials: Vec::new() });
+            runs.push(Vec::new());
+            runs.len() - 1
+        });
+        sequences[run].simulated |= row.flag("simulated", false).map_err(at_line)?;
+        runs[run].push(Entry { number, line, index, trial });
+    }
+    let mut rows = Vec::new();
+    for (sequence, mut run) in sequences.iter_mut().zip(runs) {
+        run.sort_by_key(|entry| entry.number);
+        if let Some([first, again]) = run.array_windows().find(|[a, b]| a.number == b.number) {
+            let (number, who, line) = (first.number, &sequence.participant, first.line);
+            let cause = format!("trial {number} of {who} is already on line {line}; give each run its own sequence");
+            return Err(ReadError::Line { line: again.line, cause });
+        }
+        rows.push(run.iter().map(|entry| entry.index).collect());
+        sequence.trials = run.into_iter().map(|entry| entry.trial).collect();
+    }
+    Ok(TrialTable { sheet, sequences, rows })
+}
+
+struct Entry {
+    number: u32,
+    line: u64,
+    index: usize,
+    trial: Trial,
+}
+
+/// Rows that describe the same menu share it.
+type Menus = HashMap<(String, Option<u32>, Organisation), Arc<Menu>>;
+type Columns = [Option<usize>; COLUMNS.len()];
+
+fn find_columns(sheet: &Sheet, times: Times) -> Result<Columns, ReadError> {
+    let mut columns = Columns::default();
+    for (column, name) in columns.iter_mut().zip(COLUMNS) {
+        *column = sheet.column(name)?;
+        let required = match name {
+            "participant" | "trial" | "organisation" | "input" | "target_position" => true,
+            "menu_length" => sheet.column("items")?.is_none(),
+            "time_ms" => times == Times::Required,
+            _ => false,
+        };
+        if required && column.is_none() {
+            return Err(sheet.header_error(format!("the column {name} is missing")));
+        }
+    }
+    Ok(columns)
+}
+
+struct Row<'a> {
+    cells: &'a StringRecord,
+    columns: &'a Columns,
+}
+
+impl Row<'_> {
+    fn cell(&self, name: &str) -> Option<&str> {
+        let column = self.columns[COLUMNS.iter().position(|known| *known == name)?]?;
+        Some(self.cells.get(column)?.trim()).filter(|cell| !cell.is_empty())
+    }
+
+    /// A cell that R, pandas and spreadsheets have their own words for leaving empty.
+    fn value(&self, name: &str) -> Option<&str> {
+        let missing = ["NA", "N/A", "#N/A", "NaN", "null", "None"];
+        self.cell(name).filter(|cell| !missing.iter().any(|word| word.eq_ignore_ascii_case(cell)))
+    }
+
+    fn required(&self, name: &str) -> Result<&str, String> {
+        self.cell(name).ok_or_else(|| format!("{name} is empty"))
+    }
+
+    fn named<T: std::str::FromStr<Err = String>>(&self, name: &str) -> Result<T, String> {
+        self.required(name)?.parse().map_err(|cause| format!("{name}: {cause}"))
+    }
+
+    fn count(&self, name: &str) -> Result<Option<u32>, String> {
+        let Some(cell) = self.value(name) else { return Ok(None) };
+        let whole = sheet::number(cell).filter(|value| value.fract() == 0.0 && (1.0..1e9).contains(value));
+        whole.map(|value| Some(value as u32)).ok_or_else(|| format!("{name} counts from 1, found {cell:?}"))
+    }
+
+    fn flag(&self, name: &str, default: bool) -> Result<bool, String> {
+        let Some(cell) = self.value(name) else { return Ok(default) };
+        let is = |words: [&str; 2], value| {
+            words.iter().any(|word| word.eq_ignore_ascii_case(cell)) || sheet::number(cell) == Some(value)
+        };
+        match (is(["true", "yes"], 1.0), is(["false", "no"], 0.0)) {
+            (false, false) => Err(format!("{name} is 1 or 0, found {cell:?}")),
+            (yes, _) => Ok(yes),
+        }
+    }
+
+    fn trial(&self, times: Times, menus: &mut Menus) -> Result<(u32, Trial), String> {
+        let number = self.count("trial")?.ok_or("trial is empty")?;
+        let key =
+            (self.value("items").unwrap_or("").to_string(), self.count("menu_length")?, self.named("organisation")?);
+        let menu = match menus.get(&key) {
+            Some(menu) => menu.clone(),
+            None => {
+                let menu = Arc::new(Menu { labels: menu_labels(&key.0, key.1)?, organisation: key.2 });
+                menus.entry(key).or_insert(menu).clone()
+            }
+        };
+        let length = menu.labels.len();
+        let position = self.count("target_position")?.ok_or("target_position is empty")? as usize;
+        if position > length {
+            return Err(format!("target_position is {position}, but the menu has {length} items"));
+        }
+        let block = self.count("block")?.unwrap_or(number.div_ceil(length as u32));
+        let time_ms = if times == Times::Required { self.time_ms()? } else { None };
+        Ok((number, Trial { menu, input: self.named::<Input>("input")?, target: position - 1, block, time_ms }))
+    }
+
+    fn time_ms(&self) -> Result<Option<f32>, String> {
+        if !(self.flag("correct", true)? & self.flag("usable", true)?) {
+            return Ok(None);
+        }
+        let cell = self.value("time_ms").ok_or("time_ms is empty; set usable to 0 for a trial without a time")?;
+        match sheet::number(cell) {
+            Some(time) if (MIN_TIME_MS..MAX_TIME_MS).contains(&time) => Ok(Some(time as f32)),
+            _ => Err(format!(
+                "time_ms is {cell:?}; expected milliseconds from {MIN_TIME_MS} to a day, with no thousands separator"
+            )),
+        }
+    }
+}
+
+fn menu_labels(items: &str, length: Option<u32>) -> Result<Vec<String>, String> {
+    let labels = if items.is_empty() { Vec::new() } else { labels::split(sheet::unguard(items)) };
+    let length = length.map_or(labels.len(), |length| length as usize);
+    match (length, labels.len()) {
+        (0, _) => Err("menu_length and items are both empty".into()),
+        (length, _) if length > MAX_ITEMS => Err(format!("the menu has {length} items; the limit is {MAX_ITEMS}")),
+        (length, 0) => Ok(vec![String::new(); length]),
+        (length, found) if found != length => Err(format!("menu_length is {length}, but items has {found} labels")),
+        _ => Ok(labels),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    const HEADER: &str = "participant,trial,organisation,input,menu_length,items,target_position,time_ms,correct\n";
+
+    fn sequences(text: &str) -> Vec<Sequence> {
+        read(crate::text(text.as_bytes()).unwrap(), Times::Required).unwrap().sequences
+    }
+
+    fn error(rows: &str) -> String {
+        read(&format!("{HEADER}{rows}"), Times::Required).err().unwrap().to_string()
+    }
+
+    #[test]
+    fn a_table_from_a_spreadsheet_equals_the_clean_one() {
+        let clean = format!("{HEADER}NA,1,semantic,mouse,2,a|b,2,812.5,1\nNA,2,semantic,mouse,2,a|b,1,,0\n");
+        let saved = "\u{feff}My study\r\n;;\r\nNote;Participant;Trial;Organization;INPUT;Menu length;Items;\
+            Target Position;Time (ms);Correct\r\nx;NA;2;Semantic;Mouse;2;a|b;1;NA;FALSE\r\n\r\n\
+            ;NA;1,0;Semantic;Mouse;2;a|b;2;812,5;TRUE\r\n";
+        assert_eq!(sequences(saved), sequences(&clean));
+        assert_eq!(sequences(saved)[0].trials[0].time_ms, Some(812.5));
+    }
+
+    #[test]
+    fn an_impossible_row_is_named_by_line() {
+        assert_eq!(error("p,1,semantic,mouse,8,,9,900,1"), "line 2: target_position is 9, but the menu has 8 items");
+        assert!(error("p,1,semantic,mouse,8,,1,\"1,240\",1").contains("thousands separator"));
+        assert!(error("p,1,semantic,mouse,3,a|b,1,900,1").contains("items has 2 labels"));
+        assert!(error("p,1,semantic,pen,8,,1,900,1").contains("expected one of touch, mouse"));
+        assert!(error("p,1,semantic,mouse,8,,1,812,5,1").contains("10 cells under 9 columns"));
+        assert!(error("p,1,semantic,mouse,8,,1,900,1\np,1,semantic,mouse,8,,2,900,1").starts_with("line 3: trial 1"));
+    }
+
+    #[test]
+    fn prediction_never_looks_at_times() {
+        let text = format!("{HEADER}p,1,semantic,mouse,8,,1,nonsense,maybe");
+        assert_eq!(read(&text, Times::Ignored).unwrap().sequences[0].trials[0].time_ms, None);
+    }
+
+    proptest! {
+        #[test]
+        fn any_rows_give_trials_within_their_menus_or_an_error(
+            rows in r#"(p,[0-9],semantic,(mouse|"),[0-9]{0,3},(a\|b)?,-?[0-9],[0-9,.e]{0,5},1?[\n\r]){1,4}"#
+        ) {
+            if let Ok(table) = read(&format!("{HEADER}{rows}"), Times::Required) {
+                for trial in table.sequences.iter().flat_map(|sequence| &sequence.trials) {
+                    prop_assert!(trial.target < trial.menu.labels.len());
+                }
+            }
+        }
+    }
+}

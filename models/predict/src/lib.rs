@@ -1,0 +1,39 @@
+//! Features, ONNX execution and metrics, native and in the browser. Knows no DOM, clock, network or database.
+
+pub mod attention;
+pub mod menu;
+pub mod metrics;
+mod onnx;
+
+use std::collections::BTreeMap;
+
+use tapsight_data::ReadError;
+use tapsight_data::card::{self, Card};
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("{file}: {cause}")]
+    Model { file: &'static str, cause: String },
+    #[error(transparent)]
+    Input(#[from] ReadError),
+}
+
+/// The files of a model folder, by name. The caller reads them from a disk, the executable or the network.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct ModelFiles(pub BTreeMap<&'static str, Vec<u8>>);
+
+impl ModelFiles {
+    pub fn get(&self, file: &'static str) -> Result<&[u8], Error> {
+        self.0.get(file).map(Vec::as_slice).ok_or_else(|| Error::in_file(file, "the file is missing"))
+    }
+
+    fn card(&self, file: &'static str) -> Result<Card, Error> {
+        card::FORMAT.read_json(self.get(file)?).map_err(|cause| Error::in_file(file, cause))
+    }
+}
+
+impl Error {
+    fn in_file(file: &'static str, cause: impl std::fmt::Display) -> Self {
+        Self::Model { file, cause: format!("{cause:#}") }
+    }
+}

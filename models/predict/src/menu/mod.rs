@@ -1,0 +1,127 @@
+//! Menu selection time (Li, Bengio and Bailly 2018).
+
+pub mod features;
+mod memory;
+mod tables;
+pub mod words;
+
+use std::sync::Arc;
+
+use ndarray::{Array2, Array3, ArrayD, ArrayView1, Axis, s};
+use rand::SeedableRng;
+use rand::rngs::ChaCha8Rng;
+use rand::seq::SliceRandom;
+use tapsight_data::card::Card;
+use tapsight_data::menu::{Input, Menu, Trial};
+
+use self::features::{CONTEXT_FEATURES, ITEM_FEATURES, Tasks};
+pub use self::tables::PredictedTable;
+use self::words::Words;
+use crate::onnx::Graph;
+use crate::{Error, ModelFiles};
+
+pub const CARD_FILE: &str = "menu-card.json";
+pub const ENCODER_FILE: &str = "menu-encoder.onnx";
+pub const PREDICTOR_FILE: &str = "menu-predictor.onnx";
+pub const WORDS_FILE: &str = "menu-words.txt";
+pub const FILES: [&str; 4] = [CARD_FILE, ENCODER_FILE, PREDICTOR_FILE, WORDS_FILE];
+
+/// Li et al., "Model Configuration".
+pub const ENCODER_CELLS: usize = 16;
+pub const PREDICTOR_CELLS: usize = 32;
+pub const TASK_FEATURES: usize = ENCODER_CELLS + CONTEXT_FEATURES;
+
+/// The graphs run on inputs padded to these sizes, so that one plan serves sequences of any length.
+const TASKS_PER_RUN: usize = 16;
+const TRIALS_PER_RUN: usize = 64;
+/// A designer's menu has no order of targets, so its times are the mean over this many.
+const ORDERS: usize = 8;
+
+pub struct MenuModel {
+    pub card: Card,
+    words: Words,
+    encoder: Graph,
+    predictor: Graph,
+}
+
+impl MenuModel {
+    pub fn load(files: &ModelFiles) -> Result<Self, Error> {
+        Ok(Self {
+            card: files.card(CARD_FILE)?,
+            words: Words::read(files.get(WORDS_FILE)?).map_err(|cause| Error::in_file(WORDS_FILE, cause))?,
+            encoder: Graph::load(files, ENCODER_FILE)?,
+            predictor: Graph::load(files, PREDICTOR_FILE)?,
+        })
+    }
+
+    /// The time in ms of each trial in each of several sequences, each done by a person who starts as a novice.
+    pub fn predict(&mut self, sequences: &[&[Trial]]) -> Result<Vec<Vec<f32>>, Error> {
+        let tasks = Tasks::new(sequences.iter().copied().flatten(), &self.words);
+        let encodings = self.encode(tasks.batches(TASKS_PER_RUN))?;
+        let mut encodings = tasks.of_trial.iter().map(|&task| encodings.row(task));
+        sequences.iter().map(|trials| self.times_ms(trials, &mut encodings)).collect()
+    }
+
+    /// The time in ms as `[item, block]` under the paper's design: in each block, every item once in random order.
+    pub fn predict_blocks(&mut self, menu: Menu, input: Input, blocks: usize) -> Result<Array2<f32>, Error> {
+        let (length, sequences) = (menu.labels.len(), in_blocks(menu, input, blocks));
+        let times = self.predict(&sequences.iter().map(Vec::as_slice).collect::<Vec<_>>())?;
+        let mut means = Array2::zeros((length, blocks));
+        for (trial, time_ms) in sequences.iter().flatten().zip(times.into_iter().flatten()) {
+            means[[trial.target, trial.block as usize - 1]] += time_ms / ORDERS as f32;
+        }
+        Ok(means)
+    }
+
+    fn encode(&mut self, batches: impl Iterator<Item = Array3<f32>>) -> Result<Array2<f32>, Error> {
+        let mut encodings = Array2::zeros((0, ENCODER_CELLS));
+        let state = ArrayD::zeros(&[1, TASKS_PER_RUN, ENCODER_CELLS][..]);
+        for batch in batches {
+            let (length, count, _) = batch.dim();
+            let mut items = Array3::zeros((length, TASKS_PER_RUN, ITEM_FEATURES));
+            items.slice_mut(s![.., ..count, ..]).assign(&batch);
+            let [last] = self.encoder.run(&[items.view().into_dyn(), state.view(), state.view()], [state.shape()])?;
+            encodings.append(Axis(0), last.slice(s![0, ..count, ..])).expect("the output's shape is checked");
+        }
+        Ok(encodings)
+    }
+
+    fn times_ms<'a>(
+        &mut self,
+        trials: &[Trial],
+        encodings: &mut impl Iterator<Item = ArrayView1<'a, f32>>,
+    ) -> Result<Vec<f32>, Error> {
+        let state: &[usize] = &[1, 1, PREDICTOR_CELLS];
+        let (mut hidden, mut cell) = (ArrayD::zeros(state), ArrayD::zeros(state));
+        let mut times_ms = Vec::with_capacity(trials.len());
+        for chunk in trials.chunks(TRIALS_PER_RUN) {
+            let mut tasks = Array3::zeros((TRIALS_PER_RUN, 1, TASK_FEATURES));
+            for (step, (trial, encoding)) in chunk.iter().zip(&mut *encodings).enumerate() {
+                tasks.slice_mut(s![step, 0, ..ENCODER_CELLS]).assign(&encoding);
+                tasks.slice_mut(s![step, 0, ENCODER_CELLS..]).assign(&ArrayView1::from(&features::context(trial)));
+            }
+            let inputs = [tasks.view().into_dyn(), hidden.view(), cell.view()];
+            let times;
+            [times, hidden, cell] = self.predictor.run(&inputs, [&[TRIALS_PER_RUN, 1, 1], state, state])?;
+            times_ms.extend(times.iter().take(chunk.len()));
+        }
+        Ok(times_ms)
+    }
+}
+
+/// [`ORDERS`] sequences of the paper's design.
+fn in_blocks(menu: Menu, input: Input, blocks: usize) -> Vec<Vec<Trial>> {
+    let (length, menu) = (menu.labels.len(), Arc::new(menu));
+    let mut rng = ChaCha8Rng::seed_from_u64(0);
+    let mut sequences = vec![Vec::new(); ORDERS];
+    let mut targets: Vec<usize> = (0..length).collect();
+    for block in 1..=blocks as u32 {
+        targets.shuffle(&mut rng);
+        // Rotating one shuffle gives every item early and late places alike.
+        for (order, trials) in sequences.iter_mut().enumerate() {
+            let rotated = targets.iter().cycle().skip(order * length / ORDERS).take(length);
+            trials.extend(rotated.map(|&target| Trial { menu: menu.clone(), input, target, block, time_ms: None }));
+        }
+    }
+    sequences
+}

@@ -1,0 +1,41 @@
+//! Fits both models, scores them on held-out people and writes them as ONNX. Native only.
+
+pub mod attention;
+pub mod menu;
+mod onnx;
+mod people;
+mod ridge;
+
+use tapsight_data::card::Card;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// The data cannot be trained on or scored.
+    #[error("{0}")]
+    Data(String),
+    #[error(transparent)]
+    Predict(#[from] tapsight_predict::Error),
+    #[error("training failed: {0}")]
+    Tensor(#[from] candle_core::Error),
+}
+
+/// Sequences or recordings from one place, under a name for the model's card.
+#[derive(Debug, Clone)]
+pub struct Dataset<T> {
+    pub name: String,
+    pub items: Vec<T>,
+}
+
+/// Is told what the trainer is doing, often and from any thread.
+pub type Progress<'a> = &'a (dyn Fn(String) + Sync);
+
+fn card_json(card: &Card) -> Vec<u8> {
+    let mut json = serde_json::to_vec_pretty(card).expect("a card has only text and numbers");
+    json.push(b'\n');
+    json
+}
+
+/// Rounds a score for a card or a report.
+fn rounded(score: f64) -> f64 {
+    (score * 1000.0).round() / 1000.0
+}

@@ -1,0 +1,117 @@
+//! Judges a menu model on people's sequences, beside the SDP model and the data's own noise.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::Serialize;
+use tapsight_data::card::MenuKind;
+use tapsight_data::menu::{Sequence, Trial};
+use tapsight_predict::menu::MenuModel;
+
+use super::scores::{Cells, Scored, Scores};
+use super::sdp::Sdp;
+use super::{Options, Trainer, digest, timed};
+use crate::{Dataset, Error, Progress, people};
+
+/// The refitted SDP predicts each person from the others, in this many folds.
+const SDP_FOLDS: usize = 5;
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Report {
+    pub simulated: bool,
+    /// Wrong and unusable trials, which stay in their sequences and add nothing to the scores.
+    pub unscored_trials: usize,
+    /// The people scored here whom the model was trained on. Their scores flatter it.
+    pub people_seen_in_training: usize,
+    pub folds: Option<usize>,
+    pub overall: Scores,
+    pub by_source: BTreeMap<String, Scores>,
+    pub by_organisation: BTreeMap<String, Scores>,
+    pub by_length: BTreeMap<usize, Scores>,
+}
+
+/// Scores a model as it is.
+pub fn evaluate(model: &mut MenuModel, datasets: &[Dataset<Sequence>], seed: u64) -> Result<Report, Error> {
+    let sets = timed(datasets)?;
+    let fold_of = deal(&sets, SDP_FOLDS, seed);
+    let mut scored = Vec::new();
+    for fold in 0..SDP_FOLDS {
+        let tested = |sequence: &Sequence| fold_of[sequence.participant.as_str()] == fold;
+        scored.extend(score(&sets, tested, |sequences| Ok(model.predict(sequences)?))?);
+    }
+    let seen = sets.iter().flatten().filter(|sequence| model.card.seen.binary_search(&digest(sequence)).is_ok());
+    let people_seen_in_training = people::count(seen.map(|sequence| sequence.participant.as_str()));
+    Ok(Report { people_seen_in_training, ..report(datasets, &scored, seed) })
+}
+
+/// Scores the trainer: each fold of people is predicted by a model trained without them.
+pub fn cross_validate(
+    datasets: &[Dataset<Sequence>],
+    options: &Options,
+    folds: usize,
+    progress: Progress,
+) -> Result<Report, Error> {
+    let sets = timed(datasets)?;
+    let scored = Trainer::new(options, progress)?.cross_validate(&sets, folds)?;
+    Ok(Report { folds: Some(folds), ..report(datasets, &scored, options.seed) })
+}
+
+pub(super) fn deal<'a>(
+    sets: &[Vec<&'a Sequence>],
+    folds: usize,
+    seed: u64,
+) -> std::collections::HashMap<&'a str, usize> {
+    people::deal(sets.iter().map(|set| set.iter().map(|sequence| sequence.participant.as_str())), folds, seed)
+}
+
+/// The `tested` sequences, each with the index of its set. SDP is refitted to the rest of that set, where there is any.
+pub(super) fn score<'a>(
+    sets: &[Vec<&'a Sequence>],
+    tested: impl Fn(&Sequence) -> bool,
+    mut predict: impl FnMut(&[&[Trial]]) -> Result<Vec<Vec<f32>>, Error>,
+) -> Result<Vec<(usize, Scored<'a>)>, Error> {
+    let mut scored = Vec::new();
+    for (index, set) in sets.iter().enumerate() {
+        let (test, rest): (Vec<&Sequence>, Vec<&Sequence>) = set.iter().partition(|sequence| tested(sequence));
+        let refitted = Sdp::refit(if rest.is_empty() { &test } else { &rest }.iter().copied());
+        let predicted = predict(&Vec::from_iter(test.iter().map(|sequence| sequence.trials.as_slice())))?;
+        scored.extend(test.into_iter().zip(predicted).map(|(sequence, model)| {
+            (
+                index,
+                Scored {
+                    sequence,
+                    predicted_ms: [model, Sdp::published().predict(sequence), refitted.predict(sequence)],
+                },
+            )
+        }));
+    }
+    Ok(scored)
+}
+
+pub(super) fn of_set<'a>(scored: &'a [(usize, Scored<'a>)], set: usize) -> Vec<&'a Scored<'a>> {
+    scored.iter().filter(|(index, _)| *index == set).map(|(_, scored)| scored).collect()
+}
+
+fn report(datasets: &[Dataset<Sequence>], scored: &[(usize, Scored)], seed: u64) -> Report {
+    let all: Vec<&Scored> = scored.iter().map(|(_, scored)| scored).collect();
+    let trials = || datasets.iter().flat_map(|set| &set.items).flat_map(|sequence| &sequence.trials);
+    let kinds: BTreeSet<MenuKind> =
+        trials().filter(|trial| trial.time_ms.is_some()).map(|trial| trial.menu.kind(trial.input)).collect();
+    let organisations: BTreeSet<_> = kinds.iter().map(|kind| kind.organisation).collect();
+    let lengths: BTreeSet<_> = kinds.iter().map(|kind| kind.length).collect();
+    let where_ = |keep: &dyn Fn(MenuKind) -> bool| Cells::new(&all, keep).scores(seed);
+    Report {
+        simulated: all.iter().any(|scored| scored.sequence.simulated),
+        unscored_trials: trials().filter(|trial| trial.time_ms.is_none()).count(),
+        people_seen_in_training: 0,
+        folds: None,
+        overall: where_(&|_| true),
+        by_source: (datasets.iter().enumerate())
+            .map(|(index, set)| (set.name.clone(), Cells::new(&of_set(scored, index), |_| true).scores(seed)))
+            .collect(),
+        by_organisation: organisations
+            .into_iter()
+            .map(|it| (it.to_string(), where_(&|kind| kind.organisation == it)))
+            .collect(),
+        by_length: lengths.into_iter().map(|length| (length, where_(&|kind| kind.length == length))).collect(),
+    }
+}

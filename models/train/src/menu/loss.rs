@@ -1,0 +1,105 @@
+//! The paper's loss (Li et al., Eq. 3), and our two corrections to the times that go into it.
+
+use std::collections::BTreeMap;
+
+use tapsight_data::card::MenuKind;
+use tapsight_data::menu::{Sequence, Trial};
+
+use super::network::FLOOR_MS;
+
+/// How much of a person's own pace is taken out of their times.
+const PACE_FORGIVEN: f32 = 0.8;
+
+#[derive(Clone, Copy)]
+pub struct Example<'a> {
+    pub trials: &'a [Trial],
+    /// Of its squared errors: 1 / c_s in Eq. 3.
+    pub weight: f32,
+    /// What its times are multiplied by.
+    scale: f32,
+    forgiven: f32,
+}
+
+/// The times as they are. Ours: a sequence counts as varying by at least a tenth of its mean, or a short or flat one
+/// would outweigh all others.
+pub fn examples<'a>(sequences: impl IntoIterator<Item = &'a Sequence>) -> Vec<Example<'a>> {
+    let example = |sequence: &'a Sequence| {
+        let count = sequence.times_ms().count().max(1) as f32;
+        let mean_ms = sequence.times_ms().sum::<f32>() / count;
+        let squares: f32 = sequence.times_ms().map(|time_ms| (time_ms - mean_ms).powi(2)).sum();
+        let least = count.max(20.0) * (0.1 * mean_ms).powi(2);
+        Example { trials: &sequence.trials, weight: 1.0 / squares.max(least).max(1.0), scale: 1.0, forgiven: 0.0 }
+    };
+    sequences.into_iter().map(example).collect()
+}
+
+/// Ours, for people's times.
+///
+/// Eq. 3 favours people who vary little, who tend to be the quick ones, so a model fitted by it predicts too low. The
+/// times on each kind of menu are scaled so that their weighted mean is their plain one.
+///
+/// And no model can know a person's own pace. Left in, it teaches the network to recognise people, and among a few
+/// held-out people it decides when training stops.
+pub fn correct(examples: &mut [Example]) {
+    let kind = |example: &Example| example.trials[0].menu.kind(example.trials[0].input);
+    let mut sums: BTreeMap<MenuKind, [f64; 4]> = BTreeMap::new();
+    for example in examples.iter() {
+        let (sums, weight) = (sums.entry(kind(example)).or_default(), f64::from(example.weight));
+        for time_ms in example.trials.iter().filter_map(|trial| trial.time_ms).map(f64::from) {
+            sums.iter_mut().zip([time_ms, 1.0, weight * time_ms, weight]).for_each(|(sum, term)| *sum += term);
+        }
+    }
+    for example in examples {
+        let [total_ms, count, weighted_ms, weights] = sums[&kind(example)];
+        (example.scale, example.forgiven) = (((total_ms / count) / (weighted_ms / weights)) as f32, PACE_FORGIVEN);
+    }
+}
+
+impl Example<'_> {
+    /// The trials in `range`, or as many of them as there are.
+    pub fn window(mut self, range: std::ops::Range<usize>) -> Self {
+        self.trials = &self.trials[range.start.min(self.trials.len())..range.end.min(self.trials.len())];
+        self
+    }
+
+    /// The scale for the times, given the network's. A few trials say little about a person's pace.
+    pub fn factor(&self, predicted_ms: impl Iterator<Item = f32>) -> f32 {
+        let timed = self
+            .trials
+            .iter()
+            .zip(predicted_ms)
+            .filter_map(|(trial, predicted)| Some([trial.time_ms?, predicted.max(FLOOR_MS), 1.0]));
+        let [observed, predicted, count] =
+            timed.fold([1.0, 1.0, 0.0], |sums, terms| std::array::from_fn(|at| sums[at] + terms[at]));
+        self.scale / (self.scale * observed / predicted).powf(self.forgiven * count / (count + 5.0))
+    }
+
+    /// At the person's own pace, so that a network cannot lower it by predicting short times.
+    pub fn loss(&self, predicted_ms: &[f32]) -> f32 {
+        let factor = self.factor(predicted_ms.iter().copied());
+        let errors = self
+            .trials
+            .iter()
+            .zip(predicted_ms)
+            .filter_map(|(trial, predicted)| Some(trial.time_ms? - predicted / factor));
+        self.weight * errors.map(|error| error * error).sum::<f32>()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use tapsight_data::menu::{Input, Menu, Organisation};
+
+    use super::*;
+
+    #[test]
+    fn the_loss_is_one_less_r_squared_and_skips_trials_without_a_time() {
+        let menu = Arc::new(Menu { labels: vec![String::new(); 2], organisation: Organisation::Unordered });
+        let trial = |time_ms| Trial { menu: menu.clone(), input: Input::Touch, target: 0, block: 1, time_ms };
+        let trials = [Some(1000.0), None, Some(2000.0), Some(3000.0)].map(trial).to_vec();
+        let sequence = Sequence { participant: "p".into(), simulated: true, trials };
+        assert_eq!(examples([&sequence])[0].loss(&[1500.0, 9e9, 2000.0, 2500.0]), 0.25);
+    }
+}

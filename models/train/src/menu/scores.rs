@@ -1,0 +1,213 @@
+//! The paper's scores (Li et al., "Performance Results"), with intervals from resampling people.
+
+use std::collections::BTreeMap;
+
+use rand::rngs::ChaCha8Rng;
+use rand::seq::SliceRandom;
+use rand::{RngExt, SeedableRng};
+use rayon::prelude::*;
+use serde::Serialize;
+use tapsight_data::card::{MenuKind, Spread};
+use tapsight_data::menu::Sequence;
+use tapsight_predict::metrics::r_squared;
+
+use crate::rounded;
+
+const RESAMPLES: usize = 1000;
+const SPLITS: usize = 100;
+
+tapsight_data::named_enum! {
+    pub enum Predictor { Model = "model", SdpPublished = "sdp_published", SdpRefitted = "sdp_refitted" }
+}
+
+/// A sequence with each [`Predictor`]'s time for each of its trials.
+pub struct Scored<'a> {
+    pub sequence: &'a Sequence,
+    pub predicted_ms: [Vec<f32>; Predictor::ALL.len()],
+}
+
+/// A figure and its 95% interval.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+pub struct Estimate {
+    pub value: f64,
+    pub low: f64,
+    pub high: f64,
+}
+
+/// A figure is absent where the data has too little to give it.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Measures {
+    pub target_r2: Option<Estimate>,
+    pub menu_r2: Option<Estimate>,
+    /// Over single selections.
+    pub rmse_ms: Option<Estimate>,
+    pub mae_ms: Option<Estimate>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Scores {
+    pub people: usize,
+    pub selections: usize,
+    #[serde(flatten)]
+    pub predictors: BTreeMap<Predictor, Measures>,
+    /// The model's target-level R² less the refitted SDP's, on the same resampled people.
+    pub gain_over_sdp_refitted: Option<Estimate>,
+    /// The target-level R² that the true cell means would get, from agreement between halves of the people.
+    pub noise_ceiling: Option<f64>,
+}
+
+/// Sums over selections.
+#[derive(Clone, Copy, Default)]
+struct Sums {
+    count: f64,
+    observed: f64,
+    /// For each predictor: its predictions, squared errors and absolute errors.
+    of: [[f64; 3]; Predictor::ALL.len()],
+}
+
+impl Sums {
+    fn add(&mut self, other: &Self) {
+        self.count += other.count;
+        self.observed += other.observed;
+        self.of.as_flattened_mut().iter_mut().zip(other.of.as_flattened()).for_each(|(sum, value)| *sum += value);
+    }
+}
+
+/// Each person's sums in each cell: a kind of menu, a block and a target position.
+pub struct Cells {
+    people: Vec<Vec<(usize, Sums)>>,
+    /// For each cell, its place among the cells without position.
+    menu_cell: Vec<usize>,
+}
+
+impl Cells {
+    pub fn new(scored: &[&Scored], keep: impl Fn(MenuKind) -> bool) -> Self {
+        let (mut cells, mut menu_cells, mut menu_cell) = (BTreeMap::new(), BTreeMap::new(), Vec::new());
+        let mut people: BTreeMap<&str, BTreeMap<usize, Sums>> = BTreeMap::new();
+        for Scored { sequence, predicted_ms } in scored {
+            for (index, trial) in sequence.trials.iter().enumerate() {
+                let kind = trial.menu.kind(trial.input);
+                let Some(observed) = trial.time_ms.filter(|_| keep(kind)).map(f64::from) else { continue };
+                let cell = *cells.entry((kind, trial.block, trial.target)).or_insert_with(|| {
+                    let next = menu_cells.len();
+                    menu_cell.push(*menu_cells.entry((kind, trial.block)).or_insert(next));
+                    menu_cell.len() - 1
+                });
+                let of = predicted_ms.each_ref().map(|times| f64::from(times[index]));
+                let of = of.map(|predicted| [predicted, (observed - predicted).powi(2), (observed - predicted).abs()]);
+                people.entry(&sequence.participant).or_default().entry(cell).or_default().add(&Sums {
+                    count: 1.0,
+                    observed,
+                    of,
+                });
+            }
+        }
+        Self { people: people.into_values().map(Vec::from_iter).collect(), menu_cell }
+    }
+
+    fn pooled(&self, people: impl IntoIterator<Item = usize>) -> Vec<Sums> {
+        let mut cells = vec![Sums::default(); self.menu_cell.len()];
+        people.into_iter().flat_map(|person| &self.people[person]).for_each(|(cell, sums)| cells[*cell].add(sums));
+        cells
+    }
+
+    /// For each predictor, the four [`Measures`].
+    fn measure(&self, people: impl IntoIterator<Item = usize>) -> [[Option<f64>; 4]; Predictor::ALL.len()] {
+        let targets = self.pooled(people);
+        let (mut menus, mut all) = (vec![Sums::default(); targets.len()], Sums::default());
+        for (sums, &menu_cell) in targets.iter().zip(&self.menu_cell) {
+            menus[menu_cell].add(sums);
+            all.add(sums);
+        }
+        std::array::from_fn(|predictor| {
+            let [_, squared, absolute] = all.of[predictor].map(|sum| (all.count > 0.0).then(|| sum / all.count));
+            [
+                r_squared(&means(&targets, predictor)),
+                r_squared(&means(&menus, predictor)),
+                squared.map(f64::sqrt),
+                absolute,
+            ]
+        })
+    }
+
+    pub fn scores(&self, seed: u64) -> Scores {
+        let everyone = self.people.len();
+        let whole = self.measure(0..everyone);
+        let resample = |index: usize| {
+            let mut rng = ChaCha8Rng::seed_from_u64(seed);
+            rng.set_stream(index as u64);
+            self.measure((0..everyone).map(|_| rng.random_range(0..everyone)))
+        };
+        let resamples: Vec<_> = (0..RESAMPLES).into_par_iter().map(resample).collect();
+        let estimate = |of: &dyn Fn(&[[Option<f64>; 4]; Predictor::ALL.len()]) -> Option<f64>| {
+            let [low, high] = quantiles(resamples.iter().filter_map(of).collect(), [0.025, 0.975])?;
+            Some(Estimate { value: rounded(of(&whole)?), low: rounded(low), high: rounded(high) })
+        };
+        let measures = |predictor: Predictor| {
+            let [target_r2, menu_r2, rmse_ms, mae_ms] =
+                std::array::from_fn(|measure| estimate(&|all| all[predictor as usize][measure]));
+            (predictor, Measures { target_r2, menu_r2, rmse_ms, mae_ms })
+        };
+        Scores {
+            people: everyone,
+            selections: self.people.iter().flatten().map(|(_, sums)| sums.count).sum::<f64>() as usize,
+            predictors: Predictor::ALL.map(measures).into(),
+            gain_over_sdp_refitted: estimate(&|all| {
+                Some(all[Predictor::Model as usize][0]? - all[Predictor::SdpRefitted as usize][0]?)
+            }),
+            noise_ceiling: self.noise_ceiling(seed).map(rounded),
+        }
+    }
+
+    /// The correlation between the cell means of two random halves of the people, stepped up by Spearman and Brown.
+    fn noise_ceiling(&self, seed: u64) -> Option<f64> {
+        let (mut rng, mut people) = (ChaCha8Rng::seed_from_u64(seed), Vec::from_iter(0..self.people.len()));
+        let split = |_| {
+            people.shuffle(&mut rng);
+            let [first, second] = [0, 1].map(|half| self.pooled(people.iter().copied().skip(half).step_by(2)));
+            let shared = first.iter().zip(&second).filter(|(a, b)| a.count > 0.0 && b.count > 0.0);
+            correlation(&shared.map(|(a, b)| (a.observed / a.count, b.observed / b.count)).collect::<Vec<_>>())
+        };
+        let correlations: Vec<f64> = (0..SPLITS).filter_map(split).collect();
+        let mean =
+            (!correlations.is_empty()).then(|| correlations.iter().sum::<f64>() / correlations.len() as f64)?.max(0.0);
+        Some(2.0 * mean / (1.0 + mean))
+    }
+}
+
+/// Observed and predicted means of the cells that have any selection.
+fn means(cells: &[Sums], predictor: usize) -> Vec<(f64, f64)> {
+    let filled = cells.iter().filter(|sums| sums.count > 0.0);
+    filled.map(|sums| (sums.observed / sums.count, sums.of[predictor][0] / sums.count)).collect()
+}
+
+fn correlation(pairs: &[(f64, f64)]) -> Option<f64> {
+    let mean = |of: &dyn Fn(&(f64, f64)) -> f64| pairs.iter().map(of).sum::<f64>() / pairs.len() as f64;
+    let (x, y) = (mean(&|pair| pair.0), mean(&|pair| pair.1));
+    let spread = (mean(&|pair| (pair.0 - x).powi(2)) * mean(&|pair| (pair.1 - y).powi(2))).sqrt();
+    (pairs.len() > 2 && spread > 0.0).then(|| mean(&|pair| (pair.0 - x) * (pair.1 - y)) / spread)
+}
+
+fn quantiles(mut values: Vec<f64>, shares: [f64; 2]) -> Option<[f64; 2]> {
+    values.sort_by(f64::total_cmp);
+    let last = values.len().checked_sub(1)?;
+    Some(shares.map(|share| values[(share * last as f64).round() as usize]))
+}
+
+/// How far the observed times lie from the model's.
+pub fn spread(scored: &[&Scored]) -> Option<Spread> {
+    let selections = scored
+        .iter()
+        .flat_map(|scored| scored.sequence.trials.iter().zip(&scored.predicted_ms[Predictor::Model as usize]));
+    let selections = selections.filter_map(|(trial, predicted)| Some(f64::from(trial.time_ms? / predicted)));
+    let cells = Cells::new(scored, |_| true);
+    let cells = means(&cells.pooled(0..cells.people.len()), Predictor::Model as usize);
+    // An interval always holds its prediction, also where the model is off to one side.
+    let ends = |ratios| {
+        quantiles(ratios, [0.05, 0.95]).map(|[low, high]| [low.min(1.0), high.max(1.0)].map(|end| rounded(end) as f32))
+    };
+    Some(Spread {
+        selection: ends(selections.collect())?,
+        mean: ends(cells.iter().map(|(observed, predicted)| observed / predicted).collect())?,
+    })
+}

@@ -1,0 +1,58 @@
+//! Sequences of the simulated participant, for pre-training. They cover what the real tables do not.
+
+use std::sync::Arc;
+
+use rand::rngs::ChaCha8Rng;
+use rand::seq::{IndexedRandom, SliceRandom};
+use rand::{RngExt, SeedableRng};
+use tapsight_data::menu::{Input, Menu, Organisation, Sequence, Trial};
+use tapsight_study::plan::words;
+use tapsight_study::simulate::person::Person;
+
+const MAX_LENGTH: usize = 32;
+
+/// The typical simulated person's expected times, without noise, on menus of every kind under many patterns of use.
+pub fn sequences(count: usize, seed: u64) -> Vec<Sequence> {
+    let rng = &mut ChaCha8Rng::seed_from_u64(seed);
+    let mut pool: Vec<String> = words::countries().map(String::from).chain(words::groups().concat()).collect();
+    // Longer labels, as real menus have.
+    pool.extend(pool.clone().chunks_exact(2).map(|pair| pair.join(" ")));
+    let sequence = |index: usize| {
+        let length = rng.random_range(2..=MAX_LENGTH);
+        let labels = match rng.random_bool(0.8) {
+            true => pool.sample(rng, length).cloned().collect(),
+            false => vec![String::new(); length],
+        };
+        let menu = Arc::new(Menu { labels, organisation: Organisation::ALL[index % 3] });
+        let (input, mut person) = (Input::ALL[index / 3 % 2], Person::typical());
+        let trial = |(number, target): (usize, usize)| {
+            let time_ms = Some(person.select_ms(&menu, input, target) as f32);
+            Trial { menu: menu.clone(), input, target, block: (number / length + 1) as u32, time_ms }
+        };
+        let trials = targets(length, rng).into_iter().enumerate().map(trial).collect();
+        Sequence { participant: format!("simulated-{index}"), simulated: true, trials }
+    };
+    (0..count).map(sequence).collect()
+}
+
+fn targets(length: usize, rng: &mut ChaCha8Rng) -> Vec<usize> {
+    let count = if rng.random_bool(0.08) { 768 } else { 256 };
+    let (in_blocks, drifts) = (rng.random_bool(0.35), rng.random_bool(0.6));
+    let (mut ranked, mut targets) = (Vec::from_iter(0..length), Vec::new());
+    while targets.len() < count {
+        ranked.shuffle(rng);
+        if in_blocks {
+            targets.extend(&ranked);
+            continue;
+        }
+        // A spell in which some items are favoured and others go unused.
+        let (skew, in_use) = (rng.random_range(0.0..1.5), rng.random_range(2..=2 * length).min(length));
+        let weighted: Vec<(usize, f64)> =
+            (1..).zip(&ranked[..in_use]).map(|(rank, &item)| (item, f64::from(rank).powf(-skew))).collect();
+        for _ in 0..if drifts { rng.random_range(20..120) } else { count } {
+            targets.extend(weighted.choose_weighted(rng, |entry| entry.1).map(|entry| entry.0));
+        }
+    }
+    targets.truncate(count);
+    targets
+}

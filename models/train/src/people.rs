@@ -1,0 +1,42 @@
+//! Dividing data by person. Nobody is ever on both sides of a split.
+
+use std::collections::{BTreeSet, HashMap};
+
+use rand::SeedableRng;
+use rand::rngs::ChaCha8Rng;
+use rand::seq::SliceRandom;
+
+pub fn count<'a>(participants: impl IntoIterator<Item = &'a str>) -> usize {
+    participants.into_iter().collect::<BTreeSet<_>>().len()
+}
+
+/// Deals the people of each dataset in turn into `folds` folds, so that every fold has its share of each.
+pub fn deal<'a>(
+    datasets: impl IntoIterator<Item = impl IntoIterator<Item = &'a str>>,
+    folds: usize,
+    seed: u64,
+) -> HashMap<&'a str, usize> {
+    let mut rng = ChaCha8Rng::seed_from_u64(seed);
+    let mut fold_of = HashMap::new();
+    for participants in datasets {
+        let mut people = Vec::from_iter(participants.into_iter().collect::<BTreeSet<_>>());
+        people.shuffle(&mut rng);
+        for person in people {
+            let next = fold_of.len() % folds;
+            fold_of.entry(person).or_insert(next);
+        }
+    }
+    fold_of
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_fold_gets_its_share_of_each_dataset() {
+        let fold_of = deal([vec!["a", "b", "a", "c", "d"], vec!["e", "f", "a"]], 2, 7);
+        assert_eq!(["a", "b", "c", "d"].iter().filter(|person| fold_of[*person] == 0).count(), 2);
+        assert_ne!(fold_of["e"], fold_of["f"]);
+    }
+}

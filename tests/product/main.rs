@@ -1,0 +1,23 @@
+//! Tests of the whole product: the real executable, its database and real browsers, all on loopback.
+//!
+//! A name that starts with a letter and a number, such as `d1`, is that row of the table in `docs/reliability.md`.
+
+#![allow(clippy::unwrap_used)]
+
+mod access;
+mod commands;
+mod editing_study;
+mod engines;
+mod faults;
+mod load;
+mod menu_model;
+mod menu_study;
+mod models;
+mod phones;
+mod recruiting;
+mod returning;
+mod saving;
+mod store;
+mod studio;
+mod support;
+mod typing;

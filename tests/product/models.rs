@@ -1,0 +1,91 @@
+//! The shipped files under onnxruntime, and the paper's attention model from the command line.
+
+use ndarray::ArrayD;
+use serde_json::json;
+
+use crate::support::*;
+
+#[test]
+fn the_shipped_menu_model_gives_the_same_numbers_under_onnxruntime() {
+    let folder = tempfile::tempdir().unwrap();
+    let items =
+        "France Piano Tiger Apple Rain Gold Train Chair Lake Doctor Circle Monday Red Coffee Tennis Hammer Paris"
+            .replace(' ', "|");
+    let trials = (1..=150).map(|trial| format!("p,{trial},alphabetical,touch,{items},{}\n", 1 + trial * trial % 17));
+    let table = folder.path().join("table.csv");
+    std::fs::write(
+        &table,
+        "participant,trial,organisation,input,items,target_position\n".to_string() + &trials.collect::<String>(),
+    )
+    .unwrap();
+    let ours = rows(&tapsight(folder.path(), "predict menu table.csv").ok());
+    let theirs: Vec<f64> =
+        serde_json::from_str(&oracle("run_onnx.py").arg("menu").arg(root().join("models/shipped")).arg(&table).ok())
+            .unwrap();
+    assert_eq!((ours.len(), theirs.len()), (150, 150));
+    for (row, expected_ms) in ours.iter().zip(theirs) {
+        assert!((number(row, "predicted_ms") / expected_ms - 1.0).abs() < 1e-4, "{row:?} against {expected_ms}");
+    }
+}
+
+pub fn made_up_recording() -> serde_json::Value {
+    let mouse: Vec<_> =
+        (0..150).map(|step| json!([300 + step * 131, 20 + step * 37 % 600, 15 + step * 23 % 370])).collect();
+    let caret: Vec<_> =
+        (0..60).map(|step| json!([5003 + step * 170, 48 + step % 20 * 16, 120 + step / 20 * 24])).collect();
+    json!({
+        "format": "recording/1", "id": "made-up", "participant": "p", "simulated": true, "duration_ms": 20011,
+        "screen": { "width": 643, "height": 400, "px_per_degree": 30 },
+        "regions": [{ "group": "G1", "box": [30, 30, 400, 50] }, { "group": "G2", "box": [30, 100, 400, 200] }, { "group": "G5", "box": [460, 100, 120, 40] }],
+        "focus": [[0, null], [2000, "G1"], [5000, "G2"], [18000, "G5"]], "mouse": mouse, "caret": caret,
+    })
+}
+
+#[test]
+fn the_shipped_attention_model_gives_the_same_numbers_under_onnxruntime() {
+    let folder = tempfile::tempdir().unwrap();
+    let (recording, theirs) = (folder.path().join("recording.json"), folder.path().join("theirs.npy"));
+    std::fs::write(&recording, made_up_recording().to_string()).unwrap();
+    for (mode, shape) in
+        [("layout", &[50, 81][..]), ("static", &[50, 81]), ("offline", &[200, 50, 81]), ("online", &[200, 50, 81])]
+    {
+        tapsight(
+            folder.path(),
+            &format!("predict attention recording.json --method paper --mode {mode} --png --out maps"),
+        )
+        .ok();
+        oracle("run_onnx.py")
+            .arg("attention")
+            .arg(root().join("models/shipped"))
+            .arg(&recording)
+            .arg(mode)
+            .arg(&theirs)
+            .ok();
+        let [ours, theirs]: [ArrayD<f32>; 2] =
+            [&folder.path().join("maps/made-up.npy"), &theirs].map(|file| ndarray_npy::read_npy(file).unwrap());
+        let worst = (&ours - &theirs).fold(0.0, |worst: f32, difference| worst.max(difference.abs()));
+        assert!(ours.shape() == shape && ours.std(0.0) > 0.01 && worst < 1e-4, "{mode}: {worst}");
+        assert!(std::fs::read(folder.path().join("maps/made-up.png")).unwrap().starts_with(b"\x89PNG"));
+    }
+}
+
+#[test]
+fn a_damaged_model_gives_a_message() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::create_dir(folder.path().join("model")).unwrap();
+    std::fs::write(folder.path().join("labels.txt"), "a\nb\n").unwrap();
+    for file in tapsight_predict::menu::FILES {
+        std::fs::copy(root().join("models/shipped").join(file), folder.path().join("model").join(file)).unwrap();
+    }
+    let encoder = folder.path().join("model/menu-encoder.onnx");
+    for bytes in [
+        std::fs::read(&encoder).unwrap()[..900].to_vec(),
+        Vec::new(),
+        std::fs::read(folder.path().join("model/menu-predictor.onnx")).unwrap(),
+    ] {
+        std::fs::write(&encoder, bytes).unwrap();
+        assert!(
+            tapsight(folder.path(), "predict menu labels.txt --model model").fails().contains("menu-encoder.onnx: ")
+        );
+    }
+}

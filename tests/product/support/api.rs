@@ -1,0 +1,108 @@
+//! A participant who speaks to the API directly.
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use tapsight_study::api::{Batch, Open, Opened, Problem, Reason, Saved, Ticket, Upload};
+use tapsight_study::device::Device;
+use tapsight_study::recruiter::{Exit, Identity};
+use tapsight_study::simulate::Participant;
+
+pub const PHONE: Device = Device {
+    screen: [900.0, 1200.0],
+    viewport: [900.0, 1200.0],
+    pixel_ratio: 2.0,
+    touch: true,
+    timer_step_ms: 0.1,
+    frame_rate_hz: Some(60.0),
+};
+
+pub fn random() -> String {
+    let mut bytes = [0; 16];
+    getrandom::fill(&mut bytes).unwrap();
+    hex::encode(bytes)
+}
+
+pub fn client() -> reqwest::Client {
+    #[expect(deprecated, reason = "it is the provider that the executable links")]
+    rustls::crypto::ring::default_provider().install_default().ok();
+    thread_local! {
+        static CLIENT: reqwest::Client = reqwest::Client::builder().no_proxy().tls_certs_only([]).build().unwrap();
+    }
+    CLIENT.with(Clone::clone)
+}
+
+/// A lost request or reply is `Unavailable`, as it is for a page.
+pub async fn answer<T: DeserializeOwned>(request: reqwest::RequestBuilder) -> Result<T, Problem> {
+    let lost = |error: reqwest::Error| Problem::new(Reason::Unavailable, error.to_string());
+    let response = request.send().await.map_err(lost)?;
+    if response.status().is_success() {
+        response.json().await.map_err(lost)
+    } else {
+        Err(response.json().await.map_err(lost)?)
+    }
+}
+
+pub async fn post<T: DeserializeOwned>(url: &str, path: &str, body: &impl Serialize) -> Result<T, Problem> {
+    answer(client().post(format!("{url}/api/{path}")).json(body)).await
+}
+
+pub fn consent(participant: Option<&str>) -> Open {
+    let identity = Identity { participant: participant.map(String::from), submission: None };
+    Open {
+        secret: random(),
+        nonce: random(),
+        browser: random(),
+        consent: true,
+        identity,
+        device: PHONE,
+        simulated_seed: None,
+    }
+}
+
+pub struct Page {
+    pub url: String,
+    pub ticket: Ticket,
+    pub opened: Opened,
+    /// All that this page load would upload, a batch for each step.
+    pub batches: Vec<Batch>,
+}
+
+impl Page {
+    pub async fn open(url: &str, study: &str, request: &Open) -> Result<Self, Problem> {
+        let opened: Opened = post(url, &format!("studies/{study}/sessions"), request).await?;
+        let batches =
+            Participant::new(opened.plan.clone(), opened.load, opened.step, request.device, 1e12, opened.load.into())
+                .collect();
+        Ok(Self {
+            url: url.into(),
+            ticket: Ticket { session: opened.session.clone(), secret: request.secret.clone() },
+            opened,
+            batches,
+        })
+    }
+
+    pub async fn new(url: &str, study: &str) -> Self {
+        Self::open(url, study, &consent(None)).await.unwrap()
+    }
+
+    pub fn upload(&self, batches: &[Batch]) -> Upload {
+        Upload::new(self.ticket.clone(), batches.to_vec())
+    }
+
+    pub async fn send(&self, batches: &[Batch]) -> Result<Saved, Problem> {
+        post(&self.url, "events", &self.upload(batches)).await
+    }
+
+    pub async fn finish(&self) -> Result<Exit, Problem> {
+        post(&self.url, "finish", &self.ticket).await
+    }
+
+    pub async fn complete(&self) -> Exit {
+        self.send(&self.batches).await.unwrap();
+        self.finish().await.unwrap()
+    }
+
+    pub fn event_count(&self) -> usize {
+        self.batches.iter().map(|batch| batch.events.len()).sum()
+    }
+}

@@ -1,0 +1,141 @@
+pub mod api;
+pub mod browser;
+pub mod editor;
+pub mod participant;
+pub mod proxy;
+pub mod server;
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+/// A menu study of four items and two blocks, with nothing else in it.
+pub const SHORT_MENU: &str =
+    "kind = 'menu'\nlengths = [4]\nblocks = 2\npractice_trials = 0\npause_every = 0\nquestions = []\n";
+pub const TOKEN: &str = "the-test-token-0123456789";
+
+pub type Row = HashMap<String, String>;
+
+pub fn rows(csv: &str) -> Vec<Row> {
+    csv::Reader::from_reader(csv.as_bytes()).deserialize().map(Result::unwrap).collect()
+}
+
+pub fn number(row: &Row, column: &str) -> f64 {
+    row[column].parse().unwrap_or_else(|_| panic!("{column} in {row:?}"))
+}
+
+pub fn column<'a>(rows: &'a [Row], name: &str) -> Vec<&'a str> {
+    rows.iter().map(|row| row[name].as_str()).collect()
+}
+
+pub fn has_flag(row: &Row, flag: &str) -> bool {
+    row["flags"].split('|').any(|name| name == flag)
+}
+
+pub fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+}
+
+/// People's data, which is not part of the project.
+pub fn reference(path: &str) -> Option<PathBuf> {
+    let folder = std::env::var_os("TAPSIGHT_REFERENCE_DATA");
+    if folder.is_none() {
+        eprintln!("skipped: TAPSIGHT_REFERENCE_DATA is not set");
+    }
+    Some(PathBuf::from(folder?).join(path))
+}
+
+/// The executable, in `folder`, with the arguments in `line`.
+pub fn tapsight(folder: &Path, line: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_tapsight"));
+    command
+        .current_dir(folder)
+        .args(line.split_whitespace())
+        .env("TAPSIGHT_TOKEN", TOKEN)
+        .env_remove("TAPSIGHT_DATABASE_URL");
+    command
+}
+
+pub trait Run {
+    /// Standard output and standard error of a command that must succeed.
+    fn both(&mut self) -> (String, String);
+    /// The one message of a command that must fail.
+    fn fails(&mut self) -> String;
+
+    fn ok(&mut self) -> String {
+        self.both().0
+    }
+}
+
+impl Run for Command {
+    fn both(&mut self) -> (String, String) {
+        let output = self.output().unwrap();
+        let [out, error] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        assert!(output.status.success(), "{self:?}: {out}{error}");
+        (out, error)
+    }
+
+    fn fails(&mut self) -> String {
+        let output = self.output().unwrap();
+        let error = String::from_utf8(output.stderr).unwrap();
+        assert_eq!((output.status.code(), error.matches("error: ").count()), (Some(1), 1), "{self:?}: {error}");
+        error
+    }
+}
+
+/// A script in `tests/oracles`, under the Python that `tests/run` sets up.
+pub fn oracle(script: &str) -> Command {
+    let mut command = Command::new(std::env::var_os("TAPSIGHT_TEST_PYTHON").unwrap_or("python3".into()));
+    command.arg(root().join("tests/oracles").join(script));
+    command
+}
+
+pub async fn pause(ms: u64) {
+    tokio::time::sleep(Duration::from_millis(ms)).await;
+}
+
+/// Asks until there is an answer. The limit is for a machine under load, and no test measures speed by it.
+pub async fn until<T>(what: &str, mut answer: impl AsyncFnMut() -> Option<T>) -> T {
+    let began = Instant::now();
+    loop {
+        if let Some(answer) = answer().await {
+            return answer;
+        }
+        assert!(began.elapsed() < Duration::from_secs(40), "waited in vain for {what}");
+        pause(15).await;
+    }
+}
+
+/// Whether any file below `folder` holds `text`.
+pub fn any_file_holds(folder: &Path, text: &str) -> bool {
+    let files = walkdir::WalkDir::new(folder).into_iter().flatten().filter(|entry| entry.file_type().is_file());
+    files.filter_map(|file| std::fs::read(file.path()).ok()).any(|bytes| String::from_utf8_lossy(&bytes).contains(text))
+}
+
+/// The most memory that a running process has held.
+pub fn peak_mb(process: u32) -> Option<u64> {
+    let status = std::fs::read_to_string(format!("/proc/{process}/status")).ok()?;
+    Some(
+        status
+            .lines()
+            .find_map(|line| line.strip_prefix("VmHWM:"))?
+            .trim_end_matches("kB")
+            .trim()
+            .parse::<u64>()
+            .ok()?
+            / 1024,
+    )
+}
+
+/// Runs a command that must succeed, and gives its messages and its peak memory.
+pub fn with_peak_memory(mut command: Command) -> (String, u64) {
+    let (process, mut peak) = (command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap(), 0);
+    while let Some(so_far) = peak_mb(process.id()) {
+        peak = so_far;
+        std::thread::sleep(Duration::from_millis(20));
+    }
+    let output = process.wait_with_output().unwrap();
+    assert!(output.status.success());
+    (String::from_utf8(output.stderr).unwrap(), peak)
+}

@@ -1,0 +1,108 @@
+//! What a participant does in a browser.
+
+use tapsight_data::geometry::{Point, ScreenBox};
+
+use super::browser::Browser;
+use super::{pause, until};
+
+pub const CONTINUE: &str = "[data-action=continue]";
+pub const START: &str = "[data-action=start]";
+
+/// One trial as it was done. Times are Unix ms, and only a phone has them.
+#[derive(Debug)]
+pub struct Done {
+    pub target: String,
+    pub labels: Vec<String>,
+    pub start_ms: f64,
+    pub down_ms: f64,
+    pub up_ms: f64,
+}
+
+impl Browser {
+    /// The screen that shows, once it is one that waits for its reader.
+    pub async fn screen(&self) -> String {
+        let screen = "(all => all.length == 1 && all[0].dataset.screen != 'loading' ? all[0].dataset.screen : null)($$('[data-screen]'))";
+        until("one screen", async || self.eval(screen).await).await
+    }
+
+    /// Presses a button that leads to another screen, and waits for that.
+    pub async fn leave_by(&self, selector: &str) {
+        self.area(selector).await;
+        self.run("window.left = $('[data-screen]')").await;
+        self.press(selector).await;
+        self.wait("!window.left?.isConnected").await;
+    }
+
+    /// Goes on past every screen that needs only a button, and gives the first that needs more.
+    pub async fn read_on(&self) -> String {
+        loop {
+            let state = format!("[$('[data-screen]')?.dataset.screen, $('{CONTINUE}')?.disabled]");
+            let ready = async || match self.eval::<(Option<String>, Option<bool>)>(&state).await {
+                (Some(screen), disabled) if screen != "loading" && disabled != Some(true) => Some((screen, disabled)),
+                _ => None,
+            };
+            if let (screen, None) = until("a screen to act on", ready).await {
+                return screen;
+            }
+            self.leave_by(CONTINUE).await;
+        }
+    }
+
+    /// Presses Start, and gives the target's name and the time.
+    pub async fn start_trial(&self) -> (String, f64) {
+        assert_eq!(self.read_on().await, "prompt");
+        let target = self.eval("$('[data-target]').textContent").await;
+        let [_, start_ms] = self.press(START).await;
+        self.wait_for("menu").await;
+        (target, start_ms)
+    }
+
+    pub async fn items(&self) -> Vec<(String, ScreenBox)> {
+        self.eval("$$('[role=menuitem]').map(item => [item.textContent, box(item)])").await
+    }
+
+    /// A place on the item with this label, or on another one.
+    pub async fn item(&self, label: &str, right: bool) -> Point {
+        let (_, area) = self.items().await.into_iter().find(|item| (item.0 == label) == right).unwrap();
+        Point { x: area.centre().x - 31.0, y: area.centre().y + 3.0 }
+    }
+
+    pub async fn trial(&self) -> Done {
+        let (target, start_ms) = self.start_trial().await;
+        let labels = self.items().await.into_iter().map(|item| item.0).collect();
+        pause(130).await;
+        let [down_ms, up_ms] = self.press_at(self.item(&target, true).await).await;
+        self.wait("!$('[data-screen=menu]')").await;
+        Done { target, labels, start_ms, down_ms, up_ms }
+    }
+
+    pub async fn trials(&self, count: usize) -> Vec<Done> {
+        let mut done = Vec::new();
+        for _ in 0..count {
+            done.push(self.trial().await);
+        }
+        done
+    }
+
+    /// Does whatever is left, up to the screen after the last step.
+    pub async fn work(&self) {
+        loop {
+            match self.read_on().await.as_str() {
+                "prompt" => drop(self.trial().await),
+                "editor" => {
+                    self.press("[data-group=G2]").await;
+                    self.keys("A short text.").await;
+                    self.leave_by("[data-action=finish]").await;
+                }
+                _ => return,
+            }
+        }
+    }
+
+    /// Does whatever is left, and gives the completion code.
+    pub async fn finish(&self) -> String {
+        self.work().await;
+        self.wait_for("done").await;
+        self.text("[data-code]").await
+    }
+}

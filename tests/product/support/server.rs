@@ -1,0 +1,171 @@
+//! The real server in a process of its own, on SQLite or, where `TAPSIGHT_TEST_POSTGRES` names a cluster, on PostgreSQL.
+
+use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::sync::Arc;
+
+use sqlx::{AnyConnection, AssertSqlSafe, Connection, Executor};
+use tapsight_data::recording::Recording;
+use tempfile::TempDir;
+
+use super::{Row, Run, rows, tapsight};
+
+pub fn postgres() -> Option<String> {
+    std::env::var("TAPSIGHT_TEST_POSTGRES").ok()
+}
+
+pub async fn sql(url: &str, statement: &str) {
+    sqlx::any::install_default_drivers();
+    let mut connection = AnyConnection::connect(url).await.unwrap();
+    connection.execute(AssertSqlSafe(statement)).await.unwrap();
+    connection.close().await.unwrap();
+}
+
+/// A folder and a database that no server has used.
+pub struct Place {
+    pub folder: TempDir,
+    pub database_url: Option<String>,
+}
+
+impl Place {
+    pub async fn new() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let Some(cluster) = postgres() else { return Self { folder, database_url: None } };
+        let name = format!("test_{}", super::api::random());
+        sql(&format!("{cluster}/postgres"), &format!("CREATE DATABASE {name}")).await;
+        Self { folder, database_url: Some(format!("{cluster}/{name}")) }
+    }
+
+    pub fn path(&self) -> &Path {
+        self.folder.path()
+    }
+
+    pub fn command(&self, line: &str) -> Command {
+        let mut command = tapsight(self.path(), line);
+        command.args(self.database_url.iter().flat_map(|url| ["--database-url", url]));
+        command
+    }
+
+    pub async fn sql(&self, statement: &str) {
+        let file = format!("sqlite:{}", self.path().join("tapsight-data/tapsight.db").display());
+        sql(self.database_url.as_ref().unwrap_or(&file), statement).await;
+    }
+
+    /// Adds a study from the rest of its file.
+    pub fn add(&self, name: &str, rest: &str) {
+        std::fs::write(self.path().join("study.toml"), format!("name = '{name}'\n{rest}")).unwrap();
+        self.command("study add study.toml --replace").ok();
+    }
+
+    /// With simulated sessions.
+    pub fn export(&self, study: &str) -> Export {
+        self.command(&format!("export {study} --out export --include-simulated")).ok();
+        Export { folder: self.path().join("export"), study: study.into() }
+    }
+}
+
+pub struct Server {
+    pub place: Arc<Place>,
+    pub url: String,
+    /// What it printed at its start.
+    pub links: String,
+    pub process: Child,
+}
+
+impl std::ops::Deref for Server {
+    type Target = Place;
+
+    fn deref(&self) -> &Place {
+        &self.place
+    }
+}
+
+impl Server {
+    pub async fn start() -> Self {
+        Self::at(Arc::new(Place::new().await))
+    }
+
+    /// With one more study, called `s`.
+    pub async fn with_study(rest: &str) -> Self {
+        let server = Self::start().await;
+        server.add("s", rest);
+        server
+    }
+
+    pub fn at(place: Arc<Place>) -> Self {
+        Self::spawn(place.command("serve --listen 127.0.0.1:0"), place)
+    }
+
+    pub fn spawn(mut command: Command, place: Arc<Place>) -> Self {
+        let log = std::fs::File::options().create(true).append(true).open(place.path().join("server.log")).unwrap();
+        let mut process = command.stdout(Stdio::piped()).stderr(log).spawn().unwrap();
+        let mut out = BufReader::new(process.stdout.take().unwrap());
+        let links = String::from_utf8(out.fill_buf().unwrap().to_vec()).unwrap();
+        let url = links.strip_prefix("Studio: ").and_then(|rest| rest.split_once("/studio/"));
+        let url = url
+            .unwrap_or_else(|| panic!("{}", std::fs::read_to_string(place.path().join("server.log")).unwrap()))
+            .0
+            .into();
+        Self { place, url, links, process }
+    }
+
+    /// SIGKILL.
+    pub fn kill(&mut self) {
+        self.process.kill().and_then(|()| self.process.wait()).ok();
+    }
+
+    /// On a new port, since another test may have taken the old one.
+    pub fn restart(&mut self) {
+        self.kill();
+        *self = Self::at(self.place.clone());
+    }
+
+    pub fn link(&self, rest: &str) -> String {
+        format!("{}/s/{rest}", self.url)
+    }
+
+    pub fn sessions(&self, study: &str) -> Vec<Row> {
+        rows(&self.command(&format!("session list {study}")).ok())
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        self.kill();
+    }
+}
+
+pub struct Export {
+    pub folder: PathBuf,
+    study: String,
+}
+
+impl Export {
+    pub fn path(&self, table: &str) -> PathBuf {
+        self.folder.join(format!("data/study-{}_table-{table}_data.csv", self.study.replace('-', "")))
+    }
+
+    pub fn table(&self, table: &str) -> Vec<Row> {
+        rows(&std::fs::read_to_string(self.path(table)).unwrap())
+    }
+
+    pub fn recordings(&self) -> Vec<Recording> {
+        let file =
+            |row: &Row| std::fs::read(self.folder.join(format!("recordings/{}.json", row["recording"]))).unwrap();
+        self.table("tasks").iter().map(|row| Recording::read(&file(row)).unwrap()).collect()
+    }
+
+    pub fn events(&self, session: &str) -> Vec<serde_json::Value> {
+        let lines = std::fs::read_to_string(self.folder.join(format!("events/{session}.jsonl"))).unwrap();
+        lines.lines().skip(1).map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+
+    /// The events of one type, of the first session.
+    pub fn events_of(&self, kind: &str) -> Vec<serde_json::Value> {
+        self.events(&self.table("participants")[0]["participant"])
+            .into_iter()
+            .filter(|event| event["type"] == kind)
+            .collect()
+    }
+}
