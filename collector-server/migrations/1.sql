@@ -74,3 +74,11 @@ CREATE TABLE runs (
     body TEXT NOT NULL,
     PRIMARY KEY (session, page_load, first_number, arrival)
 );
+
+-- An eye tracker's fixations within one recording, as JSON.
+CREATE TABLE gaze (
+    session TEXT NOT NULL,
+    recording TEXT NOT NULL,
+    body TEXT NOT NULL,
+    PRIMARY KEY (session, recording)
+);

@@ -83,8 +83,8 @@ async fn newcomer(
             Err(Problem::new(Reason::InUse, message).into())
         };
     }
-    if !request.consent {
-        return Err(refusal::unknown_session().into());
+    if request.consent.ok_or_else(refusal::unknown_session)? != study.revision {
+        return Err(Problem::new(Reason::Revised, "The study has changed since its consent text was shown.").into());
     }
 
     // Below 2^48, a seed survives JavaScript and spreadsheets.

@@ -5,10 +5,13 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use tapsight_data::attention::Method;
 use tapsight_data::menu::Sequence;
 use tapsight_data::recording::Recording;
 use tapsight_data::table::{self, Times};
 use tapsight_predict::ModelFiles;
+use tapsight_predict::attention::{self, AttentionModel};
+use tapsight_predict::menu::{self, MenuModel};
 use tapsight_train::Dataset;
 
 use crate::commands::export;
@@ -114,7 +117,7 @@ pub fn recordings(inputs: &[PathBuf]) -> Result<Vec<Dataset<Recording>>> {
 }
 
 /// Loads a model from those of `names` that are in `folder`, or the shipped one.
-pub fn model<T>(
+fn model<T>(
     folder: Option<&Path>,
     names: &[&'static str],
     load: impl FnOnce(ModelFiles) -> Result<T, tapsight_predict::Error>,
@@ -129,6 +132,19 @@ pub fn model<T>(
         model.0.extend(bytes.map(|bytes| (name, bytes)));
     }
     load(model).with_context(|| folder.map_or("the shipped model".into(), |folder| folder.display().to_string()))
+}
+
+pub fn menu_model(folder: Option<&Path>) -> Result<(MenuModel, ModelFiles)> {
+    model(folder, &menu::FILES, |files| Ok((MenuModel::load(&files)?, files)))
+}
+
+/// The model of `method`, or the best one there is, and the files of every method that was looked for.
+pub fn attention_model(folder: Option<&Path>, method: Option<Method>) -> Result<(AttentionModel, ModelFiles)> {
+    let methods = method.map_or(Method::ALL.to_vec(), |method| vec![method]);
+    model(folder, &Vec::from_iter(methods.iter().flat_map(|&method| attention::files(method)).copied()), |files| {
+        let best = attention::methods(&files).first().copied().unwrap_or(methods[0]);
+        Ok((AttentionModel::load(&files, best)?, files))
+    })
 }
 
 /// Checks, before any training, that a model can be written to `folder` without harm to one from a newer release.

@@ -1,7 +1,8 @@
-"""Runs a model folder's ONNX files under onnxruntime, on features worked out here from docs/models.md.
+"""Runs a model folder's ONNX files under onnxruntime, on features worked out here from the docs.
 
 Usage: run_onnx.py menu FOLDER TABLE.csv      prints each trial's time; every trial is encoded, as in the paper
        run_onnx.py attention FOLDER RECORDING.json MODE OUT.npy
+       run_onnx.py graph FILE.onnx INPUTS.json OUT.npy
 """
 
 import csv
@@ -104,5 +105,7 @@ def attention(folder: Path, file: Path, mode: str, out: Path) -> None:
 
 if sys.argv[1] == "menu":
     menu(Path(sys.argv[2]), Path(sys.argv[3]))
+elif sys.argv[1] == "graph":
+    np.save(sys.argv[4], run(session(Path(sys.argv[2])), **json.loads(Path(sys.argv[3]).read_text())))
 else:
     attention(Path(sys.argv[2]), Path(sys.argv[3]), sys.argv[4], Path(sys.argv[5]))

@@ -33,7 +33,7 @@ async fn every_route_refuses_no_credential_and_another_sessions() {
             ("/s/{study}", Value::Null, 200),
             ("/api/studies/{study}", Value::Null, 200),
             ("/api/studies/{study}/sessions", json!(consent(Some("victim77"))), 409),
-            ("/api/studies/{study}/sessions", json!(Open { consent: false, ..consent(None) }), 401),
+            ("/api/studies/{study}/sessions", json!(Open { consent: None, ..consent(None) }), 401),
             ("/api/studies/{study}/sessions", json!(Open { simulated_seed: Some(1), ..consent(None) }), 401),
             ("/api/events", json!(forged), 401),
             ("/api/finish", json!(ticket), 401),

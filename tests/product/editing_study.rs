@@ -95,6 +95,8 @@ async fn no_group_of_the_thirty_layouts_overlaps_another_or_leaves_the_screen() 
     let mut shown = Vec::new();
     for task in 1..=30 {
         assert_eq!(desktop.read_on().await, "editor");
+        desktop.resize(1440, 900).await;
+        desktop.press_at([2.0, 2.0].into()).await;
         for (width, height) in [(1920, 1200), (1920, 1080), (1366, 768), (1280, 720)] {
             desktop.resize(width, height).await;
             desktop.wait(&format!("box($('.editor')).join() == '0,0,{width},{height}'")).await;

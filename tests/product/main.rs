@@ -5,6 +5,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod access;
+mod attention_model;
 mod commands;
 mod editing_study;
 mod engines;
@@ -20,4 +21,5 @@ mod saving;
 mod store;
 mod studio;
 mod support;
+mod trackers;
 mod typing;

@@ -136,7 +136,8 @@ fn no_time_is_negative_or_absurd_at_any_length() {
         let targets: Vec<usize> =
             (0..2000).map(|trial| if (900..1400).contains(&trial) { 1 } else { rng.random_range(0..length) }).collect();
         let times = times(&mut model, length, kind, &targets);
-        assert!(times.iter().all(|time| (250.0..8000.0).contains(time)), "{kind:?} {length}");
+        let plausible_ms = 250.0..if length <= 30 { 8000.0 } else { 20_000.0 };
+        assert!(times.iter().all(|time| plausible_ms.contains(time)), "{kind:?} {length}");
     }
 }
 

@@ -1,7 +1,12 @@
-//! The shipped files under onnxruntime, and the paper's attention model from the command line.
+//! The shipped files under onnxruntime.
 
 use ndarray::ArrayD;
 use serde_json::json;
+use tapsight_data::recording::Recording;
+use tapsight_predict::attention::features::time_point_ms;
+use tapsight_predict::attention::grid::Grid;
+use tapsight_predict::attention::mixture::moment::Moment;
+use tapsight_predict::attention::mixture::scene::Scene;
 
 use crate::support::*;
 
@@ -42,7 +47,7 @@ pub fn made_up_recording() -> serde_json::Value {
 }
 
 #[test]
-fn the_shipped_attention_model_gives_the_same_numbers_under_onnxruntime() {
+fn the_shipped_paper_model_gives_the_same_numbers_under_onnxruntime() {
     let folder = tempfile::tempdir().unwrap();
     let (recording, theirs) = (folder.path().join("recording.json"), folder.path().join("theirs.npy"));
     std::fs::write(&recording, made_up_recording().to_string()).unwrap();
@@ -67,6 +72,36 @@ fn the_shipped_attention_model_gives_the_same_numbers_under_onnxruntime() {
         assert!(ours.shape() == shape && ours.std(0.0) > 0.01 && worst < 1e-4, "{mode}: {worst}");
         assert!(std::fs::read(folder.path().join("maps/made-up.png")).unwrap().starts_with(b"\x89PNG"));
     }
+}
+
+#[test]
+fn the_shipped_mixture_gives_the_same_numbers_under_onnxruntime() {
+    let folder = tempfile::tempdir().unwrap();
+    let (scene_file, theirs) = (folder.path().join("scene.json"), folder.path().join("theirs.npy"));
+    std::fs::write(folder.path().join("recording.json"), made_up_recording().to_string()).unwrap();
+    let recording = Recording::read(made_up_recording().to_string().as_bytes()).unwrap();
+    let scene = Scene::new(&Moment::around(&recording, time_point_ms(&recording, 77)), recording.screen);
+    let [xs, ys] = [81, 50].map(|cells| (Grid::centres(cells) / 30.0).to_vec());
+    let (features, present) =
+        (Vec::from_iter(scene.anchors.iter().map(|it| it.to_vec())), vec![[1.0]; scene.anchors.len()]);
+    let inputs = json!({ "context": [scene.context], "features": features, "places": scene.places, "present": present, "xs": xs, "ys": ys });
+    std::fs::write(&scene_file, inputs.to_string()).unwrap();
+    oracle("run_onnx.py")
+        .arg("graph")
+        .arg(root().join("models/shipped/attention-mixture.onnx"))
+        .arg(&scene_file)
+        .arg(&theirs)
+        .ok();
+    tapsight(folder.path(), "predict attention recording.json --mode offline --out maps").ok();
+    let [ours, theirs]: [ArrayD<f32>; 2] =
+        [&folder.path().join("maps/made-up.npy"), &theirs].map(|file| ndarray_npy::read_npy(file).unwrap());
+    let peak = theirs.fold(0.0, |peak: f32, &value| peak.max(value));
+    assert!(
+        peak > 1e-3
+            && (&ours.index_axis(ndarray::Axis(0), 77) - &theirs)
+                .iter()
+                .all(|difference| difference.abs() < 1e-4 * peak)
+    );
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use futures_util::future::join_all;
-use tapsight_study::api::Reason;
+use tapsight_study::api::{Open, Reason};
 
 use crate::support::api::{Page, consent};
 use crate::support::browser::Browser;
@@ -122,7 +122,9 @@ async fn a_session_keeps_the_definition_that_it_began_under() {
     let server = Server::with_study(&format!("{SHORT_MENU}[recruiter]\ncompletion_code = 'OLD'")).await;
     let early = Page::new(&server.url, "s").await;
     server.add("s", &(SHORT_MENU.replace("[4]", "[5]") + "[recruiter]\ncompletion_code = 'NEW'"));
-    let late = Page::new(&server.url, "s").await;
+    let agreed_to_the_old_text = Page::open(&server.url, "s", &consent(None)).await;
+    assert_eq!(agreed_to_the_old_text.err().unwrap().reason, Reason::Revised);
+    let late = Page::open(&server.url, "s", &Open { consent: Some(2), ..consent(None) }).await.unwrap();
     assert_eq!([early.complete().await.code.unwrap(), late.complete().await.code.unwrap()], ["OLD", "NEW"]);
     let export = server.export("s");
     assert_eq!((column(&export.table("participants"), "revision"), export.table("trials").len()), (vec!["1", "2"], 18));

@@ -227,9 +227,46 @@ async fn r7_an_empty_id_is_nobody_and_two_people_never_share_a_session() {
     next_participant(&desktop, "P03").await;
     assert_ne!(desktop.finish().await, first_code);
 
+    desktop.press("footer summary").await;
+    desktop.press("footer input").await;
+    desktop.keys("P03").await;
+    desktop.press("[data-action=next-participant]").await;
+    assert!(desktop.text(".fault").await.contains("in use"));
+
     let payments = rows(&server.command("session payments s").ok());
     assert_eq!(
         (column(&payments, "participant_id"), column(&payments, "status")),
         (vec!["", "", "P03"], vec!["unfinished", "complete", "complete"])
     );
+}
+
+#[tokio::test]
+async fn r7_neither_a_second_consent_tab_nor_a_used_resume_link_leads_to_anothers_session() {
+    let (server, desktop) = (Server::with_study(SHORT_MENU).await, Browser::desktop().await);
+    api::Page::open(&server.url, "s", &api::consent(Some("P 01"))).await.unwrap();
+    desktop.go(&format!("{}{}", server.url, server.command("session link s").arg("P 01").ok().trim())).await;
+    desktop.trial().await;
+    desktop.go(&server.link("s")).await;
+    assert_eq!(desktop.screen().await, "consent");
+
+    let (first, second) =
+        (desktop.client.window().await.unwrap(), desktop.client.new_window(true).await.unwrap().handle);
+    desktop.client.switch_to_window(second).await.unwrap();
+    desktop.go(&server.link("s")).await;
+    desktop.trial().await;
+    desktop.client.switch_to_window(first).await.unwrap();
+    desktop.trial().await;
+    assert_eq!(server.sessions("s").len(), 3);
+}
+
+#[tokio::test]
+async fn a_session_goes_on_only_on_a_device_that_fits() {
+    let (server, phone) = (Server::with_study(&format!("{SHORT_MENU}input = 'touch'")).await, Browser::phone().await);
+    phone.go(&server.link("s")).await;
+    phone.trial().await;
+    let desktop = Browser::desktop().await;
+    desktop.go(&resume_link(&phone).await).await;
+    assert!(desktop.screen().await == "blocked" && desktop.text("main").await.contains("touch screen"));
+    phone.reload().await;
+    phone.finish().await;
 }

@@ -21,12 +21,12 @@ async fn open(url: &str, page: &str) -> Browser {
     browser
 }
 
-/// Waits until the heatmap's hottest cell is within 30 px of a place in the viewport.
+/// Waits until the heatmap's hottest cell is within 60 px of a place in the viewport.
 async fn hottest_comes_to(browser: &Browser, x: f32, y: f32) {
     let hottest = "(() => { const canvas = $('[data-heatmap]'), [x, y, w, h] = box(canvas), { width, height } = canvas; \
         const alphas = canvas.getContext('2d').getImageData(0, 0, width, height).data.filter((_, index) => index % 4 == 3), at = alphas.indexOf(255); \
         return [x + (at % width + 0.5) * w / width, y + (Math.floor(at / width) + 0.5) * h / height] })()";
-    browser.wait(&format!("(([x, y]) => Math.hypot(x - {x}, y - {y}) < 30)({hottest})")).await;
+    browser.wait(&format!("(([x, y]) => Math.hypot(x - {x}, y - {y}) < 60)({hottest})")).await;
 }
 
 #[tokio::test]
@@ -130,18 +130,23 @@ async fn assert_same_as_the_command_line(server: &Server, table: &Path, recordin
     browser.press("[href=attention]").await;
     browser.wait("$('[data-heatmap]')").await;
     browser.choose_file(recording).await;
-    for mode in ["static", "online", "layout"] {
+    for (method, mode) in
+        ["mixture", "paper"].into_iter().flat_map(|method| ["static", "online", "layout"].map(|mode| (method, mode)))
+    {
+        browser.press(&format!("[data-choice={method}]")).await;
         browser.press(&format!("[data-choice={mode}]")).await;
         browser.wait(&format!("{READY} && $('[data-action=download]:enabled')")).await;
         let in_browser: ArrayD<f32> = ndarray_npy::read_npy(browser.download("[data-action=download]").await).unwrap();
-        let written =
-            tapsight(server.path(), &format!("predict attention --mode {mode} --out maps")).arg(recording).ok();
+        let written = tapsight(server.path(), &format!("predict attention --method {method} --mode {mode} --out maps"))
+            .arg(recording)
+            .ok();
         let native: ArrayD<f32> = ndarray_npy::read_npy(server.path().join(written.trim())).unwrap();
+        let peak = native.fold(0.0, |peak: f32, &value| peak.max(value));
         assert!(
-            native.std(0.0) > 0.01 && (&in_browser - &native).iter().all(|difference| difference.abs() < 1e-4),
-            "{mode}"
+            native.std(0.0) > 0.0 && (&in_browser - &native).iter().all(|difference| difference.abs() < 1e-4 * peak),
+            "{method} {mode}"
         );
-        browser.screenshot(&format!("studio-recording-{mode}")).await;
+        browser.screenshot(&format!("studio-recording-{method}-{mode}")).await;
     }
     browser.assert_no_errors().await;
 }

@@ -123,11 +123,18 @@ impl Visit {
         self.page.set(Page::Loading);
         spawn_local(async move {
             // The secret is kept before it is sent, so a lost answer cannot leave a session that nobody holds.
-            let secret = self.keeper.secret().unwrap_or_else(keeper::random);
+            // Without an ID, a secret that another tab has kept in the meantime is another person's.
+            let secret = self
+                .keeper
+                .secret()
+                .filter(|_| self.keeper.identity.participant.is_some())
+                .unwrap_or_else(keeper::random);
             self.keeper.keep_secret(Some(&secret));
             self.timings.clone().await;
-            if let Err(problem) = self.open(secret, true).await {
-                self.refuse(problem);
+            match self.open(secret, true).await {
+                Err(problem) if problem.reason == Reason::Revised => window().location().reload().unwrap_or(()),
+                Err(problem) => self.refuse(problem),
+                Ok(()) => {}
             }
         });
     }
@@ -135,6 +142,7 @@ impl Visit {
     async fn open(self: &Rc<Self>, secret: String, consent: bool) -> Result<(), Problem> {
         let (identity, browser) = (self.keeper.identity.clone(), self.keeper.browser(&secret));
         let device = probe::device(self.timings.peek().copied().unwrap_or_default());
+        let consent = consent.then_some(self.welcome.revision);
         let request =
             Open { secret, nonce: self.nonce.clone(), consent, identity, browser, device, simulated_seed: None };
         let (path, body) = (format!("studies/{}/sessions", self.keeper.study), net::json(&request));
@@ -143,7 +151,8 @@ impl Visit {
         self.keeper.announce(&opened.session, opened.load);
         let ticket = Ticket { session: opened.session.clone(), secret: request.secret };
         let outbox = Outbox::new(ticket, self.shelf.clone().await, Vec::new());
-        let admitted = Admitted { opened, outbox, timings: self.timings.clone().await, resumed: !consent };
+        let resumed = consent.is_none() || opened.load != 1;
+        let admitted = Admitted { opened, outbox, timings: self.timings.clone().await, resumed };
         self.page.set(Page::Session(self.clone(), Rc::new(admitted)));
         Ok(())
     }

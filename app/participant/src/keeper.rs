@@ -71,7 +71,10 @@ impl Keeper {
 
     pub fn resume_link(&self, secret: &str) -> String {
         let location = window().location();
-        format!("{}{}{RESUME}{secret}", location.origin().unwrap_or_default(), location.pathname().unwrap_or_default())
+        // The query stays, since a browser files the secret under the participant's ID.
+        [location.origin(), location.pathname(), location.search()].map(Result::unwrap_or_default).concat()
+            + RESUME
+            + secret
     }
 
     /// Tells this browser from others within one study, and across no two.
@@ -109,7 +112,12 @@ impl Keeper {
     }
 
     /// Starts afresh for another person. Whoever has an ID of their own can still come back to their session.
-    pub fn next_participant(&self, id: &str) {
+    /// Does nothing, and gives false, for an ID that has a session in this browser.
+    pub fn next_participant(&self, id: &str) -> bool {
+        let identity = Identity { participant: Some(id.into()), submission: None };
+        if !id.is_empty() && get(&Self { identity, ..self.clone() }.key("secret")).is_some() {
+            return false;
+        }
         if self.identity.participant.is_none() {
             self.keep_secret(None);
         }
@@ -119,6 +127,6 @@ impl Keeper {
         }
         let query =
             if id.is_empty() { String::new() } else { format!("?participant={}", js_sys::encode_uri_component(id)) };
-        window().location().replace(&format!("{}{query}", self.study)).ok();
+        window().location().replace(&format!("{}{query}", self.study)).is_ok()
     }
 }

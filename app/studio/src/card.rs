@@ -7,7 +7,7 @@ use tapsight_protocol::{Answer, Request};
 use crate::predictor::Predictor;
 
 /// None until it has loaded. `retry` asks again.
-pub fn load(predictor: Predictor, request: fn() -> Request, retry: Trigger) -> RwSignal<Option<Card>> {
+pub fn load(predictor: Predictor, request: impl Fn() -> Request + 'static, retry: Trigger) -> RwSignal<Option<Card>> {
     let card = RwSignal::new(None);
     let ask = move || {
         retry.track();

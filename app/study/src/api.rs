@@ -12,6 +12,8 @@ use crate::recruiter::{Exit, Identity, Service};
 /// What anyone with a study's link may see: `GET /api/studies/{name}`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Welcome {
+    /// Of the study's definition.
+    pub revision: u32,
     pub kind: Kind,
     pub title: String,
     pub consent: String,
@@ -31,8 +33,8 @@ pub struct Open {
     pub secret: String,
     /// Made for this page load, so that a repeated request is not taken for another tab.
     pub nonce: String,
-    /// Without it, only a session that exists is opened.
-    pub consent: bool,
+    /// The revision whose consent text was agreed to. Without it, only a session that exists is opened.
+    pub consent: Option<u32>,
     pub identity: Identity,
     /// Made by each browser for itself, so that a change of browser is noticed.
     pub browser: String,
@@ -132,6 +134,7 @@ named_enum! {
         BadLink = "bad_link",
         WrongDevice = "wrong_device",
         InUse = "in_use",
+        Revised = "revised",
         Full = "full",
         Closed = "closed",
         Incomplete = "incomplete",

@@ -140,6 +140,11 @@ pub enum Event {
 }
 
 impl Event {
+    /// The Unix time of the page's clock's zero, where the event states it.
+    pub fn wall_ms(&self) -> Option<f64> {
+        if let Self::PageLoad { wall_ms, .. } | Self::ClockJump { wall_ms, .. } = self { Some(*wall_ms) } else { None }
+    }
+
     pub fn at(self, t_ms: f64) -> Timed {
         // No browser's clock is finer than a microsecond, and short numbers keep uploads small.
         Timed { t_ms: round_ms(t_ms), event: self }

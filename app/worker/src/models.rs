@@ -3,6 +3,7 @@
 use futures_util::future::try_join_all;
 use gloo::net::http;
 use ndarray::{ArrayD, Axis};
+use tapsight_data::attention::Method;
 use tapsight_data::recording::Recording;
 use tapsight_predict::ModelFiles;
 use tapsight_predict::attention::features::Features;
@@ -15,7 +16,7 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 #[derive(Default)]
 pub struct Models {
     menu: Option<MenuModel>,
-    attention: Option<AttentionModel>,
+    attention: [Option<AttentionModel>; Method::ALL.len()],
     live: Recording,
 }
 
@@ -42,18 +43,18 @@ impl Models {
         })
     }
 
-    async fn attention(model: &mut Option<AttentionModel>) -> Result<&mut AttentionModel> {
-        Ok(match model {
+    async fn attention(models: &mut [Option<AttentionModel>], method: Method) -> Result<&mut AttentionModel> {
+        Ok(match &mut models[method as usize] {
             Some(model) => model,
-            empty => empty.insert(AttentionModel::load(&fetch(&attention::FILES).await?)?),
+            empty => empty.insert(AttentionModel::load(&fetch(attention::files(method)).await?, method)?),
         })
     }
 
     pub async fn answer(&mut self, request: Request) -> Result<Answer> {
         Ok(match request {
             Request::MenuCard => Answer::Card(serde_json::to_vec(&self.menu().await?.card)?),
-            Request::AttentionCard => {
-                Answer::Card(serde_json::to_vec(&Self::attention(&mut self.attention).await?.card)?)
+            Request::AttentionCard(method) => {
+                Answer::Card(serde_json::to_vec(&Self::attention(&mut self.attention, method).await?.card)?)
             }
             Request::Menu { menu, input, blocks } => Answer::Times(
                 self.menu()
@@ -70,16 +71,17 @@ impl Models {
                     self.menu().await?.predict_table(tapsight_data::text(&file)?)?;
                 Answer::Table { csv, rows, caution }
             }
-            Request::Live { tail, fresh, mode } => {
+            Request::Live { tail, fresh, method, mode } => {
                 if fresh {
                     self.live = Recording::default();
                 }
                 self.live.append(serde_json::from_slice(&tail)?);
-                let model = Self::attention(&mut self.attention).await?;
+                let model = Self::attention(&mut self.attention, method).await?;
                 Answer::Map(mean(model.map_at(&Features::new(&self.live), mode, self.live.duration_ms)?.into_dyn()))
             }
-            Request::Recording { file, mode } => {
-                let maps = Self::attention(&mut self.attention).await?.predict(&Recording::read(&file)?, mode)?;
+            Request::Recording { file, method, mode } => {
+                let maps =
+                    Self::attention(&mut self.attention, method).await?.predict(&Recording::read(&file)?, mode)?;
                 let mut npy = Vec::new();
                 attention::write_npy(&maps, &mut npy)?;
                 Answer::Maps { npy, mean: mean(maps) }

@@ -2,6 +2,7 @@
 
 mod evaluate;
 pub mod export;
+mod gaze;
 mod predict;
 mod serve;
 mod session;
@@ -39,7 +40,7 @@ enum Command {
     /// Add, list, open or close studies
     #[command(subcommand)]
     Study(study::Study),
-    /// List, resume, delete or import sessions
+    /// List, resume, delete or import sessions, or attach an eye tracker's file
     #[command(subcommand)]
     Session(session::Command),
     /// Pilot a study with simulated participants, over the real API
@@ -73,6 +74,9 @@ enum Command {
     /// Run a model
     #[command(subcommand)]
     Predict(predict::Predict),
+    /// Print the fixations in an eye tracker's export as CSV, in the display's pixels
+    #[command(after_help = "Example: tapsight fixations all_gaze.csv --screen 1920x1080")]
+    Fixations(gaze::TrackerFile),
 }
 
 /// Where the store is.
@@ -113,6 +117,7 @@ impl Cli {
             Command::Restore { file, place } => place.with_store(true, async |store| {
                 store.restore(&file).await.inspect(|()| eprintln!("Restored {}.", file.display()))
             }),
+            Command::Fixations(file) => file.print_fixations(),
             Command::Train(train) => train.run(),
             Command::Evaluate(evaluate) => evaluate.run(),
             Command::Predict(predict) => predict.run(),

@@ -7,13 +7,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use clap::{Args, Subcommand};
 use ndarray::{ArrayD, Axis};
-use tapsight_data::attention::{Mode, levels};
+use tapsight_data::attention::{Method, Mode, levels};
 use tapsight_data::menu::{Input, Menu, Organisation};
 use tapsight_data::{labels, table};
-use tapsight_predict::attention::{self, AttentionModel};
-use tapsight_predict::menu::{self, MenuModel};
+use tapsight_predict::{attention, menu};
 
-use super::train::Method;
 use super::{print, print_csv};
 use crate::{files, inputs};
 
@@ -57,8 +55,9 @@ pub struct PredictAttention {
     /// layout or static for one map; offline or online for 200
     #[arg(long)]
     mode: Mode,
-    #[arg(long, value_enum, default_value_t)]
-    method: Method,
+    /// mixture or paper, in place of the best one that the model has
+    #[arg(long)]
+    method: Option<Method>,
     /// A model's folder, in place of the shipped model
     #[arg(long, value_name = "DIR")]
     model: Option<PathBuf>,
@@ -81,7 +80,7 @@ impl Predict {
 
 impl PredictMenu {
     fn run(self) -> Result<()> {
-        let mut model = inputs::model(self.model.as_deref(), &menu::FILES, |files| MenuModel::load(&files))?;
+        let (mut model, _) = inputs::menu_model(self.model.as_deref())?;
         if self.memory {
             let labels = files::parse(&self.source, |text| match table::has_header(text) {
                 true => bail!("--memory takes a file of labels, and this is a trial table"),
@@ -100,6 +99,7 @@ impl PredictMenu {
                 }
                 let is_csv = file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("csv"));
                 if is_csv
+                    && !text.trim().is_empty()
                     && text.lines().filter(|line| !line.trim().is_empty()).all(|line| line.contains([',', ';', '\t']))
                 {
                     bail!("it has several columns, but no header that names participant, trial and target_position");
@@ -115,8 +115,7 @@ impl PredictMenu {
 
 impl PredictAttention {
     fn run(self) -> Result<()> {
-        let Method::Paper = self.method;
-        let mut model = inputs::model(self.model.as_deref(), &attention::FILES, |files| AttentionModel::load(&files))?;
+        let (mut model, _) = inputs::attention_model(self.model.as_deref(), self.method)?;
         // Every file is checked before the first map is written. Some file systems ignore letter case.
         let (sources, mut ids) = (inputs::recording_files(&self.inputs)?, HashMap::new());
         for file in &sources {

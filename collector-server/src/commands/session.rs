@@ -4,8 +4,10 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::{Args, Subcommand};
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use tapsight_study::derive::{History, Status, tables};
 
+use super::gaze::TrackerFile;
 use super::study::Named;
 use super::{Place, print, print_csv};
 use crate::collect::{self, Parcel};
@@ -26,6 +28,17 @@ pub enum Command {
     /// Delete a session for good, from the database's files too
     #[command(after_help = "Example: tapsight session delete menu P01")]
     Delete(Whose),
+    /// Line an eye tracker's file up with a session, so that its exported recordings have fixations
+    #[command(after_help = "Example: tapsight session attach editing P01 P01-export.tsv")]
+    Attach {
+        #[command(flatten)]
+        whose: Whose,
+        #[command(flatten)]
+        tracker: TrackerFile,
+        /// The tracker's time, as `tapsight fixations` prints it, at the start of the first task
+        #[arg(long, value_name = "MS", allow_negative_numbers = true)]
+        offset_ms: Option<f64>,
+    },
     /// Store the events in participants' rescue files
     #[command(after_help = "Example: tapsight session import rescue-s18c5f2a9b10e4d7c3a1.json")]
     Import {
@@ -91,7 +104,12 @@ impl Command {
                 let mut tx = store.begin().await?;
                 tx.add_credential(&session.facts.id, &secret).await?;
                 tx.commit().await?;
-                print(format!("/s/{}#resume={secret}\n", session.study))
+                // A browser files a secret under the ID in its link.
+                let query = session
+                    .identity
+                    .participant
+                    .map(|id| format!("?participant={}", utf8_percent_encode(&id, NON_ALPHANUMERIC)));
+                print(format!("/s/{}{}#resume={secret}\n", session.study, query.unwrap_or_default()))
             }),
             Self::Delete(whose) => whose.named.place.with_store(false, async |store| {
                 let session = whose.find(store).await?;
@@ -99,6 +117,10 @@ impl Command {
                 eprintln!("Deleted session {}. Earlier exports and backups still hold it.", session.facts.id);
                 Ok(())
             }),
+            Self::Attach { whose, tracker, offset_ms } => whose
+                .named
+                .place
+                .with_store(false, async |store| tracker.attach(store, &whose.find(store).await?, offset_ms).await),
             Self::Import { rescues, place } => place.with_store(false, async |store| {
                 let appender = Appender::start(store.clone());
                 for file in rescues {

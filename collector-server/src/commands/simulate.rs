@@ -87,7 +87,7 @@ impl Client {
             nonce,
             browser,
             device,
-            consent: true,
+            consent: Some(welcome.revision),
             identity: Identity::default(),
             simulated_seed: Some(seed),
         };

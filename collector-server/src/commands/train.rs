@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use clap::{Args, Subcommand};
 use indicatif::ProgressBar;
-use tapsight_data::card::{self, Card};
+use tapsight_data::attention::Method;
 use tapsight_predict::{ModelFiles, attention, menu};
 use tapsight_train::menu::{Options, Recipe, Start, words};
 
@@ -25,21 +25,18 @@ pub enum Train {
         #[arg(long, value_name = "K")]
         folds: Option<usize>,
     },
-    /// The linear model that predicts attention, from recordings with fixations
-    #[command(after_help = "Example: tapsight train attention lab-recordings --out my-model")]
+    /// A model that predicts attention, from recordings with fixations
+    #[command(after_help = "Example: tapsight train attention lab-data --from shipped --out my-model")]
     Attention {
         #[command(flatten)]
         job: Job,
-        #[arg(long, value_enum, default_value_t)]
+        /// "mixture", or "paper" for the ridge regression of Xu et al.
+        #[arg(long, default_value_t = Method::Mixture)]
         method: Method,
+        /// Go on from the model in this folder, or "shipped"
+        #[arg(long, value_name = "DIR")]
+        from: Option<PathBuf>,
     },
-}
-
-#[derive(Clone, Copy, Default, clap::ValueEnum)]
-pub enum Method {
-    /// Ridge regression over blurred maps (Xu et al. 2016)
-    #[default]
-    Paper,
 }
 
 #[derive(Args)]
@@ -82,9 +79,7 @@ impl MenuTraining {
     pub fn options(&self, seed: u64) -> Result<Options> {
         let pretrain = self.pretrain.unwrap_or(0) as usize;
         let start = match (&self.from, &self.word_vectors) {
-            (Some(folder), _) => Start::Model(inputs::model(Some(folder), &menu::FILES, |files| {
-                menu::MenuModel::load(&files).map(|_| files)
-            })?),
+            (Some(folder), _) => Start::Model(inputs::menu_model(Some(folder))?.1),
             (None, Some(file)) => Start::Scratch { words: files::parse(file, words::reduce)?, pretrain },
             (None, None) => Start::Scratch {
                 words: embedded::shipped(menu::WORDS_FILE).context("no word table is shipped")?,
@@ -121,16 +116,21 @@ impl Train {
                 })?;
                 job.save(&model, &menu::FILES, menu::CARD_FILE)
             }
-            Self::Attention { job, method: Method::Paper } => {
+            Self::Attention { job, method, from } => {
+                let start = from
+                    .map(|folder| inputs::attention_model(Some(&folder), Some(method)))
+                    .transpose()?
+                    .map(|(_, files)| files);
+                let options = tapsight_train::attention::Options { method, start, seed: job.seed };
                 let datasets = inputs::recordings(&job.inputs)?;
-                inputs::check_model_folder(&job.out, attention::CARD_FILE)?;
+                inputs::check_model_folder(&job.out, attention::card_file(method))?;
                 let recordings = || datasets.iter().flat_map(|set| &set.items);
                 let (all, blind) = (recordings().count(), recordings().filter(|it| it.fixations.is_empty()).count());
                 eprintln!("Read {all} recordings. {blind} have no fixations, and are left out.");
                 let model = with_progress(|progress| {
-                    tapsight_train::attention::train(&datasets, job.seed, &job.note, progress)
+                    tapsight_train::attention::train(&datasets, &options, &job.note, progress)
                 })?;
-                job.save(&model, &attention::FILES, attention::CARD_FILE)
+                job.save(&model, attention::files(method), attention::card_file(method))
             }
         }
     }
@@ -139,7 +139,7 @@ impl Train {
 impl Job {
     fn save(&self, model: &ModelFiles, names: &[&'static str], card: &'static str) -> Result<()> {
         inputs::save_model(model, names, &self.out)?;
-        let card: Card = card::FORMAT.read_json(model.get(card)?)?;
+        let card = model.card(card)?;
         eprintln!("Wrote {}.", self.out.display());
         for score in &card.scores {
             let simulated = card.sources.iter().any(|source| source.name == score.source && source.simulated);

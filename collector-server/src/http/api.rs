@@ -29,7 +29,7 @@ pub async fn welcome(State(app): State<Arc<App>>, Path(name): Path<String>) -> R
     let study = app.store.study(&name).await?.ok_or_else(refusal::unknown_study)?;
     let tallies =
         if study.definition.target.is_some() { app.store.tallies(&study.definition).await? } else { Vec::new() };
-    Ok(Json(study.definition.welcome(admission::unavailable(&study, &tallies))))
+    Ok(Json(study.definition.welcome(study.revision, admission::unavailable(&study, &tallies))))
 }
 
 pub async fn open(

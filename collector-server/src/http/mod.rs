@@ -94,7 +94,7 @@ impl IntoResponse for Refusal {
             Reason::WrongDevice | Reason::Full | Reason::Closed => StatusCode::FORBIDDEN,
             Reason::NotFound => StatusCode::NOT_FOUND,
             Reason::TooSlow => StatusCode::REQUEST_TIMEOUT,
-            Reason::InUse | Reason::Incomplete => StatusCode::CONFLICT,
+            Reason::InUse | Reason::Revised | Reason::Incomplete => StatusCode::CONFLICT,
             Reason::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
             Reason::TooMany => StatusCode::TOO_MANY_REQUESTS,
             Reason::Unavailable => StatusCode::SERVICE_UNAVAILABLE,

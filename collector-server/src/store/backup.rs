@@ -8,7 +8,8 @@ use sqlx::{AssertSqlSafe, Executor, Row};
 
 use super::{Backend, Store, placeholders, sqlite_url};
 
-const TABLES: [&str; 8] = ["studies", "definitions", "sessions", "plans", "identities", "credentials", "loads", "runs"];
+const TABLES: [&str; 9] =
+    ["studies", "definitions", "sessions", "plans", "identities", "credentials", "loads", "runs", "gaze"];
 const ROWS_IN_STATEMENT: usize = 32;
 
 impl Store {
@@ -41,6 +42,8 @@ impl Store {
             Self::connect(&url).await
         };
         let backup = read.await.with_context(|| file.display().to_string())?;
+        // Pages may have been opened since the backup. Their numbers are passed over, so that none is given out twice.
+        backup.writer.execute("UPDATE sessions SET loads = loads + 50 WHERE status = 'unfinished'").await?;
         self.copy_from(&backup).await?;
         backup.close().await;
         Ok(())

@@ -2,6 +2,7 @@
 
 mod append;
 mod backup;
+mod gaze;
 mod sessions;
 mod studies;
 

@@ -36,7 +36,7 @@ const SESSIONS: &str = "SELECT s.id, s.study, s.revision, s.assigned, s.simulate
     FROM sessions s LEFT JOIN identities i ON i.session = s.id";
 
 /// The tables that hold anything of a session, besides `sessions` itself.
-const PARTS: [&str; 5] = ["runs", "loads", "credentials", "identities", "plans"];
+const PARTS: [&str; 6] = ["gaze", "runs", "loads", "credentials", "identities", "plans"];
 
 fn session(row: AnyRow) -> Result<Session> {
     let number = |column: usize| row.try_get::<i64, _>(column);

@@ -19,6 +19,16 @@ named_enum! {
     }
 }
 
+named_enum! {
+    /// The best comes first.
+    pub enum Method {
+        /// Ours: a gated mixture, whose maps are probabilities.
+        Mixture = "mixture",
+        /// Ridge regression over blurred maps (Xu et al. 2016).
+        Paper = "paper",
+    }
+}
+
 impl Mode {
     /// Whether it gives a map for each moment.
     pub fn is_dynamic(self) -> bool {
@@ -29,6 +39,6 @@ impl Mode {
 /// Where each value of a map lies between the map's lowest and highest, from 0 to 1. A flat map is all 0.
 pub fn levels(values: &[f32]) -> impl Iterator<Item = f64> {
     let (low, high) = values.iter().fold((f32::MAX, f32::MIN), |(low, high), &value| (low.min(value), high.max(value)));
-    let range = if high - low > 1e-6 { high - low } else { f32::INFINITY };
+    let range = if high - low > 1e-4 * high.abs() { high - low } else { f32::INFINITY };
     values.iter().map(move |value| f64::from((value - low) / range))
 }

@@ -9,6 +9,7 @@ pub mod menu;
 pub mod recording;
 pub mod sheet;
 pub mod table;
+pub mod tracker;
 
 /// What is wrong with a user's file. The caller adds the file's name.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
@@ -34,12 +35,13 @@ pub fn line_at(bytes: &[u8], offset: usize) -> u64 {
 }
 
 /// Declares an enum whose variants have fixed names in files, on the command line and on the wire.
+/// They are read in any letter case.
 #[macro_export]
 macro_rules! named_enum {
     ($(#[$meta:meta])* pub enum $name:ident { $($(#[$doc:meta])* $variant:ident = $text:literal),+ $(,)? }) => {
         $(#[$meta])*
-        #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
-        pub enum $name { $($(#[$doc])* #[serde(rename = $text)] $variant),+ }
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub enum $name { $($(#[$doc])* $variant),+ }
 
         impl $name {
             pub const ALL: [Self; [$($text),+].len()] = [$(Self::$variant),+];
@@ -52,6 +54,19 @@ macro_rules! named_enum {
         impl std::fmt::Display for $name {
             fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
                 f.write_str(self.name())
+            }
+        }
+
+        impl serde::Serialize for $name {
+            fn serialize<S: serde::Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+                serializer.serialize_str(self.name())
+            }
+        }
+
+        impl<'de> serde::Deserialize<'de> for $name {
+            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
+                let text = String::deserialize(deserializer)?;
+                text.parse().map_err(|_| serde::de::Error::unknown_variant(&text, &[$($text),+]))
             }
         }
 

@@ -132,9 +132,28 @@ impl Recording {
         Some(Point { x: x?, y: y? })
     }
 
+    pub fn scroll_at(&self, t_ms: f64) -> f32 {
+        latest(&self.scroll, t_ms, |sample| sample.0).map_or(0.0, |sample| sample.1)
+    }
+
+    /// Whether its input is stamped in whole seconds, and so says nothing about moments.
+    pub fn has_coarse_clock(&self) -> bool {
+        let (mouse, caret) = (self.mouse.iter().map(|sample| sample.0), self.caret.iter().map(|sample| sample.0));
+        let mut input_ms = mouse.chain(caret).chain(self.keys.iter().copied()).peekable();
+        input_ms.peek().is_some() && input_ms.all(|t_ms| t_ms % 1000.0 == 0.0)
+    }
+
+    /// The boxes before anyone has scrolled or opened anything.
+    pub fn boxes_as_designed(&self) -> impl Iterator<Item = (Group, ScreenBox)> {
+        self.regions
+            .iter()
+            .filter(|region| region.shown_at(0.0))
+            .map(|region| (region.group, region.area.on_screen(0.0)))
+    }
+
     /// The boxes that exist at `t_ms`, where they then lie on the screen.
     pub fn boxes_at(&self, t_ms: f64) -> impl Iterator<Item = (Group, ScreenBox)> {
-        let scroll_px = latest(&self.scroll, t_ms, |sample| sample.0).map_or(0.0, |sample| sample.1);
+        let scroll_px = self.scroll_at(t_ms);
         let shown = self.regions.iter().filter(move |region| region.shown_at(t_ms));
         shown.map(move |region| (region.group, region.area.on_screen(scroll_px)))
     }

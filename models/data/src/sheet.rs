@@ -1,6 +1,7 @@
 //! CSV as people save it, and as spreadsheets open it.
 
 use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet};
 
 use csv::StringRecord;
 
@@ -23,9 +24,14 @@ impl<'a> Sheet<'a> {
     pub fn find(text: &'a str, known: &[&str]) -> Option<Self> {
         let names_columns =
             |row: &StringRecord| row.iter().filter(|cell| known.iter().any(|name| is_named(cell, name))).count() >= 2;
+        Self::find_by(text, names_columns)
+    }
+
+    /// The same, with another test for the header.
+    pub fn find_by(text: &'a str, is_header: impl Fn(&StringRecord) -> bool) -> Option<Self> {
         [b',', b';', b'\t', b'|'].into_iter().find_map(|separator| {
             let mut top = rows(text, separator).take(MAX_PREAMBLE).map_while(Result::ok);
-            let (header_line, header) = top.find(|(_, row)| names_columns(row))?;
+            let (header_line, header) = top.find(|(_, row)| is_header(row))?;
             Some(Self { header, text, separator, header_line })
         })
     }
@@ -85,6 +91,11 @@ fn is_named(cell: &str, name: &str) -> bool {
     letters(cell).eq(letters(name))
 }
 
+/// Whether the cell has one of the words that R, pandas and spreadsheets write for no value.
+pub fn is_missing(cell: &str) -> bool {
+    ["NA", "N/A", "#N/A", "NaN", "null", "None"].iter().any(|word| word.eq_ignore_ascii_case(cell))
+}
+
 /// A number with a decimal point or comma. Where it has both, the first one groups thousands.
 pub fn number(cell: &str) -> Option<f64> {
     let plain = cell.parse().ok().or_else(|| {
@@ -96,6 +107,47 @@ pub fn number(cell: &str) -> Option<f64> {
         cell.replace([grouping, ' ', '\u{a0}', '\u{202f}'], "").replace(',', ".").parse().ok()
     });
     plain.filter(|value: &f64| value.is_finite())
+}
+
+/// Watches a table's numbers for ones such as `1,400`, which [`number`] reads as 1.4 and which may mean 1400.
+#[derive(Default)]
+pub struct Separators {
+    /// For the point and the comma: whether it has stood where only a decimal one can.
+    is_decimal: [bool; 2],
+    /// For each: the first line and cell in each column where it could group thousands.
+    doubtful: [BTreeMap<usize, (u64, String)>; 2],
+    columns_with_whole_numbers: BTreeSet<usize>,
+}
+
+impl Separators {
+    pub fn notice(&mut self, line: u64, column: usize, cell: &str) {
+        let digits = cell.trim_start_matches('-');
+        let Some(at) = digits.rfind(['.', ',']) else {
+            self.columns_with_whole_numbers.insert(column);
+            return;
+        };
+        let separator = usize::from(digits[at..].starts_with(','));
+        if (1..=3).contains(&at) && digits.len() == at + 4 && !digits.starts_with('0') {
+            self.doubtful[separator].entry(column).or_insert_with(|| (line, cell.into()));
+        } else {
+            self.is_decimal[separator] = true;
+        }
+    }
+
+    /// Three decimals throughout are just that. Beside the other separator or whole numbers, they are in doubt.
+    pub fn check(&self) -> Result<(), ReadError> {
+        for separator in (0..2).filter(|&separator| !self.is_decimal[separator]) {
+            let in_doubt =
+                |column: &usize| self.is_decimal[1 - separator] || self.columns_with_whole_numbers.contains(column);
+            if let Some((_, (line, cell))) = self.doubtful[separator].iter().find(|(column, _)| in_doubt(column)) {
+                return Err(ReadError::Line {
+                    line: *line,
+                    cause: format!("{cell} may have a thousands separator; save the file without them"),
+                });
+            }
+        }
+        Ok(())
+    }
 }
 
 fn starts_a_formula(text: &str) -> bool {

@@ -126,10 +126,8 @@ impl Row<'_> {
         Some(self.cells.get(column)?.trim()).filter(|cell| !cell.is_empty())
     }
 
-    /// A cell that R, pandas and spreadsheets have their own words for leaving empty.
     fn value(&self, name: &str) -> Option<&str> {
-        let missing = ["NA", "N/A", "#N/A", "NaN", "null", "None"];
-        self.cell(name).filter(|cell| !missing.iter().any(|word| word.eq_ignore_ascii_case(cell)))
+        self.cell(name).filter(|cell| !sheet::is_missing(cell))
     }
 
     fn required(&self, name: &str) -> Result<&str, String> {

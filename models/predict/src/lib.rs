@@ -27,7 +27,7 @@ impl ModelFiles {
         self.0.get(file).map(Vec::as_slice).ok_or_else(|| Error::in_file(file, "the file is missing"))
     }
 
-    fn card(&self, file: &'static str) -> Result<Card, Error> {
+    pub fn card(&self, file: &'static str) -> Result<Card, Error> {
         card::FORMAT.read_json(self.get(file)?).map_err(|cause| Error::in_file(file, cause))
     }
 }

@@ -1,6 +1,9 @@
 //! Fits both models, scores them on held-out people and writes them as ONNX. Native only.
 
 pub mod attention;
+mod descent;
+pub mod estimate;
+mod layers;
 pub mod menu;
 mod onnx;
 mod people;

@@ -67,6 +67,23 @@ impl Builder {
         self.node_with(&[output], operator, inputs, None);
     }
 
+    /// Adds a node, and gives the name of its output.
+    pub fn step(&mut self, operator: &str, inputs: &[&str]) -> String {
+        let output = format!("{}_{}", operator.to_lowercase(), self.graph.node.len());
+        self.node(&output, operator, inputs);
+        output
+    }
+
+    /// Applies operators in turn, each with no second input or with a number.
+    pub fn chain(&mut self, input: &str, operators: &[(&str, Option<f32>)]) -> String {
+        operators.iter().fold(input.into(), |input: String, &(operator, number)| {
+            let Some(number) = number else { return self.step(operator, &[&input]) };
+            let name = format!("number_{}", self.graph.node.len());
+            self.constant(&name, &[1], [number]);
+            self.step(operator, &[&input, &name])
+        })
+    }
+
     /// An empty name leaves an optional input or output out.
     pub fn node_with(&mut self, outputs: &[&str], operator: &str, inputs: &[&str], attribute: Option<(&str, i64)>) {
         let attribute = attribute.map(|(name, i)| pb::AttributeProto {
@@ -98,8 +115,15 @@ impl Builder {
     }
 }
 
-/// The values of the constant `name` in a file that [`Builder`] wrote.
-pub fn constant(file: &[u8], name: &str) -> Option<Vec<f32>> {
-    let constants = pb::ModelProto::decode(file).ok()?.graph?.initializer;
-    constants.into_iter().find(|tensor| tensor.name == name).map(|tensor| tensor.float_data)
+/// The `size` values of the constant `name`, from the `bytes` of a `file` that [`Builder`] wrote.
+pub fn constant(
+    bytes: &[u8],
+    file: &'static str,
+    name: &str,
+    size: usize,
+) -> Result<Vec<f32>, tapsight_predict::Error> {
+    let constants = pb::ModelProto::decode(bytes).ok().and_then(|model| model.graph).unwrap_or_default().initializer;
+    let values = constants.into_iter().find(|tensor| tensor.name == name && tensor.float_data.len() == size);
+    let cause = || format!("it has no {name} of {size} values, so it cannot be fine-tuned");
+    values.map(|tensor| tensor.float_data).ok_or_else(|| tapsight_predict::Error::Model { file, cause: cause() })
 }

@@ -42,6 +42,13 @@ impl Equations {
         let weights = gram.lu().solve(&DVector::from_iterator(size, self.moment.iter().copied()));
         weights.expect("the penalty makes the matrix regular").iter().map(|&weight| weight as f32).collect()
     }
+
+    /// The same with the penalty on the distance from `prior`, whose weight stays wherever the data says nothing.
+    pub fn solve_near(&self, lambda: f64, prior: &[f32]) -> Vec<f32> {
+        let explained = self.gram.dot(&Array1::from_iter(prior.iter().map(|&weight| f64::from(weight))));
+        let rest = Self { moment: &self.moment - &explained, ..self.clone() };
+        rest.solve(lambda).into_iter().zip(prior).map(|(change, weight)| weight + change).collect()
+    }
 }
 
 #[cfg(test)]

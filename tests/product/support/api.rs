@@ -52,7 +52,7 @@ pub fn consent(participant: Option<&str>) -> Open {
         secret: random(),
         nonce: random(),
         browser: random(),
-        consent: true,
+        consent: Some(1),
         identity,
         device: PHONE,
         simulated_seed: None,

@@ -7,6 +7,8 @@ use leptos::prelude::*;
 use tapsight_stimuli::changing;
 use tapsight_stimuli::dom::listen;
 use tapsight_study::definition::Kind;
+use tapsight_study::device::Needs;
+use tapsight_study::recruiter::Exit;
 
 use super::parts::{button, card, exit, notice, prose, rotate};
 use crate::arrival::Visit;
@@ -19,9 +21,19 @@ enum Fit {
     Refused(String),
 }
 
-/// The check follows the window, so turning a phone or widening a window lets its owner in.
 pub fn consent(visit: Rc<Visit>) -> AnyView {
-    let (needs, kind) = (visit.welcome.needs.clone(), visit.welcome.kind);
+    let (needs, kind, exit) = (visit.welcome.needs.clone(), visit.welcome.kind, visit.welcome.wrong_device.clone());
+    let visit = StoredValue::new_local(visit);
+    if_it_fits(needs, kind, exit, move || form(visit.get_value()))
+}
+
+/// The check follows the window, so turning a phone or widening a window lets its owner in.
+pub fn if_it_fits(
+    needs: Needs,
+    kind: Kind,
+    exit: Exit,
+    screen: impl Fn() -> AnyView + Send + Sync + 'static,
+) -> AnyView {
     let resized = Trigger::new();
     listen(&window(), "resize", move |_: &web_sys::Event| resized.notify());
     let fit = Memo::new(move |_| {
@@ -31,17 +43,15 @@ pub fn consent(visit: Rc<Visit>) -> AnyView {
             refusal => refusal.map_or(Fit::Fine, Fit::Refused),
         }
     });
-    let visit = StoredValue::new_local(visit);
-    let screen = move || match fit.get() {
-        Fit::Fine => form(visit.get_value()),
+    changing(move || match fit.get() {
+        Fit::Fine => untrack(&screen),
         Fit::Sideways => rotate(),
-        Fit::Refused(reason) => wrong_device(&visit.get_value(), reason),
-    };
-    changing(screen)
+        Fit::Refused(reason) => wrong_device(exit.clone(), reason),
+    })
 }
 
-pub fn wrong_device(visit: &Visit, reason: String) -> AnyView {
-    let body = view! { <p>{reason}</p> <p>"You can open the same link on another device."</p> {exit(visit.welcome.wrong_device.clone())} };
+pub fn wrong_device(way_out: Exit, reason: String) -> AnyView {
+    let body = view! { <p>{reason}</p> <p>"You can open the same link on another device."</p> {exit(way_out)} };
     notice("blocked", lu::LuSmartphone, "This device does not fit", body.into_any())
 }
 

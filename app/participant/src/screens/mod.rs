@@ -39,7 +39,7 @@ pub fn page(page: PageSignal, task: TaskScreen) -> AnyView {
             notice("declined", lu::LuInfo, "Thank you for looking", body.into_any())
         }
         Page::Refused(Some(visit), problem) if problem.reason == Reason::WrongDevice => {
-            consent::wrong_device(&visit, problem.message)
+            consent::wrong_device(visit.welcome.wrong_device.clone(), problem.message)
         }
         Page::Refused(visit, problem) => {
             let title = match problem.reason {

@@ -3,7 +3,7 @@
 use icondata_lu as lu;
 use leptos::html::{H1, Input};
 use leptos::prelude::*;
-use tapsight_stimuli::{IconData, dom, icon};
+use tapsight_stimuli::{IconData, changing, dom, icon};
 use tapsight_study::recruiter::{Exit, Service};
 use web_sys::MouseEvent;
 
@@ -77,12 +77,21 @@ pub fn next_participant(visit: &Visit) -> AnyView {
     if visit.welcome.service != Service::Link || visit.keeper.identity.submission.is_some() {
         return ().into_any();
     }
-    let (keeper, field) = (visit.keeper.clone(), NodeRef::<Input>::new());
-    let start =
-        move |_| keeper.next_participant(field.get_untracked().map(|field| field.value()).unwrap_or_default().trim());
+    let (keeper, field, in_use) = (visit.keeper.clone(), NodeRef::<Input>::new(), RwSignal::new(false));
+    let start = move |_| {
+        in_use
+            .set(!keeper.next_participant(field.get_untracked().map(|field| field.value()).unwrap_or_default().trim()))
+    };
+    let fault = move || {
+        in_use
+            .get()
+            .then(|| view! { <p class="fault" role="alert">"That ID is in use. Check it with the researcher."</p> })
+            .into_any()
+    };
     let body = view! {
         <p>"If you are someone else, start a session of your own."</p>
         <label>"Participant ID, if you were given one" <input type="text" autocomplete="off" node_ref=field /></label>
+        {changing(fault)}
         {button("button", "next-participant", "Start afresh", start)}
     };
     view! { <footer>{more("Next participant", body.into_any())}</footer> }.into_any()

@@ -13,7 +13,7 @@ use tapsight_study::machine::Phase;
 use tapsight_study::plan::{Step, Trial};
 
 use super::parts::{button, card, more, next_participant, notice, prose, rotate};
-use super::{TaskScreen, ending, questions};
+use super::{TaskScreen, consent, ending, questions};
 use crate::session::{Session, Stage};
 
 pub fn session(session: Session, task: TaskScreen) -> AnyView {
@@ -24,7 +24,10 @@ pub fn session(session: Session, task: TaskScreen) -> AnyView {
         let stage = session.stage.get();
         match stage {
             _ if refused.get() => ending::saving("blocked", session.outbox(), Signal::stored(None)),
-            Stage::Returning => untrack(|| returning(session)),
+            Stage::Returning => {
+                let plan = session.plan.get_value();
+                consent::if_it_fits(plan.needs.clone(), plan.kind, Default::default(), move || returning(session))
+            }
             Stage::Step { step, .. } => untrack(|| self::step(session, step, task)),
             Stage::Superseded => ending::superseded(),
             Stage::Finished | Stage::Withdrawn => untrack(|| ending::ending(session, stage == Stage::Withdrawn)),
@@ -81,6 +84,7 @@ fn returning(session: Session) -> AnyView {
         <p>{format!("You have done {}% of this study, and can go on where you left off.", 100 * step / plan.steps.len())}</p>
         {hint}
         <div class="actions">{button("button primary", "continue", "Continue", go_on)}</div>
+        {footer(session)}
         {next_participant(&session.visit.read_value())}
     };
     notice("resume", lu::LuRotateCw, "Welcome back", body.into_any())

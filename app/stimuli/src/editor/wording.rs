@@ -102,7 +102,7 @@ static ALL: [Wording; Application::ALL.len()] = [
         limit: None,
         settings: None,
         finish: "Share",
-        profile: "Sharing with your followers",
+        profile: "Sharing with followers",
     },
     Wording {
         name: "Short message",

@@ -43,7 +43,15 @@ pub(super) fn stage(Preview { design, predictor, prediction, retry }: Preview, l
         input.track();
         retry.track();
         let tail = serde_json::to_vec(&recorder.write_value().take(now_ms())).ok()?;
-        Some((Request::Live { tail, fresh: std::mem::take(&mut *fresh.write_value()), mode: design.mode.get() }, ()))
+        Some((
+            Request::Live {
+                tail,
+                fresh: std::mem::take(&mut *fresh.write_value()),
+                method: design.method.get(),
+                mode: design.mode.get(),
+            },
+            (),
+        ))
     };
     predictor.follow(ask, move |reply, ()| {
         prediction.maybe_update(|state| std::mem::replace(state, Prediction::of(&reply)) != *state);

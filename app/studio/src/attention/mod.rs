@@ -6,7 +6,7 @@ mod opened;
 
 use icondata_lu as lu;
 use leptos::prelude::*;
-use tapsight_data::attention::Mode;
+use tapsight_data::attention::{Method, Mode};
 use tapsight_protocol::Request;
 use tapsight_stimuli::editor::wording;
 use tapsight_stimuli::{changing, icon};
@@ -21,6 +21,7 @@ pub struct Design {
     application: RwSignal<Application>,
     theme: RwSignal<Theme>,
     seed: RwSignal<u32>,
+    method: RwSignal<Method>,
     mode: RwSignal<Mode>,
     opacity: RwSignal<String>,
 }
@@ -31,6 +32,7 @@ impl Design {
             application: RwSignal::new(Application::Blog),
             theme: RwSignal::new(Theme::Blue),
             seed: RwSignal::new(1),
+            method: RwSignal::new(Method::Mixture),
             mode: RwSignal::new(Mode::Online),
             opacity: RwSignal::new("70".into()),
         }
@@ -57,7 +59,7 @@ fn explanation(mode: Mode, from_file: bool) -> &'static str {
 
 pub fn page(design: Design, predictor: Predictor) -> AnyView {
     let preview = Preview { design, predictor, prediction: RwSignal::new(Prediction::Loading), retry: Trigger::new() };
-    let card = card::load(predictor, || Request::AttentionCard, preview.retry);
+    let card = card::load(predictor, move || Request::AttentionCard(design.method.get()), preview.retry);
     let (picked, visit) = (RwSignal::new(None::<Picked>), Trigger::new());
     let stage = move || {
         visit.track();
@@ -70,6 +72,7 @@ pub fn page(design: Design, predictor: Predictor) -> AnyView {
     let application = move |it: Application| {
         view! { <option value=it.name() selected=move || design.application.get() == it>{wording::of(it).name}</option> }
     };
+    let methods = [(Method::Mixture, "Default"), (Method::Paper, "The paper's")];
     let modes = [(Mode::Online, "Live"), (Mode::Static, "Whole task"), (Mode::Layout, "Layout")];
     view! {
         <main class="workspace" data-prediction=move || preview.prediction.read().name()>
@@ -100,6 +103,7 @@ pub fn page(design: Design, predictor: Predictor) -> AnyView {
                     <button class="button" on:click=move |_| visit.notify()>{icon(lu::LuRotateCw)} "Start the task again"</button>
                 </fieldset>
                 {segmented("Prediction", design.mode, modes.map(|(mode, label)| (mode, mode.name(), label.to_string())))}
+                {segmented("Model", design.method, methods.map(|(method, label)| (method, method.name(), label.to_string())))}
                 <label class="control">"Heatmap opacity" <input type="range" min="0" max="100" bind:value=design.opacity /></label>
                 <div class="from-file">{file_button("Predict a recording", ".json", picked)}</div>
             </aside>

@@ -26,10 +26,11 @@ pub(super) fn stage(
         retry.track();
         prediction.set(Prediction::Loading);
         npy.set(None);
-        Some((Request::Recording { file: bytes.clone(), mode: design.mode.get() }, design.mode.get()))
+        let (method, mode) = (design.method.get(), design.mode.get());
+        Some((Request::Recording { file: bytes.clone(), method, mode }, (method, mode)))
     };
-    predictor.follow(ask, move |reply, mode| {
-        if mode == design.mode.get_untracked() {
+    predictor.follow(ask, move |reply, asked| {
+        if asked == (design.method.get_untracked(), design.mode.get_untracked()) {
             prediction.set(Prediction::of(&reply));
             let (bytes, mean) =
                 if let Ok(Answer::Maps { npy, mean }) = reply { Some((npy, mean)) } else { None }.unzip();

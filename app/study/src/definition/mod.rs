@@ -221,8 +221,9 @@ impl Definition {
         Needs { input, viewport, screens: self.screens.clone() }
     }
 
-    pub fn welcome(&self, unavailable: Option<Problem>) -> Welcome {
+    pub fn welcome(&self, revision: u32, unavailable: Option<Problem>) -> Welcome {
         Welcome {
+            revision,
             kind: self.kind,
             title: self.title.clone(),
             consent: self.consent.clone(),

@@ -102,7 +102,8 @@ pub fn of_session(history: &History, trials: &[TrialRow], browsers: usize) -> Fl
             away_s.extend(
                 last_wall_ms.filter(|_| worked).map(|last| format!("{:.0} s", (wall_ms - last).max(0.0) / 1000.0)),
             );
-            last_wall_ms = Some(wall_ms + of_load[of_load.len() - 1].timed.t_ms);
+            let zero_ms = of_load.iter().rev().find_map(|stored| stored.timed.event.wall_ms());
+            last_wall_ms = zero_ms.map(|zero_ms| zero_ms + of_load[of_load.len() - 1].timed.t_ms);
             if device.timer_step_ms > COARSE_TIMER_MS {
                 flags.raise(Flag::CoarseTimer, format!("the clock moves in steps of {} ms", device.timer_step_ms));
             }

@@ -91,6 +91,12 @@ impl Attempt<'_> {
         self.events.iter().map(|stored| (stored.timed.t_ms, &stored.timed.event))
     }
 
+    /// The Unix time of its clock's zero as it stood at `t_ms`. A device's sleep moves it.
+    pub fn wall_ms_at(&self, t_ms: f64) -> Option<f64> {
+        let so_far = self.timed().take_while(|&(at_ms, _)| at_ms <= t_ms);
+        so_far.filter_map(|(_, event)| event.wall_ms()).last().or(self.wall_ms)
+    }
+
     /// The time of the first event that equals `wanted`.
     pub fn time_of(&self, wanted: &Event) -> Option<f64> {
         self.timed().find(|(_, event)| *event == wanted).map(|(t_ms, _)| t_ms)
@@ -120,7 +126,10 @@ impl<'a> History<'a> {
         // A trial that a reload cut off is not repeated, since the person has seen the menu.
         let passes = |attempt: &Attempt| {
             let is_trial = matches!(plan.steps[attempt.step], Step::Trial(_));
-            attempt.ended || (is_trial && attempt.load < log.loads && attempt.time_of(&Event::Started).is_some())
+            let to_repeat =
+                plan.repeat_errors && attempt.timed().any(|(_, event)| matches!(event, Event::Selected { .. }));
+            attempt.ended
+                || (is_trial && !to_repeat && attempt.load < log.loads && attempt.time_of(&Event::Started).is_some())
         };
         let mut next_step = 0;
         for of_step in attempts.chunk_by_mut(|a, b| a.step == b.step) {
@@ -196,12 +205,9 @@ fn attempts(log: &Log) -> Vec<Attempt<'_>> {
                 });
             }
             for stored in events {
-                match stored.timed.event {
-                    Event::Viewport(new) => viewport = Some(new),
-                    Event::PageLoad { wall_ms: zero, .. } | Event::ClockJump { wall_ms: zero, .. } => {
-                        wall_ms = Some(zero)
-                    }
-                    _ => {}
+                wall_ms = stored.timed.event.wall_ms().or(wall_ms);
+                if let Event::Viewport(new) = stored.timed.event {
+                    viewport = Some(new);
                 }
             }
         }

@@ -1,6 +1,7 @@
 //! Everything that is derived from a session's log: its progress, trials, recordings and flags.
 
 pub mod flags;
+pub mod gaze;
 mod log;
 pub mod recordings;
 pub mod tables;

@@ -102,6 +102,12 @@ pub fn recordings<'a>(history: &'a History, participant: &str, simulated: bool) 
     let mut recordings: Vec<TaskRecording> = Vec::new();
     for (step, attempt) in history.counted() {
         let (Step::Task(task), Some(viewport)) = (step, attempt.viewport) else { continue };
+        // A page may go into full screen just after its task begins, so the window counts as it was at the first input.
+        let settling =
+            attempt.timed().take_while(|(_, event)| !matches!(event, Event::PointerDown(_) | Event::KeyDown { .. }));
+        let settled = settling.clone().count();
+        let viewport =
+            settling.fold(viewport, |last, (_, event)| if let Event::Viewport(new) = event { *new } else { last });
         let part = 1 + recordings.iter().rev().take_while(|earlier| earlier.task.number == task.number).count();
         let suffix = if part == 1 { String::new() } else { format!("-part{part}") };
         let id = format!("{participant}-task{:02}{suffix}", task.number);
@@ -119,14 +125,14 @@ pub fn recordings<'a>(history: &'a History, participant: &str, simulated: bool) 
             finished: attempt.ended,
             wall_ms: attempt.wall_ms.map(|zero_ms| round_ms(zero_ms + start_ms)),
             viewport,
-            flags: flags(attempt, viewport, part),
+            flags: flags(attempt, viewport, settled, part),
             texts: texts.collect(),
         });
     }
     recordings
 }
 
-fn flags(attempt: &Attempt, viewport: Viewport, part: usize) -> Flags {
+fn flags(attempt: &Attempt, viewport: Viewport, settled: usize, part: usize) -> Flags {
     let mut flags = Flags::default();
     if !attempt.ended {
         flags.raise(Flag::Interrupted, "the page closed before the task ended");
@@ -139,9 +145,9 @@ fn flags(attempt: &Attempt, viewport: Viewport, part: usize) -> Flags {
     if viewport.width < MIN_SCREEN_PX[0] || viewport.height < MIN_SCREEN_PX[1] {
         flags.raise(Flag::Scaled, "the editor was scaled down to fit the window");
     }
-    for (_, event) in attempt.timed() {
+    for (index, (_, event)) in attempt.timed().enumerate() {
         match event {
-            Event::Viewport(new) if *new != viewport => {
+            Event::Viewport(new) if index >= settled && *new != viewport => {
                 flags.raise(Flag::Resized, "the window changed its size or place")
             }
             _ => flags.notice(event),

@@ -1,10 +1,12 @@
 //! The exported tables. Each column is declared once, with its description.
 
+use std::collections::HashMap;
 use std::fmt::Display;
 
 use tapsight_data::{labels, sheet};
 
 use super::flags::{self, Flags};
+use super::gaze::Attached;
 use super::recordings::{TaskRecording, recordings};
 use super::trials::{TrialRow, trials};
 use super::{History, Status};
@@ -31,7 +33,7 @@ pub struct Session<'a> {
     pub flags: Flags,
     pub trials: Vec<TrialRow>,
     pub recordings: Vec<TaskRecording<'a>>,
-    device: Option<Device>,
+    pub device: Option<Device>,
 }
 
 impl<'a> Session<'a> {
@@ -57,6 +59,16 @@ impl<'a> Session<'a> {
                 .find_map(|event| if let Event::PageLoad { device, .. } = event { Some(*device) } else { None });
         }
         session
+    }
+
+    /// Gives recordings their fixations, by ID.
+    pub fn attach(&mut self, mut gaze: HashMap<String, Attached>) {
+        for recording in self.recordings.iter_mut().map(|task| &mut task.recording) {
+            if let Some(Attached { fixations, px_per_degree }) = gaze.remove(&recording.id) {
+                recording.fixations = fixations;
+                recording.screen.px_per_degree = px_per_degree.unwrap_or(recording.screen.px_per_degree);
+            }
+        }
     }
 
     pub fn rows(&self, table: Table) -> Vec<Row> {
@@ -224,6 +236,9 @@ fn task_row<'a>(source: Option<Of<'a, &'a TaskRecording<'a>>>) -> Row {
         .with("duration_ms", "The recording's length.", |(_, t)| t.recording.duration_ms)
         .with("clicks", "The number of clicks.", |(_, t)| t.recording.clicks.len())
         .with("keys", "The number of key presses.", |(_, t)| t.recording.keys.len())
+        .with("fixations", "The number of fixations attached from an eye tracker.", |(_, t)| {
+            t.recording.fixations.len()
+        })
         .text("text", "What was written, by field, joined by |. Empty unless the study keeps text.", |(_, t)| texts(t))
         .end(|task| task.flags.clone())
 }
@@ -239,7 +254,9 @@ fn participant_row<'a>(source: Option<&'a Session<'a>>) -> Row {
             s.history.plan.steps.len()
         })
         .with("steps_stored", "How many of them are stored, from the first on.", |(s, ())| s.history.next_step)
-        .with("page_loads", "How often the page was opened.", |(s, ())| s.history.log.loads)
+        .with("page_loads", "How often the page was opened.", |(s, ())| {
+            s.history.log.events.chunk_by(|a, b| a.load == b.load).count()
+        })
         .maybe("screen_width", "In CSS px.", |it| Some(device(it)?.screen[0]))
         .maybe("screen_height", "In CSS px.", |it| Some(device(it)?.screen[1]))
         .maybe("viewport_width", "The visible width in CSS px.", |it| Some(device(it)?.viewport[0]))

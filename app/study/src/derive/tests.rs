@@ -19,7 +19,7 @@ use crate::simulate::{Participant, device};
 
 const SHORT: &str = "kind = 'menu'\nlengths = [4]\nblocks = 2\npractice_trials = 0\npause_every = 0\nquestions = []";
 
-fn plan(file: &str, seed: u64) -> (Definition, Plan) {
+pub(super) fn plan(file: &str, seed: u64) -> (Definition, Plan) {
     let study = Definition::read(&format!("name = 's'\n{file}")).unwrap();
     let plan = Plan::new(&study, &study.conditions()[0], seed);
     (study, plan)
@@ -29,7 +29,7 @@ fn page(study: &Definition, plan: &Plan, load: u32, step: usize) -> Vec<Batch> {
     Participant::new(plan.clone(), load, step, device(&study.needs()), f64::from(load) * 1e6, load.into()).collect()
 }
 
-fn log<'a>(batches: impl IntoIterator<Item = &'a Batch>, loads: u32) -> Log {
+pub(super) fn log<'a>(batches: impl IntoIterator<Item = &'a Batch>, loads: u32) -> Log {
     let stored = batches.into_iter().flat_map(|batch| {
         (batch.first..).zip(&batch.events).map(|(number, timed)| Stored {
             load: batch.load,

@@ -80,12 +80,12 @@ pub fn trials(history: &History) -> Vec<TrialRow> {
         let Step::Trial(planned) = *step else { continue };
         let Some(mut row) = row(planned, attempt).filter(|_| !planned.is_practice()) else { continue };
         if let Some((earlier, end_ms)) = before {
-            let between_clocks = if earlier.load == attempt.load {
-                Some(0.0)
-            } else {
-                attempt.wall_ms.zip(earlier.wall_ms).map(|(now, then)| now - then)
-            };
-            row.gap_ms = between_clocks.map(|offset_ms| round_ms(offset_ms + row.start_ms - end_ms));
+            // A page's clock stops in sleep, and has a new zero after a reload.
+            let unseen_ms =
+                attempt.wall_ms_at(row.start_ms).zip(earlier.wall_ms_at(end_ms)).map(|(now, then)| now - then);
+            let unseen_ms =
+                if earlier.load == attempt.load { Some(unseen_ms.unwrap_or(0.0).max(0.0)) } else { unseen_ms };
+            row.gap_ms = unseen_ms.map(|unseen_ms| round_ms(unseen_ms + row.start_ms - end_ms));
             if earlier.load != attempt.load {
                 row.flags.raise(Flag::Resumed, "the first trial after the page was loaded again");
             }

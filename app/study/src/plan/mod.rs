@@ -10,11 +10,14 @@ use serde::{Deserialize, Serialize};
 use tapsight_data::menu::Menu;
 
 use crate::definition::{Admit, Definition, Kind, Question};
+use crate::device::Needs;
 use crate::layout::{Layout, Theme};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Plan {
     pub kind: Kind,
+    /// Of any device that the session goes on with.
+    pub needs: Needs,
     pub menus: Vec<PlannedMenu>,
     pub steps: Vec<Step>,
     pub row_height_px: f32,
@@ -81,6 +84,7 @@ impl Plan {
     pub fn new(study: &Definition, condition: &str, seed: u64) -> Self {
         let mut plan = Self {
             kind: study.kind,
+            needs: study.needs(),
             menus: Vec::new(),
             steps: Vec::new(),
             row_height_px: study.row_height,

@@ -4,13 +4,13 @@
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use tapsight_data::attention::Mode;
+use tapsight_data::attention::{Method, Mode};
 use tapsight_data::menu::{Input, Menu, Sway};
 
 #[derive(Serialize, Deserialize)]
 pub enum Request {
     MenuCard,
-    AttentionCard,
+    AttentionCard(Method),
     /// Answered with `Times`.
     Menu {
         menu: Menu,
@@ -27,11 +27,13 @@ pub enum Request {
     Live {
         tail: Vec<u8>,
         fresh: bool,
+        method: Method,
         mode: Mode,
     },
     /// A recording's file. Answered with `Maps`.
     Recording {
         file: Vec<u8>,
+        method: Method,
         mode: Mode,
     },
 }

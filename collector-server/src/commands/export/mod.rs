@@ -121,7 +121,10 @@ impl Export {
             }
             let Some((plan, log)) = store.log(&facts.id).await? else { continue };
             let history = History::new(&plan, &log);
-            let session = Session::new(&facts, &history);
+            let mut session = Session::new(&facts, &history);
+            if !session.recordings.is_empty() {
+                session.attach(store.gaze(&facts.id).await?);
+            }
             for (table, writer) in &mut writers {
                 session
                     .rows(*table)

@@ -36,6 +36,10 @@ impl Dwell {
         Self(changes)
     }
 
+    pub fn focus_at(&self, t_ms: f64) -> Option<Group> {
+        latest(&self.0, t_ms, |change| change.t_ms)?.group
+    }
+
     /// Each group's share of the time from 0 to `t_ms`.
     pub fn shares(&self, t_ms: f64) -> Shares {
         let change = latest(&self.0, t_ms, |change| change.t_ms).copied().unwrap_or_default();

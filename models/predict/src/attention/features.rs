@@ -1,10 +1,11 @@
-//! What the attention model sees (Xu et al., "Features"). The trainer and every predictor take it from here.
+//! What the paper's model sees (Xu et al., "Features"). The trainer and every predictor take it from here.
 //!
 //! The paper blurs one binary map for each channel. Here a binary map is a list of boxes that do not overlap,
 //! since the blur of a box is the outer product of two profiles and needs no convolution.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
+use std::sync::OnceLock;
 
 use tapsight_data::attention::{CELL_PX, Mode};
 use tapsight_data::geometry::{Point, ScreenBox};
@@ -72,12 +73,13 @@ pub struct Frame {
 pub struct Features<'a> {
     pub recording: &'a Recording,
     pub grid: Grid,
-    dwell: Dwell,
+    /// Only the paper's online model needs it.
+    dwell: OnceLock<Dwell>,
 }
 
 impl<'a> Features<'a> {
     pub fn new(recording: &'a Recording) -> Self {
-        Self { recording, grid: Grid::new(recording.screen), dwell: Dwell::new(recording) }
+        Self { recording, grid: Grid::new(recording.screen), dwell: OnceLock::new() }
     }
 
     /// The frame at `t_ms`, which layout and static mode ignore. Online, the window's step is `online_step_ms`.
@@ -86,17 +88,14 @@ impl<'a> Features<'a> {
         let mut clock = Shares::default();
         let duration_ms = self.recording.duration_ms;
         match mode {
-            Mode::Layout => {
-                let lasting = self.recording.regions.iter().filter(|region| region.shown_at(0.0));
-                marks.extend(self.group_marks(lasting.map(|region| (region.group, region.area.on_screen(0.0)))));
-            }
+            Mode::Layout => marks.extend(self.group_marks(self.recording.boxes_as_designed())),
             Mode::Static => marks.extend(self.whole_task()),
             Mode::Offline => {
                 clock[0] = (t_ms / duration_ms.max(1.0)) as f32;
                 marks.extend(self.moment(mode, t_ms, duration_ms / TIME_POINTS as f64));
             }
             Mode::Online => {
-                clock = self.dwell.shares(t_ms);
+                clock = self.dwell.get_or_init(|| Dwell::new(self.recording)).shares(t_ms);
                 marks.extend(self.moment(mode, t_ms, online_step_ms));
             }
         }

@@ -1,58 +1,227 @@
-//! NSS of an attention model beside two baselines.
+//! Scores attention maps against fixations, as in Tables 2 and 3 of Xu et al.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use ndarray::Array2;
-use tapsight_data::attention::Mode;
-use tapsight_data::card::Score;
+use rayon::prelude::*;
+use serde::Serialize;
+use tapsight_data::attention::{Method, Mode};
 use tapsight_data::geometry::Point;
+use tapsight_data::named_enum;
 use tapsight_data::recording::Recording;
-use tapsight_predict::attention::AttentionModel;
-use tapsight_predict::attention::features::{FIRST_INPUT_CHANNEL, Features, Mark, time_point_ms};
+use tapsight_predict::attention::analysis::{guesses, is_near};
+use tapsight_predict::attention::features::{FIRST_INPUT_CHANNEL, Features, TIME_POINTS, time_point_ms};
 use tapsight_predict::attention::grid::Grid;
-use tapsight_predict::metrics::nss;
+use tapsight_predict::attention::{AttentionModel, Graphs, methods};
+use tapsight_predict::{ModelFiles, metrics};
 
 use super::blur::Profiles;
 use super::truth;
-use crate::{Error, people, rounded};
+use crate::estimate::{Estimate, Resampled};
+use crate::{Error, Progress};
 
-/// Averaged within each recording, then over recordings. None where no recording serves the mode.
-pub fn score(
-    model: &mut AttentionModel,
-    source: &str,
-    recordings: &[&Recording],
-    mode: Mode,
-) -> Result<Option<Score>, Error> {
-    let mut scored = Vec::new();
-    for recording in recordings.iter().filter(|recording| truth::serves(recording, mode)) {
-        let features = Features::new(recording);
-        let (grid, mut moments) = (features.grid, Vec::new());
-        let central = central_gaussian(grid);
-        for moment in 0..truth::moments(mode) {
-            let cells: Vec<_> =
-                truth::fixations(recording, mode, moment).into_iter().filter_map(|at| grid.cell(at)).collect();
-            if !cells.is_empty() {
-                let t_ms = time_point_ms(recording, moment);
-                let simple = Profiles::new(&simple_marks(&features, mode, t_ms), grid).map();
-                moments.push(
-                    [&model.map_at(&features, mode, t_ms)?, &central, &simple].map(|map| nss(map.view(), &cells)),
-                );
-            }
-        }
-        scored.extend(mean(&moments).map(|means| (recording.participant.as_str(), means)));
+named_enum! {
+    pub enum Predictor {
+        Mixture = "mixture",
+        Paper = "paper",
+        CentralGaussian = "central_gaussian",
+        InputAlone = "input_alone",
+        EqualBoxes = "equal_boxes",
+        TrueMap = "true_map",
     }
-    let simple = if mode == Mode::Layout { "boxes at equal height" } else { "mouse and caret alone" };
-    let means = mean(&scored.iter().map(|&(_, means)| means).collect::<Vec<_>>());
-    Ok(means.map(|means| means.map(rounded)).map(|[model, central, alone]| Score {
-        source: source.into(),
-        measure: format!("NSS, {mode}"),
-        people: people::count(scored.iter().map(|&(person, _)| person)),
-        model,
-        baselines: vec![("central Gaussian".into(), central), (simple.into(), alone)],
-    }))
 }
 
-fn mean(rows: &[[f64; 3]]) -> Option<[f64; 3]> {
-    (!rows.is_empty())
-        .then(|| std::array::from_fn(|at| rows.iter().map(|row| row[at]).sum::<f64>() / rows.len() as f64))
+impl From<Method> for Predictor {
+    fn from(method: Method) -> Self {
+        Self::ALL[method as usize]
+    }
+}
+
+impl Predictor {
+    /// What a mode can predict with no fitting.
+    pub fn simple(mode: Mode) -> Self {
+        if mode == Mode::Layout { Self::EqualBoxes } else { Self::InputAlone }
+    }
+
+    pub fn title(self) -> &'static str {
+        ["mixture", "paper's model", "central Gaussian", "mouse and caret alone", "boxes at equal height", "true map"]
+            [self as usize]
+    }
+}
+
+named_enum! {
+    pub enum Metric {
+        Nss = "nss",
+        AucJudd = "auc_judd",
+        AucBorji = "auc_borji",
+        Cc = "cc",
+        Similarity = "similarity",
+        /// Online: how often the map's peak is near the next fixation (Figure 11).
+        FirstGuess = "first_guess",
+        /// The same for its first or second peak.
+        EitherGuess = "first_or_second_guess",
+        /// The paper's online model: how far its estimate of normalised time is off.
+        TimeError = "time_error",
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Depth {
+    NssOnly,
+    Everything,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Scores {
+    pub people: usize,
+    pub recordings: usize,
+    #[serde(flatten)]
+    pub predictors: BTreeMap<Predictor, BTreeMap<Metric, Estimate>>,
+    /// The best model's NSS less each other predictor's, on the same resampled people.
+    pub nss_gain_over: BTreeMap<Predictor, Estimate>,
+}
+
+/// A sum and a count for each predictor and metric.
+#[derive(Clone, Copy, Default)]
+struct Means([[(f64, f64); Metric::ALL.len()]; Predictor::ALL.len()]);
+
+impl Means {
+    fn add(&mut self, predictor: Predictor, metric: Metric, value: f64) {
+        let (sum, count) = &mut self.0[predictor as usize][metric as usize];
+        (*sum, *count) = (*sum + value, *count + 1.0);
+    }
+
+    fn get(&self, predictor: Predictor, metric: Metric) -> Option<f64> {
+        let (sum, count) = self.0[predictor as usize][metric as usize];
+        (count > 0.0).then(|| sum / count)
+    }
+
+    fn of<'a>(parts: impl Iterator<Item = &'a Self>) -> Self {
+        let mut all = Self::default();
+        for (part, predictor) in parts.flat_map(|part| Predictor::ALL.map(|predictor| (part, predictor))) {
+            for metric in Metric::ALL {
+                part.get(predictor, metric).into_iter().for_each(|value| all.add(predictor, metric, value));
+            }
+        }
+        all
+    }
+}
+
+/// Scores every model among `files`, in each mode that any recording serves: within each recording, then over recordings.
+pub fn by_mode(
+    files: &ModelFiles,
+    recordings: &[&Recording],
+    depth: Depth,
+    seed: u64,
+    progress: Progress,
+) -> Result<BTreeMap<Mode, Scores>, Error> {
+    let done = AtomicUsize::new(0);
+    // Planning a graph takes a while, so each thread keeps its models for several recordings.
+    let score = |recordings: &[&Recording]| {
+        let load = |method| Ok((method, AttentionModel::load(files, method)?));
+        let mut models = methods(files).into_iter().map(load).collect::<Result<Vec<_>, Error>>()?;
+        let one = |recording: &&Recording| {
+            progress(format!("Scored {} recordings", done.fetch_add(1, Ordering::Relaxed)));
+            let served = Mode::ALL.into_iter().filter(|&mode| truth::serves(recording, mode));
+            served
+                .map(|mode| Ok((mode, recording.participant.clone(), within(&mut models, recording, mode, depth)?)))
+                .collect()
+        };
+        recordings.iter().map(one).collect::<Result<Vec<Vec<_>>, Error>>()
+    };
+    let mut modes: BTreeMap<Mode, BTreeMap<String, Vec<Means>>> = BTreeMap::new();
+    for (mode, person, means) in
+        recordings.par_chunks(4).map(score).collect::<Result<Vec<_>, _>>()?.into_iter().flatten().flatten()
+    {
+        modes.entry(mode).or_default().entry(person).or_default().push(means);
+    }
+    Ok(modes
+        .into_iter()
+        .map(|(mode, people)| (mode, over_people(&Vec::from_iter(people.into_values()), seed)))
+        .collect())
+}
+
+fn over_people(people: &[Vec<Means>], seed: u64) -> Scores {
+    let resampled =
+        Resampled::new(people.len(), seed, |drawn| Means::of(drawn.iter().flat_map(|&person| &people[person])));
+    let mut predictors = BTreeMap::new();
+    for (predictor, metric) in
+        Predictor::ALL.into_iter().flat_map(|predictor| Metric::ALL.map(|metric| (predictor, metric)))
+    {
+        if let Some(estimate) = resampled.estimate(|means| means.get(predictor, metric)) {
+            predictors.entry(predictor).or_insert_with(BTreeMap::new).insert(metric, estimate);
+        }
+    }
+    let best = predictors.keys().next().copied().filter(|&first| first <= Predictor::Paper);
+    let gain = |&other: &Predictor| {
+        Some((
+            other,
+            resampled.estimate(|means| Some(means.get(best?, Metric::Nss)? - means.get(other, Metric::Nss)?))?,
+        ))
+    };
+    let nss_gain_over =
+        predictors.keys().skip(1).filter(|&&other| other != Predictor::TrueMap).filter_map(gain).collect();
+    Scores { people: people.len(), recordings: people.iter().map(Vec::len).sum(), predictors, nss_gain_over }
+}
+
+fn within(
+    models: &mut [(Method, AttentionModel)],
+    recording: &Recording,
+    mode: Mode,
+    depth: Depth,
+) -> Result<Means, Error> {
+    let (features, mut means) = (Features::new(recording), Means::default());
+    let (grid, central) = (features.grid, central_gaussian(features.grid));
+    for moment in 0..truth::moments(mode) {
+        let (fixations, t_ms) = (truth::fixations(recording, mode, moment), time_point_ms(recording, moment));
+        let cells: Vec<_> = fixations.iter().filter_map(|&at| grid.cell(at)).collect();
+        if cells.is_empty() {
+            continue;
+        }
+        let mut maps = vec![
+            (Predictor::CentralGaussian, central.clone()),
+            (Predictor::simple(mode), simple(&features, mode, t_ms)),
+        ];
+        for (method, model) in models.iter_mut() {
+            let map = match &mut model.graphs {
+                Graphs::Paper(paper) if !paper.has(mode) => continue,
+                Graphs::Paper(paper) if mode == Mode::Online => {
+                    let (map, time) = paper.map_at(&features, mode, t_ms)?;
+                    means.add(
+                        Predictor::Paper,
+                        Metric::TimeError,
+                        (f64::from(time) - (moment as f64 + 0.5) / TIME_POINTS as f64).abs(),
+                    );
+                    map
+                }
+                _ => model.map_at(&features, mode, t_ms)?,
+            };
+            maps.push(((*method).into(), map));
+        }
+        let truth = (depth == Depth::Everything).then(|| truth::map(&fixations, grid));
+        let next = recording.fixations.get(recording.fixations.partition_point(|fixation| fixation.0 <= t_ms));
+        for (predictor, map) in maps
+            .iter()
+            .map(|(predictor, map)| (*predictor, map))
+            .chain(truth.as_ref().map(|map| (Predictor::TrueMap, map)))
+        {
+            let mut add = |metric, value| means.add(predictor, metric, value);
+            add(Metric::Nss, metrics::nss(map.view(), &cells));
+            let Some(truth) = &truth else { continue };
+            let auc = metrics::auc(map.view(), &cells);
+            add(Metric::AucJudd, auc.judd);
+            add(Metric::AucBorji, auc.borji);
+            add(Metric::Cc, metrics::cc(map.view(), truth.view()));
+            add(Metric::Similarity, metrics::similarity(map.view(), truth.view()));
+            if let Some(&(_, _, x, y)) = next.filter(|_| mode == Mode::Online) {
+                let [first, second] = guesses(map.view(), grid).map(|guess| is_near(guess, Point { x, y }, grid));
+                add(Metric::FirstGuess, f64::from(first));
+                add(Metric::EitherGuess, f64::from(first || second));
+            }
+        }
+    }
+    Ok(means)
 }
 
 /// Ours: its standard deviation is a quarter of the screen each way.
@@ -63,13 +232,12 @@ fn central_gaussian(grid: Grid) -> Array2<f32> {
     })
 }
 
-/// What a mode can predict with no fitting.
-fn simple_marks(features: &Features, mode: Mode, t_ms: f64) -> Vec<Mark> {
+fn simple(features: &Features, mode: Mode, t_ms: f64) -> Array2<f32> {
     if mode.is_dynamic() {
-        let points: [Option<Point>; 2] = [features.recording.mouse_at(t_ms), features.recording.caret_at(t_ms)];
-        return points.into_iter().flatten().map(|point| Mark::point(0, point, features.grid)).collect();
+        let points = [features.recording.mouse_at(t_ms), features.recording.caret_at(t_ms)];
+        return truth::map(&Vec::from_iter(points.into_iter().flatten()), features.grid);
     }
     let mut marks = features.frame(mode, t_ms, 0.0).marks;
     marks.retain(|mark| mode == Mode::Layout || mark.channel >= FIRST_INPUT_CHANNEL);
-    marks
+    Profiles::new(&marks, features.grid).map()
 }

@@ -1,9 +1,13 @@
 //! Where a person really looked.
 
+use ndarray::Array2;
 use tapsight_data::attention::Mode;
 use tapsight_data::geometry::Point;
 use tapsight_data::recording::{Recording, latest};
-use tapsight_predict::attention::features::{TIME_POINTS, time_point_ms};
+use tapsight_predict::attention::features::{Mark, TIME_POINTS, time_point_ms};
+use tapsight_predict::attention::grid::Grid;
+
+use super::blur::Profiles;
 
 /// How many maps a mode has for one recording.
 pub fn moments(mode: Mode) -> usize {
@@ -24,9 +28,10 @@ pub fn fixations(recording: &Recording, mode: Mode, moment: usize) -> Vec<Point>
 
 /// Whether the recording can teach or test a mode. Input stamped in whole seconds says nothing about moments.
 pub fn serves(recording: &Recording, mode: Mode) -> bool {
-    let mouse = recording.mouse.iter().map(|sample| sample.0);
-    let mut input_ms =
-        mouse.chain(recording.caret.iter().map(|sample| sample.0)).chain(recording.keys.iter().copied()).peekable();
-    let coarse = input_ms.peek().is_some() && input_ms.all(|t_ms| t_ms % 1000.0 == 0.0);
-    !(fixations(recording, Mode::Static, 0).is_empty() || mode.is_dynamic() && coarse)
+    !(fixations(recording, Mode::Static, 0).is_empty() || mode.is_dynamic() && recording.has_coarse_clock())
+}
+
+/// The blur of the fixations.
+pub fn map(fixations: &[Point], grid: Grid) -> Array2<f32> {
+    Profiles::new(&Vec::from_iter(fixations.iter().map(|&at| Mark::point(0, at, grid))), grid).map()
 }

@@ -8,6 +8,7 @@ use tapsight_data::menu::{Input, Sequence};
 use super::evaluate::of_set;
 use super::scores::{self, Cells, Measures, Predictor, Scored};
 use super::{Options, Start, digest};
+use crate::estimate::Estimate;
 use crate::{Dataset, people};
 
 /// A fine-tuned model rests on all that its `parent` does.
@@ -31,7 +32,7 @@ pub fn describe(
         sources.push(Source {
             name,
             people: 0,
-            amount: format!("{count} sequences on menus of 2 to 32 items"),
+            amount: format!("{count} sequences mostly on menus of 2 to 32 items"),
             simulated: true,
         });
     }
@@ -82,7 +83,7 @@ fn source(set: &Dataset<Sequence>) -> Source {
 
 fn scores_of(source: &str, scored: &[&Scored], seed: u64) -> Vec<Score> {
     let scores = Cells::new(scored, |_| true).scores(seed);
-    let score = |measure: &str, of: fn(&Measures) -> Option<scores::Estimate>, ceiling: Option<f64>| {
+    let score = |measure: &str, of: fn(&Measures) -> Option<Estimate>, ceiling: Option<f64>| {
         let value = |predictor| Some(of(&scores.predictors[&predictor])?.value);
         let baselines = [
             ("SDP, published", value(Predictor::SdpPublished)),

@@ -9,10 +9,10 @@ use tapsight_data::menu::Trial;
 use tapsight_predict::menu::PREDICTOR_CELLS;
 use tapsight_predict::menu::words::Words;
 
-use super::descent::{Descent, Settings};
 use super::loss::Example;
 use super::lstm::State;
 use super::network::{self, Network};
+use super::settings::Settings;
 
 /// A batch is cut into this many parts whatever the machine, so that a seed gives one model everywhere.
 const SHARDS: usize = 2;
@@ -115,7 +115,7 @@ pub fn fit<'a>(
     report: impl Fn(usize, f32),
 ) -> Result<Fitted> {
     let mut rng = ChaCha8Rng::seed_from_u64(seed);
-    let mut descent = Descent::new(settings, &start.parameters);
+    let mut descent = settings.descent(&start.parameters);
     // The running mean of the parameters is steadier than the latest ones, so it is what gets judged and kept.
     let (mut current, mut average) = (start.clone(), start.clone());
     let mut best_loss = mean_loss(&start, held_out, words)?;
@@ -163,7 +163,7 @@ pub fn fit<'a>(
                 report(descent.updates, best_loss);
                 if Some(looks_in_vain) == settings.patience {
                     (looks_in_vain, cuts) = (0, cuts + 1);
-                    descent.settings.rate /= 3.0;
+                    descent.rate /= 3.0;
                 }
                 if cuts > 1 || descent.updates >= settings.max_updates {
                     return Ok(best);

@@ -75,13 +75,7 @@ pub fn write(network: &Network, files: &mut ModelFiles) {
 
 /// The inverse of [`write`], for fine-tuning.
 pub fn read(files: &ModelFiles) -> Result<Network, Error> {
-    let constant = |file, name: &str, size: usize| {
-        let values = onnx::constant(files.get(file)?, name).filter(|values| values.len() == size);
-        values.ok_or_else(|| Error::Model {
-            file,
-            cause: format!("it has no {name} of {size} values, so it cannot be fine-tuned"),
-        })
-    };
+    let constant = |file, name: &str, size: usize| onnx::constant(files.get(file)?, file, name, size);
     let mut parameters = Vec::new();
     for part in Part::ALL {
         let file = if part < Part::PredictorInput { ENCODER_FILE } else { PREDICTOR_FILE };

@@ -1,7 +1,6 @@
 //! Trains the menu network (Li, Bengio and Bailly 2018).
 
 mod card;
-mod descent;
 pub mod evaluate;
 mod fit;
 mod graph;
@@ -10,6 +9,7 @@ mod lstm;
 mod network;
 pub mod scores;
 mod sdp;
+mod settings;
 mod simulated;
 pub mod words;
 
@@ -23,11 +23,11 @@ use tapsight_predict::ModelFiles;
 use tapsight_predict::menu::words::Words;
 use tapsight_predict::menu::{CARD_FILE, MenuModel, WORDS_FILE};
 
-use self::descent::Settings;
 use self::fit::Examples;
 use self::network::Network;
 use self::scores::Scored;
-use crate::{Dataset, Error, Progress, card_json};
+use self::settings::Settings;
+use crate::{Dataset, Error, Progress, card_json, people};
 
 /// One person in this many is held out to tell when to stop.
 const HELD_OUT: usize = 5;
@@ -86,10 +86,8 @@ fn timed(datasets: &[Dataset<Sequence>]) -> Result<Vec<Vec<&Sequence>>, Error> {
     Ok(sets)
 }
 
-/// FNV-1a of a sequence's first times. It tells a sequence again under any name, and names nobody.
 fn digest(sequence: &Sequence) -> u32 {
-    let bytes = sequence.times_ms().take(16).flat_map(|time_ms| (time_ms.round() as u32).to_le_bytes());
-    bytes.fold(0x811c_9dc5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
+    people::digest(sequence.times_ms().map(f64::from))
 }
 
 struct Trainer<'a> {

@@ -9,6 +9,7 @@ use tapsight_predict::menu::words::Words;
 use tapsight_predict::menu::{ENCODER_CELLS, PREDICTOR_CELLS, TASK_FEATURES};
 
 use super::lstm::{self, State};
+use crate::layers;
 
 /// "Model Configuration": the size of the ReLU layer.
 const PROJECTION: usize = 16;
@@ -111,10 +112,8 @@ pub fn forward(
 ) -> Result<Tensor> {
     let device = &Device::Cpu;
     let part = |part: Part| parameters.narrow(0, part.range().start, part.size())?.reshape(part.shape());
-    // The bias goes in as the weight of a constant input, since candle's gradient of a broadcast is slow.
     let dense = |input: &Tensor, weights: Part, bias: Part| {
-        let ones = Tensor::ones((input.dim(0)?, 1), input.dtype(), device)?;
-        Tensor::cat(&[input, &ones], 1)?.matmul(&Tensor::cat(&[part(weights)?, part(bias)?], 0)?)
+        layers::dense(input, &Tensor::cat(&[part(weights)?, part(bias)?], 0)?)
     };
 
     let tasks = Tasks::new(sequences.iter().copied().flatten(), words);

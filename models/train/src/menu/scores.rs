@@ -2,18 +2,17 @@
 
 use std::collections::BTreeMap;
 
+use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
 use rand::seq::SliceRandom;
-use rand::{RngExt, SeedableRng};
-use rayon::prelude::*;
 use serde::Serialize;
 use tapsight_data::card::{MenuKind, Spread};
 use tapsight_data::menu::Sequence;
-use tapsight_predict::metrics::r_squared;
+use tapsight_predict::metrics::{correlation, r_squared};
 
+use crate::estimate::{Estimate, Resampled, quantiles};
 use crate::rounded;
 
-const RESAMPLES: usize = 1000;
 const SPLITS: usize = 100;
 
 tapsight_data::named_enum! {
@@ -24,14 +23,6 @@ tapsight_data::named_enum! {
 pub struct Scored<'a> {
     pub sequence: &'a Sequence,
     pub predicted_ms: [Vec<f32>; Predictor::ALL.len()],
-}
-
-/// A figure and its 95% interval.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
-pub struct Estimate {
-    pub value: f64,
-    pub low: f64,
-    pub high: f64,
 }
 
 /// A figure is absent where the data has too little to give it.
@@ -132,29 +123,18 @@ impl Cells {
 
     pub fn scores(&self, seed: u64) -> Scores {
         let everyone = self.people.len();
-        let whole = self.measure(0..everyone);
-        let resample = |index: usize| {
-            let mut rng = ChaCha8Rng::seed_from_u64(seed);
-            rng.set_stream(index as u64);
-            self.measure((0..everyone).map(|_| rng.random_range(0..everyone)))
-        };
-        let resamples: Vec<_> = (0..RESAMPLES).into_par_iter().map(resample).collect();
-        let estimate = |of: &dyn Fn(&[[Option<f64>; 4]; Predictor::ALL.len()]) -> Option<f64>| {
-            let [low, high] = quantiles(resamples.iter().filter_map(of).collect(), [0.025, 0.975])?;
-            Some(Estimate { value: rounded(of(&whole)?), low: rounded(low), high: rounded(high) })
-        };
+        let resampled = Resampled::new(everyone, seed, |people| self.measure(people.iter().copied()));
         let measures = |predictor: Predictor| {
             let [target_r2, menu_r2, rmse_ms, mae_ms] =
-                std::array::from_fn(|measure| estimate(&|all| all[predictor as usize][measure]));
+                std::array::from_fn(|measure| resampled.estimate(|all| all[predictor as usize][measure]));
             (predictor, Measures { target_r2, menu_r2, rmse_ms, mae_ms })
         };
         Scores {
             people: everyone,
             selections: self.people.iter().flatten().map(|(_, sums)| sums.count).sum::<f64>() as usize,
             predictors: Predictor::ALL.map(measures).into(),
-            gain_over_sdp_refitted: estimate(&|all| {
-                Some(all[Predictor::Model as usize][0]? - all[Predictor::SdpRefitted as usize][0]?)
-            }),
+            gain_over_sdp_refitted: resampled
+                .estimate(|all| Some(all[Predictor::Model as usize][0]? - all[Predictor::SdpRefitted as usize][0]?)),
             noise_ceiling: self.noise_ceiling(seed).map(rounded),
         }
     }
@@ -166,7 +146,7 @@ impl Cells {
             people.shuffle(&mut rng);
             let [first, second] = [0, 1].map(|half| self.pooled(people.iter().copied().skip(half).step_by(2)));
             let shared = first.iter().zip(&second).filter(|(a, b)| a.count > 0.0 && b.count > 0.0);
-            correlation(&shared.map(|(a, b)| (a.observed / a.count, b.observed / b.count)).collect::<Vec<_>>())
+            correlation(shared.map(|(a, b)| (a.observed / a.count, b.observed / b.count)))
         };
         let correlations: Vec<f64> = (0..SPLITS).filter_map(split).collect();
         let mean =
@@ -179,19 +159,6 @@ impl Cells {
 fn means(cells: &[Sums], predictor: usize) -> Vec<(f64, f64)> {
     let filled = cells.iter().filter(|sums| sums.count > 0.0);
     filled.map(|sums| (sums.observed / sums.count, sums.of[predictor][0] / sums.count)).collect()
-}
-
-fn correlation(pairs: &[(f64, f64)]) -> Option<f64> {
-    let mean = |of: &dyn Fn(&(f64, f64)) -> f64| pairs.iter().map(of).sum::<f64>() / pairs.len() as f64;
-    let (x, y) = (mean(&|pair| pair.0), mean(&|pair| pair.1));
-    let spread = (mean(&|pair| (pair.0 - x).powi(2)) * mean(&|pair| (pair.1 - y).powi(2))).sqrt();
-    (pairs.len() > 2 && spread > 0.0).then(|| mean(&|pair| (pair.0 - x) * (pair.1 - y)) / spread)
-}
-
-fn quantiles(mut values: Vec<f64>, shares: [f64; 2]) -> Option<[f64; 2]> {
-    values.sort_by(f64::total_cmp);
-    let last = values.len().checked_sub(1)?;
-    Some(shares.map(|share| values[(share * last as f64).round() as usize]))
 }
 
 /// How far the observed times lie from the model's.

@@ -1,5 +1,6 @@
 //! Sequences of the simulated participant, for pre-training. They cover what the real tables do not.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use rand::rngs::ChaCha8Rng;
@@ -9,7 +10,9 @@ use tapsight_data::menu::{Input, Menu, Organisation, Sequence, Trial};
 use tapsight_study::plan::words;
 use tapsight_study::simulate::person::Person;
 
-const MAX_LENGTH: usize = 32;
+/// A few menus are longer than the model is meant for, so that it does not go wild just past its range.
+const USUAL_LENGTHS: RangeInclusive<usize> = 2..=32;
+const RARE_LENGTHS: RangeInclusive<usize> = 33..=72;
 
 /// The typical simulated person's expected times, without noise, on menus of every kind under many patterns of use.
 pub fn sequences(count: usize, seed: u64) -> Vec<Sequence> {
@@ -18,7 +21,8 @@ pub fn sequences(count: usize, seed: u64) -> Vec<Sequence> {
     // Longer labels, as real menus have.
     pool.extend(pool.clone().chunks_exact(2).map(|pair| pair.join(" ")));
     let sequence = |index: usize| {
-        let length = rng.random_range(2..=MAX_LENGTH);
+        let lengths = if rng.random_bool(0.02) { RARE_LENGTHS } else { USUAL_LENGTHS };
+        let length = rng.random_range(lengths);
         let labels = match rng.random_bool(0.8) {
             true => pool.sample(rng, length).cloned().collect(),
             false => vec![String::new(); length],

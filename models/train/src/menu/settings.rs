@@ -1,15 +1,7 @@
-//! How the parameters move, and the settings for each stage of training.
+//! The settings for each stage of training.
 
 use super::network::Part;
-
-/// Li et al., "Model Configuration".
-const GRADIENT_NORM: f32 = 1.0;
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Optimizer {
-    Adam,
-    Adagrad,
-}
+use crate::descent::{Descent, Optimizer};
 
 #[derive(Debug, Clone, Copy)]
 pub struct Settings {
@@ -61,6 +53,13 @@ impl Settings {
         max_updates: 20_000,
     };
 
+    pub fn descent(&self, origin: &[f32]) -> Descent {
+        let mut descent = Descent::new(self.optimizer, self.rate, self.decay, self.max_updates, origin);
+        // The first row of the encoder's input is the target flag's.
+        descent.decays[Part::EncoderInput.shape().1..Part::EncoderInput.size()].fill(self.decay + self.label_decay);
+        descent
+    }
+
     /// Simulated times have no noise to overfit.
     pub fn pretraining(sequences: usize) -> Self {
         Self {
@@ -85,47 +84,6 @@ impl Settings {
             patience: None,
             max_updates,
             ..Self::FROM_SCRATCH
-        }
-    }
-}
-
-pub struct Descent {
-    pub settings: Settings,
-    pub updates: usize,
-    origin: Vec<f32>,
-    /// For each parameter, the running mean of its gradient and of the gradient's square.
-    moments: Vec<(f32, f32)>,
-}
-
-impl Descent {
-    pub fn new(settings: Settings, origin: &[f32]) -> Self {
-        Self { settings, updates: 0, origin: origin.to_vec(), moments: vec![(0.0, 0.0); origin.len()] }
-    }
-
-    pub fn update(&mut self, parameters: &mut [f32], gradient: &[f32]) {
-        self.updates += 1;
-        let Settings { optimizer, rate, decay, label_decay, max_updates, .. } = self.settings;
-        let rate = rate * (1.0 - self.updates as f32 / max_updates as f32);
-        let clip = (GRADIENT_NORM / gradient.iter().map(|slope| slope * slope).sum::<f32>().sqrt()).min(1.0);
-        let [mean_warmth, square_warmth] = [0.9f32, 0.99].map(|keep| 1.0 - keep.powf(self.updates as f32));
-        // The first row of the encoder's input is the target flag's.
-        let of_labels = Part::EncoderInput.shape().1..Part::EncoderInput.size();
-        for (index, (parameter, (mean, square))) in parameters.iter_mut().zip(&mut self.moments).enumerate() {
-            let slope = gradient[index] * clip;
-            let step = match optimizer {
-                Optimizer::Adagrad => {
-                    *square += slope * slope;
-                    // 0.1 is where TensorFlow, which the paper used, starts the sum.
-                    slope / (0.1 + *square).sqrt()
-                }
-                Optimizer::Adam => {
-                    *mean += 0.1 * (slope - *mean);
-                    *square += 0.01 * (slope * slope - *square);
-                    *mean / mean_warmth / ((*square / square_warmth).sqrt() + 1e-8)
-                }
-            };
-            let decay = if of_labels.contains(&index) { decay + label_decay } else { decay };
-            *parameter -= rate * (step + decay * (*parameter - self.origin[index]));
         }
     }
 }

@@ -7,7 +7,8 @@ use tapsight_data::geometry::Point;
 use tapsight_predict::attention::features::Mark;
 use tapsight_predict::attention::grid::Grid;
 
-use super::blur::Profiles;
+use crate::attention::blur::Profiles;
+use crate::attention::truth;
 use crate::ridge::Equations;
 
 /// "Results": pixels above this share of the true map's peak are kept, with as many others.
@@ -15,8 +16,7 @@ const THRESHOLD: f32 = 0.1;
 
 /// Adds the sampled pixels of one map.
 pub fn add_map(equations: &mut Equations, marks: &[Mark], fixations: &[Point], grid: Grid, rng: &mut ChaCha8Rng) {
-    let looks: Vec<Mark> = fixations.iter().map(|&point| Mark::point(0, point, grid)).collect();
-    let truth = Profiles::new(&looks, grid).map();
+    let truth = truth::map(fixations, grid);
     let peak = truth.fold(0.0, |peak: f32, &value| peak.max(value));
     let is_kept = |value: f32| value > THRESHOLD * peak;
     let mut cells: Vec<_> = truth.indexed_iter().filter(|&(_, &value)| is_kept(value)).map(|(cell, _)| cell).collect();

@@ -1,9 +1,12 @@
 //! The attention model as ONNX, in its fast form: one product of profiles in place of a blur for each channel.
 
+use tapsight_data::attention::Mode;
 use tapsight_data::recording::Group;
-use tapsight_predict::attention::STEP_KEY;
+use tapsight_predict::attention::features::channels;
+use tapsight_predict::attention::paper::{Paper, STEP_KEY, graph_file};
+use tapsight_predict::{Error, ModelFiles};
 
-use crate::onnx::{Builder, INT64};
+use crate::onnx::{self, Builder, INT64};
 
 /// One mode's fitted numbers.
 #[derive(Debug, Clone)]
@@ -26,6 +29,7 @@ pub fn write(weights: &Weights) -> Vec<u8> {
     graph.input("ys", "rows");
     graph.input("sigma", "1");
     graph.output("map", "rows, columns");
+    graph.output("normalised_time", "1");
 
     graph.constant("time_weights", &[groups], weights.time[1..].iter().map(|weight| weight * sets as f32));
     graph.constant("time_bias", &[1], [weights.time[0] * sets as f32]);
@@ -36,6 +40,8 @@ pub fn write(weights: &Weights) -> Vec<u8> {
     graph.node("time_sum", "ReduceSum", &["time_terms"]);
     graph.node("time", "Add", &["time_sum", "time_bias"]);
     graph.node("time_within", "Clip", &["time", "first_set", "last_set"]);
+    graph.constant("sets", &[1], [sets as f32]);
+    graph.node("normalised_time", "Div", &["time_within", "sets"]);
     graph.node_with(&["set"], "Cast", &["time_within"], Some(("to", INT64)));
     graph.node("set_weights", "Gather", &["weights", "set"]);
     graph.node("channel_weights", "Transpose", &["set_weights"]);
@@ -58,4 +64,17 @@ pub fn write(weights: &Weights) -> Vec<u8> {
     graph.node("down_by_row", "Transpose", &["down_weighted"]);
     graph.node("map", "MatMul", &["down_by_row", "across"]);
     graph.finish("attention")
+}
+
+/// The inverse of [`write`]. None where the model lacks the mode.
+pub fn read(files: &ModelFiles, mode: Mode) -> Result<Option<Weights>, Error> {
+    let Ok(file) = files.get(graph_file(mode)) else { return Ok(None) };
+    let sets = crate::attention::truth::moments(mode);
+    let constant = |name, size| onnx::constant(file, graph_file(mode), name, size);
+    let time = [constant("time_bias", 1)?, constant("time_weights", Group::ALL.len())?].concat();
+    Ok(Some(Weights {
+        sets: constant("weights", sets * channels(mode))?.chunks(channels(mode)).map(<[f32]>::to_vec).collect(),
+        time: time.iter().map(|weight| weight / sets as f32).collect(),
+        step_ms: Paper::load(files)?.online_step_ms,
+    }))
 }

@@ -1,0 +1,159 @@
+//! A tracker's table, whose headings have a name and often a unit.
+
+use std::cell::RefCell;
+
+use csv::StringRecord;
+
+use super::{Options, TimeUnit};
+use crate::ReadError;
+use crate::geometry::Point;
+use crate::sheet::{self, Separators, Sheet};
+
+/// `Gaze point X [DACS px]` is `gazepointx` and `dacspx`; `start_ms` is `start` and `ms`.
+pub struct Heading {
+    pub name: String,
+    pub unit: String,
+}
+
+impl Heading {
+    fn new(cell: &str) -> Self {
+        let cell = cell.trim().to_lowercase().replace(['µ', 'μ'], "u");
+        let suffixed =
+            || cell.rsplit_once(['_', ' ']).filter(|(_, unit)| ["s", "ms", "us", "ns", "px", "norm"].contains(unit));
+        let (name, unit) = cell.split_once(['[', '(']).or_else(suffixed).unwrap_or((&cell, ""));
+        let [name, unit] = [name, unit].map(|text| text.chars().filter(char::is_ascii_alphanumeric).collect());
+        Self { name, unit }
+    }
+}
+
+pub fn has(headings: &[Heading], names: &[&str]) -> bool {
+    headings.iter().any(|heading| names.contains(&heading.name.as_str()))
+}
+
+pub struct Table<'a> {
+    sheet: Sheet<'a>,
+    pub headings: Vec<Heading>,
+    separators: RefCell<Separators>,
+}
+
+/// A column of times, and the ms in each of its units.
+#[derive(Clone, Copy)]
+pub struct Times(pub usize, pub f64);
+
+impl<'a> Table<'a> {
+    pub fn find(text: &'a str, recognises: fn(&[Heading]) -> bool) -> Option<Self> {
+        let headings = |row: &StringRecord| row.iter().map(Heading::new).collect::<Vec<_>>();
+        let sheet = Sheet::find_by(text, |row| recognises(&headings(row)))?;
+        Some(Self { headings: headings(&sheet.header), sheet, separators: RefCell::default() })
+    }
+
+    /// The column with the first of `names` that any has, among those whose unit passes.
+    pub fn column_in(&self, names: &[&str], unit: impl Fn(&str) -> bool) -> Option<usize> {
+        names
+            .iter()
+            .find_map(|name| self.headings.iter().position(|heading| heading.name == *name && unit(&heading.unit)))
+    }
+
+    pub fn column(&self, names: &[&str]) -> Option<usize> {
+        self.column_in(names, |_| true)
+    }
+
+    pub fn required(&self, name: &str) -> Result<usize, ReadError> {
+        self.column(&[&name.to_lowercase()]).ok_or_else(|| self.fault(format!("the column {name} is missing")))
+    }
+
+    pub fn fault(&self, cause: String) -> ReadError {
+        self.sheet.header_error(cause)
+    }
+
+    /// In the heading's own unit, else in `otherwise`.
+    pub fn times(&self, column: usize, otherwise: Option<TimeUnit>) -> Result<Times, ReadError> {
+        let unit = self.headings[column].unit.parse().ok().or(otherwise);
+        let unknown = || {
+            self.fault(format!("{} has no unit; pass --time-unit s, ms, us or ns", self.sheet.header[column].trim()))
+        };
+        Ok(Times(column, unit.ok_or_else(unknown)?.ms()))
+    }
+
+    pub fn rows(&self) -> impl Iterator<Item = Result<Row<'_>, ReadError>> {
+        self.sheet.rows().map(|row| {
+            row.map(|(line, cells)| Row { line, cells, header: &self.sheet.header, separators: &self.separators })
+        })
+    }
+
+    /// The rows of the recording that `options` name, or of the only one. The `naming` columns tell recordings apart.
+    /// Where `one_clock` holds, several may be read together, and `found` then has their names.
+    pub fn for_each_row(
+        &self,
+        naming: &[&str],
+        one_clock: bool,
+        options: &Options,
+        mut take: impl FnMut(&Row) -> Result<(), ReadError>,
+    ) -> Result<Vec<String>, ReadError> {
+        let naming: Vec<usize> = naming.iter().filter_map(|name| self.column(&[name])).collect();
+        let (mut found, mut chosen): (Vec<String>, Vec<String>) = Default::default();
+        for row in self.rows() {
+            let row = row?;
+            let parts: Vec<&str> = naming.iter().map(|&column| row.text(Some(column))).collect();
+            let name = parts.join("/");
+            let wanted = options.recording.as_deref().is_none_or(|wanted| wanted == name || parts.contains(&wanted));
+            for names in [Some(&mut found), wanted.then_some(&mut chosen)].into_iter().flatten() {
+                if names.len() < 20 && !names.contains(&name) {
+                    names.push(name.clone());
+                }
+            }
+            if wanted && (one_clock || chosen.len() == 1) {
+                take(&row)?;
+            }
+        }
+        self.separators.borrow().check()?;
+        match chosen.len() {
+            0 if !found.is_empty() => Err(ReadError::File(format!("it has no such recording; it has {found:?}"))),
+            2.. if !one_clock => {
+                Err(ReadError::File(format!("it holds several recordings; pass --recording with one of {chosen:?}")))
+            }
+            2.. => Ok(chosen),
+            _ => Ok(Vec::new()),
+        }
+    }
+}
+
+pub struct Row<'a> {
+    pub line: u64,
+    cells: StringRecord,
+    header: &'a StringRecord,
+    separators: &'a RefCell<Separators>,
+}
+
+impl Row<'_> {
+    pub fn text(&self, column: Option<usize>) -> &str {
+        column.and_then(|column| self.cells.get(column)).map_or("", str::trim)
+    }
+
+    pub fn fault(&self, cause: impl Into<String>) -> ReadError {
+        ReadError::Line { line: self.line, cause: cause.into() }
+    }
+
+    /// None for an empty cell, or a tracker's sign for a lost value.
+    pub fn number(&self, column: Option<usize>) -> Result<Option<f64>, ReadError> {
+        match (self.text(column), column) {
+            (cell, Some(column)) if !(matches!(cell, "" | "." | "-") || sheet::is_missing(cell)) => {
+                self.separators.borrow_mut().notice(self.line, column, cell);
+                let number = sheet::number(cell).filter(|number| number.abs() < 1e30);
+                number.map(Some).ok_or_else(|| {
+                    self.fault(format!("{} is {cell:?}, which is not a number", self.header[column].trim()))
+                })
+            }
+            _ => Ok(None),
+        }
+    }
+
+    pub fn ms(&self, Times(column, unit_ms): Times) -> Result<f64, ReadError> {
+        let number = self.number(Some(column))?;
+        Ok(unit_ms * number.ok_or_else(|| self.fault(format!("{} is empty", self.header[column].trim())))?)
+    }
+
+    pub fn point(&self, [x, y]: [Option<usize>; 2], [across, down]: [f32; 2]) -> Result<Option<Point>, ReadError> {
+        Ok(self.number(x)?.zip(self.number(y)?).map(|(x, y)| Point { x: x as f32 * across, y: y as f32 * down }))
+    }
+}

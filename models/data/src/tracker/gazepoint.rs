@@ -1,0 +1,42 @@
+//! Gazepoint Analysis: seconds, and positions from 0 to 1. A fixation's last valid row sums it up.
+
+use super::columns::{Table, Times, has};
+use super::filter::Sample;
+use super::{Act, Fixation, Gaze, Options, Reader};
+use crate::ReadError;
+
+pub(super) const READER: Reader =
+    Reader { recognises: |headings| has(headings, &["fpogx", "bpogx"]) && has(headings, &["fpogy", "bpogy"]), read };
+
+fn read(table: Table, options: &Options) -> Result<Gaze, ReadError> {
+    let (screen, seconds) =
+        (options.screen_for_fractions()?, |name| Ok::<_, ReadError>(Times(table.required(name)?, 1000.0)));
+    let [own_point, best_point, cursor] =
+        ["fpog", "bpog", "c"].map(|name| ["x", "y"].map(|axis| table.column(&[&format!("{name}{axis}")])));
+    let [own_valid, best_valid, button] = ["fpogv", "bpogv", "cs"].map(|name| table.column(&[name]));
+    let own = own_point[0]
+        .map(|_| Ok::<_, ReadError>((seconds("FPOGS")?, seconds("FPOGD")?, table.required("FPOGID")?)))
+        .transpose()?;
+    let clock = seconds("TIME")?;
+
+    let (mut gaze, mut samples, mut last_id) = (Gaze::default(), Vec::new(), None);
+    table.for_each_row(&["medianame", "mediaid"], false, options, |row| {
+        let (t_ms, is_valid) = (row.ms(clock)?, |column| Ok::<_, ReadError>(row.number(column)? != Some(0.0)));
+        samples.push(Sample { t_ms, at: if is_valid(best_valid)? { row.point(best_point, screen)? } else { None } });
+        // 1 and 2 are the left and right button going down.
+        if row.number(button)?.is_some_and(|state| state == 1.0 || state == 2.0) {
+            gaze.acts.push(Act { t_ms, is_click: true, at: row.point(cursor, screen)? });
+        }
+        if let (Some((start, duration, id)), true, Some(at)) =
+            (own, is_valid(own_valid)?, row.point(own_point, screen)?)
+        {
+            let id = row.number(Some(id))?;
+            if std::mem::replace(&mut last_id, id) == id {
+                gaze.fixations.pop();
+            }
+            gaze.fixations.push(Fixation { start_ms: row.ms(start)?, duration_ms: row.ms(duration)?, at });
+        }
+        Ok(())
+    })?;
+    Ok(gaze.or_filtered(&samples, options))
+}

@@ -1,0 +1,116 @@
+//! Reads eye trackers' exports. Columns are found by name, so versions, orders, separators and locales do not matter.
+
+mod columns;
+mod eyelink;
+pub mod filter;
+mod gazepoint;
+mod plain;
+mod tobii;
+
+use self::columns::Table;
+use self::filter::Sample;
+use crate::geometry::Point;
+use crate::recording::DEFAULT_PX_PER_DEGREE;
+use crate::{ReadError, named_enum};
+
+named_enum! {
+    pub enum Eye { Left = "left", Right = "right" }
+}
+
+named_enum! {
+    pub enum TimeUnit { Seconds = "s", Milliseconds = "ms", Microseconds = "us", Nanoseconds = "ns" }
+}
+
+impl TimeUnit {
+    fn ms(self) -> f64 {
+        [1e3, 1.0, 1e-3, 1e-6][self as usize]
+    }
+}
+
+/// What a file may leave unsaid.
+#[derive(Debug, Clone, Default)]
+pub struct Options {
+    pub screen: Option<[f32; 2]>,
+    pub eye: Option<Eye>,
+    pub px_per_degree: Option<f32>,
+    pub time_unit: Option<TimeUnit>,
+    pub recording: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Fixation {
+    pub start_ms: f64,
+    pub duration_ms: f64,
+    pub at: Point,
+}
+
+/// A click, or with no place a key press.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Act {
+    pub t_ms: f64,
+    pub is_click: bool,
+    pub at: Option<Point>,
+}
+
+/// One file's gaze, on the tracker's clock and in the display's pixels.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Gaze {
+    pub fixations: Vec<Fixation>,
+    pub acts: Vec<Act>,
+    pub screen: Option<[f32; 2]>,
+    /// The time of day in UTC at which the tracker's clock was 0, if the file says. Dates are written too many ways.
+    pub zero_of_day_ms: Option<f64>,
+    /// Whether the fixations are the velocity filter's, and not the tracker's own.
+    pub filtered: bool,
+    /// The recordings in it, where it has several that one clock keeps apart.
+    pub recordings: Vec<String>,
+}
+
+pub fn read(text: &str, options: &Options) -> Result<Gaze, ReadError> {
+    let mut gaze = if eyelink::is_asc(text) {
+        eyelink::read(text, options)?
+    } else {
+        let mut readers = [gazepoint::READER, tobii::READER, plain::READER].into_iter();
+        let found = readers.find_map(|Reader { recognises, read }| Some((Table::find(text, recognises)?, read)));
+        let (table, read) = found.ok_or_else(|| {
+            let known = "Tobii Pro Lab, Tobii Studio, Gazepoint, EyeLink (.asc) and Pupil Neon";
+            ReadError::File(format!("this is none of the exports of {known}, and has no columns such as t_ms, x and y"))
+        })?;
+        read(table, options)?
+    };
+    if gaze.fixations.is_empty() {
+        return Err(ReadError::File("found no fixation in it".into()));
+    }
+    gaze.screen = options.screen.or(gaze.screen);
+    gaze.fixations.sort_by(|a, b| a.start_ms.total_cmp(&b.start_ms));
+    Ok(gaze)
+}
+
+/// One maker's tables.
+struct Reader {
+    recognises: fn(&[columns::Heading]) -> bool,
+    read: fn(Table, &Options) -> Result<Gaze, ReadError>,
+}
+
+impl Options {
+    /// Pixels for each unit of a position that runs from 0 to 1.
+    fn screen_for_fractions(&self) -> Result<[f32; 2], ReadError> {
+        self.screen.ok_or_else(|| {
+            ReadError::File("its positions run from 0 to 1; pass the screen's size, as --screen 1920x1080".into())
+        })
+    }
+}
+
+impl Gaze {
+    /// Keeps the tracker's own fixations and, where there are none, finds them in `samples`.
+    fn or_filtered(mut self, samples: &[Sample], options: &Options) -> Self {
+        if self.fixations.is_empty() {
+            self.fixations = filter::fixations(samples, options.px_per_degree.unwrap_or(DEFAULT_PX_PER_DEGREE));
+            self.filtered = true;
+        }
+        self
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,72 @@
+//! Any table of fixations or samples with a time, an x and a y. Pupil Neon's surface exports are such tables.
+
+use super::columns::{Table, has};
+use super::filter::Sample;
+use super::{Fixation, Gaze, Options, Reader, TimeUnit};
+use crate::ReadError;
+use crate::geometry::Point;
+
+const START: [&str; 8] = ["start", "starttime", "starttimestamp", "onset", "t", "time", "timestamp", "ts"];
+const END: [&str; 4] = ["end", "endtime", "endtimestamp", "offset"];
+const X: [&str; 5] = ["x", "gazex", "fixationx", "gazepointx", "gazepositiononsurfacex"];
+const Y: [&str; 5] = ["y", "gazey", "fixationy", "gazepointy", "gazepositiononsurfacey"];
+/// A time beyond this is Unix time: no tracker's own clock has run for 30 years.
+const UNIX_MS: f64 = 1e12;
+
+pub(super) const READER: Reader =
+    Reader { recognises: |headings| has(headings, &START) && has(headings, &X) && has(headings, &Y), read };
+
+fn read(table: Table, options: &Options) -> Result<Gaze, ReadError> {
+    let start = table.column(&START).expect("the header was recognised by it");
+    let start_unit = table.headings[start].unit.parse::<TimeUnit>().ok().or(options.time_unit);
+    let times = |names: &[&str]| {
+        table.column(names).map(|column| table.times(column, options.time_unit.or(start_unit))).transpose()
+    };
+    let (clock, duration, end) =
+        (table.times(start, start_unit)?, times(&["duration", "dur", "fixationduration"])?, times(&END)?);
+    let point = [table.column(&X), table.column(&Y)];
+    let unit = point[0].map_or("", |x| table.headings[x].unit.as_str());
+    let on_surface = table.column(&["fixationdetectedonsurface", "gazedetectedonsurface"]);
+    let is_neon = table.column(&["sectionid"]).is_some();
+    if !(unit.is_empty() || unit == "px" || unit.starts_with("norm")) || (is_neon && on_surface.is_none()) {
+        return Err(table.fault(
+            "its positions are not on the screen; export them in the screen's pixels, or mapped to a surface".into(),
+        ));
+    }
+
+    let (mut gaze, mut samples) = (Gaze::default(), Vec::<Sample>::new());
+    gaze.recordings =
+        table.for_each_row(&["recordingid", "recording", "participant", "subject"], is_neon, options, |row| {
+            let (start_ms, is_off) =
+                (row.ms(clock)?, ["false", "0"].iter().any(|no| row.text(on_surface).eq_ignore_ascii_case(no)));
+            let at = row.point(point, [1.0; 2])?.filter(|_| !is_off);
+            let until_ms = |end| Ok::<_, ReadError>(row.ms(end)? - start_ms);
+            match duration.map(|duration| row.ms(duration)).or_else(|| end.map(until_ms)).transpose()? {
+                Some(duration_ms) if duration_ms < 0.0 => return Err(row.fault("the fixation ends before it starts")),
+                Some(duration_ms) => gaze.fixations.extend(at.map(|at| Fixation { start_ms, duration_ms, at })),
+                None if !is_neon && samples.last().is_some_and(|before| start_ms < before.t_ms) => {
+                    return Err(row.fault(
+                        "time goes back here; with several recordings, name each in a column called recording",
+                    ));
+                }
+                // Many trackers write 0, 0 for a lost sample.
+                None => samples.push(Sample { t_ms: start_ms, at: at.filter(|&at| at != Point { x: 0.0, y: 0.0 }) }),
+            }
+            Ok(())
+        })?;
+
+    let mut points: Vec<&mut Point> = gaze
+        .fixations
+        .iter_mut()
+        .map(|it| &mut it.at)
+        .chain(samples.iter_mut().filter_map(|it| it.at.as_mut()))
+        .collect();
+    let small = points.iter().filter(|at| at.x.abs() <= 2.0 && at.y.abs() <= 2.0).count();
+    if unit.starts_with("norm") || (unit.is_empty() && 10 * small > 9 * points.len()) {
+        let [width, height] = options.screen_for_fractions()?;
+        points.iter_mut().for_each(|at| **at = Point { x: at.x * width, y: at.y * height });
+    }
+    samples.sort_by(|a, b| a.t_ms.total_cmp(&b.t_ms));
+    let gaze = gaze.or_filtered(&samples, options);
+    Ok(Gaze { zero_of_day_ms: gaze.fixations.first().filter(|first| first.start_ms > UNIX_MS).map(|_| 0.0), ..gaze })
+}

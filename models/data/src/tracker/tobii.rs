@@ -1,0 +1,127 @@
+//! Tobii Pro Lab and Tobii Studio: a row for each sample, which names the fixation that it is in, or a row for each fixation.
+
+use super::columns::{Table, Times, has};
+use super::filter::{Sample, centre};
+use super::{Act, Fixation, Gaze, Options, Reader, TimeUnit};
+use crate::ReadError;
+
+const DURATION: [&str; 3] = ["eyemovementeventduration", "gazeeventduration", "fixationduration"];
+const INDEX: [&str; 2] = ["eyemovementtypeindex", "fixationindex"];
+
+pub(super) const READER: Reader = Reader {
+    recognises: |headings| {
+        let is_pro_lab_or_studio = has(headings, &["gazepointx", "fixationpointx"]) || has(headings, &DURATION);
+        (has(headings, &["recordingtimestamp"]) && is_pro_lab_or_studio) || has(headings, &["mappedfixationpointx"])
+    },
+    read,
+};
+
+/// Positions in MCS are relative to the media, and the others are in mm or fractions.
+fn on_screen(table: &Table, names: &[&str]) -> [Option<usize>; 2] {
+    ["x", "y"].map(|axis| {
+        let in_px = |unit: &str| matches!(unit, "" | "px" | "dacspx" | "adcspx");
+        names.iter().find_map(|name| table.column_in(&[&format!("{name}{axis}")], in_px))
+    })
+}
+
+/// Some versions count microseconds and do not say so. No tracker has 200 ms between samples.
+fn clock(table: &Table, options: &Options) -> Result<Times, ReadError> {
+    let Some(column) = table.column(&["recordingtimestamp"]) else {
+        return table.times(table.required("Timestamp")?, options.time_unit.or(Some(TimeUnit::Milliseconds)));
+    };
+    let stamps: Vec<f64> = table.rows().take(200).filter_map(|row| row.ok()?.number(Some(column)).ok()?).collect();
+    let long_steps = stamps.array_windows().filter(|[before, after]| after - before > 200.0).count();
+    let is_fine = 2 * long_steps > stamps.len() && on_screen(table, &["gazepoint"])[0].is_some();
+    table.times(
+        column,
+        options.time_unit.or(Some(if is_fine { TimeUnit::Microseconds } else { TimeUnit::Milliseconds })),
+    )
+}
+
+/// From `12:39:57.651`.
+fn time_of_day_ms(text: &str) -> Option<f64> {
+    let parts: Vec<f64> = text.split(':').map(crate::sheet::number).collect::<Option<_>>()?;
+    let [hours, minutes, seconds] = parts.try_into().ok()?;
+    Some(((hours * 60.0 + minutes) * 60.0 + seconds) * 1000.0)
+}
+
+fn read(table: Table, options: &Options) -> Result<Gaze, ReadError> {
+    let clock = clock(&table, options)?;
+    let duration =
+        table.column(&DURATION).map(|column| table.times(column, Some(TimeUnit::Milliseconds))).transpose()?;
+    let (kind, index) = (table.column(&["eyemovementtype", "gazeeventtype"]), table.column(&INDEX));
+    let own_point = on_screen(&table, &["fixationpoint", "mappedfixationpoint"]);
+    let one_eye = options.eye.map(|eye| on_screen(&table, &[&format!("gazepoint{eye}")])).filter(|[x, _]| x.is_some());
+    let (gaze_point, mouse) =
+        (one_eye.unwrap_or(on_screen(&table, &["gazepoint"])), on_screen(&table, &["mouseevent", "mouseposition"]));
+    if own_point[0].or(gaze_point[0]).is_none() {
+        return Err(table
+            .fault("no column has gaze or fixation points in the screen's pixels; export Gaze point X and Y".into()));
+    }
+    let [sensor, event, value, button, key, started, width, height, resolution] = [
+        "sensor",
+        "event",
+        "eventvalue",
+        "mouseevent",
+        "keypressevent",
+        "recordingstarttimeutc",
+        "recordingresolutionwidth",
+        "recordingresolutionheight",
+        "recordingresolution",
+    ]
+    .map(|name| table.column(&[name]));
+
+    let (mut gaze, mut samples, mut last_mouse) = (Gaze::default(), Vec::new(), None);
+    // Each fixation's index, start, duration and own point, and its samples.
+    let mut found: Vec<(String, f64, Option<f64>, _, std::ops::Range<usize>)> = Vec::new();
+    let mut was_fixating = false;
+    table.for_each_row(&["participantname", "recordingname"], false, options, |row| {
+        let t_ms = row.ms(clock)?;
+        if samples.is_empty() {
+            let stated = row
+                .text(resolution)
+                .split_once('x')
+                .and_then(|(x, y)| Some([x.trim().parse().ok()?, y.trim().parse().ok()?]));
+            gaze.screen = stated.or(row.point([width, height], [1.0; 2])?.map(Into::into));
+            gaze.zero_of_day_ms = time_of_day_ms(row.text(started));
+        }
+        last_mouse = row.point(mouse, [1.0; 2])?.or(last_mouse);
+        let is_press = |name: &str| {
+            row.text(event).eq_ignore_ascii_case(name) && !row.text(value).to_lowercase().starts_with("up")
+        };
+        if is_press("MouseEvent") || !row.text(button).is_empty() {
+            gaze.acts.push(Act { t_ms, is_click: true, at: last_mouse });
+        } else if is_press("KeyboardEvent") || !row.text(key).is_empty() {
+            gaze.acts.push(Act { t_ms, is_click: false, at: None });
+        } else if sensor.is_none() || row.text(sensor).eq_ignore_ascii_case("eye tracker") {
+            samples.push(Sample { t_ms, at: row.point(gaze_point, [1.0; 2])? });
+            let fixating = if kind.is_some() {
+                row.text(kind).eq_ignore_ascii_case("fixation")
+            } else {
+                !row.text(index).is_empty()
+            };
+            let goes_on = std::mem::replace(&mut was_fixating, fixating) || index.is_some();
+            match found.last_mut() {
+                _ if !fixating => {}
+                Some(last) if goes_on && last.0 == row.text(index) => last.4.end = samples.len(),
+                _ => {
+                    let duration_ms = duration.map(|duration| row.ms(duration)).transpose()?;
+                    found.push((
+                        row.text(index).into(),
+                        t_ms,
+                        duration_ms,
+                        row.point(own_point, [1.0; 2])?,
+                        samples.len() - 1..samples.len(),
+                    ));
+                }
+            }
+        }
+        Ok(())
+    })?;
+    let fixation = |(_, start_ms, duration_ms, at, range): (_, f64, Option<f64>, Option<_>, std::ops::Range<usize>)| {
+        let duration_ms = duration_ms.unwrap_or(samples[range.end - 1].t_ms - start_ms);
+        Some(Fixation { start_ms, duration_ms, at: at.or_else(|| centre(&samples[range]))? })
+    };
+    gaze.fixations = found.into_iter().filter_map(fixation).collect();
+    Ok(gaze.or_filtered(&samples, options))
+}

@@ -1,0 +1,136 @@
+//! The analyses of Xu et al.: how gaze goes with input (Table 1), dwell over time (Figure 7), and the next fixation (Figure 11).
+
+use ndarray::ArrayView2;
+use tapsight_data::geometry::Point;
+use tapsight_data::named_enum;
+use tapsight_data::recording::{Group, Recording, latest};
+
+use super::dwell::{Dwell, Shares};
+use super::grid::Grid;
+use crate::metrics::correlation;
+
+/// "Correlations with User Input".
+const SAMPLE_MS: f64 = 10.0;
+/// Ours: the lag is sought within a second each way, in at most the first hour.
+const MAX_LAG: usize = 100;
+const MAX_SAMPLES: usize = 360_000;
+/// Ours: a second guess is at least this far from the first, and a guess this near to the fixation is right.
+pub const GUESS_DEGREES: f32 = 2.0;
+
+named_enum! {
+    pub enum Signal {
+        Mouse = "mouse",
+        Caret = "caret",
+        /// Whichever of the two moved last.
+        Combined = "combined",
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Coupling {
+    pub correlation: f64,
+    /// Where the cross-correlation peaks. It is positive where the input follows the eye.
+    pub lag_ms: f64,
+}
+
+/// For x and for y. None where the signal or the gaze is absent or never moves.
+pub fn coupling(recording: &Recording, signal: Signal) -> [Option<Coupling>; 2] {
+    let input = |t_ms: f64| {
+        let moved_ms = latest(&recording.mouse, t_ms, |sample| sample.0).map(|sample| sample.0);
+        let caret_is_newer = latest(&recording.caret, t_ms, |sample| sample.0).map(|sample| sample.0) > moved_ms;
+        match signal {
+            Signal::Mouse => recording.mouse_at(t_ms),
+            Signal::Caret => recording.caret_at(t_ms),
+            Signal::Combined => {
+                recording.caret_at(t_ms).filter(|_| caret_is_newer).or_else(|| recording.mouse_at(t_ms))
+            }
+        }
+    };
+    let gaze = |t_ms| {
+        latest(&recording.fixations, t_ms, |it| it.0)
+            .map(|&(_, _, x, y)| Point { x, y })
+            .filter(|&at| recording.screen.area().contains(at))
+    };
+    let times_ms =
+        (0..MAX_SAMPLES).map(|index| index as f64 * SAMPLE_MS).take_while(|&t_ms| t_ms < recording.duration_ms);
+    let (gaze, input): (Vec<_>, Vec<_>) = times_ms.map(|t_ms| (gaze(t_ms), input(t_ms))).unzip();
+    [0, 1].map(|axis| {
+        let along = |at: &Option<Point>| at.map(|at| f64::from(<[f32; 2]>::from(at)[axis]));
+        let at_lag = |lag: isize| {
+            let pairs = gaze.iter().skip((-lag).max(0) as usize).zip(input.iter().skip(lag.max(0) as usize));
+            correlation(pairs.filter_map(|(gaze, input)| along(gaze).zip(along(input))))
+        };
+        let correlation = at_lag(0)?;
+        let lags = (-(MAX_LAG as isize)..=MAX_LAG as isize).filter_map(|lag| Some((at_lag(lag)?, lag)));
+        Some(Coupling { correlation, lag_ms: lags.max_by(|a, b| a.0.total_cmp(&b.0))?.1 as f64 * SAMPLE_MS })
+    })
+}
+
+/// At each of `points` of normalised time, the share of the tasks whose focus is in each group.
+pub fn dwell_over_time(recordings: &[&Recording], points: usize) -> Vec<Shares> {
+    let mut shares = vec![[0.0; Group::ALL.len()]; points];
+    for recording in recordings {
+        let dwell = Dwell::new(recording);
+        for (index, shares) in shares.iter_mut().enumerate() {
+            if let Some(group) = dwell.focus_at((index as f64 + 0.5) / points as f64 * recording.duration_ms) {
+                shares[group as usize] += 1.0 / recordings.len() as f32;
+            }
+        }
+    }
+    shares
+}
+
+/// The highest point of a map, and the highest that is not near it.
+pub fn guesses(map: ArrayView2<f32>, grid: Grid) -> [Point; 2] {
+    let place = |(row, column)| Point { x: Grid::centre(column), y: Grid::centre(row) };
+    let highest = |allowed: &dyn Fn(Point) -> bool| {
+        let best = map.indexed_iter().fold(((0, 0), f32::MIN), |best, (cell, &value)| {
+            if value > best.1 && allowed(place(cell)) { (cell, value) } else { best }
+        });
+        place(best.0)
+    };
+    let first = highest(&|_| true);
+    [first, highest(&|at| !is_near(at, first, grid))]
+}
+
+pub fn is_near(a: Point, b: Point, grid: Grid) -> bool {
+    (a.x - b.x).powi(2) + (a.y - b.y).powi(2) <= (GUESS_DEGREES * grid.screen.px_per_degree).powi(2)
+}
+
+#[cfg(test)]
+mod tests {
+    use tapsight_data::recording::Screen;
+
+    use super::*;
+
+    #[test]
+    fn a_mouse_that_follows_the_eye_has_that_lag() {
+        let mut recording = Recording { duration_ms: 20_000.0, ..Recording::default() };
+        for step in 0..50u16 {
+            let (t_ms, x) = (f64::from(step) * 400.0, f32::from(step * 373 % 900));
+            recording.fixations.push((t_ms, 300.0, x, 50.0));
+            recording.mouse.push((t_ms + 120.0, x, 50.0));
+        }
+        let [x, y] = coupling(&recording, Signal::Combined);
+        assert!(x.is_some_and(|x| x.lag_ms == 120.0 && x.correlation > 0.5) && y.is_none(), "{x:?}");
+        assert_eq!(coupling(&recording, Signal::Caret), [None; 2]);
+    }
+
+    #[test]
+    fn dwell_is_the_share_of_tasks_in_each_group() {
+        let task = |switch_ms| Recording {
+            duration_ms: 100.0,
+            focus: vec![(0.0, Some(Group::Title)), (switch_ms, Some(Group::Content))],
+            ..Recording::default()
+        };
+        let shares = dwell_over_time(&[&task(10.0), &task(60.0)], 2);
+        assert_eq!([&shares[0][..2], &shares[1][..2]], [[0.5, 0.5], [0.0, 1.0]]);
+    }
+
+    #[test]
+    fn the_second_guess_passes_over_the_first_ones_slope() {
+        let (grid, mut map) = (Grid::new(Screen::new(400.0, 16.0)), ndarray::Array2::zeros((2, 50)));
+        (map[[0, 5]], map[[0, 6]], map[[1, 40]]) = (3.0, 2.0, 1.0);
+        assert_eq!(guesses(map.view(), grid), [[44.0, 4.0], [324.0, 12.0]].map(Point::from));
+    }
+}

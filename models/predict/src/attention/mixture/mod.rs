@@ -1,0 +1,67 @@
+//! Ours: attention as a probability density, a sum of blurred boxes tied to the caret, the mouse, the screen and each
+//! box of the layout. A small network reads what the person is doing, and gives each its weight, shift and blur.
+
+pub mod moment;
+pub mod scene;
+
+use ndarray::{Array2, ArrayView1, Axis};
+use tapsight_data::attention::Mode;
+
+use self::moment::Moment;
+use self::scene::{ANCHOR_FEATURES, Scene};
+use super::features::{Features, TIME_POINTS, time_point_ms};
+use super::grid::Grid;
+use crate::onnx::Graph;
+use crate::{Error, ModelFiles};
+
+pub const GRAPH_FILE: &str = "attention-mixture.onnx";
+pub const CARD_FILE: &str = "attention-mixture-card.json";
+pub const FILES: [&str; 2] = [GRAPH_FILE, CARD_FILE];
+/// Anchors are padded to a multiple of this, so that few plans serve a task.
+const ANCHORS_AT_A_TIME: usize = 16;
+
+pub struct Mixture(Graph);
+
+impl Mixture {
+    pub fn load(files: &ModelFiles) -> Result<Self, Error> {
+        Graph::load(files, GRAPH_FILE).map(Self)
+    }
+
+    /// Every map sums to 1. The static one is the mean of the offline ones.
+    pub fn map_at(&mut self, features: &Features, mode: Mode, t_ms: f64) -> Result<Array2<f32>, Error> {
+        let (recording, grid) = (features.recording, features.grid);
+        match mode {
+            Mode::Layout => self.render(&Moment::unused(recording), grid),
+            Mode::Online => self.render(&Moment::past(recording, t_ms), grid),
+            Mode::Offline => self.render(&Moment::around(recording, t_ms), grid),
+            Mode::Static => {
+                let mut sum = Array2::zeros((grid.rows, grid.columns));
+                for index in 0..TIME_POINTS {
+                    sum += &self.map_at(features, Mode::Offline, time_point_ms(recording, index))?;
+                }
+                Ok(sum / TIME_POINTS as f32)
+            }
+        }
+    }
+
+    pub fn render(&mut self, moment: &Moment, grid: Grid) -> Result<Array2<f32>, Error> {
+        let Scene { context, mut places, mut anchors } = Scene::new(moment, grid.screen);
+        let (count, padded) = (anchors.len(), anchors.len().next_multiple_of(ANCHORS_AT_A_TIME));
+        places.resize(padded, [0.0; 4]);
+        anchors.resize(padded, [0.0; ANCHOR_FEATURES]);
+        let present = Array2::from_shape_fn((padded, 1), |(anchor, _)| f32::from(anchor < count));
+        let [xs, ys] = [grid.columns, grid.rows].map(|cells| Grid::centres(cells) / grid.screen.px_per_degree);
+        let (anchors, places) = (Array2::from(anchors), Array2::from(places));
+        let context = ArrayView1::from(&context).insert_axis(Axis(0));
+        let inputs = [
+            context.into_dyn(),
+            anchors.view().into_dyn(),
+            places.view().into_dyn(),
+            present.view().into_dyn(),
+            xs.view().into_dyn(),
+            ys.view().into_dyn(),
+        ];
+        let [map] = self.0.run(&inputs, [&[grid.rows, grid.columns]])?;
+        Ok(map.into_dimensionality().expect("the output's shape is checked"))
+    }
+}

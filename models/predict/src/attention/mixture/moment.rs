@@ -1,0 +1,146 @@
+//! What a person has been doing at one moment. Every look-up is a binary search, so its cost does not grow with the task.
+
+use tapsight_data::geometry::{Point, ScreenBox};
+use tapsight_data::recording::{Group, Recording, latest};
+
+/// Events are counted over these spans.
+pub const SPANS_MS: [f64; 3] = [500.0, 2000.0, 10_000.0];
+/// Beyond this, the smallest boxes are left out.
+const MAX_BOXES: usize = 200;
+
+/// How long ago something last happened, or how soon it next will, and how often within each span.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Activity {
+    pub gap_ms: Option<f64>,
+    pub counts: [f32; SPANS_MS.len()],
+}
+
+impl Activity {
+    fn before<T>(track: &[T], t_ms: f64, time_of: impl Fn(&T) -> f64) -> Self {
+        let upto = |t_ms| track.partition_point(|entry| time_of(entry) <= t_ms);
+        let past = upto(t_ms);
+        Self {
+            gap_ms: track[..past].last().map(|last| t_ms - time_of(last)),
+            counts: SPANS_MS.map(|span| (past - upto(t_ms - span)) as f32),
+        }
+    }
+
+    fn after<T>(track: &[T], t_ms: f64, time_of: impl Fn(&T) -> f64) -> Self {
+        let upto = |t_ms| track.partition_point(|entry| time_of(entry) <= t_ms);
+        let past = upto(t_ms);
+        Self {
+            gap_ms: track.get(past).map(|next| time_of(next) - t_ms),
+            counts: SPANS_MS.map(|span| (upto(t_ms + span) - past) as f32),
+        }
+    }
+}
+
+/// The mouse or the caret.
+#[derive(Debug, Clone, Copy)]
+pub struct Pointer {
+    pub at: Point,
+    /// Where it was 300 ms and 2 s ago.
+    pub earlier: [Point; 2],
+    /// Since it last moved.
+    pub idle_ms: f64,
+    /// Over each span, the share of eight moments between which it moved. Unlike a count of events, this does not
+    /// depend on how often a device reports.
+    pub busy: [f32; SPANS_MS.len()],
+}
+
+impl Pointer {
+    fn new(at: impl Fn(f64) -> Option<Point>, t_ms: f64, moved_ms: Option<f64>) -> Option<Self> {
+        let now = at(t_ms)?;
+        let busy = SPANS_MS.map(|span| {
+            let places: [_; 9] = std::array::from_fn(|step| at(t_ms - span * step as f64 / 8.0));
+            places.array_windows().filter(|[later, earlier]| later != earlier).count() as f32 / 8.0
+        });
+        Some(Self {
+            at: now,
+            earlier: [300.0, 2000.0].map(|ago| at(t_ms - ago).unwrap_or(now)),
+            idle_ms: t_ms - moved_ms?,
+            busy,
+        })
+    }
+}
+
+/// What only offline mode knows.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Future {
+    /// In 500 ms and in 2 s.
+    pub mouse: [Option<Point>; 2],
+    pub caret: Option<Point>,
+    pub click: Option<Point>,
+    /// Of keys, mouse, clicks and scrolling.
+    pub activity: [Activity; 4],
+    pub share_done: f32,
+    /// The input's clock has only whole seconds.
+    pub is_coarse: bool,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Moment {
+    /// None for a design that nobody has used.
+    pub elapsed_ms: Option<f64>,
+    pub boxes: Vec<(Group, ScreenBox)>,
+    pub mouse: Option<Pointer>,
+    pub caret: Option<Pointer>,
+    pub click: Option<Point>,
+    pub keys: Activity,
+    pub clicks: Activity,
+    pub scrolls: Activity,
+    /// The offset now, 300 ms ago and 2 s ago.
+    pub scroll_px: [f32; 3],
+    pub future: Option<Future>,
+}
+
+fn visible(recording: &Recording, boxes: impl Iterator<Item = (Group, ScreenBox)>) -> Vec<(Group, ScreenBox)> {
+    let mut boxes: Vec<_> = boxes.filter(|(_, area)| area.intersection(recording.screen.area()).is_some()).collect();
+    if boxes.len() > MAX_BOXES {
+        boxes.sort_by(|(_, a), (_, b)| (b.width * b.height).total_cmp(&(a.width * a.height)));
+        boxes.truncate(MAX_BOXES);
+    }
+    boxes
+}
+
+impl Moment {
+    pub fn unused(recording: &Recording) -> Self {
+        Self { boxes: visible(recording, recording.boxes_as_designed()), ..Self::default() }
+    }
+
+    /// Reads nothing after `t_ms`, and not the duration.
+    pub fn past(recording: &Recording, t_ms: f64) -> Self {
+        let moved_ms = latest(&recording.mouse, t_ms, |sample| sample.0).map(|sample| sample.0);
+        let typed_ms = latest(&recording.caret, t_ms, |sample| sample.0).map(|sample| sample.0);
+        Self {
+            elapsed_ms: Some(t_ms),
+            boxes: visible(recording, recording.boxes_at(t_ms)),
+            mouse: Pointer::new(|t_ms| recording.mouse_at(t_ms), t_ms, moved_ms),
+            caret: Pointer::new(|t_ms| recording.caret_at(t_ms), t_ms, typed_ms),
+            click: latest(&recording.clicks, t_ms, |click| click.0).map(|&(_, x, y)| Point { x, y }),
+            keys: Activity::before(&recording.keys, t_ms, |&t_ms| t_ms),
+            clicks: Activity::before(&recording.clicks, t_ms, |click| click.0),
+            scrolls: Activity::before(&recording.scroll, t_ms, |sample| sample.0),
+            scroll_px: [0.0, 300.0, 2000.0].map(|ago| recording.scroll_at(t_ms - ago)),
+            future: None,
+        }
+    }
+
+    pub fn around(recording: &Recording, t_ms: f64) -> Self {
+        let next_click = recording.clicks.get(recording.clicks.partition_point(|click| click.0 <= t_ms));
+        let future = Future {
+            mouse: [500.0, 2000.0].map(|ahead| recording.mouse_at(t_ms + ahead)),
+            caret: recording.caret_at(t_ms + 2000.0),
+            click: next_click.map(|&(_, x, y)| Point { x, y }),
+            activity: [
+                Activity::after(&recording.keys, t_ms, |&t_ms| t_ms),
+                Activity::after(&recording.mouse, t_ms, |sample| sample.0),
+                Activity::after(&recording.clicks, t_ms, |click| click.0),
+                Activity::after(&recording.scroll, t_ms, |sample| sample.0),
+            ],
+            share_done: (t_ms / recording.duration_ms.max(1.0)) as f32,
+            is_coarse: recording.has_coarse_clock(),
+        };
+        Self { future: Some(future), ..Self::past(recording, t_ms) }
+    }
+}

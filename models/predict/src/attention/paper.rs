@@ -1,0 +1,75 @@
+//! The paper's linear models, one graph for each mode.
+
+use ndarray::{Array2, ArrayView1, arr1};
+use tapsight_data::attention::Mode;
+
+use super::features::{self, Features};
+use super::grid::Grid;
+use crate::onnx::Graph;
+use crate::{Error, ModelFiles};
+
+pub const CARD_FILE: &str = "attention-paper-card.json";
+/// The graphs in the order of [`Mode::ALL`], then the card.
+pub const FILES: [&str; 5] =
+    ["attention-layout.onnx", "attention-static.onnx", "attention-offline.onnx", "attention-online.onnx", CARD_FILE];
+/// The key, in the online graph's metadata, of its window's step.
+pub const STEP_KEY: &str = "step_ms";
+
+/// A graph runs on this many marks at a time, so that one plan serves a screen. The model is linear, so runs add up.
+const MARKS_PER_RUN: usize = 48;
+
+pub fn graph_file(mode: Mode) -> &'static str {
+    FILES[mode as usize]
+}
+
+pub struct Paper {
+    /// A model fitted on recordings with a coarse clock has no dynamic modes.
+    graphs: [Option<Graph>; Mode::ALL.len()],
+    pub online_step_ms: f64,
+}
+
+impl Paper {
+    pub fn load(files: &ModelFiles) -> Result<Self, Error> {
+        let mut graphs = [const { None }; Mode::ALL.len()];
+        for mode in Mode::ALL.into_iter().filter(|&mode| files.get(graph_file(mode)).is_ok()) {
+            graphs[mode as usize] = Some(Graph::load(files, graph_file(mode))?);
+        }
+        let online_step_ms = graphs[Mode::Online as usize].as_ref().map_or(Ok(0.0), |graph| graph.number(STEP_KEY))?;
+        Ok(Self { graphs, online_step_ms })
+    }
+
+    pub fn has(&self, mode: Mode) -> bool {
+        self.graphs[mode as usize].is_some()
+    }
+
+    /// The map, and the normalised time by which its weights were chosen.
+    pub fn map_at(&mut self, features: &Features, mode: Mode, t_ms: f64) -> Result<(Array2<f32>, f32), Error> {
+        let missing =
+            || Error::in_file(graph_file(mode), format!("the file is missing, so this model has no {mode} mode"));
+        let graph = self.graphs[mode as usize].as_mut().ok_or_else(missing)?;
+        let (grid, frame) = (features.grid, features.frame(mode, t_ms, self.online_step_ms));
+        let (xs, ys, sigma) = (Grid::centres(grid.columns), Grid::centres(grid.rows), arr1(&[grid.sigma_px()]));
+        let (mut map, mut normalised_time) = (Array2::zeros((grid.rows, grid.columns)), 0.0);
+        for marks in frame.marks.chunks(MARKS_PER_RUN) {
+            let mut edges = Array2::zeros((MARKS_PER_RUN, 4));
+            let mut strengths = Array2::zeros((MARKS_PER_RUN, features::channels(mode)));
+            for (row, mark) in marks.iter().enumerate() {
+                let area = mark.area;
+                edges.row_mut(row).assign(&ArrayView1::from(&[area.x, area.y, area.right(), area.bottom()]));
+                strengths[[row, mark.channel]] = mark.strength;
+            }
+            let inputs = [
+                edges.view().into_dyn(),
+                strengths.view().into_dyn(),
+                ArrayView1::from(&frame.clock).into_dyn(),
+                xs.view().into_dyn(),
+                ys.view().into_dyn(),
+                sigma.view().into_dyn(),
+            ];
+            let [part, time] = graph.run(&inputs, [&[grid.rows, grid.columns], &[1]])?;
+            normalised_time = time[0];
+            map += &part.into_dimensionality::<ndarray::Ix2>().expect("the output's shape is checked");
+        }
+        Ok((map, normalised_time))
+    }
+}

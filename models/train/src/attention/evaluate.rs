@@ -1,0 +1,93 @@
+//! Judges attention models on recordings with gaze, and runs the paper's analyses on those recordings.
+
+use std::collections::BTreeMap;
+
+use rayon::prelude::*;
+use serde::Serialize;
+use tapsight_data::attention::Mode;
+use tapsight_data::recording::{Group, Recording};
+use tapsight_predict::ModelFiles;
+use tapsight_predict::attention::analysis::{Signal, coupling, dwell_over_time};
+use tapsight_predict::attention::{card_file, methods};
+
+use super::score::{self, Depth, Scores};
+use super::{digest, with_gaze};
+use crate::{Dataset, Error, Progress, people, rounded};
+
+const DWELL_POINTS: usize = 10;
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Report {
+    pub recordings_without_gaze: usize,
+    /// The people scored here whom a model was trained on. Their scores flatter it.
+    pub people_seen_in_training: usize,
+    pub by_source: BTreeMap<String, Source>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Source {
+    pub simulated: bool,
+    pub modes: BTreeMap<Mode, Scores>,
+    /// Table 1, for x and for y.
+    pub gaze_and_input: BTreeMap<Signal, [Option<MeanCoupling>; 2]>,
+    /// Figure 7: at each tenth of normalised time, the share of tasks whose focus is in the group.
+    pub dwell: BTreeMap<Group, Vec<f64>>,
+}
+
+/// The mean correlation and the median lag over recordings. One recording's lag can be far off.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+pub struct MeanCoupling {
+    pub correlation: f64,
+    pub lag_ms: f64,
+}
+
+/// Scores every attention model among `files`.
+pub fn evaluate(
+    files: &ModelFiles,
+    datasets: &[Dataset<Recording>],
+    seed: u64,
+    progress: Progress,
+) -> Result<Report, Error> {
+    let (sets, mut by_source, mut seen) = (with_gaze(datasets)?, BTreeMap::new(), Vec::new());
+    for method in methods(files) {
+        seen.extend(files.card(card_file(method))?.seen);
+    }
+    for Dataset { name, items } in &sets {
+        let dwell = dwell_over_time(items, DWELL_POINTS);
+        let over_time =
+            |group: Group| (group, Vec::from_iter(dwell.iter().map(|shares| rounded(shares[group as usize].into()))));
+        let source = Source {
+            simulated: items.iter().any(|recording| recording.simulated),
+            modes: score::by_mode(files, items, Depth::Everything, seed, progress)?,
+            gaze_and_input: Signal::ALL.map(|signal| (signal, mean_coupling(items, signal))).into(),
+            dwell: Group::ALL
+                .map(over_time)
+                .into_iter()
+                .filter(|(_, shares)| shares.iter().any(|&share| share > 0.0))
+                .collect(),
+        };
+        by_source.insert(name.clone(), source);
+    }
+    let scored = || sets.iter().flat_map(|set| &set.items);
+    Ok(Report {
+        recordings_without_gaze: datasets.iter().map(|set| set.items.len()).sum::<usize>() - scored().count(),
+        people_seen_in_training: people::count(
+            scored().filter(|it| seen.contains(&digest(it))).map(|it| it.participant.as_str()),
+        ),
+        by_source,
+    })
+}
+
+fn mean_coupling(recordings: &[&Recording], signal: Signal) -> [Option<MeanCoupling>; 2] {
+    let all: Vec<_> =
+        recordings.par_iter().filter(|it| !it.has_coarse_clock()).map(|it| coupling(it, signal)).collect();
+    [0, 1].map(|axis| {
+        let mut found: Vec<_> = all.iter().filter_map(|axes| axes[axis]).collect();
+        found.sort_by(|a, b| a.lag_ms.total_cmp(&b.lag_ms));
+        let lag_ms = found.get(found.len() / 2)?.lag_ms;
+        Some(MeanCoupling {
+            correlation: rounded(found.iter().map(|it| it.correlation).sum::<f64>() / found.len() as f64),
+            lag_ms,
+        })
+    })
+}

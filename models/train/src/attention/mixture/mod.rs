@@ -1,0 +1,111 @@
+//! Trains the gated mixture, by the likelihood of the fixation at random moments.
+
+mod graph;
+mod looks;
+mod network;
+
+use candle_core::{Device, Var};
+use rand::rngs::ChaCha8Rng;
+use rand::{RngExt, SeedableRng};
+use tapsight_data::recording::Recording;
+use tapsight_predict::ModelFiles;
+
+use self::looks::Source;
+use self::network::{Layer, Look};
+use super::{Job, groups_in, kin};
+use crate::Error;
+use crate::descent::{Descent, Optimizer};
+
+pub const DESCRIPTION: &str = "A gated mixture: a small network reads recent input, and weights blurred boxes tied to the caret, \
+    the mouse, the screen and each box of the layout. Its maps are probabilities. Where a recording lacks the mouse \
+    or the caret, training sometimes makes up an idle one, so that the input used last leads.";
+// Chosen on held-out people within the training data.
+const BATCH: usize = 256;
+const UPDATES_FOR_A_RECORDING: usize = 20;
+const RATE_AND_DECAY: (f32, f32) = (0.006, 0.3);
+const FINE_RATE_AND_DECAY: (f32, f32) = (0.002, 1.0);
+
+/// The model without the held-out people, and with them. The two fits run side by side.
+pub(super) fn train(job: &Job) -> Result<[ModelFiles; 2], Error> {
+    let start = job.start.map(graph::read).transpose()?;
+    let kept: Vec<&Recording> = job.recordings.iter().copied().filter(|recording| !(job.held_out)(recording)).collect();
+    let report =
+        |update: usize, updates: usize| (job.progress)(format!("Fitting the mixture: update {update} of {updates}"));
+    let (without, with) = rayon::join(
+        || fit(&kept, start.as_deref(), job.seed, |_, _| {}),
+        || fit(job.recordings, start.as_deref(), job.seed, report),
+    );
+    Ok([graph::write(&without?), graph::write(&with?)])
+}
+
+fn fit(
+    recordings: &[&Recording],
+    start: Option<&[f32]>,
+    seed: u64,
+    report: impl Fn(usize, usize),
+) -> Result<Vec<f32>, Error> {
+    let mut rng = ChaCha8Rng::seed_from_u64(seed);
+    let sources: Vec<Source> = recordings.iter().map(|recording| Source::new(recording)).collect();
+    let mut parameters = start.map_or_else(|| network::initial(&mut rng), <[f32]>::to_vec);
+    // Little data is soon learned by heart, so it gets fewer updates.
+    let updates = (UPDATES_FOR_A_RECORDING * recordings.len()).clamp(400, 3000);
+    let (rate, decay) = if start.is_some() { FINE_RATE_AND_DECAY } else { RATE_AND_DECAY };
+    let mut descent = Descent::new(Optimizer::Adam, rate, decay, updates, &parameters);
+    while descent.updates < updates {
+        let draws = std::iter::repeat_with(|| sources[rng.random_range(0..sources.len())].draw(&mut rng));
+        let looks: Vec<Look> = draws.flatten().take(BATCH).collect();
+        let variable = Var::from_slice(&parameters, parameters.len(), &Device::Cpu)?;
+        let gradients = network::density(&variable, &looks)?.log()?.mean_all()?.neg()?.backward()?;
+        descent
+            .update(&mut parameters, &gradients.get(&variable).expect("the loss depends on the parameters").to_vec1()?);
+        report(descent.updates, updates);
+    }
+    if start.is_none() {
+        // An anchor's first features say which group it is.
+        let (first, width) = (Layer::Anchor.range().start, Layer::Anchor.shape().1);
+        for (group, kin) in kin(&groups_in(recordings.iter().copied())) {
+            let from = first + kin as usize * width;
+            parameters.copy_within(from..from + width, first + group as usize * width);
+        }
+    }
+    Ok(parameters)
+}
+
+#[cfg(test)]
+mod tests {
+    use candle_core::Tensor;
+    use tapsight_predict::attention::grid::Grid;
+    use tapsight_predict::attention::mixture::Mixture;
+    use tapsight_predict::attention::mixture::moment::Moment;
+    use tapsight_predict::attention::mixture::scene::Scene;
+
+    use super::*;
+    use crate::attention::made_up::recording;
+
+    #[test]
+    fn the_onnx_map_is_the_trainers_density_on_the_screen() {
+        let recordings = Vec::from_iter((0..12).map(recording));
+        let parameters = fit(&Vec::from_iter(&recordings), None, 1, |_, _| {}).unwrap();
+        let (files, unseen) = (graph::write(&parameters), recording(40));
+        assert_eq!(graph::read(&files).unwrap(), parameters);
+        let (grid, moment) = (Grid::new(unseen.screen), Moment::around(&unseen, 9000.0));
+        let map = Mixture::load(&files).unwrap().render(&moment, grid).unwrap();
+
+        let degrees = |cell| Grid::centre(cell) / unseen.screen.px_per_degree;
+        let screen_square_degrees = (degrees(0) + degrees(grid.columns - 1)) * (degrees(0) + degrees(grid.rows - 1));
+        let look = |((row, column), _)| Look {
+            scene: Scene::new(&moment, unseen.screen),
+            at: [degrees(column), degrees(row)],
+            screen_square_degrees,
+        };
+        let looks: Vec<Look> = map.indexed_iter().map(look).collect();
+        let density: Vec<f32> =
+            network::density(&Tensor::new(parameters, &Device::Cpu).unwrap(), &looks).unwrap().to_vec1().unwrap();
+        let total: f32 = density.iter().sum();
+        assert!(
+            (map.sum() - 1.0).abs() < 1e-4
+                && map.iter().zip(&density).all(|(ours, theirs)| (ours - theirs / total).abs() < 1e-5)
+        );
+        assert!(map[grid.cell(unseen.mouse_at(9000.0).unwrap()).unwrap()] > 0.1, "these people look at the mouse");
+    }
+}

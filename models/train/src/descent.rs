@@ -1,0 +1,53 @@
+//! Gradient descent on a flat list of parameters.
+
+/// Li et al., "Model Configuration".
+const GRADIENT_NORM: f32 = 1.0;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Optimizer {
+    Adam,
+    Adagrad,
+}
+
+pub struct Descent {
+    optimizer: Optimizer,
+    pub rate: f32,
+    /// For each parameter, its pull towards where it began, for each unit of the rate.
+    pub decays: Vec<f32>,
+    /// The rate falls steadily, to reach nothing here.
+    max_updates: usize,
+    pub updates: usize,
+    origin: Vec<f32>,
+    /// For each parameter, the running mean of its gradient and of the gradient's square.
+    moments: Vec<(f32, f32)>,
+}
+
+impl Descent {
+    pub fn new(optimizer: Optimizer, rate: f32, decay: f32, max_updates: usize, origin: &[f32]) -> Self {
+        let (decays, moments) = (vec![decay; origin.len()], vec![(0.0, 0.0); origin.len()]);
+        Self { optimizer, rate, decays, max_updates, updates: 0, origin: origin.to_vec(), moments }
+    }
+
+    pub fn update(&mut self, parameters: &mut [f32], gradient: &[f32]) {
+        self.updates += 1;
+        let rate = self.rate * (1.0 - self.updates as f32 / self.max_updates as f32);
+        let clip = (GRADIENT_NORM / gradient.iter().map(|slope| slope * slope).sum::<f32>().sqrt()).min(1.0);
+        let [mean_warmth, square_warmth] = [0.9f32, 0.99].map(|keep| 1.0 - keep.powf(self.updates as f32));
+        for (index, (parameter, (mean, square))) in parameters.iter_mut().zip(&mut self.moments).enumerate() {
+            let slope = gradient[index] * clip;
+            let step = match self.optimizer {
+                Optimizer::Adagrad => {
+                    *square += slope * slope;
+                    // 0.1 is where TensorFlow, which the paper used, starts the sum.
+                    slope / (0.1 + *square).sqrt()
+                }
+                Optimizer::Adam => {
+                    *mean += 0.1 * (slope - *mean);
+                    *square += 0.01 * (slope * slope - *square);
+                    *mean / mean_warmth / ((*square / square_warmth).sqrt() + 1e-8)
+                }
+            };
+            *parameter -= rate * (step + self.decays[index] * (*parameter - self.origin[index]));
+        }
+    }
+}

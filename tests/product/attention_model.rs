@@ -1,0 +1,266 @@
+//! The attention models: how the shipped ones behave and score, and what the trainer learns.
+
+use std::path::Path;
+use std::time::Instant;
+
+use ndarray::{Array2, ArrayD};
+use rand::rngs::ChaCha8Rng;
+use rand::{RngExt, SeedableRng};
+use serde_json::{Value, json};
+use tapsight_data::attention::{Method, Mode};
+use tapsight_data::geometry::{PageBox, Point};
+use tapsight_data::recording::{Group, Recording, Region, Screen};
+use tapsight_predict::attention::analysis::{guesses, is_near};
+use tapsight_predict::attention::features::Features;
+use tapsight_predict::attention::{self, AttentionModel};
+use tapsight_predict::{ModelFiles, metrics};
+use tapsight_study::layout::{Application, Layout};
+
+use crate::models::made_up_recording;
+use crate::support::*;
+
+fn shipped(method: Method) -> AttentionModel {
+    let file = |&name| (name, std::fs::read(root().join("models/shipped").join(name)).unwrap());
+    AttentionModel::load(&ModelFiles(attention::files(method).iter().map(file).collect()), method).unwrap()
+}
+
+#[test]
+fn the_metrics_agree_with_pysaliency_also_on_ties_and_flat_maps() {
+    let (mut rng, mut cases, mut ours) = (ChaCha8Rng::seed_from_u64(1), Vec::new(), Vec::new());
+    for (levels, lowest, fixations) in
+        [(1, 1, 5), (1, 0, 1), (2, 0, 6), (5, -2, 40), (1000, 0, 1), (1000, -300, 25), (100_000, 0, 200)]
+    {
+        let map = Array2::from_shape_fn((9, 13), |_| (lowest + rng.random_range(0..levels)) as f32 / 8.0);
+        let truth = Array2::from_shape_fn((9, 13), |_| rng.random_range(0..50) as f32);
+        let fixated = Vec::from_iter((0..fixations).map(|_| (rng.random_range(0..9), rng.random_range(0..13))));
+        let (auc, nss) = (metrics::auc(map.view(), &fixated), metrics::nss(map.view(), &fixated));
+        ours.push([
+            nss,
+            auc.judd,
+            auc.borji,
+            metrics::cc(map.view(), truth.view()),
+            metrics::similarity(map.view(), truth.view()),
+        ]);
+        let [map, truth] = [map, truth].map(|map| Vec::from_iter(map.rows().into_iter().map(|row| row.to_vec())));
+        cases.push(json!({ "map": map, "truth": truth, "fixated": fixated }));
+    }
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, json!(cases).to_string()).unwrap();
+    let theirs: Vec<[f64; 5]> = serde_json::from_str(&oracle("saliency_metrics.py").arg(file.path()).ok()).unwrap();
+    assert_eq!((theirs.len(), &ours[0][..4]), (7, &[0.0, 0.5, 0.5, 0.0][..]));
+    assert!(
+        ours.as_flattened().iter().zip(theirs.as_flattened()).all(|(a, b)| (a - b).abs() < 1e-6),
+        "{ours:?}\n{theirs:?}"
+    );
+}
+
+#[test]
+fn no_online_map_changes_with_the_future_the_length_or_the_gaze() {
+    let recording = Recording::read(made_up_recording().to_string().as_bytes()).unwrap();
+    for (method, now_ms) in
+        Method::ALL.into_iter().flat_map(|method| [100.0, 4000.0, 9000.0].map(|now_ms| (method, now_ms)))
+    {
+        let mut other =
+            Recording { duration_ms: 77_000.0, fixations: vec![(0.0, 9000.0, 1.0, 1.0)], ..recording.clone() };
+        other.mouse.iter_mut().filter(|sample| sample.0 > now_ms).for_each(|sample| sample.1 = 5.0);
+        other.caret.retain(|sample| sample.0 <= now_ms);
+        other.focus.retain(|sample| sample.0 <= now_ms);
+        (other.keys, other.clicks, other.scroll) =
+            (vec![now_ms + 1.0], vec![(now_ms + 1.0, 9.0, 9.0)], vec![(now_ms + 1.0, 200.0)]);
+        other.regions[0].until_ms = Some(now_ms + 1.0);
+        other.regions.push(Region { group: Group::Window, from_ms: Some(now_ms + 1.0), ..other.regions[1].clone() });
+        let mut model = shipped(method);
+        let mut map = |recording, mode| model.map_at(&Features::new(recording), mode, now_ms).unwrap();
+        assert_eq!(map(&recording, Mode::Online), map(&other, Mode::Online), "{method} at {now_ms}");
+        assert_ne!(map(&recording, Mode::Offline), map(&other, Mode::Offline));
+    }
+}
+
+/// Tapsight's own editor, which has groups that no real recording does.
+fn editor(application: Application, seed: u64) -> Recording {
+    let region = |(group, area)| Region { group, area: PageBox::from_screen(area, 0.0), from_ms: None, until_ms: None };
+    let regions =
+        Layout::synthesize(application, seed).arrange([1440.0, 900.0]).groups.into_iter().map(region).collect();
+    Recording { regions, duration_ms: 30_000.0, ..Recording::new("e".into(), "p".into(), Screen::new(1440.0, 900.0)) }
+}
+
+#[test]
+fn in_the_real_editor_maps_are_probabilities_and_the_input_used_last_leads() {
+    let mut model = shipped(Method::Mixture);
+    for (seed, application) in (1..).zip(Application::ALL) {
+        let mut recording = editor(application, seed);
+        let area = |wanted| recording.boxes_at(0.0).find(|(group, _)| *group == wanted).unwrap().1;
+        let (content, finish) = (area(Group::Content), area(Group::Finish).centre());
+        let glide = |from_ms: f64, from: Point, to: Point| {
+            (0..=40u8).map(move |step| {
+                let part = f32::from(step) / 40.0;
+                (from_ms + 16.1 * f64::from(step), from.x + part * (to.x - from.x), from.y + part * (to.y - from.y))
+            })
+        };
+        let parked = Point { x: content.right() - 60.0, y: content.bottom() - 30.0 };
+        recording.mouse.extend(glide(1000.0, finish, parked).chain(glide(14_000.0, parked, finish)));
+        recording.clicks.push((1800.0, parked.x, parked.y));
+        for key in 0..40u8 {
+            recording.keys.push(3000.0 + 210.0 * f64::from(key));
+            recording.caret.push((
+                3001.0 + 210.0 * f64::from(key),
+                Some(content.x + 16.0 * f32::from(1 + key / 2)),
+                Some(content.y + 24.0),
+            ));
+        }
+        let features = Features::new(&recording);
+        let mut leader = |t_ms| guesses(model.map_at(&features, Mode::Online, t_ms).unwrap().view(), features.grid)[0];
+        assert!(
+            is_near(leader(11_000.0), recording.caret_at(11_000.0).unwrap(), features.grid),
+            "{application}: typing"
+        );
+        assert!(
+            is_near(leader(14_800.0), finish, features.grid),
+            "{application}: pointing, {:?} against {finish:?}",
+            leader(14_800.0)
+        );
+        for mode in Mode::ALL {
+            let map = model.map_at(&features, mode, 5000.0).unwrap();
+            assert!((map.sum() - 1.0).abs() < 1e-3 && map.iter().all(|&share| share > 0.0), "{application} {mode}");
+        }
+    }
+}
+
+/// Made-up people who look two degrees to the left of the mouse, as nobody in the real data does.
+fn odd_people(folder: &Path, people: std::ops::Range<u64>) {
+    std::fs::create_dir_all(folder).unwrap();
+    for person in people {
+        let mut rng = ChaCha8Rng::seed_from_u64(person);
+        let empty = Recording::new(
+            format!("r{person}"),
+            format!("p{person}"),
+            Screen { width: 400.0, height: 300.0, px_per_degree: 20.0 },
+        );
+        let mut recording = Recording { duration_ms: 30_000.0, simulated: true, ..empty };
+        for t_ms in (0..60).map(|step| f64::from(step) * 499.0 + person as f64) {
+            let (x, y) = (rng.random_range(60.0..380.0), rng.random_range(20.0..280.0));
+            recording.mouse.push((t_ms, x, y));
+            recording.fixations.push((t_ms, 400.0, x - 40.0, y));
+        }
+        std::fs::write(folder.join(format!("{person}.json")), json!(recording).to_string()).unwrap();
+    }
+}
+
+fn evaluate(folder: &Path, line: &str) -> (Value, String) {
+    let (report, messages) = tapsight(folder, &format!("evaluate attention --json {line}")).both();
+    (serde_json::from_str::<Value>(&report).unwrap()["by_source"].take(), messages)
+}
+
+fn nss(source: &Value, mode: &str, predictor: &str) -> f64 {
+    source["modes"][mode][predictor]["nss"]["value"].as_f64().unwrap()
+}
+
+#[test]
+fn either_method_trains_from_scratch_or_from_the_shipped_model() {
+    let folder = tempfile::tempdir().unwrap();
+    odd_people(&folder.path().join("some"), 0..12);
+    odd_people(&folder.path().join("others"), 20..24);
+    let (before, warning) = evaluate(folder.path(), "others");
+    assert!(warning.is_empty() && before["others"]["simulated"] == true);
+    for (from, out) in [("", "scratch"), ("--from shipped", "tuned")] {
+        for method in ["paper", "mixture"] {
+            assert!(
+                tapsight(folder.path(), &format!("train attention some --method {method} {from} --out {out}"))
+                    .ok()
+                    .contains("3 simulated people")
+            );
+            let written = tapsight(
+                folder.path(),
+                &format!("predict attention others/20.json --mode static --model {out} --out maps"),
+            )
+            .ok();
+            let map: ArrayD<f32> = ndarray_npy::read_npy(folder.path().join(written.trim())).unwrap();
+            assert_eq!(
+                (map.sum() - 1.0).abs() < 1e-3,
+                method == "mixture",
+                "without --method, the best one that is there is used"
+            );
+        }
+        let (after, _) = evaluate(folder.path(), &format!("others --model {out}"));
+        let [before, after] =
+            [&before, &after].map(|report| ["mixture", "paper"].map(|method| nss(&report["others"], "online", method)));
+        assert!(
+            after[0] > 3.0 * before[0] && after[0] > 3.0 * after[1] && after[1] > 0.5,
+            "{out}: {before:?} {after:?}"
+        );
+    }
+    assert!(evaluate(folder.path(), "some --model tuned --method paper").1.contains("trained on 12 of these people"));
+    let text = tapsight(folder.path(), "evaluate attention others").ok();
+    assert!(
+        ["AUC-Borji", "true map", "Next fixation", "Error in normalised time", "lag behind", "no measure of accuracy"]
+            .iter()
+            .all(|part| text.contains(part)),
+        "{text}"
+    );
+
+    std::fs::write(folder.path().join("blind.json"), made_up_recording().to_string()).unwrap();
+    assert!(tapsight(folder.path(), "train attention blind.json --out x").fails().contains("tapsight session attach"));
+}
+
+#[test]
+fn on_people_left_out_the_mixture_doubles_the_papers_online_nss() {
+    let Some(folder) = reference("attention") else { return };
+    let (report, warning) = evaluate(&folder, "typing/test pointing/test");
+    assert!(warning.is_empty());
+    for (set, papers_reference) in [("typing/test", 2.3), ("pointing/test", 1.0)] {
+        let source = &report[set];
+        let [online, paper] = ["mixture", "paper"].map(|method| nss(source, "online", method));
+        assert!(
+            online >= 2.0 * paper && (paper / papers_reference - 1.0).abs() < 0.25,
+            "{set}: {online} against {paper}"
+        );
+        assert!(source["modes"]["online"]["nss_gain_over"]["input_alone"]["low"].as_f64() > Some(0.0), "{set}");
+        assert!(
+            nss(source, "offline", "mixture") >= online
+                && nss(source, "static", "mixture") > nss(source, "static", "paper"),
+            "{set}"
+        );
+        assert!(nss(source, "layout", "mixture") > nss(source, "layout", "equal_boxes"), "{set}");
+    }
+}
+
+#[test]
+#[ignore = "a benchmark"]
+fn benchmark_an_online_frame_through_an_hour() {
+    for method in Method::ALL {
+        let (mut model, mut recording) = (shipped(method), editor(Application::Blog, 1));
+        for minute in 1..=60u32 {
+            for t_ms in (0..7200).map(|sample| (f64::from(minute - 1) + f64::from(sample) / 7200.0) * 60_000.0) {
+                recording.mouse.push((t_ms, (t_ms % 1400.0) as f32, (t_ms % 890.0) as f32));
+                if recording.mouse.len() % 24 == 0 {
+                    recording.keys.push(t_ms);
+                    recording.caret.push((t_ms, Some((t_ms % 700.0) as f32), Some(400.0)));
+                }
+            }
+            recording.focus.extend(
+                (0..6).map(|step| (f64::from(minute * 6 + step - 6) * 10_000.0, Some(Group::ALL[step as usize]))),
+            );
+            let mut frame =
+                || model.map_at(&Features::new(&recording), Mode::Online, f64::from(minute) * 60_000.0).unwrap();
+            assert_eq!(frame().dim(), (113, 180));
+            if minute == 1 || minute == 60 {
+                let began = Instant::now();
+                (0..1000).for_each(|_| drop(frame()));
+                println!("{method}, an online frame at minute {minute}: {:.2} ms", began.elapsed().as_secs_f64());
+            }
+        }
+    }
+}
+
+#[test]
+#[ignore = "a benchmark"]
+fn benchmark_training_attention_on_all_reference_data() {
+    let (Some(data), out) = (reference("attention"), tempfile::tempdir().unwrap()) else { return };
+    for method in Method::ALL {
+        let (began, mut command) =
+            (Instant::now(), tapsight(out.path(), &format!("train attention --method {method} --out model")));
+        command.arg(&data);
+        let (_, peak_mb) = with_peak_memory(command);
+        println!("training {method} on all reference data: {:.0} s, {peak_mb} MB", began.elapsed().as_secs_f64());
+    }
+}

@@ -1,0 +1,112 @@
+//! Eye trackers' files, from the command line.
+
+use std::fmt::Write;
+
+use crate::support::api::{PHONE, Page, consent};
+use crate::support::server::Server;
+use crate::support::*;
+
+#[test]
+fn each_real_export_gives_its_trackers_own_fixations() {
+    let Some(folder) = reference("trackers") else { return };
+    for expected in rows(&std::fs::read_to_string(folder.join("expected.csv")).unwrap()) {
+        let found = rows(&tapsight(&folder, &format!("fixations {} {}", expected["file"], expected["options"])).ok());
+        assert_eq!(found.len(), number(&expected, "fixations") as usize, "{expected:?}");
+        for name in ["duration_ms", "x", "y"] {
+            let mut values: Vec<f64> = found.iter().map(|row| number(row, name)).collect();
+            values.sort_by(f64::total_cmp);
+            let median = (values[(values.len() - 1) / 2] + values[values.len() / 2]) / 2.0;
+            assert!(
+                (median - number(&expected, &format!("median_{name}"))).abs() <= 5.0,
+                "{name} is {median} in {expected:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn the_velocity_filter_agrees_with_human_coders_at_kappa_080() {
+    let Some(folder) = reference("fixation-labels") else { return };
+    // For each coder, the samples by whether they and the filter see a fixation.
+    let mut counts = [[[0.0f64; 2]; 2]; 2];
+    for file in std::fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().path()) {
+        let found = rows(&tapsight(&folder, "fixations --px-per-degree 32.3").arg(&file).ok());
+        let spans: Vec<_> = found
+            .iter()
+            .map(|row| number(row, "start_ms") - 0.1..number(row, "start_ms") + number(row, "duration_ms") + 0.1)
+            .collect();
+        for sample in rows(&std::fs::read_to_string(&file).unwrap()) {
+            let ours = spans.iter().any(|span| span.contains(&(number(&sample, "t_us") / 1000.0)));
+            for (counts, coder) in counts.iter_mut().zip(["label_RA", "label_MN"]) {
+                counts[usize::from(sample[coder] == "1")][usize::from(ours)] += 1.0;
+            }
+        }
+    }
+    let kappas = counts.map(|[[a, b], [c, d]]| 2.0 * (a * d - b * c) / ((a + b) * (b + d) + (a + c) * (c + d)));
+    println!("kappa against the two coders: {kappas:.3?}");
+    assert!(kappas[0] + kappas[1] >= 1.6, "{kappas:?}");
+}
+
+#[tokio::test]
+async fn an_attached_file_gives_exported_recordings_their_fixations() {
+    let server = Server::with_study("kind = 'editing'\nrounds = 1\ntasks_per_round = [3]").await;
+    let device = tapsight_study::device::Device {
+        screen: [1920.0, 1080.0],
+        viewport: [1920.0, 1080.0],
+        pixel_ratio: 1.0,
+        touch: false,
+        ..PHONE
+    };
+    Page::open(&server.url, "s", &tapsight_study::api::Open { device, ..consent(Some("P01")) })
+        .await
+        .unwrap()
+        .complete()
+        .await;
+    let (export, planted_ms) = (server.export("s"), 123_456.0);
+    let (recordings, starts) = (export.recordings(), export.events_of("region"));
+    let mut starts_ms: Vec<f64> = starts.iter().map(|event| event["t_ms"].as_f64().unwrap()).collect();
+    starts_ms.dedup();
+    assert!(tapsight(server.path(), "train attention export --out model").fails().contains("session attach"));
+
+    // A Pro Lab export from a display of twice the pixels, in which the eye is on each click.
+    let mut lines = Vec::new();
+    for (recording, start_ms) in recordings.iter().zip(&starts_ms) {
+        let late = |t_ms: f64| (planted_ms + start_ms - starts_ms[0] + t_ms + t_ms % 9.0).round() as u64;
+        for &(t_ms, x, y) in &recording.clicks {
+            let (x, y) = (2.0 * x, 2.0 * y);
+            lines.push((late(t_ms), format!("\tMouseEvent\tDown, Left\t{x}\t{y}\t\t\t\t\t")));
+            lines.push((late(t_ms) - 200, format!("Eye Tracker\t\t\t\t\tFixation\t250\t{}\t{x}\t{y}", lines.len())));
+        }
+        lines.extend(recording.keys.iter().map(|&t_ms| (late(t_ms), "\tKeyboardEvent\tA\t\t\t\t\t\t\t".into())));
+    }
+    lines.sort();
+    let mut file = String::from(
+        "Recording timestamp [ms]\tSensor\tEvent\tEvent value\tMouse position X\tMouse position Y\tEye movement type\t\
+         Gaze event duration [ms]\tEye movement type index\tFixation point X [DACS px]\tFixation point Y [DACS px]\n",
+    );
+    lines.iter().for_each(|(t_ms, rest)| writeln!(file, "{t_ms}\t{rest}").unwrap());
+    std::fs::write(server.path().join("gaze.tsv"), file).unwrap();
+
+    let refusal = server.command("session attach s P01 gaze.tsv").fails();
+    assert!(
+        refusal.contains("gaze.tsv: its clicks lie") && server.export("s").recordings()[0].fixations.is_empty(),
+        "{refusal}"
+    );
+    let report = server.command("session attach s P01 gaze.tsv --screen 3840x2160").ok();
+    let found_ms: f64 = report.split("began at ").nth(1).unwrap().split(' ').next().unwrap().parse().unwrap();
+    assert!(report.contains("the remaining error is") && (found_ms - planted_ms).abs() < 20.0, "{report}");
+    for recording in server.export("s").recordings() {
+        assert_eq!(recording.fixations.len(), recording.clicks.len());
+        for (fixation, click) in recording.fixations.iter().zip(&recording.clicks) {
+            assert!(
+                (fixation.0 + 200.0 - click.0).abs() < 20.0 && (fixation.2, fixation.3) == (click.1, click.2),
+                "{fixation:?} {click:?}"
+            );
+        }
+    }
+    assert!(
+        tapsight(server.path(), "evaluate attention export --method paper")
+            .ok()
+            .contains("export/recordings, online (1 people, 3 recordings)")
+    );
+}
