@@ -136,11 +136,11 @@ impl Recording {
         latest(&self.scroll, t_ms, |sample| sample.0).map_or(0.0, |sample| sample.1)
     }
 
-    /// Whether its input is stamped in whole seconds, and so says nothing about moments.
+    /// Whether most of its input is stamped in whole seconds, and so says nothing about moments.
     pub fn has_coarse_clock(&self) -> bool {
         let (mouse, caret) = (self.mouse.iter().map(|sample| sample.0), self.caret.iter().map(|sample| sample.0));
-        let mut input_ms = mouse.chain(caret).chain(self.keys.iter().copied()).peekable();
-        input_ms.peek().is_some() && input_ms.all(|t_ms| t_ms % 1000.0 == 0.0)
+        let first_ms = mouse.chain(caret).chain(self.keys.iter().copied()).take(32);
+        3 * first_ms.clone().filter(|t_ms| t_ms % 1000.0 == 0.0).count() > 2 * first_ms.count()
     }
 
     /// The boxes before anyone has scrolled or opened anything.

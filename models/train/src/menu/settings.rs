@@ -75,7 +75,7 @@ impl Settings {
 
     /// A few held-out people cannot tell small gains from noise, so the amount of data sets how far the network may move.
     pub fn fine_tuning(sequences: usize) -> Self {
-        let (decay, max_updates) = (90.0 / sequences.max(15) as f32, (14 * sequences).clamp(400, 8000));
+        let (decay, max_updates) = (35.0 / sequences.max(15) as f32, (14 * sequences).clamp(400, 8000));
         Self {
             rate: 0.003,
             decay,

@@ -20,6 +20,10 @@ pub const FILES: [&str; 2] = [GRAPH_FILE, CARD_FILE];
 /// Anchors are padded to a multiple of this, so that few plans serve a task.
 const ANCHORS_AT_A_TIME: usize = 16;
 
+/// The static map is the mean of the offline ones, with this share of the layout's. It counts each fixation once, and the
+/// mean over time alone gives too much to the long ones at the caret.
+const LAYOUT_IN_STATIC: f32 = 0.25;
+
 pub struct Mixture(Graph);
 
 impl Mixture {
@@ -27,7 +31,7 @@ impl Mixture {
         Graph::load(files, GRAPH_FILE).map(Self)
     }
 
-    /// Every map sums to 1. The static one is the mean of the offline ones.
+    /// Every map sums to 1.
     pub fn map_at(&mut self, features: &Features, mode: Mode, t_ms: f64) -> Result<Array2<f32>, Error> {
         let (recording, grid) = (features.recording, features.grid);
         match mode {
@@ -39,7 +43,8 @@ impl Mixture {
                 for index in 0..TIME_POINTS {
                     sum += &self.map_at(features, Mode::Offline, time_point_ms(recording, index))?;
                 }
-                Ok(sum / TIME_POINTS as f32)
+                Ok(sum * ((1.0 - LAYOUT_IN_STATIC) / TIME_POINTS as f32)
+                    + self.map_at(features, Mode::Layout, 0.0)? * LAYOUT_IN_STATIC)
             }
         }
     }
