@@ -116,6 +116,8 @@ impl Browser {
         self.devtools("Emulation.setDeviceMetricsOverride", metrics).await;
         self.devtools("Emulation.setTouchEmulationEnabled", json!({ "enabled": self.touch, "maxTouchPoints": 5 }))
             .await;
+        // Chromium drops a touch that comes before the new size is drawn.
+        tokio::time::sleep(std::time::Duration::from_millis(200)).await;
     }
 
     pub async fn devtools(&self, command: &str, parameters: Value) -> Value {

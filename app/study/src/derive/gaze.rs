@@ -134,6 +134,9 @@ pub fn align(
             // A file that gives only its time of day is taken to be of the day that brings it nearest to the session.
             let apart_ms = zero_ms + gaze.fixations[0].start_ms - first_ms;
             let days = if zero_ms == 0.0 { 0.0 } else { (apart_ms / DAY_MS).round() };
+            if !may_be_on(&gaze.date, -days) {
+                return Err(Unsupported("it was recorded on another day than the session".into()));
+            }
             (Clock::shifted(zero_ms - first_ms - days * DAY_MS), Basis::WallClock, Vec::new())
         }
         (None, Err(cause), _) => {
@@ -163,6 +166,13 @@ pub fn align(
         ));
     }
     Ok(Alignment { basis, offset_ms: clock.origin_ms - clock.offset_ms / clock.rate, error_px, recordings })
+}
+
+/// Whether a date's numbers, in any order, have the day and the month that lie `days` after the start of 1970.
+fn may_be_on(date: &[i32], days: f64) -> bool {
+    let start = time::UtcDateTime::from_unix_timestamp((days * DAY_MS / 1000.0) as i64);
+    let mut wanted = start.iter().flat_map(|start| [start.day(), start.month().into()]);
+    date.len() < 3 || wanted.all(|number| date.contains(&number.into()))
 }
 
 /// The error has no cause where there are too few acts to judge.
@@ -321,6 +331,9 @@ mod tests {
             assert_eq!(run(&gaze, Some(7000.0)), Ok((Basis::Given, 7000.0, 4)));
             let dated = Gaze { zero_of_day_ms: Some((tasks[0].wall_ms.unwrap() - 7000.0) % DAY_MS), ..gaze };
             assert_eq!(run(&dated, None), Ok((Basis::WallClock, 7000.0, 4)));
+            let on = |date: [i32; 3]| run(&Gaze { date: date.into(), ..dated.clone() }, None);
+            assert!(on([15, 1, 2027]).is_ok() && on([1, 15, 2027]).is_ok());
+            assert!(on([1, 14, 2027]).unwrap_err().0.contains("another day"));
             assert!(
                 run(&Gaze { screen: Some([1280.0, 1024.0]), ..dated }, None).unwrap_err().0.contains("another shape")
             );

@@ -68,9 +68,18 @@ impl<'a> Table<'a> {
 
     /// In the heading's own unit, else in `otherwise`.
     pub fn times(&self, column: usize, otherwise: Option<TimeUnit>) -> Result<Times, ReadError> {
-        let unit = self.headings[column].unit.parse().ok().or(otherwise);
+        let unit = match self.headings[column].unit.as_str() {
+            "" => otherwise,
+            "sec" | "secs" | "seconds" => Some(TimeUnit::Seconds),
+            "msec" | "millis" | "milliseconds" => Some(TimeUnit::Milliseconds),
+            "usec" | "microseconds" => Some(TimeUnit::Microseconds),
+            stated => stated.parse().ok(),
+        };
         let unknown = || {
-            self.fault(format!("{} has no unit; pass --time-unit s, ms, us or ns", self.sheet.header[column].trim()))
+            self.fault(format!(
+                "{} has no unit; pass --time-unit s, ms, us or ns, or end its name in one",
+                self.sheet.header[column].trim()
+            ))
         };
         Ok(Times(column, unit.ok_or_else(unknown)?.ms()))
     }

@@ -58,8 +58,10 @@ pub struct Gaze {
     pub fixations: Vec<Fixation>,
     pub acts: Vec<Act>,
     pub screen: Option<[f32; 2]>,
-    /// The time of day in UTC at which the tracker's clock was 0, if the file says. Dates are written too many ways.
+    /// The time of day in UTC at which the tracker's clock was 0, if the file says.
     pub zero_of_day_ms: Option<f64>,
+    /// The numbers in that day's date, in whatever order the file has them.
+    pub date: Vec<i32>,
     /// Whether the fixations are the velocity filter's, and not the tracker's own.
     pub filtered: bool,
     /// The recordings in it, where it has several that one clock keeps apart.

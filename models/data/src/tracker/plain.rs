@@ -7,6 +7,14 @@ use crate::ReadError;
 use crate::geometry::Point;
 
 const START: [&str; 8] = ["start", "starttime", "starttimestamp", "onset", "t", "time", "timestamp", "ts"];
+const FIXATION_START: &[&str] = START.split_at(4).0;
+const DURATION: [&str; 4] = ["duration", "dur", "fixationduration", "fixduration"];
+const NAMING: [&str; 7] =
+    ["participant", "participantid", "subject", "subjectid", "recording", "recordingid", "recordingname"];
+/// A median duration outside this is in another unit than it was taken for.
+const USUAL_DURATION_MS: std::ops::Range<f64> = 10.0..10_000.0;
+/// No tracker samples more slowly.
+const MAX_STEP_MS: f64 = 110.0;
 const END: [&str; 4] = ["end", "endtime", "endtimestamp", "offset"];
 const X: [&str; 5] = ["x", "gazex", "fixationx", "gazepointx", "gazepositiononsurfacex"];
 const Y: [&str; 5] = ["y", "gazey", "fixationy", "gazepointy", "gazepositiononsurfacey"];
@@ -18,12 +26,15 @@ pub(super) const READER: Reader =
 
 fn read(table: Table, options: &Options) -> Result<Gaze, ReadError> {
     let start = table.column(&START).expect("the header was recognised by it");
-    let start_unit = table.headings[start].unit.parse::<TimeUnit>().ok().or(options.time_unit);
+    let clock = table.times(start, options.time_unit)?;
+    let start_unit = TimeUnit::ALL.into_iter().find(|unit| unit.ms() == clock.1);
     let times = |names: &[&str]| {
         table.column(names).map(|column| table.times(column, options.time_unit.or(start_unit))).transpose()
     };
-    let (clock, duration, end) =
-        (table.times(start, start_unit)?, times(&["duration", "dur", "fixationduration"])?, times(&END)?);
+    let (duration, end) = (times(&DURATION)?, times(&END)?);
+    if duration.or(end).is_none() && FIXATION_START.contains(&table.headings[start].name.as_str()) {
+        return Err(table.fault("its fixations have a start, and no column called duration or end".into()));
+    }
     let point = [table.column(&X), table.column(&Y)];
     let unit = point[0].map_or("", |x| table.headings[x].unit.as_str());
     let on_surface = table.column(&["fixationdetectedonsurface", "gazedetectedonsurface"]);
@@ -34,21 +45,19 @@ fn read(table: Table, options: &Options) -> Result<Gaze, ReadError> {
         ));
     }
 
-    let (mut gaze, mut samples) = (Gaze::default(), Vec::<Sample>::new());
+    let (mut gaze, mut samples, mut last_ms) = (Gaze::default(), Vec::<Sample>::new(), f64::MIN);
     gaze.recordings =
-        table.for_each_row(&["recordingid", "recording", "participant", "subject"], is_neon, options, |row| {
+        table.for_each_row(&NAMING, is_neon, options, |row| {
             let (start_ms, is_off) =
                 (row.ms(clock)?, ["false", "0"].iter().any(|no| row.text(on_surface).eq_ignore_ascii_case(no)));
-            let at = row.point(point, [1.0; 2])?.filter(|_| !is_off);
+            if std::mem::replace(&mut last_ms, start_ms) > start_ms && !is_neon {
+            return Err(row.fault("time goes back here; sort the rows or, with several recordings, name each in a column called recording"));
+        }
+        let at = row.point(point, [1.0; 2])?.filter(|_| !is_off);
             let until_ms = |end| Ok::<_, ReadError>(row.ms(end)? - start_ms);
             match duration.map(|duration| row.ms(duration)).or_else(|| end.map(until_ms)).transpose()? {
                 Some(duration_ms) if duration_ms < 0.0 => return Err(row.fault("the fixation ends before it starts")),
                 Some(duration_ms) => gaze.fixations.extend(at.map(|at| Fixation { start_ms, duration_ms, at })),
-                None if !is_neon && samples.last().is_some_and(|before| start_ms < before.t_ms) => {
-                    return Err(row.fault(
-                        "time goes back here; with several recordings, name each in a column called recording",
-                    ));
-                }
                 // Many trackers write 0, 0 for a lost sample.
                 None => samples.push(Sample { t_ms: start_ms, at: at.filter(|&at| at != Point { x: 0.0, y: 0.0 }) }),
             }
@@ -67,6 +76,18 @@ fn read(table: Table, options: &Options) -> Result<Gaze, ReadError> {
         points.iter_mut().for_each(|at| **at = Point { x: at.x * width, y: at.y * height });
     }
     samples.sort_by(|a, b| a.t_ms.total_cmp(&b.t_ms));
+    let unusual = gaze.fixations.iter().filter(|fixation| !USUAL_DURATION_MS.contains(&fixation.duration_ms)).count();
+    if 2 * unusual > gaze.fixations.len() {
+        return Err(table.fault(
+            "most of its durations are no fixation's; give each column of times its unit, as in duration_ms".into(),
+        ));
+    }
+    if 2 * samples.array_windows().filter(|[before, after]| after.t_ms - before.t_ms > MAX_STEP_MS).count()
+        > samples.len()
+    {
+        return Err(table
+            .fault("its rows are too far apart for samples; fixations need a column called duration or end".into()));
+    }
     let gaze = gaze.or_filtered(&samples, options);
     Ok(Gaze { zero_of_day_ms: gaze.fixations.first().filter(|first| first.start_ms > UNIX_MS).map(|_| 0.0), ..gaze })
 }

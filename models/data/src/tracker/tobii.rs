@@ -31,11 +31,13 @@ fn clock(table: &Table, options: &Options) -> Result<Times, ReadError> {
     };
     let stamps: Vec<f64> = table.rows().take(200).filter_map(|row| row.ok()?.number(Some(column)).ok()?).collect();
     let long_steps = stamps.array_windows().filter(|[before, after]| after - before > 200.0).count();
-    let is_fine = 2 * long_steps > stamps.len() && on_screen(table, &["gazepoint"])[0].is_some();
-    table.times(
-        column,
-        options.time_unit.or(Some(if is_fine { TimeUnit::Microseconds } else { TimeUnit::Milliseconds })),
-    )
+    let unit = match (2 * long_steps > stamps.len(), on_screen(table, &["gazepoint"])[0]) {
+        (false, _) => Some(TimeUnit::Milliseconds),
+        (true, Some(_)) => Some(TimeUnit::Microseconds),
+        // Rows this far apart may be fixations in milliseconds, or samples in microseconds.
+        (true, None) => None,
+    };
+    table.times(column, options.time_unit.or(unit))
 }
 
 /// From `12:39:57.651`.
@@ -50,7 +52,11 @@ fn read(table: Table, options: &Options) -> Result<Gaze, ReadError> {
     let duration =
         table.column(&DURATION).map(|column| table.times(column, Some(TimeUnit::Milliseconds))).transpose()?;
     let (kind, index) = (table.column(&["eyemovementtype", "gazeeventtype"]), table.column(&INDEX));
-    let own_point = on_screen(&table, &["fixationpoint", "mappedfixationpoint"]);
+    // Mapped points are on a snapshot, so they serve only in a file with nothing else.
+    let has_gaze = on_screen(&table, &["gazepoint"])[0].is_some();
+    let own_point =
+        on_screen(&table, if has_gaze { &["fixationpoint"] } else { &["fixationpoint", "mappedfixationpoint"] });
+    let (fixation_index, date) = (table.column(&["fixationindex"]), table.column(&["recordingdateutc"]));
     let one_eye = options.eye.map(|eye| on_screen(&table, &[&format!("gazepoint{eye}")])).filter(|[x, _]| x.is_some());
     let (gaze_point, mouse) =
         (one_eye.unwrap_or(on_screen(&table, &["gazepoint"])), on_screen(&table, &["mouseevent", "mouseposition"]));
@@ -84,6 +90,8 @@ fn read(table: Table, options: &Options) -> Result<Gaze, ReadError> {
                 .and_then(|(x, y)| Some([x.trim().parse().ok()?, y.trim().parse().ok()?]));
             gaze.screen = stated.or(row.point([width, height], [1.0; 2])?.map(Into::into));
             gaze.zero_of_day_ms = time_of_day_ms(row.text(started));
+            gaze.date =
+                row.text(date).split(|c: char| !c.is_ascii_digit()).filter_map(|part| part.parse().ok()).collect();
         }
         last_mouse = row.point(mouse, [1.0; 2])?.or(last_mouse);
         let is_press = |name: &str| {
@@ -98,7 +106,8 @@ fn read(table: Table, options: &Options) -> Result<Gaze, ReadError> {
             let fixating = if kind.is_some() {
                 row.text(kind).eq_ignore_ascii_case("fixation")
             } else {
-                !row.text(index).is_empty()
+                // Pro Lab's index numbers saccades too.
+                !row.text(fixation_index).is_empty() || !row.text(own_point[0]).is_empty()
             };
             let goes_on = std::mem::replace(&mut was_fixating, fixating) || index.is_some();
             match found.last_mut() {

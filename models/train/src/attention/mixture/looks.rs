@@ -2,8 +2,9 @@
 
 use rand::RngExt;
 use rand::rngs::ChaCha8Rng;
+use rand::seq::IndexedMutRandom;
 use tapsight_data::geometry::Point;
-use tapsight_data::recording::{Recording, latest};
+use tapsight_data::recording::{Group, Recording, latest};
 use tapsight_predict::attention::mixture::moment::{Activity, Moment, Pointer, SPANS_MS};
 use tapsight_predict::attention::mixture::scene::Scene;
 
@@ -13,7 +14,9 @@ use super::network::Look;
 const LAYOUT: f64 = 0.15;
 const OFFLINE: f64 = 0.4;
 /// How often a recording that lacks the mouse or the caret is given one at rest.
-const WITH_IDLE_INPUT: f64 = 0.3;
+const WITH_IDLE_INPUT: f64 = 0.4;
+/// A fixation says nothing of where the eyes are this long after its end.
+const STALE_MS: f64 = 2000.0;
 
 /// Keeps the network from knowing a moment by its exact numbers.
 const CONTEXT_NOISE: f32 = 0.15;
@@ -43,7 +46,8 @@ impl<'a> Source<'a> {
             (Moment::unused(recording), self.fixations[rng.random_range(0..self.fixations.len())].1)
         } else {
             let t_ms = rng.random::<f64>() * recording.duration_ms;
-            let &(_, _, x, y) = latest(&recording.fixations, t_ms, |fixation| fixation.0)?;
+            let &(_, _, x, y) = latest(&recording.fixations, t_ms, |fixation| fixation.0)
+                .filter(|fixation| t_ms < fixation.0 + fixation.1 + STALE_MS)?;
             // A coarse clock still serves static mode, which is the mean of offline maps.
             let moment = if kind < LAYOUT + OFFLINE || self.is_coarse {
                 Moment::around(recording, t_ms)
@@ -78,9 +82,19 @@ fn add_idle_input(moment: &mut Moment, recording: &Recording, rng: &mut ChaCha8R
         (None, Some(mouse)) if recording.caret.is_empty() => (mouse, false),
         _ => return,
     };
-    let at =
-        Point { x: rng.random::<f32>() * recording.screen.width, y: rng.random::<f32>() * recording.screen.height };
-    let idle_ms = used.idle_ms + 300.0 * 200f64.powf(rng.random());
+    let mut area = recording.screen.area();
+    // A caret lies in a text area, so one box is made that. Some have no caret yet.
+    if !is_typing && let Some((group, text_area)) = moment.boxes.choose_mut(rng) {
+        (*group, area) = (Group::Content, *text_area);
+        if rng.random_bool(0.3) {
+            return;
+        }
+    }
+    let at = Point {
+        x: area.x + rng.random::<f32>() * (area.right() - area.x),
+        y: area.y + rng.random::<f32>() * (area.bottom() - area.y),
+    };
+    let idle_ms = used.idle_ms + 300.0 * 150f64.powf(rng.random());
     let busy = SPANS_MS.map(|span| (1.0 - idle_ms / span).max(0.0) as f32 * rng.random::<f32>());
     let pointer = Some(Pointer { at, earlier: [at; 2], idle_ms, busy });
     let activity = |each_second: f32| Activity {
