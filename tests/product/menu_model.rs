@@ -274,6 +274,8 @@ fn twenty_people_improve_the_shipped_model_and_a_seed_gives_one_model() {
     assert!(after > before + 1.0, "{before} {after} {ceiling}");
     let card = String::from_utf8_lossy(&first[0]);
     assert!(card.contains("bailly") && card.contains("No real touch data") && !card.contains("\"1-0\""), "{card}");
+    let (_, warning) = tapsight(folder.path(), "evaluate menu train.csv --from model --folds 2").both();
+    assert!(warning.contains("trained on 21 of these people"), "{warning}");
 }
 
 #[test]

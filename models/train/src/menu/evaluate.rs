@@ -38,9 +38,13 @@ pub fn evaluate(model: &mut MenuModel, datasets: &[Dataset<Sequence>], seed: u64
         let tested = |sequence: &Sequence| fold_of[sequence.participant.as_str()] == fold;
         scored.extend(score(&sets, tested, |sequences| Ok(model.predict(sequences)?))?);
     }
-    let seen = sets.iter().flatten().filter(|sequence| model.card.seen.binary_search(&digest(sequence)).is_ok());
-    let people_seen_in_training = people::count(seen.map(|sequence| sequence.participant.as_str()));
-    Ok(Report { people_seen_in_training, ..report(datasets, &scored, seed) })
+    Ok(Report { people_seen_in_training: people_among(&model.card.seen, &sets), ..report(datasets, &scored, seed) })
+}
+
+/// How many of the people have a sequence among a card's `seen`.
+pub(super) fn people_among(seen: &[u32], sets: &[Vec<&Sequence>]) -> usize {
+    let known = sets.iter().flatten().filter(|sequence| seen.binary_search(&digest(sequence)).is_ok());
+    people::count(known.map(|sequence| sequence.participant.as_str()))
 }
 
 /// Scores the trainer: each fold of people is predicted by a model trained without them.
@@ -51,8 +55,10 @@ pub fn cross_validate(
     progress: Progress,
 ) -> Result<Report, Error> {
     let sets = timed(datasets)?;
-    let scored = Trainer::new(options, progress)?.cross_validate(&sets, folds)?;
-    Ok(Report { folds: Some(folds), ..report(datasets, &scored, options.seed) })
+    let trainer = Trainer::new(options, progress)?;
+    let people_seen_in_training = trainer.parent.as_ref().map_or(0, |card| people_among(&card.seen, &sets));
+    let scored = trainer.cross_validate(&sets, folds)?;
+    Ok(Report { folds: Some(folds), people_seen_in_training, ..report(datasets, &scored, options.seed) })
 }
 
 pub(super) fn deal<'a>(

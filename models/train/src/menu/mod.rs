@@ -70,7 +70,13 @@ pub fn train(
         Some(folds) => trainer.cross_validate(&sets, folds)?,
         None => trainer.score(&network, &sets, |sequence| held_out.contains(&sequence.participant))?,
     };
-    let card = card::describe(datasets, &scored, options, trainer.parent.as_ref(), folds, notes);
+    let mut notes = notes.to_vec();
+    if let Some(seen @ 1..) = trainer.parent.as_ref().map(|card| evaluate::people_among(&card.seen, &sets)) {
+        notes.push(format!(
+            "The model that it began as was trained on {seen} of these people, so its scores lean high."
+        ));
+    }
+    let card = card::describe(datasets, &scored, options, trainer.parent.as_ref(), folds, &notes);
     let mut files = ModelFiles([(CARD_FILE, card_json(&card)), (WORDS_FILE, trainer.word_table.to_vec())].into());
     graph::write(&network, &mut files);
     Ok(files)
