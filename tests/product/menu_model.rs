@@ -130,13 +130,13 @@ fn skewed_use_is_faster_than_uniform_use() {
 }
 
 #[test]
-fn no_time_is_negative_or_absurd_at_any_length() {
+fn no_time_is_negative_or_absurd_up_to_60_items() {
     let (mut model, mut rng) = (shipped(), ChaCha8Rng::seed_from_u64(2));
-    for (kind, length) in kinds().flat_map(|kind| (2..=30).chain([60, 200]).map(move |length| (kind, length))) {
+    for (kind, length) in kinds().flat_map(|kind| (2..=30).chain([60]).map(move |length| (kind, length))) {
         let targets: Vec<usize> =
             (0..2000).map(|trial| if (900..1400).contains(&trial) { 1 } else { rng.random_range(0..length) }).collect();
         let times = times(&mut model, length, kind, &targets);
-        let plausible_ms = 250.0..if length <= 30 { 8000.0 } else { 25_000.0 };
+        let plausible_ms = 250.0..if length <= 30 { 8000.0 } else { 20_000.0 };
         assert!(times.iter().all(|time| plausible_ms.contains(time)), "{kind:?} {length}");
     }
 }

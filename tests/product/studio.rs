@@ -41,11 +41,16 @@ async fn the_heatmap_follows_the_pointer_and_the_caret_in_the_real_editor() {
     browser.press("[data-choice=green]").await;
     browser.wait("$('.editor[data-theme=green] [data-field=subject]')").await;
 
+    // The paper's model peaks at the pointer. The mixture need not, since people seldom look right at it.
+    browser.press("[data-choice=paper]").await;
+    browser.wait(READY).await;
     let content = browser.area(CONTENT).await;
     for (x, y) in [(content.x + 150.0, content.y + 90.0), (content.right() - 150.0, content.bottom() - 80.0)] {
         browser.move_to([x, y].into()).await;
         hottest_comes_to(&browser, x, y).await;
     }
+    browser.press("[data-choice=mixture]").await;
+    browser.wait(READY).await;
     browser.press(CONTENT).await;
     browser.move_to([content.right() + 60.0, content.y - 200.0].into()).await;
     browser.keys(&format!("Dear all,{0}{0}The heatmap follows what I type", fantoccini::key::Key::Enter)).await;

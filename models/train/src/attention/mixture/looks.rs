@@ -75,7 +75,7 @@ impl<'a> Source<'a> {
 }
 
 /// A real editor has both a mouse and a caret, and most recordings have one. The other is made up here, left at a random
-/// place before the real one was last used. That teaches the model that the input used last leads.
+/// place before the real one was last used. That teaches the model to favour the input used last.
 fn add_idle_input(moment: &mut Moment, recording: &Recording, rng: &mut ChaCha8Rng) {
     let (used, is_typing) = match (moment.caret, moment.mouse) {
         (Some(caret), None) if recording.mouse.is_empty() => (caret, true),
