@@ -85,9 +85,7 @@ async fn p2_landscape_stops_the_task_until_the_phone_is_upright() {
     phone.go(&server.link("s")).await;
     let (target, _) = phone.start_trial().await;
     let items = phone.items().await;
-    for (width, height) in [(2, 1), (667, 331)] {
-        phone.resize(width, height).await;
-    }
+    phone.resize(667, 331).await;
     phone.wait_for("rotate").await;
     phone.screenshot("phone-rotate").await;
     phone.press_at(items[0].1.centre()).await;
