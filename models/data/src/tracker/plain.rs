@@ -15,6 +15,8 @@ const NAMING: [&str; 7] =
 const USUAL_DURATION_MS: std::ops::Range<f64> = 10.0..10_000.0;
 /// No tracker samples more slowly.
 const MAX_STEP_MS: f64 = 110.0;
+const GOES_BACK: &str =
+    "time goes back here; sort the rows or, with several recordings, name each in a column called recording";
 const END: [&str; 4] = ["end", "endtime", "endtimestamp", "offset"];
 const X: [&str; 5] = ["x", "gazex", "fixationx", "gazepointx", "gazepositiononsurfacex"];
 const Y: [&str; 5] = ["y", "gazey", "fixationy", "gazepointy", "gazepositiononsurfacey"];
@@ -46,23 +48,26 @@ fn read(table: Table, options: &Options) -> Result<Gaze, ReadError> {
     }
 
     let (mut gaze, mut samples, mut last_ms) = (Gaze::default(), Vec::<Sample>::new(), f64::MIN);
-    gaze.recordings =
-        table.for_each_row(&NAMING, is_neon, options, |row| {
-            let (start_ms, is_off) =
-                (row.ms(clock)?, ["false", "0"].iter().any(|no| row.text(on_surface).eq_ignore_ascii_case(no)));
-            if std::mem::replace(&mut last_ms, start_ms) > start_ms && !is_neon {
-            return Err(row.fault("time goes back here; sort the rows or, with several recordings, name each in a column called recording"));
+    // Held until the end, since a fault in how the numbers are written would be the cause.
+    let mut goes_back = None;
+    gaze.recordings = table.for_each_row(&NAMING, is_neon, options, |row| {
+        let (start_ms, is_off) =
+            (row.ms(clock)?, ["false", "0"].iter().any(|no| row.text(on_surface).eq_ignore_ascii_case(no)));
+        if std::mem::replace(&mut last_ms, start_ms) > start_ms && !is_neon {
+            goes_back.get_or_insert_with(|| row.fault(GOES_BACK));
         }
         let at = row.point(point, [1.0; 2])?.filter(|_| !is_off);
-            let until_ms = |end| Ok::<_, ReadError>(row.ms(end)? - start_ms);
-            match duration.map(|duration| row.ms(duration)).or_else(|| end.map(until_ms)).transpose()? {
-                Some(duration_ms) if duration_ms < 0.0 => return Err(row.fault("the fixation ends before it starts")),
-                Some(duration_ms) => gaze.fixations.extend(at.map(|at| Fixation { start_ms, duration_ms, at })),
-                // Many trackers write 0, 0 for a lost sample.
-                None => samples.push(Sample { t_ms: start_ms, at: at.filter(|&at| at != Point { x: 0.0, y: 0.0 }) }),
-            }
-            Ok(())
-        })?;
+        let until_ms = |end| Ok::<_, ReadError>(row.ms(end)? - start_ms);
+        match duration.map(|duration| row.ms(duration)).or_else(|| end.map(until_ms)).transpose()? {
+            Some(duration_ms) if duration_ms < 0.0 => return Err(row.fault("the fixation ends before it starts")),
+            Some(duration_ms) => gaze.fixations.extend(at.map(|at| Fixation { start_ms, duration_ms, at })),
+            // Many trackers write 0, 0 for a lost sample.
+            None => samples.push(Sample { t_ms: start_ms, at: at.filter(|&at| at != Point { x: 0.0, y: 0.0 }) }),
+        }
+        Ok(())
+    })?;
+
+    goes_back.map_or(Ok(()), Err)?;
 
     let mut points: Vec<&mut Point> = gaze
         .fixations

@@ -40,6 +40,14 @@ fn unknown_units_get_a_message_that_says_what_to_pass() {
 }
 
 #[test]
+fn rows_that_cannot_be_one_recordings_gaze_are_refused_with_the_cause() {
+    assert!(error("start_ms,duration_ms,x,y\n900,200,3,4\n100,200,5,6").starts_with("line 3: time goes back"));
+    assert!(error("start_ms,x,y\n100,30,40\n400,50,60").contains("no column called duration or end"));
+    assert!(error("start_ms,duration_ms,x,y\n100,0.2,30,40\n400,0.3,50,60").contains("its unit"));
+    assert!(error("t_ms,x,y\n0,30,40\n300,50,60\n600,70,80").contains("too far apart"));
+}
+
+#[test]
 fn a_thousands_separator_is_never_taken_for_a_decimal_one() {
     for rows in ["100;250.5;3;4\n1,400;180;5;6", "100;250;3;4\n1.400;180;5;6"] {
         assert!(
