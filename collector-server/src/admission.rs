@@ -1,11 +1,12 @@
 //! Who gets a session, in which condition, and who may go on with one.
 
-use tapsight_study::api::{Open, Opened, Problem, Reason, Tally};
+use tapsight_study::api::{Open, Opened, Problem, Reason};
 use tapsight_study::derive::{History, Status};
 use tapsight_study::plan::Plan;
+use tapsight_study::research::Tally;
 
 use crate::refusal::{self, Refusal};
-use crate::store::{NewSession, Store, Study, Tx};
+use crate::store::{Actor, NewSession, Store, Study, Tx};
 use crate::{limits, secrets};
 
 /// Why a study takes nobody new. `tallies` matter only where it has a target.
@@ -26,6 +27,7 @@ pub async fn open(
     store: &Store,
     name: &str,
     request: &Open,
+    actor: Actor,
     within_rate: impl FnOnce() -> bool,
 ) -> Result<Opened, Refusal> {
     let is_random = |text: &String| text.len() == 32 && text.bytes().all(|byte| byte.is_ascii_hexdigit());
@@ -40,7 +42,7 @@ pub async fn open(
         Some(session) if session.study == name => session,
         Some(_) => return Err(refusal::unknown_session().into()),
         None => {
-            let id = newcomer(&mut tx, &study, request, within_rate).await?;
+            let id = newcomer(&mut tx, &study, request, actor, within_rate).await?;
             tx.add_credential(&id, &request.secret).await?;
             tx.session_by_secret(&request.secret).await?.ok_or_else(refusal::unknown_session)?
         }
@@ -66,10 +68,11 @@ async fn newcomer(
     tx: &mut Tx,
     study: &Study,
     request: &Open,
+    actor: Actor,
     within_rate: impl FnOnce() -> bool,
 ) -> Result<String, Refusal> {
-    let (definition, identity, simulated) = (&study.definition, &request.identity, request.simulated_seed.is_some());
-    if let Some(message) = identity.refusal(definition.recruiter.service).filter(|_| !simulated) {
+    let (definition, identity) = (&study.definition, &request.identity);
+    if let Some(message) = identity.refusal(definition.recruiter.service).filter(|_| actor != Actor::Program) {
         return Err(Problem::new(Reason::BadLink, message).into());
     }
     if let Some(participant) = &identity.participant
@@ -90,7 +93,7 @@ async fn newcomer(
     // Below 2^48, a seed survives JavaScript and spreadsheets.
     let seed = request.simulated_seed.unwrap_or_else(|| u64::from_le_bytes(secrets::random()) >> 16);
     let mut conditions = definition.conditions();
-    if !simulated {
+    if actor == Actor::Participant {
         let tallies = tx.tallies(definition).await?;
         let wrong_device = || Some(Problem::new(Reason::WrongDevice, definition.needs().refusal(&request.device)?));
         let too_many =
@@ -106,7 +109,6 @@ async fn newcomer(
     }
     let condition = &conditions[(seed % conditions.len() as u64) as usize];
     let plan = &Plan::new(definition, condition, seed);
-    let new =
-        NewSession { study: &definition.name, revision: study.revision, condition, simulated, seed, plan, identity };
+    let new = NewSession { study: &definition.name, revision: study.revision, condition, actor, seed, plan, identity };
     Ok(tx.add_session(new).await?)
 }

@@ -135,7 +135,7 @@ fn model<T>(
 }
 
 pub fn menu_model(folder: Option<&Path>) -> Result<(MenuModel, ModelFiles)> {
-    model(folder, &menu::FILES, |files| Ok((MenuModel::load(&files)?, files)))
+    model(folder, menu::FILES, |files| Ok((MenuModel::load(&files)?, files)))
 }
 
 /// The model of `method`, or the best one there is, and the files of every method that was looked for.

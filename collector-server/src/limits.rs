@@ -4,8 +4,12 @@ use std::time::Duration;
 
 /// A page sends at most a tenth of this at a time.
 pub const BODY_BYTES: usize = 2 << 20;
+/// A tracker's file or a rescue file, from the researcher.
+pub const RESEARCHERS_BODY_BYTES: usize = 512 << 20;
+pub const REASON_CHARACTERS: usize = 1000;
 /// How long a client may take over its headers, or stay silent within a body or between requests.
 pub const SILENCE: Duration = Duration::from_secs(10);
+/// For each [`BODY_BYTES`] that it may have.
 pub const WHOLE_BODY: Duration = Duration::from_secs(120);
 
 /// Over an hour of a 1,000 Hz mouse that never rests.

@@ -1,6 +1,7 @@
 //! The `tapsight` executable: HTTP API, store and command line.
 
 mod admission;
+mod background;
 mod collect;
 mod commands;
 mod embedded;
@@ -9,6 +10,7 @@ mod http;
 mod inputs;
 mod limits;
 mod refusal;
+mod research;
 mod secrets;
 mod store;
 
@@ -18,6 +20,7 @@ use std::process::ExitCode;
 use clap::Parser;
 
 fn main() -> ExitCode {
+    background::lower_process_if_asked();
     let Err(error) = commands::Cli::parse().run() else { return ExitCode::SUCCESS };
     // A reader such as `head` has all that it wanted.
     if error.downcast_ref::<std::io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe) {

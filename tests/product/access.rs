@@ -38,12 +38,18 @@ async fn every_route_refuses_no_credential_and_another_sessions() {
             ("/api/events", json!(forged), 401),
             ("/api/finish", json!(ticket), 401),
             ("/api/overview", Value::Null, 401),
+            ("/studio/published/index.json", Value::Null, 200),
+            ("/studio/published/{model}/{file}", Value::Null, 404),
+            ("/api/downloads/{study}/{what}", Value::Null, 401),
             ("/tapsight-data/tapsight.db", Value::Null, 404),
         ];
         for (route, body, status) in routes {
             let method = if body.is_null() { Method::GET } else { Method::POST };
             let request = api::client()
-                .request(method, format!("{}{}", server.url, route.replace("{study}", "s")))
+                .request(
+                    method,
+                    format!("{}{}", server.url, route.replace("{study}", "s").replace("{what}", "payments")),
+                )
                 .bearer_auth(secret);
             let response = if body.is_null() { request } else { request.json(&body) }.send().await.unwrap();
             assert_eq!(response.status(), status, "{route}");
@@ -63,6 +69,17 @@ async fn every_route_refuses_no_credential_and_another_sessions() {
     let router = std::fs::read_to_string(root().join("collector-server/src/http/mod.rs")).unwrap();
     for route in router.split(".route(\"").skip(1).map(|rest| rest.split('"').next().unwrap()) {
         assert!(tried.contains(&route), "{route} is not tried here");
+    }
+    let router = std::fs::read_to_string(root().join("collector-server/src/http/research/mod.rs")).unwrap();
+    let routes = Vec::from_iter(router.split(".route(").skip(1).map(|rest| rest.split('"').nth(1).unwrap()));
+    assert!(routes.len() > 10);
+    for (route, method) in
+        routes.into_iter().flat_map(|route| [Method::GET, Method::POST, Method::DELETE].map(|method| (route, method)))
+    {
+        let path =
+            route.replace("{study}", "s").replace("{session}", &victim.ticket.session).replace("{what}", "payments");
+        let request = api::client().request(method, format!("{}{path}", server.url)).bearer_auth(&victim.ticket.secret);
+        assert_eq!(request.send().await.unwrap().status(), 401, "{route}");
     }
     assert_eq!(other.finish().await.unwrap_err().reason, Reason::Incomplete);
     assert_eq!(server.export("s").events(&victim.ticket.session), before);

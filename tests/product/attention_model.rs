@@ -8,7 +8,7 @@ use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 use serde_json::{Value, json};
 use tapsight_data::attention::{Method, Mode};
-use tapsight_data::geometry::{PageBox, Point};
+use tapsight_data::geometry::Point;
 use tapsight_data::recording::{Group, Recording, Region, Screen};
 use tapsight_predict::attention::analysis::{guesses, is_near};
 use tapsight_predict::attention::features::Features;
@@ -78,10 +78,8 @@ fn no_online_map_changes_with_the_future_the_length_or_the_gaze() {
 
 /// Tapsight's own editor, which has groups that no real recording does.
 fn editor(application: Application, seed: u64) -> Recording {
-    let region = |(group, area)| Region { group, area: PageBox::from_screen(area, 0.0), from_ms: None, until_ms: None };
-    let regions =
-        Layout::synthesize(application, seed).arrange([1440.0, 900.0]).groups.into_iter().map(region).collect();
-    Recording { regions, duration_ms: 30_000.0, ..Recording::new("e".into(), "p".into(), Screen::new(1440.0, 900.0)) }
+    let boxes = Layout::synthesize(application, seed).arrange([1440.0, 900.0]).groups;
+    Recording { duration_ms: 30_000.0, ..Recording::of_boxes(Screen::new(1440.0, 900.0), boxes) }
 }
 
 #[test]
@@ -114,10 +112,7 @@ fn in_the_real_editor_maps_are_probabilities_and_follow_the_caret_and_the_pointe
             is_near(leader(11_000.0), recording.caret_at(11_000.0).unwrap(), features.grid),
             "{application}: typing"
         );
-        let cell = features.grid.cell(finish).unwrap();
-        let [before, after] =
-            [11_000.0, 14_800.0].map(|t_ms| model.map_at(&features, Mode::Online, t_ms).unwrap()[cell]);
-        assert!(after > 1.5 * before, "{application}: pointing, {before} then {after}");
+        assert!(is_near(leader(14_800.0), finish, features.grid), "{application}: pointing");
         for mode in Mode::ALL {
             let map = model.map_at(&features, mode, 5000.0).unwrap();
             assert!((map.sum() - 1.0).abs() < 1e-3 && map.iter().all(|&share| share > 0.0), "{application} {mode}");

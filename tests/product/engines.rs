@@ -3,6 +3,7 @@
 use crate::support::browser::{Browser, Engine};
 use crate::support::editor::one_task;
 use crate::support::server::Server;
+use crate::support::studio::READY;
 use crate::support::*;
 
 async fn everything_runs(engine: Engine) {
@@ -34,8 +35,14 @@ async fn everything_runs(engine: Engine) {
 
     for page in ["menu", "attention"] {
         browser.go(&format!("{}/studio/{page}", server.url)).await;
-        browser.wait("$('[data-prediction=ready]')").await;
+        browser.wait(READY).await;
+        browser.act_on("compare").await;
+        browser.act_on(if page == "menu" { "sort" } else { "shuffle" }).await;
+        browser.wait(&format!("{READY} && $('[data-verdict]') && $$('[data-design]').length == 2")).await;
+        browser.screenshot(&format!("studio-{page}-{engine:?}")).await;
     }
+    browser.go(&format!("{}/studio/studies?study=s&view=figures#token={TOKEN}", server.url)).await;
+    browser.charts_painted(3).await;
 }
 
 #[tokio::test]

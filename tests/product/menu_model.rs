@@ -21,7 +21,7 @@ use crate::support::*;
 
 fn shipped() -> MenuModel {
     let file = |name| (name, std::fs::read(root().join("models/shipped").join(name)).unwrap());
-    MenuModel::load(&ModelFiles(FILES.map(file).into())).unwrap()
+    MenuModel::load(&ModelFiles(FILES.iter().copied().map(file).collect())).unwrap()
 }
 
 fn menu(length: usize, organisation: Organisation) -> Menu {
@@ -130,19 +130,23 @@ fn skewed_use_is_faster_than_uniform_use() {
 }
 
 #[test]
-fn no_time_is_negative_or_absurd_up_to_60_items() {
+fn no_time_is_negative_or_absurd_at_any_length() {
     let (mut model, mut rng) = (shipped(), ChaCha8Rng::seed_from_u64(2));
-    for (kind, length) in kinds().flat_map(|kind| (2..=30).chain([60]).map(move |length| (kind, length))) {
+    for (kind, length) in kinds().flat_map(|kind| (2..=30).chain([60, 120, 200]).map(move |length| (kind, length))) {
         let targets: Vec<usize> =
             (0..2000).map(|trial| if (900..1400).contains(&trial) { 1 } else { rng.random_range(0..length) }).collect();
         let times = times(&mut model, length, kind, &targets);
-        let plausible_ms = 250.0..if length <= 30 { 8000.0 } else { 20_000.0 };
-        assert!(times.iter().all(|time| plausible_ms.contains(time)), "{kind:?} {length}");
+        let plausible_ms = 250.0..if length <= 30 { 8000.0 } else { 20_000f32.max(200.0 * length as f32) };
+        assert!(
+            times.iter().all(|time| plausible_ms.contains(time)),
+            "{kind:?} {length}: {:?}",
+            times.iter().fold((f32::MAX, 0f32), |ends, &time| (ends.0.min(time), ends.1.max(time)))
+        );
     }
 }
 
 #[test]
-fn memory_fades_and_matters_more_in_unordered_menus_than_in_alphabetical_ones() {
+fn memory_fades_and_matters_most_in_unordered_menus() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("labels.txt"), menu(12, Organisation::Unordered).labels.join("\n")).unwrap();
     let sways = rows(&tapsight(folder.path(), "predict menu labels.txt --memory").ok());
@@ -155,7 +159,7 @@ fn memory_fades_and_matters_more_in_unordered_menus_than_in_alphabetical_ones() 
         )
     });
     assert!(mean(&unordered[..3]) > mean(&unordered[5..]), "{unordered:?}");
-    assert!(mean(&unordered) > mean(&alphabetical), "{unordered:?} {alphabetical:?} {semantic:?}");
+    assert!(mean(&unordered) > mean(&alphabetical).max(mean(&semantic)), "{unordered:?} {alphabetical:?} {semantic:?}");
 }
 
 #[test]
@@ -260,18 +264,18 @@ fn from_scratch_on_150_people_it_comes_within_a_twentieth_of_the_noise_ceiling()
 }
 
 #[test]
-fn twenty_people_improve_the_shipped_model_and_a_seed_gives_one_model() {
+fn twenty_people_adapt_the_shipped_model_and_a_seed_gives_one_model() {
     let folder = with_people(21, 150);
     let files = |options: &str| {
         tapsight(folder.path(), &format!("train menu train.csv --from shipped --out model {options}")).ok();
-        FILES.map(|file| std::fs::read(folder.path().join("model").join(file)).unwrap())
+        Vec::from_iter(FILES.iter().map(|file| std::fs::read(folder.path().join("model").join(file)).unwrap()))
     };
     let (other_seed, first) = (files("--seed 2"), files(""));
     assert!(first == files("") && first != other_seed);
     let ([before, ceiling], [after, _]) =
         (on_test_people(folder.path(), ""), on_test_people(folder.path(), "--model model"));
     println!("fine-tuned on 21 simulated people: R² {before:.3} before, {after:.3} after, the true means {ceiling:.3}");
-    assert!(after > before + 1.0, "{before} {after} {ceiling}");
+    assert!(after > before && after > ceiling - 0.15, "{before} {after} {ceiling}");
     let card = String::from_utf8_lossy(&first[0]);
     assert!(card.contains("bailly") && card.contains("No real touch data") && !card.contains("\"1-0\""), "{card}");
     let (_, warning) = tapsight(folder.path(), "evaluate menu train.csv --from model --folds 2").both();

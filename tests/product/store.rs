@@ -85,11 +85,11 @@ async fn a_store_export_or_model_from_a_newer_release_is_refused_by_name_and_lef
         assert!(tapsight(place.path(), line).fails().contains("model/2, from a newer release"), "{line}");
     }
 
-    place.sql("INSERT INTO store_format VALUES (2)").await;
+    place.sql("INSERT INTO store_format VALUES (3)").await;
     let file = || std::fs::read(place.path().join("tapsight-data/tapsight.db")).ok();
     let before = file();
     for line in ["serve --listen 127.0.0.1:0", "study add study.toml", "backup b.db"] {
-        assert!(place.command(line).fails().contains("store/2, from a newer release"), "{line}");
+        assert!(place.command(line).fails().contains("store/3, from a newer release"), "{line}");
     }
     assert_eq!(file(), before);
 }

@@ -105,7 +105,9 @@ impl Visit {
         }
         let bad_link =
             self.keeper.identity.refusal(self.welcome.service).map(|message| Problem::new(Reason::BadLink, message));
-        match bad_link.or_else(|| self.welcome.unavailable.clone()) {
+        // A study can be piloted while it is closed. The server checks the claim at consent.
+        match bad_link.or_else(|| self.welcome.unavailable.clone().filter(|_| !self.keeper.identity.claims_to_pilot()))
+        {
             Some(problem) => self.refuse(problem),
             None => self.page.set(Page::Consent(self.clone())),
         }

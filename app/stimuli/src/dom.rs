@@ -71,13 +71,18 @@ pub fn area(element: &Element) -> ScreenBox {
     screen_box(&element.get_bounding_client_rect())
 }
 
+/// Has the browser save what is at `address`. With no `name`, the server's counts.
+pub fn save_from(address: &str, name: &str) {
+    if let Ok(link) = document().create_element("a") {
+        link.set_attribute("href", address).and_then(|()| link.set_attribute("download", name)).ok();
+        link.unchecked_into::<HtmlElement>().click();
+    }
+}
+
 /// Has the browser save `bytes` as a file.
 pub fn download(name: &str, bytes: &[u8]) {
     let url = ObjectUrl::from(Blob::new_with_options(bytes, Some("application/octet-stream")));
-    if let Ok(link) = document().create_element("a") {
-        link.set_attribute("href", &url).and_then(|()| link.set_attribute("download", name)).ok();
-        link.unchecked_into::<HtmlElement>().click();
-    }
+    save_from(&url, name);
     // Safari reads the address only after its user agrees to the download.
     gloo::timers::callback::Timeout::new(120_000, move || drop(url)).forget();
 }

@@ -32,6 +32,15 @@ fn reveal(log: Log, started_ms: f64) {
     );
 }
 
+/// A menu's items, for an element of the class `menu`.
+pub fn rows(PlannedMenu { menu, group_starts }: PlannedMenu) -> AnyView {
+    let item = |(index, label): (usize, String)| {
+        let class = if group_starts.contains(&index) { "menu-item starts-group" } else { "menu-item" };
+        view! { <button class=class role="menuitem" tabindex="-1" dir="auto" data-hit=index>{label}</button> }
+    };
+    menu.labels.into_iter().enumerate().map(item).collect_view().into_any()
+}
+
 /// The machine that `log` feeds decides what each input means, and sets `phase`. `children` show with the prompt.
 #[component]
 pub fn MenuTrial(
@@ -94,18 +103,13 @@ pub fn MenuTrial(
                 .for_each(|item| log.now(Event::MenuPlaced { first_item: dom::area(&item) }));
             dom::focus(Some(list));
         });
-        let PlannedMenu { menu, group_starts } = planned.get_value();
-        let item = |(index, label): (usize, String)| {
-            let class = if group_starts.contains(&index) { "menu-item starts-group" } else { "menu-item" };
-            view! { <button class=class role="menuitem" tabindex="-1" dir="auto" data-hit=index>{label}</button> }
-        };
         let arrows = move |event| {
             list.get_untracked().into_iter().for_each(|list| dom::move_focus(&event, &dom::select_all(&list, ITEMS)))
         };
         view! {
             <p class="menu-goal" data-target dir="auto">{label()}</p>
             <div class="menu" role="menu" aria-label=format!("Find {}", label()) tabindex="-1" node_ref=list on:keydown=arrows>
-                {menu.labels.into_iter().enumerate().map(item).collect_view()}
+                {rows(planned.get_value())}
             </div>
         }
     };

@@ -1,74 +1,60 @@
-//! The studio: a designer's live previews, which need no server, and the researcher's overview, which does.
+//! The studio: a designer's live previews, which need no server, and the researcher's dashboard, which does.
 
 mod attention;
-mod card;
-mod chart;
-mod controls;
+mod design;
 mod menu;
-mod predictor;
+mod models;
+mod route;
 mod studies;
+mod ui;
 
 use leptos::prelude::*;
-use tapsight_data::named_enum;
 use tapsight_stimuli::changing;
-use tapsight_stimuli::dom::listen;
-use wasm_bindgen::JsValue;
 
-use self::predictor::Predictor;
+use self::design::work::Work;
+use self::models::Models;
+use self::route::{Route, Tab};
+use self::studies::client::Client;
+use self::ui::notice::Notices;
 
-named_enum! {
-    /// Each name is the last part of the page's address.
-    pub enum Tab { Attention = "attention", Menu = "menu", Studies = "studies" }
-}
-
-impl Tab {
-    fn from_address() -> Self {
-        let path = window().location().pathname().unwrap_or_default();
-        path.rsplit('/').next().and_then(|name| name.parse().ok()).unwrap_or(Self::Attention)
-    }
-
-    fn title(self) -> &'static str {
-        match self {
-            Self::Attention => "Attention",
-            Self::Menu => "Menus",
-            Self::Studies => "Studies",
-        }
-    }
+/// What outlives a visit to another tab.
+#[derive(Clone, Copy)]
+pub struct Studio {
+    pub route: Route,
+    pub work: Work,
+    pub models: Models,
+    pub client: Client,
+    pub notices: Notices,
 }
 
 fn studio() -> impl IntoView {
-    let (tab, predictor) = (RwSignal::new(Tab::from_address()), Predictor::new());
-    // A design outlives a visit to another tab.
-    let (screen, menu) = (attention::Design::new(), menu::Design::new());
-    listen(&window(), "popstate", move |_: &web_sys::Event| tab.set(Tab::from_address()));
+    let (route, notices) = (Route::new(), Notices::new());
+    let studio =
+        Studio { route, notices, work: Work::new(route, notices), models: Models::new(), client: Client::new(route) };
+    let tab = Memo::new(move |_| route.tab());
     Effect::new(move || document().set_title(&format!("{} · Tapsight", tab.get().title())));
     let link = move |to: Tab| {
-        let go = move |event: web_sys::MouseEvent| {
-            if !(event.ctrl_key() || event.meta_key() || event.shift_key()) {
-                event.prevent_default();
-                window()
-                    .history()
-                    .and_then(|history| history.push_state_with_url(&JsValue::NULL, "", Some(to.name())))
-                    .ok();
-                tab.set(to);
-            }
-        };
-        view! { <a href=to.name() aria-current=move || (tab.get() == to).then_some("page") on:click=go>{to.title()}</a> }
+        view! { <a href=route.address(to, "") aria-current=move || (tab.get() == to).then_some("page") on:click=move |event| route.follow(&event, to, "")>{to.title()}</a> }
     };
-    let page = move |tab| match tab {
-        Tab::Attention => attention::page(screen, predictor),
-        Tab::Menu => menu::page(menu, predictor),
-        Tab::Studies => studies::page(),
+    let page = move |tab| {
+        studio.models.look_for_published();
+        match tab {
+            Tab::Attention => attention::page(studio),
+            Tab::Menu => menu::page(studio),
+            Tab::Studies => studies::page(studio),
+        }
     };
     view! {
         <header class="top">
             <span class="brand">"Tapsight"</span>
-            <nav>{Tab::ALL.map(link)}</nav>
+            <nav>{Tab::ALL.into_iter().filter(|&tab| tab != Tab::Studies || route.has_server).map(link).collect_view()}</nav>
+            {changing(move || tab.get().kind().map(|kind| design::bar::bar(studio, kind)).into_any())}
         </header>
         {changing(move || {
             let tab = tab.get();
             untrack(|| page(tab))
         })}
+        {notices.view()}
     }
 }
 

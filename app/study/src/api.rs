@@ -91,41 +91,6 @@ pub struct Saved {
     pub latest_load: u32,
 }
 
-/// What the researcher sees: `GET /api/overview`, with the token.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Overview {
-    pub studies: Vec<StudyOverview>,
-    /// Why the store cannot be read or written.
-    pub trouble: Option<String>,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct StudyOverview {
-    pub name: String,
-    pub title: String,
-    pub closed: bool,
-    pub target: Option<u32>,
-    /// What follows `/s/{name}` in the link for its recruiter.
-    pub link_query: String,
-    pub tallies: Vec<Tally>,
-}
-
-/// People's sessions in one condition.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Tally {
-    pub condition: String,
-    pub started: u32,
-    pub finished: u32,
-    /// Unfinished, and heard from recently enough to keep their place.
-    pub active: u32,
-}
-
-impl Tally {
-    pub fn taken(&self) -> u32 {
-        self.finished + self.active
-    }
-}
-
 named_enum! {
     pub enum Reason {
         Invalid = "invalid",

@@ -43,6 +43,12 @@ named_enum! {
     pub enum Area { Left = "left", Right = "right", Above = "above", Below = "below" }
 }
 
+impl Area {
+    pub fn phrase(self) -> &'static str {
+        ["left of the text", "right of the text", "above the text", "below the text"][self as usize]
+    }
+}
+
 impl Application {
     /// Figure 2.
     pub fn groups(self) -> &'static [Group] {
@@ -57,6 +63,11 @@ impl Application {
             Self::ProductReview => &[Title, Content, Finish, Image, Window],
             Self::Documentation => &[Title, Content, Settings, Finish, Profile],
         }
+    }
+
+    /// Those of G3 to G7 that it has.
+    pub fn movable(self) -> Vec<Group> {
+        self.groups().iter().copied().filter(|group| (Group::Formatting..=Group::Image).contains(group)).collect()
     }
 
     pub fn has(self, group: Group) -> bool {
@@ -96,8 +107,7 @@ impl Layout {
     pub fn synthesize(application: Application, seed: u64) -> Self {
         let mut rng = ChaCha8Rng::seed_from_u64(seed);
         rng.set_stream(application as u64);
-        let movable = |group: &Group| (Group::Formatting..=Group::Image).contains(group);
-        let mut groups: Vec<Group> = application.groups().iter().copied().filter(movable).collect();
+        let mut groups = application.movable();
         groups.shuffle(&mut rng);
         let mut layout = Self { application, placed: Vec::new() };
         for group in groups {
@@ -107,6 +117,31 @@ impl Layout {
         }
         layout.placed.sort_by_key(|&(area, _)| area);
         layout
+    }
+
+    /// What keeps it from being one of the paper's layouts.
+    pub fn check(&self) -> Result<(), String> {
+        let (mut placed, wanted) =
+            (Vec::from_iter(self.placed.iter().map(|&(_, group)| group)), self.application.movable());
+        placed.sort();
+        if placed != wanted {
+            let names = Vec::from_iter(wanted.iter().map(|group| group.name())).join(", ");
+            return Err(format!("{} needs a place for each of {names}, and for no other", self.application));
+        }
+        match Area::ALL.into_iter().find(|&area| self.groups_in(area).count() > MAX_GROUPS_IN_AN_AREA) {
+            Some(area) => Err(format!("at most {MAX_GROUPS_IN_AN_AREA} groups fit {}", area.phrase())),
+            None => Ok(()),
+        }
+    }
+
+    /// The layout with `group` moved to `area`, after `index` of the others there.
+    pub fn moved(&self, group: Group, area: Area, index: usize) -> Result<Self, String> {
+        let mut moved = self.clone();
+        moved.placed.retain(|&(_, other)| other != group);
+        moved.placed.sort_by_key(|&(area, _)| area);
+        let at = moved.placed.partition_point(|&(other, _)| other < area) + index.min(moved.groups_in(area).count());
+        moved.placed.insert(at, (area, group));
+        moved.check().map(|()| moved)
     }
 
     pub fn groups_in(&self, area: Area) -> impl Iterator<Item = Group> {
@@ -194,6 +229,17 @@ mod tests {
         for application in Application::ALL {
             assert!((3..=4).contains(&pool.iter().filter(|layout| layout.application == application).count()));
         }
+    }
+
+    #[test]
+    fn a_group_moves_to_its_place_unless_the_area_is_full() {
+        let mut layout = Layout::synthesize(Application::Blog, 3);
+        for (group, area) in Application::Blog.movable().into_iter().zip(Area::ALL) {
+            layout = layout.moved(group, area, 0).unwrap();
+        }
+        layout = layout.moved(Group::Finish, Area::Left, 0).unwrap().moved(Group::Settings, Area::Left, 9).unwrap();
+        assert_eq!(Vec::from_iter(layout.groups_in(Area::Left)), [Group::Finish, Group::Formatting, Group::Settings]);
+        assert_eq!(layout.moved(Group::Profile, Area::Left, 0).unwrap_err(), "at most 3 groups fit left of the text");
     }
 
     proptest! {

@@ -12,4 +12,5 @@ pub mod layout;
 pub mod machine;
 pub mod plan;
 pub mod recruiter;
+pub mod research;
 pub mod simulate;

@@ -6,6 +6,8 @@ use tapsight_data::named_enum;
 const MAX_ID_CHARACTERS: usize = 200;
 /// A shorter submission ID could be guessed, so it resumes nothing.
 const MIN_SUBMISSION_CHARACTERS: usize = 8;
+/// Begins the ID in a link that a researcher pilots with. The rest of it shows the server that it made that link.
+pub const PILOT_PREFIX: &str = "pilot-";
 const PROLIFIC_RETURN: &str = "https://app.prolific.com/submissions/complete?cc=";
 
 named_enum! {
@@ -61,13 +63,15 @@ impl Recruiter {
         let url = url.clone().or_else(|| Some(format!("{PROLIFIC_RETURN}{}", percent_encoded(prolific?))));
         Exit { code: code.clone(), url }
     }
+}
 
+impl Service {
     /// What to put after a study's link when giving it to the service.
-    pub fn link_query(&self) -> &'static str {
-        match self.service {
-            Service::Prolific => "?PROLIFIC_PID={{%PROLIFIC_PID%}}&STUDY_ID={{%STUDY_ID%}}&SESSION_ID={{%SESSION_ID%}}",
-            Service::Sona => "?survey_code=%SURVEY_CODE%",
-            Service::Link | Service::Connect => "",
+    pub fn link_query(self) -> &'static str {
+        match self {
+            Self::Prolific => "?PROLIFIC_PID={{%PROLIFIC_PID%}}&STUDY_ID={{%STUDY_ID%}}&SESSION_ID={{%SESSION_ID%}}",
+            Self::Sona => "?survey_code=%SURVEY_CODE%",
+            Self::Link | Self::Connect => "",
         }
     }
 }
@@ -92,6 +96,10 @@ impl Identity {
             participant: first(&["PROLIFIC_PID", "participantId", "survey_code", "participant"]),
             submission: first(&["SESSION_ID", "assignmentId"]),
         }
+    }
+
+    pub fn claims_to_pilot(&self) -> bool {
+        self.participant.as_ref().is_some_and(|id| id.starts_with(PILOT_PREFIX))
     }
 
     /// Why nobody can take part under this identity, in words for the visitor.

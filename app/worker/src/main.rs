@@ -2,7 +2,6 @@
 
 mod models;
 
-use futures_util::StreamExt;
 use gloo::events::EventListener;
 use js_sys::{Array, Uint8Array};
 use tapsight_protocol::{Message, decode, encode};
@@ -20,20 +19,14 @@ fn post(message: &Message) {
 
 fn main() {
     std::panic::set_hook(Box::new(|_| post(&Message::Crashed)));
-    let (inbox, mut requests) = futures_channel::mpsc::unbounded();
+    let mut models = models::Models::default();
     let receive = move |event: &web_sys::Event| {
-        inbox.unbounded_send(Uint8Array::new(&event.unchecked_ref::<MessageEvent>().data()).to_vec()).ok();
+        let reply = match decode(&Uint8Array::new(&event.unchecked_ref::<MessageEvent>().data()).to_vec()) {
+            Some(request) => models.answer(request).map_err(|error| error.to_string()),
+            None => Err("The studio and its worker are from different releases. Reload the page.".into()),
+        };
+        post(&Message::Reply(reply));
     };
     EventListener::new(&scope(), "message", receive).forget();
-    wasm_bindgen_futures::spawn_local(async move {
-        let mut models = models::Models::default();
-        while let Some(bytes) = requests.next().await {
-            let reply = match decode(&bytes) {
-                Some(request) => models.answer(request).await.map_err(|error| error.to_string()),
-                None => Err("The studio and its worker are from different releases. Reload the page.".into()),
-            };
-            post(&Message::Reply(reply));
-        }
-    });
     post(&Message::Ready);
 }

@@ -1,90 +1,107 @@
-//! Answers requests, and fetches each model when it is first needed.
+//! Answers requests.
 
-use futures_util::future::try_join_all;
-use gloo::net::http;
-use ndarray::{ArrayD, Axis};
-use tapsight_data::attention::Method;
+use std::collections::BTreeSet;
+
+use ndarray::{ArrayView2, Axis, Ix2};
+use tapsight_data::attention::{Method, Mode, levels};
+use tapsight_data::model::Model;
 use tapsight_data::recording::Recording;
 use tapsight_predict::ModelFiles;
-use tapsight_predict::attention::features::Features;
-use tapsight_predict::attention::{self, AttentionModel};
-use tapsight_predict::menu::{self, MenuModel, PredictedTable};
-use tapsight_protocol::{Answer, Map, Request};
+use tapsight_predict::attention::features::{Features, TIME_POINTS, time_point_ms};
+use tapsight_predict::attention::{self, AttentionModel, analysis};
+use tapsight_predict::menu::{MenuModel, PredictedTable};
+use tapsight_protocol::{Answer, Map, Request, Stretch};
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+const NOT_LOADED: &str = "The model is not loaded.";
 
 #[derive(Default)]
 pub struct Models {
     menu: Option<MenuModel>,
     attention: [Option<AttentionModel>; Method::ALL.len()],
-    live: Recording,
+    recordings: [Recording; 2],
 }
 
-/// From beside the worker's own script, so that any static host will do.
-async fn fetch(names: &[&'static str]) -> Result<ModelFiles> {
-    let file = async |name: &'static str| -> Result<_> {
-        let missing = || format!("The model's file {name} could not be loaded. Check the connection.");
-        let response = http::Request::get(&format!("shipped/{name}")).send().await.ok().filter(http::Response::ok);
-        Ok((name, response.ok_or_else(missing)?.binary().await.map_err(|_| missing())?))
-    };
-    Ok(ModelFiles(try_join_all(names.iter().map(|name| file(name))).await?.into_iter().collect()))
-}
-
-fn mean(maps: ArrayD<f32>) -> Map {
-    let map = if maps.ndim() == 3 { maps.sum_axis(Axis(0)) / maps.shape()[0] as f32 } else { maps };
-    Map { columns: map.shape()[1], values: map.iter().copied().collect() }
+fn describe(map: ArrayView2<f32>, features: &Features, mode: Mode, t_ms: f64) -> Map {
+    let (recording, moment) = (features.recording, Some(t_ms).filter(|_| mode.is_dynamic()));
+    let boxes =
+        moment.map_or_else(|| Vec::from_iter(recording.boxes_as_designed()), |t_ms| recording.boxes_at(t_ms).collect());
+    let groups: BTreeSet<_> = boxes.iter().map(|&(group, _)| group).collect();
+    let shares = analysis::shares(map, boxes.into_iter());
+    Map {
+        columns: map.ncols(),
+        levels: levels(map.as_standard_layout().as_slice().unwrap_or_default()),
+        shares: groups.into_iter().map(|group| (group, shares[group as usize])).collect(),
+        peak: analysis::peak(map),
+        mouse: moment.and_then(|t_ms| recording.mouse_at(t_ms)),
+        caret: moment.and_then(|t_ms| recording.caret_at(t_ms)),
+    }
 }
 
 impl Models {
-    async fn menu(&mut self) -> Result<&mut MenuModel> {
-        Ok(match &mut self.menu {
-            Some(model) => model,
-            empty => empty.insert(MenuModel::load(&fetch(&menu::FILES).await?)?),
-        })
-    }
-
-    async fn attention(models: &mut [Option<AttentionModel>], method: Method) -> Result<&mut AttentionModel> {
-        Ok(match &mut models[method as usize] {
-            Some(model) => model,
-            empty => empty.insert(AttentionModel::load(&fetch(attention::files(method)).await?, method)?),
-        })
-    }
-
-    pub async fn answer(&mut self, request: Request) -> Result<Answer> {
-        Ok(match request {
-            Request::MenuCard => Answer::Card(serde_json::to_vec(&self.menu().await?.card)?),
-            Request::AttentionCard(method) => {
-                Answer::Card(serde_json::to_vec(&Self::attention(&mut self.attention, method).await?.card)?)
+    fn load(&mut self, model: Model, files: Vec<(String, Vec<u8>)>) -> Result<()> {
+        let known = |(name, bytes): (String, _)| Some((*model.files().iter().find(|known| **known == name)?, bytes));
+        let files = ModelFiles(files.into_iter().filter_map(known).collect());
+        match model {
+            Model::Menu => {
+                let mut loaded = MenuModel::load(&files)?;
+                loaded.verify()?;
+                self.menu = Some(loaded);
             }
-            Request::Menu { menu, input, blocks } => Answer::Times(
-                self.menu()
-                    .await?
-                    .predict_blocks(menu, input, blocks)?
-                    .rows()
-                    .into_iter()
-                    .map(|row| row.to_vec())
-                    .collect(),
-            ),
-            Request::Memory { labels, input } => Answer::Memory(self.menu().await?.memory(&labels, input)?),
+            Model::Attention(method) => {
+                let mut loaded = AttentionModel::load(&files, method)?;
+                loaded.verify()?;
+                self.attention[method as usize] = Some(loaded);
+            }
+        }
+        Ok(())
+    }
+
+    pub fn answer(&mut self, request: Request) -> Result<Answer> {
+        let menu_model = self.menu.as_mut().ok_or(NOT_LOADED);
+        let attention_model = match request.model() {
+            Model::Attention(method) => self.attention[method as usize].as_mut().ok_or(NOT_LOADED),
+            Model::Menu => Err(NOT_LOADED),
+        };
+        Ok(match request {
+            Request::Load(model, files) => self.load(model, files).map(|()| Answer::Loaded)?,
+            Request::Menu { menu, input, blocks, uses } => {
+                let model = menu_model?;
+                let times_ms = model.predict_blocks(menu.clone(), input, blocks)?;
+                let times_ms = times_ms.rows().into_iter().map(|row| row.to_vec()).collect();
+                Answer::Times { times_ms, usage_ms: model.predict_usage(menu, input, &uses)? }
+            }
+            Request::Memory { labels, input } => Answer::Memory(menu_model?.memory(&labels, input)?),
             Request::Table(file) => {
-                let PredictedTable { csv, rows, caution } =
-                    self.menu().await?.predict_table(tapsight_data::text(&file)?)?;
+                let PredictedTable { csv, rows, caution } = menu_model?.predict_table(tapsight_data::text(&file)?)?;
                 Answer::Table { csv, rows, caution }
             }
-            Request::Live { tail, fresh, method, mode } => {
+            Request::Frame { stretch: Stretch { second, fresh, tail }, mode, at_ms, .. } => {
+                let recording = &mut self.recordings[usize::from(second)];
                 if fresh {
-                    self.live = Recording::default();
+                    *recording = Recording::default();
                 }
-                self.live.append(serde_json::from_slice(&tail)?);
-                let model = Self::attention(&mut self.attention, method).await?;
-                Answer::Map(mean(model.map_at(&Features::new(&self.live), mode, self.live.duration_ms)?.into_dyn()))
+                if !tail.is_empty() {
+                    recording.append(serde_json::from_slice(&tail)?);
+                }
+                let (features, t_ms) = (Features::new(recording), at_ms.unwrap_or(recording.duration_ms));
+                Answer::Map(describe(attention_model?.map_at(&features, mode, t_ms)?.view(), &features, mode, t_ms))
             }
-            Request::Recording { file, method, mode } => {
-                let maps =
-                    Self::attention(&mut self.attention, method).await?.predict(&Recording::read(&file)?, mode)?;
-                let mut npy = Vec::new();
+            Request::Peaks { file, .. } => {
+                let (model, recording) = (attention_model?, Recording::read(&file)?);
+                let features = Features::new(&recording);
+                let peak = |index| {
+                    Ok(analysis::peak(model.map_at(&features, Mode::Online, time_point_ms(&recording, index))?.view()))
+                };
+                Answer::Peaks((0..TIME_POINTS).map(peak).collect::<Result<_>>()?)
+            }
+            Request::Recording { file, mode, .. } => {
+                let recording = Recording::read(&file)?;
+                let (maps, mut npy) = (attention_model?.predict(&recording, mode)?, Vec::new());
                 attention::write_npy(&maps, &mut npy)?;
-                Answer::Maps { npy, mean: mean(maps) }
+                let sum = if maps.ndim() == 3 { maps.sum_axis(Axis(0)) } else { maps }.into_dimensionality::<Ix2>()?;
+                Answer::Maps { npy, mean: describe(sum.view(), &Features::new(&recording), Mode::Static, 0.0) }
             }
         })
     }

@@ -9,19 +9,26 @@ mod session;
 mod simulate;
 mod study;
 mod train;
+mod train_study;
 
 use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, CommandFactory, Parser, Subcommand};
+use tapsight_data::sheet;
 
 use crate::secrets;
 use crate::store::Store;
 
 /// Measure and predict how people use interfaces. Without a command, it serves.
 #[derive(Parser)]
-#[command(name = "tapsight", version, args_conflicts_with_subcommands = true)]
+#[command(
+    name = "tapsight",
+    version,
+    args_conflicts_with_subcommands = true,
+    after_help = "Example: tapsight --data my-lab"
+)]
 pub struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -38,10 +45,10 @@ enum Command {
     #[command(after_help = "Example: export TAPSIGHT_TOKEN=$(tapsight token)")]
     Token(Place),
     /// Add, list, open or close studies
-    #[command(subcommand)]
+    #[command(subcommand, after_help = "Example: tapsight study list")]
     Study(study::Study),
-    /// List, resume, delete or import sessions, or attach an eye tracker's file
-    #[command(subcommand)]
+    /// List, resume, exclude, delete or import sessions, or attach an eye tracker's file
+    #[command(subcommand, after_help = "Example: tapsight session list menu")]
     Session(session::Command),
     /// Pilot a study with simulated participants, over the real API
     #[command(after_help = "Example: tapsight simulate menu --url http://127.0.0.1:8080 --participants 20")]
@@ -66,17 +73,20 @@ enum Command {
         place: Place,
     },
     /// Fit a model, and write it as ONNX with its card
-    #[command(subcommand)]
+    #[command(subcommand, after_help = "Example: tapsight train menu menu-data --out my-model")]
     Train(train::Train),
     /// Score a model beside its baselines
-    #[command(subcommand)]
+    #[command(subcommand, after_help = "Example: tapsight evaluate menu menu-data")]
     Evaluate(evaluate::Evaluate),
     /// Run a model
-    #[command(subcommand)]
+    #[command(subcommand, after_help = "Example: tapsight predict menu labels.txt")]
     Predict(predict::Predict),
     /// Print the fixations in an eye tracker's export as CSV, in the display's pixels
     #[command(after_help = "Example: tapsight fixations all_gaze.csv --screen 1920x1080")]
     Fixations(gaze::TrackerFile),
+    /// Print a script that completes commands and options in a shell
+    #[command(after_help = "Example: tapsight completions bash > ~/.local/share/bash-completion/completions/tapsight")]
+    Completions { shell: clap_complete::Shell },
 }
 
 /// Where the store is.
@@ -118,6 +128,11 @@ impl Cli {
                 store.restore(&file).await.inspect(|()| eprintln!("Restored {}.", file.display()))
             }),
             Command::Fixations(file) => file.print_fixations(),
+            Command::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Self::command(), "tapsight", &mut script);
+                print(script)
+            }
             Command::Train(train) => train.run(),
             Command::Evaluate(evaluate) => evaluate.run(),
             Command::Predict(predict) => predict.run(),
@@ -132,10 +147,26 @@ fn print(text: impl AsRef<[u8]>) -> Result<()> {
 
 /// Prints rows as CSV, with every cell kept from running as a formula.
 fn print_csv<const N: usize>(header: [&str; N], rows: impl IntoIterator<Item = [String; N]>) -> Result<()> {
-    let mut writer = csv::Writer::from_writer(Vec::new());
-    writer.write_record(header)?;
-    for row in rows {
-        writer.write_record(row.iter().map(|cell| tapsight_data::sheet::guard(cell).into_owned()))?;
+    let guarded = |row: [String; N]| row.iter().map(|cell| sheet::guard(cell).into_owned()).collect();
+    print(sheet::write([header.map(String::from)].into_iter().chain(rows).map(guarded)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_command_has_an_example_that_parses() {
+        let mut commands = vec![Cli::command()];
+        while let Some(command) = commands.pop() {
+            let help = command.get_after_help().unwrap_or_else(|| panic!("{command} has no example")).to_string();
+            let line = help[help.find("tapsight ").unwrap()..].split(['>', ')']).next().unwrap();
+            let words = line
+                .split('\'')
+                .enumerate()
+                .flat_map(|(index, part)| if index % 2 == 1 { vec![part] } else { part.split_whitespace().collect() });
+            assert!(Cli::try_parse_from(words).is_ok(), "{help}");
+            commands.extend(command.get_subcommands().cloned());
+        }
     }
-    print(writer.into_inner()?)
 }

@@ -151,8 +151,10 @@ impl PredictAttention {
 fn picture(maps: ArrayD<f32>, path: &Path) -> Result<()> {
     let map = if maps.ndim() == 3 { maps.sum_axis(Axis(0)) } else { maps };
     let values: Vec<f32> = map.iter().copied().collect();
-    let pixels: Vec<u8> =
-        levels(&values).flat_map(|level| colorous::INFERNO.eval_continuous(level).as_array()).collect();
+    let pixels: Vec<u8> = levels(&values)
+        .into_iter()
+        .flat_map(|level| colorous::INFERNO.eval_rational(level.into(), 256).as_array())
+        .collect();
     let mut encoder = png::Encoder::new(files::create(path)?, map.shape()[1] as u32, map.shape()[0] as u32);
     encoder.set_color(png::ColorType::Rgb);
     let mut writer = encoder.write_header()?;

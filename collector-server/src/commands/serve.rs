@@ -9,6 +9,7 @@ use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use tokio::net::TcpListener;
 
 use super::{Place, print};
+use crate::background::Launcher;
 use crate::http::{self, listen};
 use crate::secrets;
 
@@ -44,7 +45,7 @@ impl Serve {
 
             let mut links = format!("Studio: http://{shown}/studio/attention\n");
             for study in store.studies().await? {
-                let (name, query) = (&study.definition.name, study.definition.recruiter.link_query());
+                let (name, query) = (&study.definition.name, study.definition.recruiter.service.link_query());
                 links += &format!("Study {name}: http://{shown}/s/{name}{query}\n");
             }
             if std::io::stdout().is_terminal() {
@@ -60,7 +61,17 @@ impl Serve {
                     address.port()
                 );
             }
-            listen::serve(listener, http::router(store.clone(), &token, self.trusted_proxy.clone()), stop).await;
+            let launcher = Launcher {
+                program: std::env::current_exe()?,
+                data: self.place.data.clone(),
+                database_url: self.place.database_url.clone(),
+            };
+            listen::serve(
+                listener,
+                http::router(store.clone(), &token, self.trusted_proxy.clone(), address, launcher),
+                stop,
+            )
+            .await;
             Ok(())
         })
     }

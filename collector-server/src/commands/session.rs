@@ -4,27 +4,38 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::{Args, Subcommand};
-use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use tapsight_study::derive::{History, Status, tables};
 
 use super::gaze::TrackerFile;
 use super::study::Named;
 use super::{Place, print, print_csv};
-use crate::collect::{self, Parcel};
+use crate::collect::Parcel;
 use crate::store::{Appender, Session, Store};
-use crate::{files, secrets};
+use crate::{files, research};
 
 #[derive(Subcommand)]
 pub enum Command {
     /// Print each session's status, missing events and flags as CSV
     #[command(after_help = "Example: tapsight session list menu")]
     List(Named),
-    /// Print the payment list as CSV: the only place where recruiters' IDs appear
+    /// Print the payment list as CSV, with the recruiters' IDs that no export has
     #[command(after_help = "Example: tapsight session payments menu > payments.csv")]
     Payments(Named),
     /// Print the path of a link that resumes a session in any browser
     #[command(after_help = "Example: tapsight session link menu P01")]
     Link(Whose),
+    /// Leave a session out of the results, and free its place
+    #[command(after_help = "Example: tapsight session exclude menu P01 --reason 'Took a phone call'")]
+    Exclude {
+        #[command(flatten)]
+        whose: Whose,
+        /// It goes into the export
+        #[arg(long, value_name = "TEXT")]
+        reason: String,
+    },
+    /// Count an excluded session again
+    #[command(after_help = "Example: tapsight session include menu P01")]
+    Include(Whose),
     /// Delete a session for good, from the database's files too
     #[command(after_help = "Example: tapsight session delete menu P01")]
     Delete(Whose),
@@ -59,6 +70,12 @@ pub struct Whose {
 }
 
 impl Whose {
+    fn exclude(&self, reason: Option<&str>) -> Result<()> {
+        self.named
+            .place
+            .with_store(false, async |store| Ok(research::exclude(store, &self.find(store).await?, reason).await?))
+    }
+
     async fn find(&self, store: &Store) -> Result<Session> {
         let (study, who) = (&self.named.study, &self.who);
         store.named_study(study).await?;
@@ -78,14 +95,29 @@ impl Command {
             Self::List(named) => named.place.with_store(false, async |store| {
                 let rows = summaries(store, &named.study).await?.into_iter().map(
                     |(Session { facts, .. }, [status, progress, flags])| {
-                        [facts.id, facts.condition, u8::from(facts.simulated).to_string(), status, progress, flags]
+                        let [simulated, pilot] = [facts.simulated, facts.pilot].map(|it| u8::from(it).to_string());
+                        [
+                            facts.id,
+                            facts.condition,
+                            simulated,
+                            status,
+                            progress,
+                            flags,
+                            pilot,
+                            facts.excluded.unwrap_or_default(),
+                        ]
                     },
                 );
-                print_csv(["session", "condition", "simulated", "status", "progress", "flags"], rows)
+                print_csv(
+                    ["session", "condition", "simulated", "status", "progress", "flags", "pilot", "excluded"],
+                    rows,
+                )
             }),
             Self::Payments(named) => named.place.with_store(false, async |store| {
-                let people =
-                    summaries(store, &named.study).await?.into_iter().filter(|(session, _)| !session.facts.simulated);
+                let people = summaries(store, &named.study)
+                    .await?
+                    .into_iter()
+                    .filter(|(session, _)| !session.facts.simulated && !session.facts.pilot);
                 let rows = people.map(|(Session { facts, identity, code, .. }, [status, progress, _])| {
                     let code = if status == Status::Complete.name() { code } else { String::new() };
                     [
@@ -95,22 +127,19 @@ impl Command {
                         status,
                         progress,
                         code,
+                        facts.excluded.unwrap_or_default(),
                     ]
                 });
-                print_csv(["participant_id", "submission_id", "session", "status", "progress", "code"], rows)
+                print_csv(
+                    ["participant_id", "submission_id", "session", "status", "progress", "code", "excluded"],
+                    rows,
+                )
             }),
             Self::Link(whose) => whose.named.place.with_store(false, async |store| {
-                let (session, secret) = (whose.find(store).await?, secrets::secret());
-                let mut tx = store.begin().await?;
-                tx.add_credential(&session.facts.id, &secret).await?;
-                tx.commit().await?;
-                // A browser files a secret under the ID in its link.
-                let query = session
-                    .identity
-                    .participant
-                    .map(|id| format!("?participant={}", utf8_percent_encode(&id, NON_ALPHANUMERIC)));
-                print(format!("/s/{}{}#resume={secret}\n", session.study, query.unwrap_or_default()))
+                print(research::resume_link(store, &whose.find(store).await?).await? + "\n")
             }),
+            Self::Exclude { whose, reason } => whose.exclude(Some(&reason)),
+            Self::Include(whose) => whose.exclude(None),
             Self::Delete(whose) => whose.named.place.with_store(false, async |store| {
                 let session = whose.find(store).await?;
                 store.delete(&session).await?;
@@ -125,14 +154,8 @@ impl Command {
                 let appender = Appender::start(store.clone());
                 for file in rescues {
                     let bytes = files::read(&file)?;
-                    let import = async {
-                        let parcel = Parcel::read(&bytes)?;
-                        let ticket = parcel.ticket().clone();
-                        parcel.store(store, &appender).await?;
-                        anyhow::Ok(collect::judge(store, &ticket).await?)
-                    };
-                    let (session, progress) = import.await.with_context(|| file.display().to_string())?;
-                    print(format!("{} in {} is {}: {progress}\n", session.facts.id, session.study, session.status))?;
+                    let import = async { anyhow::Ok(research::import(store, &appender, Parcel::read(&bytes)?).await?) };
+                    print(import.await.with_context(|| file.display().to_string())? + "\n")?;
                 }
                 Ok(())
             }),

@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result};
 use clap::{Args, Subcommand};
 use tapsight_study::definition::Definition;
 
 use super::{Place, print, print_csv};
 use crate::files;
+use crate::research::{self, Replace};
 
 #[derive(Subcommand)]
 pub enum Study {
@@ -57,23 +58,16 @@ impl Study {
             Self::Add { file, replace, place } => {
                 let definition = files::parse(&file, Definition::read)?;
                 place.with_store(true, async |store| {
-                    let (mut tx, name) = (store.begin().await?, &definition.name);
-                    match tx.lock_study(name).await?.map(|study| study.definition) {
-                        Some(stored) if stored == definition => {}
-                        Some(stored) if stored.kind != definition.kind => {
-                            bail!(
-                                "{}: {name} is a study of the kind {}; choose another name",
-                                file.display(),
-                                stored.kind
-                            )
-                        }
-                        Some(_) if !replace => {
-                            bail!("{}: the study {name} exists; choose another name, or pass --replace", file.display())
-                        }
-                        _ => tx.put_study(&definition).await?,
-                    }
-                    tx.commit().await?;
-                    print(format!("/s/{name}{}\n", definition.recruiter.link_query()))
+                    let replace = if replace {
+                        Replace::Always
+                    } else {
+                        Replace::Never("choose another name, or pass --replace")
+                    };
+                    research::add_study(store, &definition, replace)
+                        .await
+                        .map_err(anyhow::Error::from)
+                        .with_context(|| file.display().to_string())?;
+                    print(format!("/s/{}{}\n", definition.name, definition.recruiter.service.link_query()))
                 })
             }
             Self::List(place) => place.with_store(false, async |store| {

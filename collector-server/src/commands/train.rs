@@ -6,10 +6,12 @@ use anyhow::{Context, Result};
 use clap::{Args, Subcommand};
 use indicatif::ProgressBar;
 use tapsight_data::attention::Method;
+use tapsight_data::card::Card;
 use tapsight_predict::{ModelFiles, attention, menu};
 use tapsight_train::menu::{Options, Recipe, Start, words};
 
 use super::print;
+use super::train_study::TrainStudy;
 use crate::{embedded, files, inputs};
 
 #[derive(Subcommand)]
@@ -37,6 +39,9 @@ pub enum Train {
         #[arg(long, value_name = "DIR")]
         from: Option<PathBuf>,
     },
+    /// Fine-tune the shipped model on a study in the store, for publishing from the dashboard
+    #[command(after_help = "Example: tapsight train study menu")]
+    Study(TrainStudy),
 }
 
 #[derive(Args)]
@@ -86,7 +91,7 @@ impl MenuTraining {
                 pretrain,
             },
         };
-        Ok(Options { start, recipe: self.recipe, seed })
+        Ok(Options { start, recipe: self.recipe, rival: None, seed })
     }
 }
 
@@ -114,14 +119,15 @@ impl Train {
                 let model = with_progress(|progress| {
                     tapsight_train::menu::train(&datasets, &options, folds, &job.note, progress)
                 })?;
-                job.save(&model, &menu::FILES, menu::CARD_FILE)
+                job.save(&model, menu::FILES, menu::CARD_FILE)
             }
+            Self::Study(study) => study.run(),
             Self::Attention { job, method, from } => {
                 let start = from
                     .map(|folder| inputs::attention_model(Some(&folder), Some(method)))
                     .transpose()?
                     .map(|(_, files)| files);
-                let options = tapsight_train::attention::Options { method, start, seed: job.seed };
+                let options = tapsight_train::attention::Options { method, start, rival: None, seed: job.seed };
                 let datasets = inputs::recordings(&job.inputs)?;
                 inputs::check_model_folder(&job.out, attention::card_file(method))?;
                 let recordings = || datasets.iter().flat_map(|set| &set.items);
@@ -141,19 +147,23 @@ impl Job {
         inputs::save_model(model, names, &self.out)?;
         let card = model.card(card)?;
         eprintln!("Wrote {}.", self.out.display());
-        for score in &card.scores {
-            let simulated = card.sources.iter().any(|source| source.name == score.source && source.simulated);
-            let people = format!("{} {}people", score.people, if simulated { "simulated " } else { "" });
-            let baselines: Vec<String> =
-                score.baselines.iter().map(|(name, value)| format!("{name} {value:.2}")).collect();
-            print(format!(
-                "{}, {people}: {} {:.2} ({})\n",
-                score.source,
-                score.measure,
-                score.model,
-                baselines.join("; ")
-            ))?;
-        }
-        print(format!("{}\n", card.scoring))
+        report(&card)
     }
+}
+
+/// Prints a card's scores.
+pub fn report(card: &Card) -> Result<()> {
+    for score in &card.scores {
+        let simulated = card.sources.iter().any(|source| source.name == score.source && source.simulated);
+        let people = format!("{} {}people", score.people, if simulated { "simulated " } else { "" });
+        let baselines: Vec<String> = score.baselines.iter().map(|(name, value)| format!("{name} {value:.2}")).collect();
+        print(format!(
+            "{}, {people}: {} {:.2} ({})\n",
+            score.source,
+            score.measure,
+            score.model,
+            baselines.join("; ")
+        ))?;
+    }
+    print(format!("{}\n", card.scoring))
 }

@@ -1,4 +1,4 @@
-//! The API's handlers. `docs/api.md` describes each.
+//! The participants' API. `docs/api.md` describes each.
 
 use std::net::SocketAddr;
 use std::sync::Arc;
@@ -6,16 +6,15 @@ use std::sync::Arc;
 use axum::extract::{Path, State};
 use axum::http::HeaderMap;
 use axum::{Extension, Json};
-use tapsight_study::api::{Open, Opened, Overview, Saved, StudyOverview, Ticket, Welcome};
+use tapsight_study::api::{Open, Opened, Saved, Ticket, Welcome};
 use tapsight_study::recruiter::Exit;
 
-use super::App;
 use super::body::Body;
+use super::{App, Reply, off_thread};
 use crate::admission;
 use crate::collect::{self, Parcel};
 use crate::refusal::{self, Refusal};
-
-type Reply<T> = Result<Json<T>, Refusal>;
+use crate::store::Actor;
 
 /// Reading more than this would hold up the other requests on its thread.
 const QUICK_BYTES: usize = 32 << 10;
@@ -40,45 +39,22 @@ pub async fn open(
     body: Body,
 ) -> Reply<Opened> {
     let request: Open = body.json()?;
-    if request.simulated_seed.is_some() {
-        app.gate.researcher(&headers)?;
-    }
-    Ok(Json(admission::open(&app.store, &name, &request, || app.gate.within_rate(peer.ip(), &headers)).await?))
+    let actor = match (request.simulated_seed, &request.identity.participant) {
+        (Some(_), _) => app.gate.researcher(&headers).map(|()| Actor::Program)?,
+        (None, Some(id)) if app.gate.is_pilot(&name, id) => Actor::Researcher,
+        _ => Actor::Participant,
+    };
+    Ok(Json(admission::open(&app.store, &name, &request, actor, || app.gate.within_rate(peer.ip(), &headers)).await?))
 }
 
 pub async fn events(State(app): State<Arc<App>>, Body(bytes): Body) -> Reply<Saved> {
     let parcel = match bytes.len() {
         ..QUICK_BYTES => Parcel::read(&bytes),
-        _ => tokio::task::spawn_blocking(move || Parcel::read(&bytes)).await.map_err(anyhow::Error::from)?,
+        _ => off_thread(move || Parcel::read(&bytes)).await?,
     };
     Ok(Json(parcel?.store(&app.store, &app.appender).await?))
 }
 
 pub async fn finish(State(app): State<Arc<App>>, body: Body) -> Reply<Exit> {
     Ok(Json(collect::finish(&app.store, &body.json::<Ticket>()?).await?))
-}
-
-pub async fn overview(State(app): State<Arc<App>>, headers: HeaderMap) -> Reply<Overview> {
-    app.gate.researcher(&headers)?;
-    let read = async {
-        let mut studies = Vec::new();
-        for study in app.store.studies().await? {
-            let (definition, closed) = (study.definition, study.closed);
-            let (tallies, link_query) =
-                (app.store.tallies(&definition).await?, definition.recruiter.link_query().into());
-            studies.push(StudyOverview {
-                name: definition.name,
-                title: definition.title,
-                closed,
-                target: definition.target,
-                link_query,
-                tallies,
-            });
-        }
-        anyhow::Ok(studies)
-    };
-    Ok(Json(match read.await {
-        Ok(studies) => Overview { studies, trouble: app.appender.trouble() },
-        Err(error) => Overview { studies: Vec::new(), trouble: Some(error.to_string()) },
-    }))
 }

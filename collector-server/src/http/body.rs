@@ -8,40 +8,46 @@ use serde::de::DeserializeOwned;
 use tapsight_study::api::{Problem, Reason};
 use tokio::time::{Instant, timeout_at};
 
-use crate::limits::{BODY_BYTES, SILENCE, WHOLE_BODY};
+use crate::limits::{BODY_BYTES, RESEARCHERS_BODY_BYTES, SILENCE, WHOLE_BODY};
 use crate::refusal::Refusal;
 
 /// Any content type is taken, since a beacon cannot choose its own.
-pub struct Body(pub Vec<u8>);
+pub struct Body<const LIMIT: usize = BODY_BYTES>(pub Vec<u8>);
 
-impl Body {
+/// For routes that only the researcher reaches.
+pub type LargeBody = Body<RESEARCHERS_BODY_BYTES>;
+
+impl<const LIMIT: usize> Body<LIMIT> {
     pub fn json<T: DeserializeOwned>(&self) -> Result<T, Problem> {
         serde_json::from_slice(&self.0)
             .map_err(|error| Problem::new(Reason::Invalid, format!("The body is not valid: {error}")))
     }
 }
 
-impl<S: Sync> FromRequest<S> for Body {
+impl<S: Sync, const LIMIT: usize> FromRequest<S> for Body<LIMIT> {
     type Rejection = Refusal;
 
     async fn from_request(request: Request, _: &S) -> Result<Self, Refusal> {
         let too_large =
-            || Problem::new(Reason::TooLarge, format!("A body may have at most {} MiB.", BODY_BYTES >> 20)).into();
+            || Problem::new(Reason::TooLarge, format!("A body may have at most {} MiB.", LIMIT >> 20)).into();
         let too_slow = || Problem::new(Reason::TooSlow, "The body did not arrive in time.");
         // Nothing is decompressed, so nothing can grow past the limit.
         if request.headers().get(header::CONTENT_ENCODING).is_some_and(|encoding| encoding != "identity") {
             return Err(Problem::new(Reason::Invalid, "Send the body without compression.").into());
         }
-        if request.body().size_hint().lower() > BODY_BYTES as u64 {
+        if request.body().size_hint().lower() > LIMIT as u64 {
             return Err(too_large());
         }
-        let (mut chunks, mut bytes, deadline) =
-            (request.into_body().into_data_stream(), Vec::new(), Instant::now() + WHOLE_BODY);
+        let (mut chunks, mut bytes, deadline) = (
+            request.into_body().into_data_stream(),
+            Vec::new(),
+            Instant::now() + WHOLE_BODY * (LIMIT / BODY_BYTES) as u32,
+        );
         while let Some(chunk) =
             timeout_at(deadline.min(Instant::now() + SILENCE), chunks.next()).await.map_err(|_| too_slow())?
         {
             bytes.extend_from_slice(&chunk.map_err(|_| too_slow())?);
-            if bytes.len() > BODY_BYTES {
+            if bytes.len() > LIMIT {
                 return Err(too_large());
             }
         }

@@ -5,11 +5,14 @@ use std::num::NonZeroU32;
 
 use axum::http::{HeaderMap, header};
 use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
+use hmac::{Hmac, KeyInit, Mac};
+use sha2::Sha256;
 use tapsight_study::api::Problem;
+use tapsight_study::recruiter::PILOT_PREFIX;
 
 use crate::limits::SESSIONS_FROM_ADDRESS;
 use crate::refusal;
-use crate::secrets::digest;
+use crate::secrets::{self, digest};
 
 pub struct Gate {
     token_digest: String,
@@ -28,6 +31,26 @@ impl Gate {
     pub fn researcher(&self, headers: &HeaderMap) -> Result<(), Problem> {
         let given = headers.get(header::AUTHORIZATION).and_then(|value| value.as_bytes().strip_prefix(b"Bearer "));
         given.filter(|token| digest(token) == self.token_digest).map(drop).ok_or_else(refusal::needs_token)
+    }
+
+    /// Shows later, and to any server with this token, that the researcher asked for `text`.
+    pub fn sign(&self, text: &str) -> String {
+        let mac = Hmac::<Sha256>::new_from_slice(self.token_digest.as_bytes()).expect("a key may have any length");
+        hex::encode(&mac.chain_update(text).finalize().into_bytes()[..16])
+    }
+
+    pub fn signed(&self, text: &str, signature: &str) -> bool {
+        digest(self.sign(text)) == digest(signature)
+    }
+
+    /// A participant's ID under which one session of `study` is a pilot.
+    pub fn pilot_id(&self, study: &str) -> String {
+        let name = format!("{PILOT_PREFIX}{}", hex::encode(secrets::random::<4>()));
+        format!("{name}-{}", self.sign(&format!("{name} in {study}")))
+    }
+
+    pub fn is_pilot(&self, study: &str, id: &str) -> bool {
+        id.rsplit_once('-').is_some_and(|(name, signature)| self.signed(&format!("{name} in {study}"), signature))
     }
 
     /// Counts one new session.

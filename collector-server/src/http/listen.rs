@@ -1,5 +1,6 @@
 //! Accepts connections until told to stop, then lets the requests in flight finish.
 
+use std::net::SocketAddr;
 use std::time::Duration;
 
 use axum::Router;
@@ -35,6 +36,25 @@ pub async fn serve(mut listener: TcpListener, router: Router, stop: impl Future<
     }
     drop(listener);
     tokio::time::timeout(LAST_REQUESTS, graceful.shutdown()).await.ok();
+}
+
+/// Where other devices reach a server that listens on `address`.
+pub fn reachable(address: SocketAddr) -> Vec<String> {
+    let mut hosts = vec![address.ip()];
+    if address.ip().is_unspecified() {
+        let interfaces = if_addrs::get_if_addrs()
+            .unwrap_or_default()
+            .into_iter()
+            .filter(|it| it.is_oper_up() && !it.is_link_local());
+        hosts = interfaces.map(|interface| interface.ip()).filter(|host| host.is_ipv4() || address.is_ipv6()).collect();
+    }
+    // A container's bridge is usually in 172.16.0.0/12, and of no use to a phone.
+    hosts.sort_by_key(|host| (host.is_ipv6(), host.to_string().starts_with("172.")));
+    hosts
+        .into_iter()
+        .filter(|host| !host.is_loopback())
+        .map(|host| format!("http://{}", SocketAddr::new(host, address.port())))
+        .collect()
 }
 
 /// Listens from now on, and resolves at Ctrl-C or SIGTERM.

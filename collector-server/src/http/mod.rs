@@ -5,8 +5,9 @@ mod body;
 mod client;
 pub mod listen;
 mod pages;
+mod research;
 
-use std::net::IpAddr;
+use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
 
 use axum::extract::Request;
@@ -18,17 +19,40 @@ use axum::{Json, Router, middleware};
 use tapsight_study::api::{Problem, Reason};
 
 use self::client::Gate;
+use crate::background::Launcher;
 use crate::refusal::{self, Refusal};
+use crate::research::jobs::Jobs;
+use crate::research::reader::Reader;
 use crate::store::{Appender, Store};
 
 pub struct App {
     store: Store,
     appender: Appender,
     gate: Gate,
+    /// What the server listens on.
+    address: SocketAddr,
+    launcher: Launcher,
+    reader: Reader,
+    jobs: Jobs,
 }
 
-pub fn router(store: Store, token: &str, trusted_proxies: Vec<IpAddr>) -> Router {
-    let app = App { appender: Appender::start(store.clone()), store, gate: Gate::new(token, trusted_proxies) };
+type Reply<T> = Result<Json<T>, Refusal>;
+
+/// For work that would hold up the other requests on its thread.
+async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> anyhow::Result<T> {
+    Ok(tokio::task::spawn_blocking(work).await?)
+}
+
+pub fn router(
+    store: Store,
+    token: &str,
+    trusted_proxies: Vec<IpAddr>,
+    address: SocketAddr,
+    launcher: Launcher,
+) -> Router {
+    let (appender, gate, (reader, jobs)) =
+        (Appender::start(store.clone()), Gate::new(token, trusted_proxies), Default::default());
+    let app = Arc::new(App { store, appender, gate, address, launcher, reader, jobs });
     Router::new()
         .route("/", get(async || Redirect::temporary("studio/attention")))
         .route("/studio", get(async || Redirect::temporary("studio/attention")))
@@ -39,10 +63,13 @@ pub fn router(store: Store, token: &str, trusted_proxies: Vec<IpAddr>) -> Router
         .route("/api/studies/{study}/sessions", post(api::open))
         .route("/api/events", post(api::events))
         .route("/api/finish", post(api::finish))
-        .route("/api/overview", get(api::overview))
+        .route("/studio/published/index.json", get(research::models::published))
+        .route("/studio/published/{model}/{file}", get(research::models::published_file))
+        .route("/api/downloads/{study}/{what}", get(research::downloads::send))
+        .merge(research::router(app.clone()))
         .fallback(get(pages::file))
         .layer(middleware::from_fn(protect))
-        .with_state(Arc::new(app))
+        .with_state(app)
 }
 
 /// The editor's formatting is in style attributes.

@@ -8,8 +8,20 @@ use sqlx::{AssertSqlSafe, Executor, Row};
 
 use super::{Backend, Store, placeholders, sqlite_url};
 
-const TABLES: [&str; 9] =
-    ["studies", "definitions", "sessions", "plans", "identities", "credentials", "loads", "runs", "gaze"];
+const TABLES: [&str; 12] = [
+    "studies",
+    "definitions",
+    "sessions",
+    "plans",
+    "identities",
+    "credentials",
+    "loads",
+    "runs",
+    "gaze",
+    "exclusions",
+    "models",
+    "model_files",
+];
 const ROWS_IN_STATEMENT: usize = 32;
 
 impl Store {

@@ -3,6 +3,7 @@
 mod append;
 mod backup;
 mod gaze;
+mod models;
 mod sessions;
 mod studies;
 
@@ -17,10 +18,10 @@ use tapsight_data::format::Format;
 use tapsight_study::definition::{Definition, Kind};
 
 pub use self::append::{Append, Appender, Lines};
-pub use self::sessions::{NewSession, Session};
+pub use self::sessions::{Actor, NewSession, Session};
 pub use self::studies::Study;
 
-const MIGRATIONS: [&str; 1] = [include_str!("../../migrations/1.sql")];
+const MIGRATIONS: [&str; 2] = [include_str!("../../migrations/1.sql"), include_str!("../../migrations/2.sql")];
 const FORMAT: Format = Format { kind: "store", version: MIGRATIONS.len() as u32 };
 const SQLITE_FILE: &str = "tapsight.db";
 /// How long a request waits for a connection before it is told to come back.

@@ -19,24 +19,57 @@ pub struct Session {
     /// As last judged from the log.
     pub status: Status,
     pub identity: Identity,
+    /// Unix time.
+    pub began_ms: i64,
+    pub has_gaze: bool,
+    /// It changes whenever anything that is derived from the session might.
+    pub size: i64,
+}
+
+/// Who did a session. The column `simulated` holds it.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Actor {
+    Participant = 0,
+    Program = 1,
+    Researcher = 2,
+}
+
+/// A session's plan and events as they are stored.
+pub struct Unparsed {
+    plan: String,
+    loads: i64,
+    runs: Vec<(i64, i64, String)>,
+}
+
+impl Unparsed {
+    pub fn parse(self) -> Result<(Plan, Log)> {
+        let mut events = Vec::new();
+        for (load, first, body) in self.runs {
+            for (number, line) in (first as u32..).zip(body.split('\n')) {
+                events.push(Stored { load: load as u32, number, timed: serde_json::from_str(line)? });
+            }
+        }
+        Ok((serde_json::from_str(&self.plan)?, Log::new(events, self.loads as u32)))
+    }
 }
 
 pub struct NewSession<'a> {
     pub study: &'a str,
     pub revision: u32,
     pub condition: &'a str,
-    pub simulated: bool,
+    pub actor: Actor,
     pub seed: u64,
     pub plan: &'a Plan,
     pub identity: &'a Identity,
 }
 
 const SESSIONS: &str = "SELECT s.id, s.study, s.revision, s.assigned, s.simulated, s.seed, s.code, s.status, \
-    COALESCE(i.participant, ''), COALESCE(i.submission, ''), (SELECT COUNT(DISTINCT browser) FROM loads WHERE session = s.id) \
-    FROM sessions s LEFT JOIN identities i ON i.session = s.id";
+    COALESCE(i.participant, ''), COALESCE(i.submission, ''), (SELECT COUNT(DISTINCT browser) FROM loads WHERE session = s.id), \
+    COALESCE(x.reason, ''), s.created_ms, s.events + s.loads, (SELECT COALESCE(SUM(LENGTH(body)), 0) FROM gaze WHERE session = s.id) \
+    FROM sessions s LEFT JOIN identities i ON i.session = s.id LEFT JOIN exclusions x ON x.session = s.id";
 
 /// The tables that hold anything of a session, besides `sessions` itself.
-const PARTS: [&str; 6] = ["gaze", "runs", "loads", "credentials", "identities", "plans"];
+const PARTS: [&str; 7] = ["exclusions", "gaze", "runs", "loads", "credentials", "identities", "plans"];
 
 fn session(row: AnyRow) -> Result<Session> {
     let number = |column: usize| row.try_get::<i64, _>(column);
@@ -46,7 +79,9 @@ fn session(row: AnyRow) -> Result<Session> {
             id: row.try_get(0)?,
             revision: number(2)? as u32,
             condition: row.try_get(3)?,
-            simulated: number(4)? != 0,
+            simulated: number(4)? == Actor::Program as i64,
+            pilot: number(4)? == Actor::Researcher as i64,
+            excluded: id(11)?,
             seed: number(5)? as u64,
             browsers: number(10)? as usize,
         },
@@ -54,6 +89,9 @@ fn session(row: AnyRow) -> Result<Session> {
         code: row.try_get(6)?,
         status: row.try_get::<String, _>(7)?.parse().map_err(|cause| anyhow!("a session's status: {cause}"))?,
         identity: Identity { participant: id(8)?, submission: id(9)? },
+        began_ms: number(12)?,
+        has_gaze: number(14)? > 0,
+        size: number(13)? + (number(14)? << 24),
     })
 }
 
@@ -86,27 +124,36 @@ impl Store {
             .collect()
     }
 
+    pub async fn session(&self, id: &str) -> Result<Option<Session>> {
+        select("s.id = $1").bind(id.replace('\0', " ")).fetch_optional(&self.reader).await?.map(session).transpose()
+    }
+
     /// None if the session has been deleted.
     pub async fn log(&self, id: &str) -> Result<Option<(Plan, Log)>> {
+        let Some(unparsed) = self.unparsed_log(id).await? else { return Ok(None) };
+        tokio::task::spawn_blocking(|| unparsed.parse()).await?.map(Some)
+    }
+
+    pub async fn unparsed_log(&self, id: &str) -> Result<Option<Unparsed>> {
         let query =
             sqlx::query_as("SELECT page_load, first_number, body FROM runs WHERE session = $1 ORDER BY arrival");
         let runs: Vec<(i64, i64, String)> = query.bind(id).fetch_all(&self.reader).await?;
         // Read after the events, so that none of them is from a later page load than this count.
         let query =
             sqlx::query_as("SELECT p.body, s.loads FROM plans p JOIN sessions s ON s.id = p.session WHERE s.id = $1");
-        let Some((plan, loads)): Option<(String, i64)> = query.bind(id).fetch_optional(&self.reader).await? else {
-            return Ok(None);
-        };
-        let parse = move || {
-            let mut events = Vec::new();
-            for (load, first, body) in runs {
-                for (number, line) in (first as u32..).zip(body.split('\n')) {
-                    events.push(Stored { load: load as u32, number, timed: serde_json::from_str(line)? });
-                }
+        Ok(query.bind(id).fetch_optional(&self.reader).await?.map(|(plan, loads)| Unparsed { plan, loads, runs }))
+    }
+
+    pub async fn exclude(&self, id: &str, reason: Option<&str>) -> Result<()> {
+        let query = match reason {
+            Some(reason) => {
+                sqlx::query("INSERT INTO exclusions VALUES ($1, $2) ON CONFLICT (session) DO UPDATE SET reason = $2")
+                    .bind(id)
+                    .bind(reason)
             }
-            Ok(Some((serde_json::from_str(&plan)?, Log::new(events, loads as u32))))
+            None => sqlx::query("DELETE FROM exclusions WHERE session = $1").bind(id),
         };
-        tokio::task::spawn_blocking(parse).await?
+        Ok(query.execute(&self.writer).await.map(drop)?)
     }
 
     pub async fn set_status(&self, id: &str, status: Status) -> Result<()> {
@@ -118,7 +165,11 @@ impl Store {
     pub async fn delete(&self, session: &Session) -> Result<()> {
         let mut tx = self.begin().await?;
         let count = sqlx::query("UPDATE studies SET sessions = sessions - $1 WHERE name = $2");
-        count.bind(i64::from(!session.facts.simulated)).bind(&session.study).execute(&mut *tx.inner).await?;
+        count
+            .bind(i64::from(!session.facts.simulated && !session.facts.pilot))
+            .bind(&session.study)
+            .execute(&mut *tx.inner)
+            .await?;
         sqlx::query("DELETE FROM sessions WHERE id = $1").bind(&session.facts.id).execute(&mut *tx.inner).await?;
         for table in PARTS {
             let delete = sqlx::query(AssertSqlSafe(format!("DELETE FROM {table} WHERE session = $1")));
@@ -160,7 +211,7 @@ impl Tx {
             .bind(new.study)
             .bind(i64::from(new.revision))
             .bind(new.condition)
-            .bind(i64::from(new.simulated))
+            .bind(new.actor as i64)
             .bind(new.seed as i64)
             .bind(secrets::code())
             .bind(now_ms())
@@ -176,7 +227,7 @@ impl Tx {
             identity.bind(new.identity.submission.as_deref().unwrap_or("")).execute(&mut *self.inner).await?;
         }
         let count = sqlx::query("UPDATE studies SET sessions = sessions + $1 WHERE name = $2");
-        count.bind(i64::from(!new.simulated)).bind(new.study).execute(&mut *self.inner).await?;
+        count.bind(i64::from(new.actor == Actor::Participant)).bind(new.study).execute(&mut *self.inner).await?;
         Ok(id)
     }
 

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use anyhow::{Context, Result};
 use sqlx::{Any, AssertSqlSafe, Executor};
-use tapsight_study::api::Tally;
 use tapsight_study::definition::Definition;
+use tapsight_study::research::Tally;
 
 use super::{Store, Tx};
 use crate::secrets::now_ms;
@@ -35,12 +35,12 @@ async fn find(executor: impl Executor<'_, Database = Any>, name: &str) -> Result
     query.fetch_optional(executor).await?.map(study).transpose()
 }
 
-/// One for each of the study's conditions, in its order. Simulated sessions count nowhere.
+/// One for each of the study's conditions, in its order. Simulated, pilot and excluded sessions count nowhere.
 async fn tallies(executor: impl Executor<'_, Database = Any>, study: &Definition) -> Result<Vec<Tally>> {
     let rows: Vec<(String, i64, i64, i64)> = sqlx::query_as(
         "SELECT assigned, COUNT(*), COUNT(CASE WHEN status = 'complete' THEN 1 END), \
          COUNT(CASE WHEN status = 'unfinished' AND seen_ms > $1 THEN 1 END) \
-         FROM sessions WHERE study = $2 AND simulated = 0 GROUP BY assigned",
+         FROM sessions WHERE study = $2 AND simulated = 0 AND NOT EXISTS (SELECT 1 FROM exclusions WHERE session = id) GROUP BY assigned",
     )
     .bind(now_ms() - (study.slot_minutes * 60_000.0) as i64)
     .bind(&study.name)

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::format::Format;
 use crate::menu::{Input, Organisation};
+use crate::recording::Group;
 
 /// The card's tag stands for its whole model folder.
 pub const FORMAT: Format = Format { kind: "model", version: 1 };
@@ -21,6 +22,12 @@ pub struct Card {
     /// The kinds of menu on which people's times are in the training data.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub evidence: Vec<MenuKind>,
+    /// For an attention model, each set of groups that a person's screen showed together.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub layouts: BTreeSet<BTreeSet<Group>>,
+    /// What the model gave for a known input when it was trained. A browser that gets anything else computes wrongly.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub probe: Vec<f32>,
     /// For a menu model, how far held-out people's times lay from its predictions.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub spread: Option<Spread>,
@@ -73,6 +80,11 @@ impl std::fmt::Display for MenuKind {
 }
 
 impl Card {
+    /// Whether people's gaze on a screen with all of `groups` is in an attention model.
+    pub fn has_seen_together(&self, groups: &BTreeSet<Group>) -> bool {
+        self.layouts.iter().any(|layout| layout.is_superset(groups))
+    }
+
     /// A sentence about those of `kinds` on which the model has seen nobody's times.
     pub fn caution(&self, kinds: impl IntoIterator<Item = MenuKind>) -> Option<String> {
         const NAMED: usize = 4;

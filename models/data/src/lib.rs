@@ -6,6 +6,7 @@ pub mod format;
 pub mod geometry;
 pub mod labels;
 pub mod menu;
+pub mod model;
 pub mod recording;
 pub mod sheet;
 pub mod table;

@@ -9,6 +9,8 @@ use crate::named_enum;
 
 /// The most items in a menu that any reader accepts.
 pub const MAX_ITEMS: usize = 200;
+/// Ours: the expected time under a given usage is the mean over this many selections, from the first on.
+pub const USAGE_SELECTIONS: usize = 192;
 
 named_enum! {
     pub enum Organisation { Unordered = "unordered", Alphabetical = "alphabetical", Semantic = "semantic" }

@@ -30,6 +30,28 @@ named_enum! {
     }
 }
 
+impl Group {
+    pub fn title(self) -> &'static str {
+        [
+            "Title",
+            "Main text",
+            "Formatting",
+            "Settings",
+            "Finish",
+            "Profile",
+            "Image",
+            "Dialog",
+            "Text to read",
+            "Other",
+        ][self as usize]
+    }
+
+    /// Whether people type in it.
+    pub fn takes_text(self) -> bool {
+        matches!(self, Self::Title | Self::Content)
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Screen {
     pub width: f32,
@@ -123,6 +145,13 @@ impl Recording {
         Ok(recording)
     }
 
+    /// A screen that nobody has used yet.
+    pub fn of_boxes(screen: Screen, boxes: impl IntoIterator<Item = (Group, ScreenBox)>) -> Self {
+        let region =
+            |(group, area)| Region { group, area: PageBox::from_screen(area, 0.0), from_ms: None, until_ms: None };
+        Self { regions: boxes.into_iter().map(region).collect(), ..Self::new("design".into(), String::new(), screen) }
+    }
+
     pub fn mouse_at(&self, t_ms: f64) -> Option<Point> {
         latest(&self.mouse, t_ms, |sample| sample.0).map(|&(_, x, y)| Point { x, y })
     }
@@ -170,7 +199,7 @@ impl Recording {
         self.fixations.extend(later.fixations);
     }
 
-    fn check(&self) -> Result<(), String> {
+    pub fn check(&self) -> Result<(), String> {
         let in_a_path = |character: char| character.is_control() || r#"/\:*?"<>|"#.contains(character);
         if self.id.is_empty() || self.id.len() > 200 || self.id.contains(in_a_path) {
             return Err(format!("id is {:?}, which cannot name a file", self.id));

@@ -16,7 +16,7 @@ pub struct Sheet<'a> {
     pub header: StringRecord,
     text: &'a str,
     separator: u8,
-    header_line: u64,
+    pub header_line: u64,
 }
 
 impl<'a> Sheet<'a> {
@@ -157,6 +157,18 @@ fn starts_a_formula(text: &str) -> bool {
 /// Puts `'` before text that a spreadsheet would run as a formula.
 pub fn guard(text: &str) -> Cow<'_, str> {
     if starts_a_formula(text) { format!("'{text}").into() } else { text.into() }
+}
+
+/// A user's cell as it came, unless a spreadsheet would run it.
+pub fn as_text(cell: &str) -> String {
+    if number(cell).is_some() { cell.into() } else { guard(unguard(cell)).into_owned() }
+}
+
+/// Rows of one length as CSV.
+pub fn write(rows: impl IntoIterator<Item = Vec<String>>) -> Vec<u8> {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    rows.into_iter().for_each(|row| writer.write_record(row).expect("rows of one length go into memory"));
+    writer.into_inner().expect("memory needs no flush")
 }
 
 /// The inverse of [`guard`].

@@ -12,7 +12,7 @@ use crate::{ReadError, labels};
 /// Nobody reacts faster. A smaller time is in seconds, or has a thousands separator that reads as a decimal one.
 pub const MIN_TIME_MS: f64 = 50.0;
 /// A day.
-const MAX_TIME_MS: f64 = 86_400_000.0;
+pub const MAX_TIME_MS: f64 = 86_400_000.0;
 
 const COLUMNS: [&str; 13] = [
     "participant",

@@ -3,7 +3,7 @@
 pub mod attention;
 pub mod menu;
 pub mod metrics;
-mod onnx;
+pub mod onnx;
 
 use std::collections::BTreeMap;
 
@@ -30,6 +30,16 @@ impl ModelFiles {
     pub fn card(&self, file: &'static str) -> Result<Card, Error> {
         card::FORMAT.read_json(self.get(file)?).map_err(|cause| Error::in_file(file, cause))
     }
+}
+
+/// Compares what a model gives for its known input with what the card in `file` says that it should.
+fn verify(card: &Card, file: &'static str, probe: &[f32]) -> Result<(), Error> {
+    let tolerance = 1e-3 * card.probe.iter().fold(0.0, |largest: f32, value| largest.max(value.abs()));
+    let agrees =
+        probe.len() == card.probe.len() && probe.iter().zip(&card.probe).all(|(a, b)| (a - b).abs() <= tolerance);
+    let cause = "the model gives a wrong answer for a known input, so nothing is shown; either its files are damaged or \
+                 from different models, or this device computes them wrongly";
+    if agrees { Ok(()) } else { Err(Error::in_file(file, cause)) }
 }
 
 impl Error {

@@ -9,7 +9,7 @@ mod onnx;
 mod people;
 mod ridge;
 
-use tapsight_data::card::Card;
+use tapsight_data::card::{Card, Score};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -36,6 +36,15 @@ fn card_json(card: &Card) -> Vec<u8> {
     let mut json = serde_json::to_vec_pretty(card).expect("a card has only text and numbers");
     json.push(b'\n');
     json
+}
+
+/// Puts another model's `scores` beside the card's own.
+fn add_rival(card: &mut Card, scores: &[Score], has_seen_them: bool) {
+    let name = if has_seen_them { "current model, which was trained on some of these people" } else { "current model" };
+    for own in &mut card.scores {
+        let theirs = scores.iter().find(|it| (&it.source, &it.measure) == (&own.source, &own.measure));
+        own.baselines.splice(..0, theirs.map(|it| (name.into(), it.model)));
+    }
 }
 
 /// Rounds a score for a card or a report.

@@ -46,6 +46,19 @@ pub async fn post<T: DeserializeOwned>(url: &str, path: &str, body: &impl Serial
     answer(client().post(format!("{url}/api/{path}")).json(body)).await
 }
 
+/// A call to the researcher's API, with the token.
+pub async fn research<T: DeserializeOwned>(
+    server: &super::server::Server,
+    method: reqwest::Method,
+    path: &str,
+    body: serde_json::Value,
+) -> Result<T, Problem> {
+    answer(
+        client().request(method, format!("{}/api/research/{path}", server.url)).bearer_auth(super::TOKEN).json(&body),
+    )
+    .await
+}
+
 pub fn consent(participant: Option<&str>) -> Open {
     let identity = Identity { participant: participant.map(String::from), submission: None };
     Open {

@@ -180,6 +180,40 @@ impl Browser {
         self.mouse(at, &[]).await;
     }
 
+    /// Moves the mouse the last 100 px in steps, as a hand does.
+    pub async fn glide_to(&self, at: Point) {
+        for step in (0..10u8).rev() {
+            self.move_to(Point { x: at.x - 10.0 * f32::from(step), ..at }).await;
+        }
+    }
+
+    /// Moves the mouse round `centre`, one step for each frame.
+    pub async fn circle(&self, centre: Point, steps: u16) {
+        let to = |step: u16| {
+            let (down, across) = (f32::from(step) / 19.0).sin_cos();
+            json!({ "type": "pointerMove", "duration": 0, "x": (centre.x + 250.0 * across) as i32, "y": (centre.y + 100.0 * down) as i32 })
+        };
+        self.mouse(centre, &Vec::from_iter((0..steps).map(to))).await;
+    }
+
+    /// Ends a touch after a pause, and gives the Unix time in ms that it is stamped with.
+    pub async fn lift_after(&self, ms: u64) -> f64 {
+        super::pause(ms).await;
+        self.fingers("touchEnd", &[]).await
+    }
+
+    /// Begins a drag, and leaves the button down.
+    pub async fn hold(&self, from: Point, to: Point) {
+        self.mouse(from, &[json!({ "type": "pointerDown", "button": 0 })]).await;
+        self.move_to(Point { x: (from.x + to.x) / 2.0, y: (from.y + to.y) / 2.0 }).await;
+        self.move_to(to).await;
+    }
+
+    pub async fn release(&self) {
+        self.act(json!({ "type": "pointer", "id": "mouse", "actions": [{ "type": "pointerUp", "button": 0 }] })).await;
+        self.settle().await;
+    }
+
     /// `kind` is touchStart, touchEnd or touchCancel. Gives the Unix time in ms that the event is stamped with.
     pub async fn fingers(&self, kind: &str, points: &[Point]) -> f64 {
         let seconds = std::time::SystemTime::UNIX_EPOCH.elapsed().unwrap().as_secs_f64();
@@ -230,9 +264,12 @@ impl Browser {
             .unwrap();
     }
 
-    pub async fn choose_file(&self, file: &Path) {
-        let input = self.client.find(Locator::Css("[type=file]")).await.unwrap();
-        input.send_keys(file.canonicalize().unwrap().to_str().unwrap()).await.unwrap();
+    /// Gives files to the chooser with this `data-file`.
+    pub async fn choose_file(&self, hook: &str, files: &[&Path]) {
+        let selector = format!("[data-file={hook}]");
+        self.area(&selector).await;
+        let paths = Vec::from_iter(files.iter().map(|file| file.canonicalize().unwrap().display().to_string()));
+        self.client.find(Locator::Css(&selector)).await.unwrap().send_keys(&paths.join("\n")).await.unwrap();
     }
 
     /// Presses a button that saves a file, and gives the file.
@@ -241,7 +278,8 @@ impl Browser {
         std::fs::remove_dir_all(&folder).ok();
         self.press(selector).await;
         let is_whole = |path: &PathBuf| {
-            path.extension().is_some_and(|it| it == "json" || it == "csv" || it == "npy")
+            path.extension()
+                .is_some_and(|it| ["json", "csv", "npy", "png", "toml", "zip"].iter().any(|ending| it == *ending))
                 && path.metadata().is_ok_and(|it| it.len() > 0)
         };
         until("a download", async || {
@@ -250,12 +288,9 @@ impl Browser {
         .await
     }
 
-    /// Saves a picture under `target/screenshots`, for people to look at.
     pub async fn screenshot(&self, name: &str) {
         self.settle().await;
-        let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).with_file_name("screenshots");
-        std::fs::create_dir_all(&folder).unwrap();
-        std::fs::write(folder.join(format!("{name}.png")), self.client.screenshot().await.unwrap()).unwrap();
+        super::keep_picture(name, &self.client.screenshot().await.unwrap());
     }
 
     /// Fails on a panic, an uncaught exception or a breach of the content policy since the last call.

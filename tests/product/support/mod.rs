@@ -4,6 +4,8 @@ pub mod editor;
 pub mod participant;
 pub mod proxy;
 pub mod server;
+pub mod studio;
+pub mod throttle;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -105,6 +107,53 @@ pub async fn until<T>(what: &str, mut answer: impl AsyncFnMut() -> Option<T>) ->
         assert!(began.elapsed() < Duration::from_secs(40), "waited in vain for {what}");
         pause(15).await;
     }
+}
+
+/// Serves on loopback for the rest of the test, and gives the address.
+pub async fn host(router: axum::Router) -> String {
+    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let url = format!("http://{}", listener.local_addr().unwrap());
+    tokio::spawn(async move { axum::serve(listener, router).await });
+    url
+}
+
+/// Of a file that a test serves. With no ending, it is a page.
+pub fn media_type(name: &str) -> &'static str {
+    match name.rsplit_once('.').map_or("html", |(_, ending)| ending) {
+        "html" => "text/html",
+        "js" | "mjs" => "text/javascript",
+        "wasm" => "application/wasm",
+        "css" => "text/css",
+        _ => "application/octet-stream",
+    }
+}
+
+pub fn quantile(mut values: Vec<f64>, share: f64) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[(share * (values.len() - 1) as f64).round() as usize]
+}
+
+/// Saves a picture under `target/screenshots`, for people to look at.
+pub fn keep_picture(name: &str, png: &[u8]) {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).with_file_name("screenshots");
+    std::fs::create_dir_all(&folder).unwrap();
+    std::fs::write(folder.join(format!("{name}.png")), png).unwrap();
+}
+
+/// A picture's green channel, and its width.
+pub fn grey_pixels(png: &[u8]) -> (Vec<u8>, usize) {
+    let mut reader = png::Decoder::new(std::io::Cursor::new(png)).read_info().unwrap();
+    let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
+    let frame = reader.next_frame(&mut bytes).unwrap();
+    (bytes.into_iter().skip(1).step_by(frame.color_type.samples()).collect(), frame.width as usize)
+}
+
+/// That an exported picture is large, and has something on it.
+pub fn assert_picture(file: &Path, name: &str) {
+    let png = std::fs::read(file).unwrap();
+    let (pixels, width) = grey_pixels(&png);
+    keep_picture(name, &png);
+    assert!(width > 1000 && pixels.iter().filter(|&&level| level < 150).count() > pixels.len() / 100);
 }
 
 /// Whether any file below `folder` holds `text`.

@@ -46,15 +46,12 @@ pub struct Proxy {
 
 impl Proxy {
     pub async fn start(server: &str) -> Self {
-        let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
         let rule = Box::new(|_: &str, _: &str, _: &mut ChaCha8Rng| Fault::None);
         let shared =
             Shared { servers: vec![server.into()], exchanges: Vec::new(), rule, rng: ChaCha8Rng::seed_from_u64(7) };
-        let proxy =
-            Self { url: format!("http://{}", listener.local_addr().unwrap()), shared: Arc::new(Mutex::new(shared)) };
+        let proxy = Self { url: String::new(), shared: Arc::new(Mutex::new(shared)) };
         let router = axum::Router::new().fallback(forward).layer(DefaultBodyLimit::disable()).with_state(proxy.clone());
-        tokio::spawn(async move { axum::serve(listener, router).await });
-        proxy
+        Self { url: super::host(router).await, ..proxy }
     }
 
     /// `rule` gets each request's path and body.

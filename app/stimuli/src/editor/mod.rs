@@ -6,7 +6,7 @@ mod dropdown;
 mod fields;
 mod panels;
 mod pictures;
-mod recorder;
+pub mod recorder;
 mod rich_text;
 mod toolbar;
 pub mod wording;
@@ -20,6 +20,7 @@ use tapsight_study::layout::{Application, Layout, MIN_SCREEN_PX, Theme};
 use web_sys::HtmlElement;
 
 use self::dialog::Dialog;
+use self::recorder::Watched;
 use self::rich_text::RichText;
 use self::wording::Wording;
 use crate::{Log, changing, dom, icon};
@@ -62,7 +63,8 @@ impl Editor {
     }
 }
 
-fn placed(area: ScreenBox) -> String {
+/// The style that puts an element at `area`.
+pub fn placed(area: ScreenBox) -> String {
     format!("left: {}px; top: {}px; width: {}px; height: {}px", area.x, area.y, area.width, area.height)
 }
 
@@ -100,7 +102,12 @@ pub fn SynthesizedEditor(
     let arrangement = Memo::new(move |_| layout.arrange(drawn_size()));
 
     editor.root.on_load(move |root| {
-        recorder::start(editor, &root, pixels, size, keep_text);
+        let moves = move || {
+            editor.dialog.track();
+            editor.dropdown.track();
+        };
+        recorder::start(&root, Watched { log, pixels, size, keep_text }, moves);
+        dom::listen(&document(), "selectionchange", move |_: &web_sys::Event| editor.text.notice_selection());
         fields::keep_drafts(editor, &root, draft, on_draft);
     });
     let finish = move |event: web_sys::MouseEvent| {

@@ -8,9 +8,9 @@ use wasm_bindgen::JsCast;
 use web_sys::{ClipboardEvent, Element, InputEvent, KeyboardEvent, PointerEvent, WheelEvent};
 
 use super::caret::{self, Lean};
-use super::{Editor, Pixels, rich_text};
+use super::{Pixels, rich_text};
 use crate::dom::{self, listen};
-use crate::pointer;
+use crate::{Log, pointer};
 
 /// Keys whose names say nothing of the text.
 const COMMAND_KEYS: &str =
@@ -26,9 +26,20 @@ struct Logged {
     selected: usize,
 }
 
+/// Where the events go, and how they are measured and masked.
+#[derive(Clone, Copy)]
+pub struct Watched {
+    pub log: Log,
+    pub pixels: Pixels,
+    /// Of the screen that the element stands for.
+    pub size: Signal<[f32; 2]>,
+    pub keep_text: bool,
+}
+
 #[derive(Clone, Copy)]
 struct Recorder {
-    editor: Editor,
+    root: StoredValue<Element, LocalStorage>,
+    log: Log,
     pixels: Pixels,
     size: Signal<[f32; 2]>,
     logged: StoredValue<Logged>,
@@ -59,14 +70,14 @@ fn key_name(event: &KeyboardEvent, keep_text: bool) -> String {
 
 impl Recorder {
     fn place(self, at: Point) -> Point {
-        let Some(root) = self.editor.root.get_untracked().filter(|_| self.pixels == Pixels::Own) else { return at };
+        let Some(root) = self.root.try_get_value().filter(|_| self.pixels == Pixels::Own) else { return at };
         let shown = dom::area(&root);
         let scale = self.size.get_untracked()[0] / shown.width.max(1.0);
         Point { x: ((at.x - shown.x) * scale).round(), y: ((at.y - shown.y) * scale).round() }
     }
 
     fn regions(self, t_ms: f64) {
-        let Some(root) = self.editor.root.try_get_untracked().flatten() else { return };
+        let Some(root) = self.root.try_get_value() else { return };
         let measure = |element: &web_sys::HtmlElement| {
             let (area, group) = (dom::area(element), group_of(element)?);
             let [from, to] = [[area.x, area.y], [area.right(), area.bottom()]].map(|corner| self.place(corner.into()));
@@ -82,34 +93,33 @@ impl Recorder {
         let changed =
             now.iter().filter(|region| !before.contains(region)).map(|(name, group, area)| (name, group, Some(*area)));
         for (name, &group, area) in gone.chain(changed) {
-            self.editor.log.at(t_ms, Event::Region { name: name.clone(), group, area });
+            self.log.at(t_ms, Event::Region { name: name.clone(), group, area });
         }
         self.caret(t_ms);
     }
 
     fn caret(self, t_ms: f64) {
-        let Some(root) = self.editor.root.try_get_untracked().flatten() else { return };
+        let Some(root) = self.root.try_get_value() else { return };
         let at = caret::position(&root, self.lean.get_value()).map(|at| self.place(at));
         let at = at.map(|at| Point { x: (at.x / CARET_STEP_PX).round() * CARET_STEP_PX, y: at.y.round() });
         if std::mem::replace(&mut self.logged.write_value().caret, at) != at {
-            self.editor.log.at(t_ms, Event::Caret { at });
+            self.log.at(t_ms, Event::Caret { at });
         }
     }
 
     fn focus(self, cause: &web_sys::Event) {
         let group = target_group(cause);
         if std::mem::replace(&mut self.logged.write_value().focus, group) != group {
-            self.editor.log.of(cause, Event::Focus { group });
+            self.log.of(cause, Event::Focus { group });
         }
     }
 
     fn selection(self, cause: &web_sys::Event) {
         self.caret(cause.time_stamp());
-        self.editor.text.notice_selection();
         let selection = document().get_selection().ok().flatten().filter(|selection| !selection.is_collapsed());
         let length = selection.map_or(0, |selection| selection.to_string().length() as usize);
         if std::mem::replace(&mut self.logged.write_value().selected, length) != length {
-            self.editor.log.of(cause, Event::Selection { length });
+            self.log.of(cause, Event::Selection { length });
         }
     }
 
@@ -118,17 +128,20 @@ impl Recorder {
         event.prevent_default();
         let text = event.clipboard_data().and_then(|data| data.get_data("text/plain").ok()).unwrap_or_default();
         let one_line = dom::closest(event, "[aria-multiline]").is_none();
-        self.editor.log.of(event, Event::Edit { kind: "insertFromPaste".into(), length: text.chars().count() });
+        self.log.of(event, Event::Edit { kind: "insertFromPaste".into(), length: text.chars().count() });
         self.pasting.set_value(true);
         rich_text::insert(&if one_line { text.replace(['\r', '\n'], " ") } else { text });
         self.pasting.set_value(false);
     }
 }
 
-pub(super) fn start(editor: Editor, root: &Element, pixels: Pixels, size: Signal<[f32; 2]>, keep_text: bool) {
+/// Logs the input within `root`, whose boxes have `data-group` and whose text fields have `data-field`. The boxes are
+/// measured again whenever a signal that `moves` reads changes.
+pub fn start(root: &Element, Watched { log, pixels, size, keep_text }: Watched, moves: impl Fn() + 'static) {
     let (logged, by_key, pasting) = Default::default();
-    let recorder = Recorder { editor, pixels, size, logged, lean: StoredValue::new(Lean::NextLine), by_key, pasting };
-    let log = editor.log;
+    let lean = StoredValue::new(Lean::NextLine);
+    let recorder =
+        Recorder { root: StoredValue::new_local(root.clone()), log, pixels, size, logged, lean, by_key, pasting };
 
     pointer::record(root, log, move |at| recorder.place(at), |_| None);
     listen(root, "pointerdown", move |event: &PointerEvent| {
@@ -192,8 +205,7 @@ pub(super) fn start(editor: Editor, root: &Element, pixels: Pixels, size: Signal
     recorder.regions(dom::now_ms());
     Effect::new(move || {
         size.track();
-        editor.dialog.track();
-        editor.dropdown.track();
+        moves();
         dom::next_frame(move |frame_ms| recorder.regions(frame_ms));
     });
 }

@@ -1,125 +1,153 @@
-//! `/studio/attention`: use a synthesized editor, and watch where the model expects the eyes.
+//! `/studio/attention`: arrange a screen or use it, and see where the model expects the eyes.
 
-mod heatmap;
-mod live;
+mod arrange;
+mod boxes;
 mod opened;
+mod pane;
+mod picture;
+mod shares;
+mod side;
+mod task;
 
-use icondata_lu as lu;
 use leptos::prelude::*;
 use tapsight_data::attention::{Method, Mode};
-use tapsight_protocol::Request;
-use tapsight_stimuli::editor::wording;
-use tapsight_stimuli::{changing, icon};
-use tapsight_study::layout::{Application, Layout, Theme};
+use tapsight_data::model::Model;
+use tapsight_project::Side;
+use tapsight_project::screen::ScreenDesign;
+use tapsight_protocol::Map;
+use tapsight_stimuli::changing;
+use tapsight_stimuli::dom::listen;
+use tapsight_study::definition::Kind;
+use web_sys::{ClipboardEvent, File};
 
-use crate::card;
-use crate::controls::{Picked, capitalised, caution, file_button, segmented, status};
-use crate::predictor::{Prediction, Predictor};
+use crate::design::compare::Designs;
+use crate::models::status::{Prediction, status};
+use crate::ui::controls::choice;
+use crate::ui::scrubber::Scrubber;
+use crate::ui::{files, heatmap};
+use crate::{Studio, design};
+
+/// What is predicted for one design.
+#[derive(Clone, Copy)]
+struct Outcome {
+    map: RwSignal<Option<Map>>,
+    prediction: RwSignal<Prediction>,
+    /// Of the task that was done in it.
+    duration_ms: RwSignal<f64>,
+}
 
 #[derive(Clone, Copy)]
-pub struct Design {
-    application: RwSignal<Application>,
-    theme: RwSignal<Theme>,
-    seed: RwSignal<u32>,
+struct Page {
+    studio: Studio,
+    designs: Designs<ScreenDesign>,
     method: RwSignal<Method>,
     mode: RwSignal<Mode>,
     opacity: RwSignal<String>,
+    scrubber: Scrubber,
+    outcomes: [Outcome; 2],
+    restart: Trigger,
+    /// The box on a picture that is being worked on.
+    selected: RwSignal<Option<usize>>,
+    /// A recording that is shown in place of the designs.
+    opened: RwSignal<Option<File>, LocalStorage>,
 }
 
-impl Design {
-    pub fn new() -> Self {
-        Self {
-            application: RwSignal::new(Application::Blog),
-            theme: RwSignal::new(Theme::Blue),
-            seed: RwSignal::new(1),
-            method: RwSignal::new(Method::Mixture),
-            mode: RwSignal::new(Mode::Online),
-            opacity: RwSignal::new("70".into()),
+impl Page {
+    fn outcome(self, side: Side) -> Outcome {
+        self.outcomes[side as usize]
+    }
+
+    fn model(self) -> Signal<Model> {
+        Signal::derive(move || Model::Attention(self.method.get()))
+    }
+
+    fn explanation(self) -> &'static str {
+        let has_task = self.outcomes.iter().any(|outcome| outcome.duration_ms.get() > 0.0);
+        match self.mode.get() {
+            Mode::Layout if self.opened.read().is_some() => "Where people look given the boxes alone.",
+            Mode::Online | Mode::Offline if self.opened.read().is_some() => "The mean of 200 moments.",
+            Mode::Layout if self.designs.with_chosen(|it| it.shows_picture) => {
+                "Drag on the picture to draw a box around each part, and say what it is."
+            }
+            Mode::Layout => "Where people look given the boxes alone. Drag a group to another side of the text.",
+            Mode::Online => {
+                "Point and type. The map shows where a person who did that would look, and the ring their likeliest next fixation."
+            }
+            _ if !has_task && self.opened.read().is_none() => {
+                "Nobody has used this design yet. Choose Live, and point and type in it first."
+            }
+            Mode::Static => "Where a person would have looked over the whole task.",
+            Mode::Offline => "Where a person would have looked at each moment of the task.",
         }
     }
 }
 
-/// What the editor's preview and an opened recording both need.
-#[derive(Clone, Copy)]
-struct Preview {
-    design: Design,
-    predictor: Predictor,
-    prediction: RwSignal<Prediction>,
-    retry: Trigger,
-}
-
-fn explanation(mode: Mode, from_file: bool) -> &'static str {
-    match (mode, from_file) {
-        (Mode::Layout, _) => "Where people look given the boxes alone, before anyone has used the design.",
-        (Mode::Static, _) => "Where people look over the whole task, given all of its pointing and typing.",
-        (_, false) => "Point and type in the editor. The map shows where a person who did that would be looking now.",
-        (_, true) => "The mean of 200 moments, each predicted from the past alone.",
-    }
-}
-
-pub fn page(design: Design, predictor: Predictor) -> AnyView {
-    let preview = Preview { design, predictor, prediction: RwSignal::new(Prediction::Loading), retry: Trigger::new() };
-    let card = card::load(predictor, move || Request::AttentionCard(design.method.get()), preview.retry);
-    let (picked, visit) = (RwSignal::new(None::<Picked>), Trigger::new());
-    let stage = move || {
-        visit.track();
-        let (file, layout) = (picked.get(), Layout::synthesize(design.application.get(), design.seed.get().into()));
-        untrack(|| match file {
-            Some(file) => opened::stage(preview, file, move || picked.set(None)),
-            None => live::stage(preview, layout),
-        })
+pub fn page(studio: Studio) -> AnyView {
+    let outcome = |_| Outcome {
+        map: RwSignal::new(None),
+        prediction: RwSignal::new(Prediction::Loading),
+        duration_ms: RwSignal::new(0.0),
     };
-    let application = move |it: Application| {
-        view! { <option value=it.name() selected=move || design.application.get() == it>{wording::of(it).name}</option> }
+    let (designs, outcomes) =
+        (Designs::new(studio.work, |project| &project.screens, |project| &mut project.screens), Side::ALL.map(outcome));
+    let longest_ms = Signal::derive(move || {
+        designs.sides().iter().map(|&side| outcomes[side as usize].duration_ms.get()).fold(0.0, f64::max)
+    });
+    let starts_live = !designs.are_two.get() && !designs.with_chosen(|it| it.shows_picture);
+    let page = Page {
+        studio,
+        designs,
+        method: RwSignal::new(Method::Mixture),
+        mode: RwSignal::new(if starts_live { Mode::Online } else { Mode::Layout }),
+        opacity: RwSignal::new("70".into()),
+        scrubber: Scrubber::new(longest_ms),
+        outcomes,
+        restart: Trigger::new(),
+        selected: RwSignal::new(None),
+        opened: RwSignal::new_local(None),
     };
-    let methods = [(Method::Mixture, "Default"), (Method::Paper, "The paper's")];
-    let modes = [(Mode::Online, "Live"), (Mode::Static, "Whole task"), (Mode::Layout, "Layout")];
+    design::accept_drops(studio, page.model(), move |file| picture::open(page, file));
+    listen(&window(), "paste", move |event: &ClipboardEvent| {
+        let pasted = files::listed(event.clipboard_data().and_then(|data| data.files()));
+        if let Some(image) = pasted.into_iter().find(|file| file.type_().starts_with("image/")) {
+            event.prevent_default();
+            event.stop_propagation();
+            picture::open(page, image);
+        }
+    });
+
+    let sides = move || if page.opened.read().is_some() { &[Side::A] } else { designs.sides() };
+    let prediction = Memo::new(move |_| {
+        sides().iter().map(|&side| page.outcome(side).prediction.get()).max().unwrap_or(Prediction::Loading)
+    });
+    let stage = move || match page.opened.get() {
+        Some(file) => untrack(|| opened::stage(page, file)),
+        None => view! {
+            <div class="panes" class:two=move || designs.are_two.get()>
+                {untrack(|| pane::pane(page, Side::A))}
+                {changing(move || designs.are_two.get().then(|| untrack(|| pane::pane(page, Side::B))).into_any())}
+            </div>
+            {changing(move || (page.mode.get() == Mode::Offline).then(|| page.scrubber.view()).into_any())}
+            {shares::panel(page)}
+        }
+        .into_any(),
+    };
+    let modes =
+        [(Mode::Layout, "Layout"), (Mode::Online, "Live"), (Mode::Static, "Whole task"), (Mode::Offline, "Over time")];
+    let is_ready = Signal::derive(move || prediction.get() == Prediction::Ready);
     view! {
-        <main class="workspace" data-prediction=move || preview.prediction.read().name()>
-            <aside class="side">
-                <fieldset class="side-group" disabled=move || picked.read().is_some()>
-                    <label class="control">
-                        "Application"
-                        <select data-application on:change=move |event| design.application.set(event_target_value(&event).parse().unwrap_or(Application::Blog))>
-                            {Application::ALL.map(application)}
-                        </select>
-                    </label>
-                    {segmented("Theme", design.theme, Theme::ALL.map(|it| (it, it.name(), capitalised(it.name()))))}
-                    <div class="row">
-                        <label class="control">
-                            "Layout seed"
-                            <input
-                                type="number"
-                                min="0"
-                                data-seed
-                                prop:value=move || design.seed.get()
-                                on:input=move |event| event_target_value(&event).parse().into_iter().for_each(|seed| design.seed.set(seed))
-                            />
-                        </label>
-                        <button class="button" data-action="shuffle" on:click=move |_| design.seed.set((js_sys::Math::random() * 1e5) as u32)>
-                            {icon(lu::LuShuffle)} "Shuffle"
-                        </button>
-                    </div>
-                    <button class="button" on:click=move |_| visit.notify()>{icon(lu::LuRotateCw)} "Start the task again"</button>
-                </fieldset>
-                {segmented("Prediction", design.mode, modes.map(|(mode, label)| (mode, mode.name(), label.to_string())))}
-                {segmented("Model", design.method, methods.map(|(method, label)| (method, method.name(), label.to_string())))}
-                <label class="control">"Heatmap opacity" <input type="range" min="0" max="100" bind:value=design.opacity /></label>
-                <div class="from-file">{file_button("Predict a recording", ".json", picked)}</div>
-            </aside>
+        <main class="workspace" data-prediction=move || prediction.read().name()>
+            {side::controls(page)}
             <div class="results">
-                <div class="above-stage">
-                    <p>{move || explanation(design.mode.get(), picked.read().is_some())}</p>
-                    {heatmap::legend()}
+                <div class="heading">
+                    {choice("Prediction", modes, move || page.mode.get(), move |mode| page.mode.set(mode))}
+                    {design::exports(studio, Kind::Editing, is_ready, move || shares::rows(page))}
                 </div>
-                <div class="over-stage">{status(preview.prediction.into(), preview.retry)}</div>
-                {changing(stage)}
-                {caution(
-                    "The model reads boxes, pointer and caret, not pixels, so the theme changes nothing. It has seen nobody's gaze \
-                     in an editor like this one: how the groups share attention here is an extrapolation."
-                        .into(),
-                )}
-                {card::view(card)}
+                {status(studio.models, prediction)}
+                <div class="stack" data-export>
+                    <div class="above-stage"><p>{move || page.explanation()}</p>{heatmap::legend()}</div>
+                    {changing(stage)}
+                </div>
             </div>
         </main>
     }

@@ -3,35 +3,43 @@
 use leptos::prelude::*;
 use tapsight_data::geometry::ScreenBox;
 use tapsight_data::recording::{Group, Recording};
+use tapsight_project::Side;
 use tapsight_protocol::{Answer, Request};
-use tapsight_stimuli::dom;
+use tapsight_stimuli::{changing, dom};
+use wasm_bindgen_futures::spawn_local;
+use web_sys::File;
 
-use super::{Preview, heatmap};
-use crate::controls::Picked;
-use crate::predictor::Prediction;
+use super::{Outcome, Page};
+use crate::models::status::Prediction;
+use crate::ui::controls::{button, help};
+use crate::ui::screen::Frame;
+use crate::ui::{files, heatmap};
 
-pub(super) fn stage(
-    Preview { design, predictor, prediction, retry }: Preview,
-    file: Picked,
-    close: impl Fn() + 'static,
-) -> AnyView {
-    let back = view! { <button class="button" on:click=move |_| close()>"Back to the editor"</button> };
-    let read = file.bytes.and_then(|bytes| Ok((Recording::read(&bytes).map_err(|error| error.to_string())?, bytes)));
-    let (recording, bytes) = match read {
-        Ok(read) => read,
-        Err(cause) => return view! { <div class="panel"><p class="fault" role="alert">{format!("{}: {cause}", file.name)}</p>{back}</div> }.into_any(),
-    };
-    let (map, npy) = (RwSignal::new(None), RwSignal::new(None));
+pub(super) fn stage(page: Page, file: File) -> AnyView {
+    let (read, name) = (RwSignal::new(None), file.name());
+    spawn_local(async move {
+        match files::read(&file, |bytes| Recording::read(&bytes).map(|recording| (recording, bytes))).await {
+            Ok(both) => drop(read.try_set(Some(both))),
+            Err(message) => {
+                page.studio.notices.fault(message);
+                page.opened.try_set(None);
+            }
+        }
+    });
+    changing(move || read.get().map(|(recording, bytes)| untrack(|| shown(page, &name, &recording, bytes))).into_any())
+}
+
+fn shown(page: Page, name: &str, recording: &Recording, bytes: Vec<u8>) -> AnyView {
+    let (Outcome { map, prediction, .. }, npy) = (page.outcome(Side::A), RwSignal::new(None));
     let ask = move || {
-        retry.track();
         prediction.set(Prediction::Loading);
         npy.set(None);
-        let (method, mode) = (design.method.get(), design.mode.get());
+        let (method, mode) = (page.method.get(), page.mode.get());
         Some((Request::Recording { file: bytes.clone(), method, mode }, (method, mode)))
     };
-    predictor.follow(ask, move |reply, asked| {
-        if asked == (design.method.get_untracked(), design.mode.get_untracked()) {
-            prediction.set(Prediction::of(&reply));
+    page.studio.models.follow(ask, move |reply, asked| {
+        if asked == (page.method.get_untracked(), page.mode.get_untracked()) {
+            Prediction::note(prediction, &reply);
             let (bytes, mean) =
                 if let Ok(Answer::Maps { npy, mean }) = reply { Some((npy, mean)) } else { None }.unzip();
             npy.set(bytes);
@@ -39,20 +47,17 @@ pub(super) fn stage(
         }
     });
 
-    let screen = recording.screen;
-    let outline = move |(group, area): (Group, ScreenBox)| {
-        let [left, width] = [area.x, area.width].map(|px| 100.0 * px / screen.width);
-        let [top, height] = [area.y, area.height].map(|px| 100.0 * px / screen.height);
-        view! { <span class="outline" style=format!("left: {left}%; top: {top}%; width: {width}%; height: {height}%")>{group.name()}</span> }
-    };
-    let (boxes, name) = (recording.boxes_at(0.0).map(outline).collect_view(), format!("{}.npy", recording.id));
-    let save = move |_| npy.read().iter().for_each(|bytes| dom::download(&name, bytes));
+    let frame = Frame::new([recording.screen.width, recording.screen.height].into());
+    let outline =
+        |(group, area): (Group, ScreenBox)| view! { <span class="outline" style=frame.at(area)>{group.title()}</span> };
+    let saved_as = format!("{}.npy", recording.id);
+    let save = move || npy.read_untracked().iter().for_each(|bytes| dom::download(&saved_as, bytes));
     view! {
-        <div class="screen plain" style=format!("--shape: {}", screen.width / screen.height)>{boxes} {heatmap::overlay(map, design.opacity)}</div>
+        {frame.view(().into_any(), (recording.boxes_at(0.0).map(outline).collect_view(), heatmap::overlay(map, page.opacity)).into_any())}
         <div class="row">
-            <span class="help">{format!("{}: {:.0} s, with its boxes as they stood at the start", file.name, recording.duration_ms / 1000.0)}</span>
-            <button class="button primary" data-action="download" disabled=move || npy.read().is_none() on:click=save>"Download the maps"</button>
-            {back}
+            {help(format!("{name}: {:.0} s of input", recording.duration_ms / 1000.0))}
+            {button("download", "Download the maps").primary().disabled(move || npy.read().is_none()).does(save)}
+            {button("back", "Back to the design").does(move || page.opened.set(None))}
         </div>
     }
     .into_any()

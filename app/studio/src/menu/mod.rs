@@ -1,145 +1,158 @@
-//! `/studio/menu`: type a menu, and see how long its items take.
+//! `/studio/menu`: write a menu, and see how long its items take.
 
+mod charts;
 mod items;
+mod phone;
+mod side;
+mod summary;
 mod table;
 
 use leptos::prelude::*;
-use tapsight_data::labels;
-use tapsight_data::menu::{Input, Menu, Organisation, Sway};
+use tapsight_data::card::MenuKind;
+use tapsight_data::menu::{Input, Menu};
+use tapsight_data::model::Model;
+use tapsight_project::Side;
+use tapsight_project::menu::{Item, MenuDesign};
 use tapsight_protocol::{Answer, Request};
+use tapsight_stimuli::changing;
+use tapsight_study::definition::Kind;
 
-use crate::card;
-use crate::chart::{Line, chart};
-use crate::controls::{capitalised, caution, segmented, status};
-use crate::predictor::{Prediction, Predictor};
+use crate::design::compare::Designs;
+use crate::models::status::{Prediction, status};
+use crate::ui::controls::{caution, panel};
+use crate::{Studio, design};
 
 const BLOCKS: usize = 12;
-const EXAMPLE: &str = "New note\nOpen recent\nSave\nShare\nMove to folder\nPrint\nSettings\nSign out";
-/// The memory analysis is far more work than the times, so it waits for a pause in typing.
-const MEMORY_DELAY_MS: u32 = 300;
 
-#[derive(Clone, Copy)]
-pub struct Design {
-    text: RwSignal<String>,
-    organisation: RwSignal<Organisation>,
-    input: RwSignal<Input>,
+/// What the model says of one menu.
+#[derive(Clone, PartialEq)]
+struct Forecast {
+    kind: MenuKind,
+    items: Vec<Item>,
+    /// By item and then by block.
+    times_ms: Vec<Vec<f32>>,
+    usage_ms: f32,
 }
 
-impl Design {
-    pub fn new() -> Self {
-        Self {
-            text: RwSignal::new(EXAMPLE.into()),
-            organisation: RwSignal::new(Organisation::Unordered),
-            input: RwSignal::new(Input::Touch),
-        }
+#[derive(Clone, Copy)]
+struct Outcome {
+    items: Memo<Result<Vec<Item>, String>>,
+    forecast: RwSignal<Option<Forecast>>,
+    prediction: RwSignal<Prediction>,
+}
+
+#[derive(Clone, Copy)]
+struct Page {
+    studio: Studio,
+    designs: Designs<MenuDesign>,
+    input: Memo<Input>,
+    outcomes: [Outcome; 2],
+}
+
+impl Page {
+    fn outcome(self, side: Side) -> Outcome {
+        self.outcomes[side as usize]
+    }
+
+    /// The ends of the interval for a mean over people, as factors of a time.
+    fn band(self) -> Option<[f32; 2]> {
+        Some(self.studio.models.card(Model::Menu)?.spread?.mean)
+    }
+
+    fn forecasts(self) -> Vec<(Side, Forecast)> {
+        self.designs.sides().iter().filter_map(|&side| Some((side, self.outcome(side).forecast.get()?))).collect()
+    }
+
+    /// Says which of the menus lie outside the model's evidence.
+    fn caution(self) -> Option<String> {
+        self.studio.models.card(Model::Menu)?.caution(self.forecasts().into_iter().map(|(_, forecast)| forecast.kind))
     }
 }
 
-/// A menu with its times in ms, by item and then by block.
-#[derive(Clone, PartialEq)]
-struct Predicted {
-    menu: Menu,
-    input: Input,
-    times_ms: Vec<Vec<f32>>,
-}
-
-fn memory(design: Design, labels: Memo<Result<Vec<String>, String>>, predictor: Predictor) -> Signal<Vec<Line>> {
-    let (settled, sways) = (RwSignal::new(None), RwSignal::new(Vec::<Sway>::new()));
-    let delay = StoredValue::new_local(None);
-    Effect::new(move || {
-        let labels = labels.get().ok();
-        delay.set_value(Some(gloo::timers::callback::Timeout::new(MEMORY_DELAY_MS, move || settled.set(labels))));
-    });
-    let ask = move || Some((Request::Memory { labels: settled.get()?, input: design.input.get() }, ()));
-    predictor
-        .follow(ask, move |reply, ()| sways.set(if let Ok(Answer::Memory(new)) = reply { new } else { Vec::new() }));
-    let line = |of_one: &[Sway]| Line {
-        name: capitalised(of_one[0].organisation.name()),
-        values: of_one.iter().map(|sway| sway.sway_ms).collect(),
-        band: None,
-    };
-    Signal::derive(move || sways.read().chunk_by(|a, b| a.organisation == b.organisation).map(line).collect())
-}
-
-pub fn page(design: Design, predictor: Predictor) -> AnyView {
-    let (retry, prediction, predicted) =
-        (Trigger::new(), RwSignal::new(Prediction::Loading), RwSignal::new(None::<Predicted>));
-    let labels =
-        Memo::new(move |_| labels::read(&design.text.read()).map_err(|error| capitalised(&format!("{error}."))));
-    let card = card::load(predictor, || Request::MenuCard, retry);
+fn predict(page: Page, side: Side) {
+    let (Outcome { items, forecast, prediction }, organisation) =
+        (page.outcome(side), page.designs.part(side, |it| it.organisation));
     let ask = move || {
-        retry.track();
-        let (menu, input) =
-            (Menu { labels: labels.get().ok()?, organisation: design.organisation.get() }, design.input.get());
-        Some((Request::Menu { menu: menu.clone(), input, blocks: BLOCKS }, (menu, input)))
+        let (items, input) = (page.designs.sides().contains(&side).then(|| items.get().ok())??, page.input.get());
+        let menu =
+            Menu { labels: items.iter().map(|item| item.label.clone()).collect(), organisation: organisation.get() };
+        // With no use at all, nothing is known of usage.
+        let is_unused = items.iter().all(|item| item.uses == 0.0);
+        let (kind, uses) =
+            (menu.kind(input), items.iter().map(|item| if is_unused { 1.0 } else { item.uses }).collect());
+        Some((Request::Menu { menu, input, blocks: BLOCKS, uses }, (kind, items)))
     };
-    predictor.follow(ask, move |reply, (menu, input)| {
-        prediction.set(Prediction::of(&reply));
-        predicted.set(if let Ok(Answer::Times(times_ms)) = reply {
-            Some(Predicted { menu, input, times_ms })
+    page.studio.models.follow(ask, move |reply, (kind, items)| {
+        Prediction::note(prediction, &reply);
+        forecast.set(if let Ok(Answer::Times { times_ms, usage_ms }) = reply {
+            Some(Forecast { kind, items, times_ms, usage_ms })
         } else {
             None
         });
     });
+}
 
-    let band = Signal::derive(move || Some(card.read().as_ref()?.spread?.mean));
-    let curve = Signal::derive(move || {
-        let mean = |times_ms: &[Vec<f32>], block: usize| {
-            times_ms.iter().map(|item| item[block]).sum::<f32>() / times_ms.len() as f32
-        };
-        let values = predicted.read().as_ref().map(|it| (0..BLOCKS).map(|block| mean(&it.times_ms, block)).collect());
-        Vec::from_iter(values.map(|values| Line {
-            name: "Mean of all items, with its 90% interval".into(),
-            values,
-            band: band.get(),
-        }))
-    });
-    let outside = move || {
-        let kind = predicted.read().as_ref().map(|it| it.menu.kind(it.input));
-        card.read().as_ref()?.caution(kind).map(caution)
+pub fn page(studio: Studio) -> AnyView {
+    let designs = Designs::new(studio.work, |project| &project.menus, |project| &mut project.menus);
+    let outcome = |side| Outcome {
+        items: designs.part(side, MenuDesign::items),
+        forecast: RwSignal::new(None),
+        prediction: RwSignal::new(Prediction::Loading),
     };
-    let unsorted = move || {
-        let sorted = labels.read().as_ref().is_ok_and(|all| all.is_sorted_by_key(|label| labels::fold(label)));
-        let sort = move |_| {
-            let mut all = labels.get_untracked().unwrap_or_default();
-            all.sort_by_cached_key(|label| labels::fold(label));
-            design.text.set(all.join("\n"));
+    let page = Page {
+        studio,
+        designs,
+        input: Memo::new(move |_| studio.work.with(|project| project.input)),
+        outcomes: Side::ALL.map(outcome),
+    };
+    Side::ALL.into_iter().for_each(|side| predict(page, side));
+    design::accept_drops(studio, Model::Menu.into(), move |file| side::open(page, file));
+
+    let is_faulty = Memo::new(move |_| designs.sides().iter().any(|&side| page.outcome(side).items.read().is_err()));
+    let prediction = Memo::new(move |_| {
+        designs
+            .sides()
+            .iter()
+            .map(|&side| page.outcome(side).prediction.get())
+            .max()
+            .filter(|_| !is_faulty.get())
+            .unwrap_or(Prediction::Ready)
+    });
+    let is_ready = Signal::derive(move || prediction.get() == Prediction::Ready && !is_faulty.get());
+    let outside = Memo::new(move |_| page.caution());
+    let tables = move || {
+        let title = |side| {
+            if designs.are_two.get() {
+                format!("Design {side}: time to select each item")
+            } else {
+                "Time to select each item".into()
+            }
         };
-        (design.organisation.get() == Organisation::Alphabetical && !sorted && labels.read().is_ok()).then(|| {
-            view! { <p class="help">"These times assume alphabetical order. " <button class="as-link" on:click=sort>"Sort the labels"</button></p> }
-        })
+        designs
+            .sides()
+            .iter()
+            .map(|&side| panel(title(side), untrack(|| items::table(page, side))))
+            .collect_view()
+            .into_any()
     };
     view! {
-        <main class="workspace" data-prediction=move || if labels.read().is_err() { "failed" } else { prediction.read().name() }>
-            <aside class="side">
-                <label class="control">
-                    "Labels, one on each line"
-                    <textarea rows="14" dir="auto" spellcheck="false" data-labels bind:value=design.text></textarea>
-                </label>
-                <p class="fault" role="alert">{move || labels.get().err()}</p>
-                {segmented("Organisation", design.organisation, Organisation::ALL.map(|it| (it, it.name(), capitalised(it.name()))))}
-                {unsorted}
-                {segmented("Input", design.input, Input::ALL.map(|it| (it, it.name(), capitalised(it.name()))))}
-                {table::opener(predictor)}
-            </aside>
+        <main class="workspace" data-prediction=move || if is_faulty.get() { "failed" } else { prediction.read().name() }>
+            {side::controls(page)}
             <div class="results">
-                {status(prediction.into(), retry)}
-                {outside}
-                <div class="columns" class:stale=move || labels.read().is_err()>
-                    <section class="panel tall">
-                        <h2>"Time to select each item"</h2>
-                        {move || predicted.get().map(|predicted| items::table(predicted, band.get()))}
-                    </section>
-                    <section class="panel">
-                        <h2>"Learning curve"</h2>
-                        {chart("Block (every item once)", "Time, ms", curve)}
-                    </section>
-                    <section class="panel">
-                        <h2>"How much earlier selections of an item matter"</h2>
-                        {chart("Selections ago", "Sway, ms", memory(design, labels, predictor))}
-                    </section>
+                <div class="heading">
+                    <h1>"How long does this menu take?"</h1>
+                    {design::exports(studio, Kind::Menu, is_ready, move || items::rows(page))}
                 </div>
-                {card::view(card)}
+                {status(studio.models, prediction)}
+                <div class="with-phone" class:stale=move || is_faulty.get()>
+                    <div class="stack" data-export>
+                        {summary::tiles(page)}
+                        {move || outside.get().map(caution)}
+                        <div class="columns wide">{changing(tables)}</div>
+                        <div class="columns">{charts::learning(page)} {charts::memory(page)}</div>
+                    </div>
+                    {phone::phone(page)}
+                </div>
             </div>
         </main>
     }

@@ -2,33 +2,39 @@
 
 use leptos::prelude::*;
 use tapsight_protocol::{Answer, Request};
-use tapsight_stimuli::dom;
+use tapsight_stimuli::{changing, dom};
+use wasm_bindgen_futures::spawn_local;
 
-use crate::controls::{Picked, file_button};
-use crate::predictor::Predictor;
+use crate::models::Models;
+use crate::ui::controls::{button, fault, help};
+use crate::ui::files;
 
-pub(super) fn opener(predictor: Predictor) -> AnyView {
-    let (picked, outcome) = (RwSignal::new(None::<Picked>), RwSignal::new(None));
-    let ask = move || {
-        let Picked { name, bytes } = picked.get()?;
-        outcome.set(bytes.as_ref().err().map(|cause| Err(format!("{name}: {cause}"))));
-        Some((Request::Table(bytes.ok()?), name))
+pub(super) fn opener(models: Models) -> AnyView {
+    let (picked, outcome) = (RwSignal::new(None::<(String, Vec<u8>)>), RwSignal::new(None));
+    let open = move |mut files: Vec<web_sys::File>| {
+        let file = files.remove(0);
+        spawn_local(async move {
+            let read = files::read(&file, Ok::<_, String>).await;
+            outcome.try_set(read.as_ref().err().cloned().map(Err));
+            picked.try_set(read.ok().map(|bytes| (file.name(), bytes)));
+        });
     };
-    predictor.follow(ask, move |reply, name| match reply {
-        Ok(Answer::Table { csv, rows, caution }) => outcome.set(Some(Ok((name, csv, rows, caution)))),
-        other => outcome.set(other.err().map(|cause| Err(format!("{name}: {cause}")))),
-    });
-    let result = move || match outcome.get()? {
-        Err(message) => Some(view! { <p class="fault" role="alert">{message}</p> }.into_any()),
-        Ok((name, csv, rows, caution)) => {
+    models.follow(
+        move || picked.get().map(|(name, bytes)| (Request::Table(bytes), name)),
+        move |reply, name| match reply {
+            Ok(Answer::Table { csv, rows, caution }) => outcome.set(Some(Ok((name, csv, rows, caution)))),
+            other => outcome.set(other.err().map(|cause| Err(format!("{name}: {cause}")))),
+        },
+    );
+    let result = move || match outcome.get() {
+        None => ().into_any(),
+        Some(Err(message)) => fault(Some(message).into()),
+        Some(Ok((name, csv, rows, caution))) => {
             let saved_as = format!("{}-predicted.csv", name.rsplit_once('.').map_or(name.as_str(), |(stem, _)| stem));
-            let result = view! {
-                <p class="help">{format!("{name}: {rows} trials predicted. ")} {caution}</p>
-                <button class="button primary" data-action="download" on:click=move |_| dom::download(&saved_as, &csv)>"Download the predictions"</button>
-            };
-            Some(result.into_any())
+            let download =
+                button("download", "Download the predictions").primary().does(move || dom::download(&saved_as, &csv));
+            (help(format!("{name}: {rows} trials predicted. {}", caution.unwrap_or_default())), download).into_any()
         }
     };
-    view! { <div class="from-file">{file_button("Predict a trial table", ".csv,.tsv,.txt", picked)} {result}</div> }
-        .into_any()
+    view! { <div class="from-file">{files::picker("trials", "Predict a trial table", ".csv,.tsv,.txt", false, open)} {changing(result)}</div> }.into_any()
 }

@@ -54,6 +54,10 @@ fn labels<'a>(path: impl Display, labels: impl Iterator<Item = &'a String> + Clo
     distinct(path, labels)
 }
 
+fn condition_name(path: impl Display, name: &str) -> Result<(), Fault> {
+    require(!name.is_empty() && !name.contains(char::is_control), path, "expected a name")
+}
+
 impl Definition {
     pub(super) fn check(&self) -> Result<(), Fault> {
         let in_a_link = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_';
@@ -151,8 +155,7 @@ impl Definition {
             let mut counts_path = "frequencies".to_string();
             match cell {
                 Cell::Fixed(menu) => {
-                    let printable = !menu.name.is_empty() && !menu.name.contains(char::is_control);
-                    require(printable, format_args!("menus.{index}.name"), "expected a name")?;
+                    condition_name(format_args!("menus.{index}.name"), &menu.name)?;
                     within(format_args!("menus.{index}.items"), length, LENGTHS)?;
                     labels(format_args!("menus.{index}.items"), menu.items.iter().filter(|item| *item != SEPARATOR))?;
                     if menu.frequencies.is_some() {
@@ -199,6 +202,12 @@ impl Definition {
         within("break_seconds", self.break_seconds, 0..=3600)?;
         for (index, &tasks) in self.tasks_per_round.iter().enumerate() {
             within(format_args!("tasks_per_round.{index}"), tasks, 1..=50)?;
+        }
+        within("editors", self.editors.len(), 0..=200)?;
+        distinct("editors", self.editors.iter().map(|editor| &editor.name))?;
+        for (index, editor) in self.editors.iter().enumerate() {
+            condition_name(format_args!("editors.{index}.name"), &editor.name)?;
+            editor.layout().check().map_err(|cause| (format!("editors.{index}"), cause))?;
         }
         let found = layout::pool(&self.applications, self.layouts, self.layout_seed).len();
         require(found == self.layouts, "layouts", format_args!("these applications have only {found} distinct layouts"))

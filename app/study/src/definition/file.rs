@@ -7,10 +7,9 @@ use super::{Definition, Kind, texts};
 
 pub const MAX_FILE_BYTES: usize = 1 << 20;
 
-const MENU_KEYS: [&str; 13] = [
+const MENU_KEYS: [&str; 12] = [
     "lengths",
     "organisations",
-    "design",
     "blocks",
     "frequencies",
     "labels",
@@ -22,10 +21,11 @@ const MENU_KEYS: [&str; 13] = [
     "pause_every",
     "repeat_errors",
 ];
-const EDITING_KEYS: [&str; 9] = [
+const EDITING_KEYS: [&str; 10] = [
     "applications",
     "layouts",
     "layout_seed",
+    "editors",
     "rounds",
     "tasks_per_round",
     "break_seconds",
@@ -34,8 +34,19 @@ const EDITING_KEYS: [&str; 9] = [
     "keep_text",
 ];
 const DRAWN_MENU_KEYS: [&str; 4] = ["lengths", "organisations", "labels", "groups"];
+const DRAWN_LAYOUT_KEYS: [&str; 3] = ["applications", "layouts", "layout_seed"];
+/// A written file has these even at their defaults, since a researcher should read them.
+const ALWAYS_WRITTEN: [&str; 5] = ["name", "kind", "title", "consent", "instructions"];
 
 impl Definition {
+    /// The file that [`Self::read`] reads as this study. It leaves out what is as the kind's preset has it.
+    pub fn write(&self) -> String {
+        let table = |study: &Self| toml::Table::try_from(study).expect("a study has only what TOML has");
+        let (mut own, preset) = (table(self), table(&Self::preset(self.kind)));
+        own.retain(|key, value| ALWAYS_WRITTEN.contains(&key) || preset.get(key) != Some(value));
+        own.to_string()
+    }
+
     pub fn read(text: &str) -> Result<Self, ReadError> {
         if text.len() > MAX_FILE_BYTES {
             return Err(ReadError::File("a study file may have at most 1 MiB".into()));
@@ -77,6 +88,11 @@ impl Definition {
         if !study.menus.is_empty() {
             refuse(&DRAWN_MENU_KEYS, "beside fixed menus")?;
         }
+        if !study.editors.is_empty() {
+            refuse(&DRAWN_LAYOUT_KEYS, "beside fixed editors")?;
+        } else if study.kind == Kind::Editing {
+            refuse(&["design"], "in an editing study without fixed editors")?;
+        }
         texts::fill_in(&mut study, |key| offset(key).is_none());
         study.check().map_err(|(path, cause)| fault(offset(&path), format!("{path}: {cause}")))?;
         Ok(study)
@@ -108,6 +124,11 @@ mod tests {
             ("menu", "[recruiter]\ncompletion_url = \"javascript:x\"", "line 4: recruiter.completion_url"),
             ("menu", "[[menus]]\nname = \"a\"\nitems = [\"x\", \"x\"]", "line 5: menus.0.items: has \"x\" twice"),
             ("editing", "applications = [\"short-message\"]", "layouts: these applications have only 20"),
+            (
+                "editing",
+                "[[editors]]\nname = 'a'\napplication = 'email'\nleft = ['G3']",
+                "line 3: editors.0: email needs a place for each of G3, G5",
+            ),
             ("survey", "", "line 2: unknown variant `survey`"),
         ] {
             assert!(error(kind, rest).starts_with(start), "{}", error(kind, rest));
@@ -139,6 +160,7 @@ mod tests {
                  frequencies = {frequencies}\nblocks = {blocks}\npractice_trials = {practice}\npause_every = {pause}"
             );
             if let Ok(study) = Definition::read(&file) {
+                prop_assert_eq!(&Definition::read(&study.write()).unwrap(), &study);
                 for condition in study.conditions() {
                     let plan = Plan::new(&study, &condition, seed);
                     prop_assert!(plan.trials().any(|trial| !trial.is_practice()));

@@ -7,10 +7,11 @@ mod texts;
 use serde::{Deserialize, Serialize};
 use tapsight_data::menu::{Input, Organisation};
 use tapsight_data::named_enum;
+use tapsight_data::recording::Group;
 
 use crate::api::{Problem, Welcome};
 use crate::device::Needs;
-use crate::layout::Application;
+use crate::layout::{Application, Area, Layout, Theme};
 use crate::recruiter::Recruiter;
 
 /// An entry of a fixed menu's `items` that starts a new group.
@@ -70,6 +71,37 @@ pub struct FixedMenu {
     pub frequencies: Option<Frequencies>,
 }
 
+/// An editor that everyone in its condition sees as written. Each area lists its groups in order.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct FixedEditor {
+    pub name: String,
+    pub application: Application,
+    /// Random for each task if absent.
+    pub theme: Option<Theme>,
+    #[serde(default)]
+    pub left: Vec<Group>,
+    #[serde(default)]
+    pub right: Vec<Group>,
+    #[serde(default)]
+    pub above: Vec<Group>,
+    #[serde(default)]
+    pub below: Vec<Group>,
+}
+
+impl FixedEditor {
+    pub fn new(name: String, layout: &Layout, theme: Theme) -> Self {
+        let [left, right, above, below] = Area::ALL.map(|area| layout.groups_in(area).collect());
+        Self { name, application: layout.application, theme: Some(theme), left, right, above, below }
+    }
+
+    pub fn layout(&self) -> Layout {
+        let areas = Area::ALL.into_iter().zip([&self.left, &self.right, &self.above, &self.below]);
+        let placed = areas.flat_map(|(area, groups)| groups.iter().map(move |&group| (area, group)));
+        Layout { application: self.application, placed: placed.collect() }
+    }
+}
+
 /// It is stored with every default filled in, so a later release's defaults cannot change a study.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -105,6 +137,7 @@ pub struct Definition {
     pub applications: Vec<Application>,
     pub layouts: usize,
     pub layout_seed: u32,
+    pub editors: Vec<FixedEditor>,
     pub rounds: usize,
     pub tasks_per_round: Vec<usize>,
     pub break_seconds: u32,
@@ -144,6 +177,7 @@ impl Default for Definition {
             applications: Application::ALL.to_vec(),
             layouts: 30,
             layout_seed: 1,
+            editors: Vec::new(),
             rounds: 3,
             tasks_per_round: vec![6, 7],
             break_seconds: 120,
@@ -180,7 +214,9 @@ impl Cell<'_> {
 impl Definition {
     /// A paper's study, named after its kind.
     pub fn preset(kind: Kind) -> Self {
-        Self::read(&format!("name = \"{kind}\"\nkind = \"{kind}\"")).expect("the defaults are valid")
+        let mut study = Self { name: kind.to_string(), kind, ..Self::default() };
+        texts::fill_in(&mut study, |_| true);
+        study
     }
 
     pub fn cells(&self) -> Vec<Cell<'_>> {
@@ -202,6 +238,9 @@ impl Definition {
     pub fn conditions(&self) -> Vec<String> {
         match (self.kind, self.design) {
             (Kind::Menu, Design::Between) => self.cells().into_iter().map(Cell::name).collect(),
+            (Kind::Editing, Design::Between) if !self.editors.is_empty() => {
+                self.editors.iter().map(|editor| editor.name.clone()).collect()
+            }
             _ => vec!["all".into()],
         }
     }

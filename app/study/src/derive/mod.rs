@@ -4,6 +4,7 @@ pub mod flags;
 pub mod gaze;
 mod log;
 pub mod recordings;
+pub mod replay;
 pub mod tables;
 pub mod trials;
 

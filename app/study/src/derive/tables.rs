@@ -2,7 +2,10 @@
 
 use std::collections::HashMap;
 use std::fmt::Display;
+use std::sync::Arc;
 
+use tapsight_data::menu::{Sequence, Trial};
+use tapsight_data::table::MAX_TIME_MS;
 use tapsight_data::{labels, sheet};
 
 use super::flags::{self, Flags};
@@ -22,7 +25,18 @@ pub struct Facts {
     pub revision: u32,
     pub seed: u64,
     pub simulated: bool,
+    /// The researcher trying the study out.
+    pub pilot: bool,
+    /// The researcher's reason for leaving it out of the results.
+    pub excluded: Option<String>,
     pub browsers: usize,
+}
+
+impl Facts {
+    /// Whether it is a participant's, and not excluded.
+    pub fn counts(&self) -> bool {
+        !self.simulated && !self.pilot && self.excluded.is_none()
+    }
 }
 
 /// Everything derived from one session.
@@ -34,6 +48,8 @@ pub struct Session<'a> {
     pub trials: Vec<TrialRow>,
     pub recordings: Vec<TaskRecording<'a>>,
     pub device: Option<Device>,
+    /// Why it has a row in the table of participants only.
+    pub left_out: Option<String>,
 }
 
 impl<'a> Session<'a> {
@@ -48,6 +64,7 @@ impl<'a> Session<'a> {
             trials: Vec::new(),
             recordings: Vec::new(),
             device: None,
+            left_out: (status == Status::Withdrawn).then(|| "The person withdrew.".into()).or(facts.excluded.clone()),
         };
         if status != Status::Withdrawn {
             session.trials = trials(history);
@@ -71,10 +88,33 @@ impl<'a> Session<'a> {
         }
     }
 
+    /// The trials as the menu model reads them, one sequence for each menu.
+    pub fn sequences(&self) -> Vec<Sequence> {
+        let sequence = |rows: &[TrialRow]| {
+            let menu = Arc::new(self.history.plan.menus[rows[0].planned.menu].menu.clone());
+            let trial = |row: &TrialRow| Trial {
+                menu: menu.clone(),
+                input: row.input,
+                target: row.planned.target,
+                block: row.planned.block,
+                time_ms: row
+                    .time_ms()
+                    .filter(|&time_ms| row.correct() && row.usable() && time_ms <= MAX_TIME_MS)
+                    .map(|time_ms| time_ms as f32),
+            };
+            Sequence {
+                participant: self.facts.id.clone(),
+                simulated: self.facts.simulated,
+                trials: rows.iter().map(trial).collect(),
+            }
+        };
+        self.trials.chunk_by(|a, b| a.planned.menu == b.planned.menu).map(sequence).collect()
+    }
+
     pub fn rows(&self, table: Table) -> Vec<Row> {
         match table {
             Table::Participants => vec![participant_row(Some(self))],
-            _ if self.status == Status::Withdrawn => Vec::new(),
+            _ if self.left_out.is_some() => Vec::new(),
             Table::Trials => self.trials.iter().map(|trial| trial_row(Some((self, trial)))).collect(),
             Table::Tasks => self.recordings.iter().map(|task| task_row(Some((self, task)))).collect(),
             Table::Answers => self.history.answers().map(|answer| answer_row(Some((self, answer)))).collect(),
@@ -155,6 +195,7 @@ impl<'a, T: Copy> Columns<Of<'a, T>> {
             .with("simulated", "1 if a program made this session, 0 if a person did.", |(s, _)| {
                 u8::from(s.facts.simulated)
             })
+            .with("pilot", "1 if the researcher was trying the study out.", |(s, _)| u8::from(s.facts.pilot))
             .with("status", "The session's: complete, unfinished or withdrawn.", |(s, _)| s.status)
             .with("flags", "Quality flags of this row and its session, joined by |.", |(s, it)| {
                 s.flags_with(&own(it)).names()
@@ -248,6 +289,9 @@ fn participant_row<'a>(source: Option<&'a Session<'a>>) -> Row {
     Columns::start(source.map(|session| (session, ())))
         .with("revision", "The revision of the study's definition that the session ran under.", |(s, ())| {
             s.facts.revision
+        })
+        .text("left_out", "Why the session is in no other table. Empty if it is in them.", |(s, ())| {
+            s.left_out.as_deref().unwrap_or("")
         })
         .with("seed", "The seed of the session's plan.", |(s, ())| s.facts.seed)
         .with("steps_planned", "The number of screens, trials and tasks in the plan.", |(s, ())| {

@@ -99,7 +99,7 @@ impl Plan {
         plan.steps.push(Step::Instructions(study.instructions.clone()));
         match study.kind {
             Kind::Menu => menus::add(&mut plan, study, condition, rng),
-            Kind::Editing => tasks::add(&mut plan, study, rng),
+            Kind::Editing => tasks::add(&mut plan, study, condition, rng),
         }
         plan.steps.extend(ask(&study.final_questions));
         plan

@@ -4,15 +4,22 @@ use rand::RngExt;
 use rand::rngs::ChaCha8Rng;
 
 use super::{Plan, Step, Task, dealt};
-use crate::definition::Definition;
+use crate::definition::{Definition, Design, FixedEditor};
 use crate::layout::{self, Application, Theme};
 
 const CALIBRATE: &str = "If an eye tracker is in use, call the experimenter to calibrate it before you go on.";
 
-pub(super) fn add(plan: &mut Plan, study: &Definition, rng: &mut ChaCha8Rng) {
+pub(super) fn add(plan: &mut Plan, study: &Definition, condition: &str, rng: &mut ChaCha8Rng) {
     let sizes: Vec<usize> = (0..study.rounds).map(|_| pick(&study.tasks_per_round, rng)).collect();
-    let pool = layout::pool(&study.applications, study.layouts, study.layout_seed);
-    let mut order = (1..).zip(dealt(&Vec::from_iter(0..pool.len()), sizes.iter().sum(), rng));
+    let mut pool = Vec::from_iter(study.editors.iter().map(FixedEditor::layout));
+    let mut shown = Vec::from_iter(
+        (0..pool.len()).filter(|&index| study.design == Design::Within || study.editors[index].name == condition),
+    );
+    if pool.is_empty() {
+        pool = layout::pool(&study.applications, study.layouts, study.layout_seed);
+        shown.extend(0..pool.len());
+    }
+    let mut order = (1..).zip(dealt(&shown, sizes.iter().sum(), rng));
     // Each application goes through its hints in turn, so that nobody writes the same text twice running.
     let mut turns = Application::ALL.map(|_| rng.random_range(0..HINTS_EACH));
     for (round, size) in (1..).zip(sizes) {
@@ -34,7 +41,11 @@ pub(super) fn add(plan: &mut Plan, study: &Definition, rng: &mut ChaCha8Rng) {
                 round,
                 layout_number: index + 1,
                 layout,
-                theme: pick(&Theme::ALL, rng),
+                theme: study
+                    .editors
+                    .get(index)
+                    .and_then(|editor| editor.theme)
+                    .unwrap_or_else(|| pick(&Theme::ALL, rng)),
             }));
         }
     }

@@ -1,21 +1,25 @@
 //! Messages between the studio and its worker. They have a crate of their own so that the studio never links tract.
 //!
-//! The worker answers every request, in order. Recordings and cards travel as JSON, which is how they are stored.
+//! The worker answers every request, in order. Recordings travel as JSON, which is how they are stored.
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use tapsight_data::attention::{Method, Mode};
+use tapsight_data::geometry::Point;
 use tapsight_data::menu::{Input, Menu, Sway};
+use tapsight_data::model::Model;
+use tapsight_data::recording::{Group, Recording};
 
 #[derive(Serialize, Deserialize)]
 pub enum Request {
-    MenuCard,
-    AttentionCard(Method),
-    /// Answered with `Times`.
+    /// A model's files by name. It takes the place of the one before only if it passes its check. Answered with `Loaded`.
+    Load(Model, Vec<(String, Vec<u8>)>),
+    /// Answered with `Times`. `uses` has a weight for each item.
     Menu {
         menu: Menu,
         input: Input,
         blocks: usize,
+        uses: Vec<f32>,
     },
     Memory {
         labels: Vec<String>,
@@ -23,12 +27,17 @@ pub enum Request {
     },
     /// A trial table's file.
     Table(Vec<u8>),
-    /// What the editor has recorded since the last such request, or since it began if `fresh`. Answered with `Map`.
-    Live {
-        tail: Vec<u8>,
-        fresh: bool,
+    /// Answered with `Map`, for `at_ms` or else the recording's end.
+    Frame {
+        stretch: Stretch,
         method: Method,
         mode: Mode,
+        at_ms: Option<f64>,
+    },
+    /// The peak of the online map at each of a recording's time points.
+    Peaks {
+        file: Vec<u8>,
+        method: Method,
     },
     /// A recording's file. Answered with `Maps`.
     Recording {
@@ -38,11 +47,43 @@ pub enum Request {
     },
 }
 
+impl Request {
+    pub fn model(&self) -> Model {
+        match *self {
+            Self::Load(model, _) => model,
+            Self::Menu { .. } | Self::Memory { .. } | Self::Table(_) => Model::Menu,
+            Self::Frame { method, .. } | Self::Peaks { method, .. } | Self::Recording { method, .. } => {
+                Model::Attention(method)
+            }
+        }
+    }
+}
+
+/// More of a recording that the worker keeps, so that a frame costs the same however long the task has run.
+#[derive(Serialize, Deserialize)]
+pub struct Stretch {
+    /// Which recording: the studio shows up to two at a time.
+    pub second: bool,
+    /// Whether `tail` is its beginning.
+    pub fresh: bool,
+    /// Empty if there is no more.
+    pub tail: Vec<u8>,
+}
+
+impl Stretch {
+    pub fn new(second: bool, fresh: bool, tail: &Recording) -> Self {
+        Self { second, fresh, tail: serde_json::to_vec(tail).expect("a recording has only text and numbers") }
+    }
+}
+
 #[derive(Serialize, Deserialize)]
 pub enum Answer {
-    Card(Vec<u8>),
-    /// In ms, by item and then by block.
-    Times(Vec<Vec<f32>>),
+    Loaded,
+    Times {
+        /// By item and then by block.
+        times_ms: Vec<Vec<f32>>,
+        usage_ms: f32,
+    },
     Memory(Vec<Sway>),
     Table {
         csv: Vec<u8>,
@@ -50,6 +91,7 @@ pub enum Answer {
         caution: Option<String>,
     },
     Map(Map),
+    Peaks(Vec<Point>),
     /// What the command line would write, and its mean over time.
     Maps {
         npy: Vec<u8>,
@@ -67,11 +109,17 @@ pub enum Message {
     Crashed,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Map {
     pub columns: usize,
-    /// Row by row.
-    pub values: Vec<f32>,
+    /// Row by row, from 0 at the lowest to 255 at the highest.
+    pub levels: Vec<u8>,
+    /// Of the groups that are on the screen, in their order.
+    pub shares: Vec<(Group, f32)>,
+    /// The likeliest next fixation.
+    pub peak: Point,
+    pub mouse: Option<Point>,
+    pub caret: Option<Point>,
 }
 
 pub fn encode(message: &impl Serialize) -> Vec<u8> {

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::io::Read;
 use std::path::{Component, Path};
 
 use anyhow::{Context, Result, ensure};
@@ -10,10 +9,10 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use tapsight_data::format::Format;
 
+use super::sink::Hashing;
 use crate::files;
 
 const FORMAT: Format = Format { kind: "export", version: 1 };
-const FILE: &str = "tapsight-export.json";
 
 #[derive(Serialize, Deserialize)]
 pub struct Manifest {
@@ -23,17 +22,21 @@ pub struct Manifest {
 }
 
 fn digest(path: &Path) -> Result<String> {
-    let (mut file, mut hasher, mut buffer) = (fs::File::open(path)?, Sha256::new(), vec![0; 1 << 16]);
-    while let count @ 1.. = file.read(&mut buffer)? {
-        hasher.update(&buffer[..count]);
-    }
-    Ok(hex::encode(hasher.finalize()))
+    let mut hashing = Hashing(std::io::sink(), Sha256::new());
+    std::io::copy(&mut fs::File::open(path)?, &mut hashing)?;
+    Ok(hex::encode(hashing.1.finalize()))
 }
 
 impl Manifest {
+    pub const FILE: &str = "tapsight-export.json";
+
+    pub fn new(files: BTreeMap<String, String>) -> Self {
+        Self { format: FORMAT.to_string(), files }
+    }
+
     /// None where the folder is not an export.
     pub fn read(folder: &Path) -> Result<Option<Self>> {
-        let path = folder.join(FILE);
+        let path = folder.join(Self::FILE);
         if !path.is_file() {
             return Ok(None);
         }
@@ -43,11 +46,12 @@ impl Manifest {
         Ok(Some(manifest))
     }
 
-    /// Moves the files `names` from `draft` to `out`, in place of an earlier export there.
+    /// Moves itself and its files from `draft` to `out`, in place of an earlier export there.
     /// It stops before any change if that would lose a file that somebody edited or added.
-    pub fn publish(draft: &Path, names: Vec<String>, out: &Path) -> Result<()> {
+    pub fn publish(&self, draft: &Path, out: &Path) -> Result<()> {
         let earlier = Self::read(out)?.map(|manifest| manifest.files).unwrap_or_default();
-        let mut replaced: Vec<&String> = earlier.keys().chain(&names).filter(|name| out.join(name).exists()).collect();
+        let mut replaced: Vec<&String> =
+            earlier.keys().chain(self.files.keys()).filter(|name| out.join(name).exists()).collect();
         replaced.sort_unstable();
         replaced.dedup();
         for &name in &replaced {
@@ -59,10 +63,8 @@ impl Manifest {
                 path.display()
             );
         }
-        let files = names.iter().map(|name| Ok((name.clone(), digest(&draft.join(name))?))).collect::<Result<_>>()?;
-        fs::write(draft.join(FILE), serde_json::to_vec_pretty(&Self { format: FORMAT.to_string(), files })?)?;
         replaced.into_iter().try_for_each(|name| fs::remove_file(out.join(name)))?;
-        for name in [FILE].into_iter().chain(names.iter().map(String::as_str)) {
+        for name in [Self::FILE].into_iter().chain(self.files.keys().map(String::as_str)) {
             let path = out.join(name);
             path.parent().map_or(Ok(()), fs::create_dir_all)?;
             fs::rename(draft.join(name), path)?;

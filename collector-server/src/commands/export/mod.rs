@@ -1,119 +1,101 @@
 //! `tapsight export`: a study as a Psych-DS data set, one session in memory at a time.
 
 mod manifest;
+mod sink;
 
 use std::collections::{BTreeMap, HashSet};
-use std::fs::File;
-use std::io::{BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::io::{Seek, Write};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::Args;
 use serde::Serialize;
 use serde_json::json;
 use tapsight_study::definition::{Definition, Kind};
 use tapsight_study::derive::tables::{Session, Table};
-use tapsight_study::derive::{History, Status, Stored};
+use tapsight_study::derive::{History, Stored};
 use tapsight_study::event::{self, Timed};
 
 pub use self::manifest::Manifest;
+use self::sink::Sink;
 use super::study::Named;
-use crate::files;
 use crate::store::Store;
 
 #[derive(Args)]
 pub struct Export {
     #[command(flatten)]
     named: Named,
-    /// The folder to write to; an earlier export in it is replaced
+    /// The folder to write to, in place of an earlier export there; or - for a ZIP archive on standard output
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// Also export simulated sessions, marked as such
+    /// Also export simulated sessions and pilots, marked as such
     #[arg(long)]
     include_simulated: bool,
 }
 
-/// An export while it is being written.
-struct Draft<'a> {
-    folder: &'a Path,
-    names: Vec<String>,
+fn json(sink: &mut Sink, name: String, value: &impl Serialize, pretty: bool) -> Result<()> {
+    sink.file(name, |out| {
+        if pretty { serde_json::to_writer_pretty(&mut *out, value) } else { serde_json::to_writer(&mut *out, value) }?;
+        Ok(writeln!(out)?)
+    })
 }
 
-impl Draft<'_> {
-    fn create(&mut self, name: String) -> Result<BufWriter<File>> {
-        let file = files::create(&self.folder.join(&name));
-        self.names.push(name);
-        file
+/// The first line has the format and the plan, and each further line one event.
+fn events(id: &str, history: &History) -> Result<Vec<u8>> {
+    #[derive(Serialize)]
+    struct Line<'a> {
+        load: u32,
+        number: u32,
+        #[serde(flatten)]
+        timed: &'a Timed,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        set_aside: Option<&'a str>,
     }
-
-    fn json(&mut self, name: String, value: &impl Serialize, pretty: bool) -> Result<()> {
-        let mut file = self.create(name)?;
-        if pretty { serde_json::to_writer_pretty(&mut file, value) } else { serde_json::to_writer(&mut file, value) }?;
-        Ok(file.write_all(b"\n").and_then(|()| file.flush())?)
+    let mut out = Vec::new();
+    writeln!(out, "{}", json!({ "format": event::FORMAT.to_string(), "participant": id, "plan": history.plan }))?;
+    let key = |stored: &Stored| (stored.load, stored.number);
+    let superseded: HashSet<_> =
+        history.attempts.iter().filter(|it| it.superseded).flat_map(|it| it.events).map(key).collect();
+    let events =
+        history.log.events.iter().map(|stored| (stored, superseded.contains(&key(stored)).then_some("superseded")));
+    for (stored, set_aside) in events.chain(history.log.conflicts.iter().map(|stored| (stored, Some("conflict")))) {
+        serde_json::to_writer(
+            &mut out,
+            &Line { load: stored.load, number: stored.number, timed: &stored.timed, set_aside },
+        )?;
+        out.push(b'\n');
     }
-
-    /// The first line has the format and the plan, and each further line one event.
-    fn events(&mut self, id: &str, history: &History) -> Result<()> {
-        #[derive(Serialize)]
-        struct Line<'a> {
-            load: u32,
-            number: u32,
-            #[serde(flatten)]
-            timed: &'a Timed,
-            #[serde(skip_serializing_if = "Option::is_none")]
-            set_aside: Option<&'a str>,
-        }
-        let mut file = self.create(format!("events/{id}.jsonl"))?;
-        writeln!(file, "{}", json!({ "format": event::FORMAT.to_string(), "participant": id, "plan": history.plan }))?;
-        let key = |stored: &Stored| (stored.load, stored.number);
-        let superseded: HashSet<_> =
-            history.attempts.iter().filter(|it| it.superseded).flat_map(|it| it.events).map(key).collect();
-        let events =
-            history.log.events.iter().map(|stored| (stored, superseded.contains(&key(stored)).then_some("superseded")));
-        for (stored, set_aside) in events.chain(history.log.conflicts.iter().map(|stored| (stored, Some("conflict")))) {
-            serde_json::to_writer(
-                &mut file,
-                &Line { load: stored.load, number: stored.number, timed: &stored.timed, set_aside },
-            )?;
-            writeln!(file)?;
-        }
-        Ok(file.flush()?)
-    }
+    Ok(out)
 }
 
 impl Export {
     pub fn run(self) -> Result<()> {
         self.named.place.with_store(false, async |store| {
-            let study = store.named_study(&self.named.study).await?;
-            Manifest::read(&self.out)?;
-            let folder = std::fs::create_dir_all(&self.out).and_then(|()| tempfile::tempdir_in(&self.out));
-            let folder = folder.with_context(|| self.out.display().to_string())?;
-            let mut draft = Draft { folder: folder.path(), names: Vec::new() };
+            let (study, mut sink) = (store.named_study(&self.named.study).await?, Sink::new(&self.out)?);
             for revision in 1..=study.revision {
                 let definition = store.definition(&study.definition.name, revision).await?.without_secrets();
-                draft.json(format!("study/revision-{revision}.json"), &definition, true)?;
+                json(&mut sink, format!("study/revision-{revision}.json"), &definition, true)?;
             }
-            let summary = self.write(store, &study.definition, &mut draft).await?;
-            Manifest::publish(draft.folder, draft.names, &self.out)?;
+            let summary = self.write(store, &study.definition, &mut sink).await?;
+            sink.finish()?;
             eprintln!("Wrote {}: {summary}", self.out.display());
             Ok(())
         })
     }
 
     /// Gives a sentence on what was written and what was left out.
-    async fn write(&self, store: &Store, study: &Definition, draft: &mut Draft<'_>) -> Result<String> {
+    async fn write(&self, store: &Store, study: &Definition, sink: &mut Sink) -> Result<String> {
         let tables =
             [if study.kind == Kind::Menu { Table::Trials } else { Table::Tasks }, Table::Participants, Table::Answers];
-        let plain_name: String = study.name.chars().filter(char::is_ascii_alphanumeric).collect();
+        // An archive takes one file at a time, so the tables wait on disk.
         let mut writers = Vec::new();
         for table in tables {
-            let mut writer =
-                csv::Writer::from_writer(draft.create(format!("data/study-{plain_name}_table-{table}_data.csv"))?);
+            let mut writer = csv::WriterBuilder::new().buffer_capacity(1 << 16).from_writer(sink.scratch()?);
             writer.write_record(table.header().iter().map(|cell| cell.column))?;
             writers.push((table, writer));
         }
 
-        let (mut written, mut withdrawn, mut simulated) = (0, 0, 0);
+        let (mut written, mut left_out, mut simulated) = (0, 0, 0);
         for facts in store.sessions(&study.name).await?.into_iter().map(|session| session.facts) {
             simulated += usize::from(facts.simulated);
             if facts.simulated && !self.include_simulated {
@@ -122,6 +104,9 @@ impl Export {
             let Some((plan, log)) = store.log(&facts.id).await? else { continue };
             let history = History::new(&plan, &log);
             let mut session = Session::new(&facts, &history);
+            if facts.pilot && !self.include_simulated {
+                session.left_out.get_or_insert("The researcher was trying the study out.".into());
+            }
             if !session.recordings.is_empty() {
                 session.attach(store.gaze(&facts.id).await?);
             }
@@ -131,29 +116,33 @@ impl Export {
                     .into_iter()
                     .try_for_each(|row| writer.write_record(row.into_iter().map(|cell| cell.value)))?;
             }
-            if session.status == Status::Withdrawn {
-                withdrawn += 1;
+            if session.left_out.is_some() {
+                left_out += 1;
                 continue;
             }
             for task in &session.recordings {
-                draft.json(format!("recordings/{}.json", task.recording.id), task, false)?;
+                json(sink, format!("recordings/{}.json", task.recording.id), task, false)?;
             }
-            draft.events(&facts.id, &history)?;
+            sink.file(format!("events/{}.jsonl", facts.id), |out| Ok(out.write_all(&events(&facts.id, &history)?)?))?;
             written += 1;
         }
-        writers.iter_mut().try_for_each(|(_, writer)| writer.flush())?;
+        let plain_name: String = study.name.chars().filter(char::is_ascii_alphanumeric).collect();
+        for (table, writer) in writers {
+            let mut file = writer.into_inner()?;
+            file.rewind()?;
+            sink.file(format!("data/study-{plain_name}_table-{table}_data.csv"), |out| {
+                Ok(std::io::copy(&mut file, out).map(drop)?)
+            })?;
+        }
 
         let simulated = match (simulated, self.include_simulated) {
             (0, _) => String::new(),
             (count, true) => format!(" {count} of them are simulated, and marked so."),
             (count, false) => format!(" {count} simulated sessions are left out; --include-simulated adds them."),
         };
-        let withdrawn = if withdrawn == 0 {
-            String::new()
-        } else {
-            format!(" Of {withdrawn} who withdrew, only that fact is listed.")
-        };
-        let summary = format!("{written} sessions.{simulated}{withdrawn}");
+        let left_out = (left_out > 0)
+            .then(|| format!(" {left_out} more are only in the table of participants, where left_out says why."));
+        let summary = format!("{written} sessions.{simulated}{}", left_out.unwrap_or_default());
         let columns: BTreeMap<_, _> =
             tables.iter().flat_map(|table| table.header()).map(|cell| (cell.column, cell.description)).collect();
         let variables = columns
@@ -166,7 +155,7 @@ impl Export {
             "description": format!("The {} study \"{}\", run with Tapsight. {summary}", study.kind, study.name),
             "variableMeasured": variables.collect::<Vec<_>>(),
         });
-        draft.json("dataset_description.json".into(), &description, true)?;
+        json(sink, "dataset_description.json".into(), &description, true)?;
         Ok(summary)
     }
 }

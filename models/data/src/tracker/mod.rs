@@ -37,6 +37,19 @@ pub struct Options {
     pub recording: Option<String>,
 }
 
+/// Reads the option `screen` as it is typed.
+pub fn screen_size(text: &str) -> Result<[f32; 2], &'static str> {
+    let side = |text: &str| text.parse::<u16>().ok().filter(|&px| px > 0).map(f32::from);
+    text.split_once(['x', 'X', '×'])
+        .and_then(|(width, height)| Some([side(width)?, side(height)?]))
+        .ok_or("expected a size such as 1920x1080")
+}
+
+/// Reads the option of this name as it is typed.
+pub fn px_per_degree(text: &str) -> Result<f32, &'static str> {
+    text.parse().ok().filter(|px| (4.0..=1000.0).contains(px)).ok_or("expected a number from 4 to 1000")
+}
+
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Fixation {
     pub start_ms: f64,

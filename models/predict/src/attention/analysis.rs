@@ -1,7 +1,8 @@
 //! The analyses of Xu et al.: how gaze goes with input (Table 1), dwell over time (Figure 7), and the next fixation (Figure 11).
 
-use ndarray::ArrayView2;
-use tapsight_data::geometry::Point;
+use ndarray::{Array2, ArrayView2, s};
+use tapsight_data::attention::CELL_PX;
+use tapsight_data::geometry::{Point, ScreenBox};
 use tapsight_data::named_enum;
 use tapsight_data::recording::{Group, Recording, latest};
 
@@ -80,17 +81,43 @@ pub fn dwell_over_time(recordings: &[&Recording], points: usize) -> Vec<Shares> 
     shares
 }
 
+/// Each group's share of a map. Where boxes overlap, the smallest is taken to lie on top. A map that is no
+/// probability counts from its lowest value if that is below 0.
+pub fn shares(map: ArrayView2<f32>, boxes: impl Iterator<Item = (Group, ScreenBox)>) -> Shares {
+    let mut boxes = Vec::from_iter(boxes);
+    boxes.sort_by(|(_, a), (_, b)| (b.width * b.height).total_cmp(&(a.width * a.height)));
+    // The last place is for the cells outside every box.
+    let mut owners = Array2::from_elem(map.dim(), Group::ALL.len() as u8);
+    let cells = |from: f32, to: f32, count: usize| {
+        [from, to.max(from)].map(|px| ((px / CELL_PX - 0.5).ceil().max(0.0) as usize).min(count))
+    };
+    for (group, area) in boxes {
+        let ([top, bottom], [left, right]) =
+            (cells(area.y, area.bottom(), map.nrows()), cells(area.x, area.right(), map.ncols()));
+        owners.slice_mut(s![top..bottom, left..right]).fill(group as u8);
+    }
+    let (floor, mut sums) = (map.fold(0.0, |floor: f32, &value| floor.min(value)), [0.0; Group::ALL.len() + 1]);
+    map.iter().zip(&owners).for_each(|(value, &owner)| sums[usize::from(owner)] += f64::from(value - floor));
+    let total = sums.iter().sum::<f64>().max(f64::MIN_POSITIVE);
+    std::array::from_fn(|group| (sums[group] / total) as f32)
+}
+
+fn highest(map: ArrayView2<f32>, allowed: impl Fn(Point) -> bool) -> Point {
+    let place = |(row, column)| Point { x: Grid::centre(column), y: Grid::centre(row) };
+    let best = map.indexed_iter().fold(((0, 0), f32::MIN), |best, (cell, &value)| {
+        if value > best.1 && allowed(place(cell)) { (cell, value) } else { best }
+    });
+    place(best.0)
+}
+
+pub fn peak(map: ArrayView2<f32>) -> Point {
+    highest(map, |_| true)
+}
+
 /// The highest point of a map, and the highest that is not near it.
 pub fn guesses(map: ArrayView2<f32>, grid: Grid) -> [Point; 2] {
-    let place = |(row, column)| Point { x: Grid::centre(column), y: Grid::centre(row) };
-    let highest = |allowed: &dyn Fn(Point) -> bool| {
-        let best = map.indexed_iter().fold(((0, 0), f32::MIN), |best, (cell, &value)| {
-            if value > best.1 && allowed(place(cell)) { (cell, value) } else { best }
-        });
-        place(best.0)
-    };
-    let first = highest(&|_| true);
-    [first, highest(&|at| !is_near(at, first, grid))]
+    let first = peak(map);
+    [first, highest(map, |at| !is_near(at, first, grid))]
 }
 
 pub fn is_near(a: Point, b: Point, grid: Grid) -> bool {
@@ -125,6 +152,13 @@ mod tests {
         };
         let shares = dwell_over_time(&[&task(10.0), &task(60.0)], 2);
         assert_eq!([&shares[0][..2], &shares[1][..2]], [[0.5, 0.5], [0.0, 1.0]]);
+    }
+
+    #[test]
+    fn a_small_box_takes_its_share_from_the_one_beneath() {
+        let boxes = [(Group::Window, [8.0, 0.0, 8.0, 8.0].into()), (Group::Content, [-5.0, 0.0, 29.0, 99.0].into())];
+        let shares = shares(ndarray::array![[1.0, 2.0, 3.0, 4.0]].view(), boxes.into_iter());
+        assert_eq!([Group::Content, Group::Window, Group::Title].map(|group| shares[group as usize]), [0.4, 0.2, 0.0]);
     }
 
     #[test]

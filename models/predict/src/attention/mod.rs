@@ -11,7 +11,8 @@ use ndarray::{Array2, Array3, ArrayD, Axis};
 use ndarray_npy::WriteNpyExt;
 use tapsight_data::attention::{Method, Mode};
 use tapsight_data::card::Card;
-use tapsight_data::recording::Recording;
+use tapsight_data::model::Model;
+use tapsight_data::recording::{Group, Recording, Screen};
 
 use self::features::{Features, TIME_POINTS, time_point_ms};
 use self::mixture::Mixture;
@@ -19,18 +20,12 @@ use self::paper::Paper;
 use crate::{Error, ModelFiles};
 
 /// A folder may hold a model of each method.
-pub fn files(method: Method) -> &'static [&'static str] {
-    match method {
-        Method::Mixture => &mixture::FILES,
-        Method::Paper => &paper::FILES,
-    }
+pub const fn files(method: Method) -> &'static [&'static str] {
+    Model::Attention(method).files()
 }
 
 pub fn card_file(method: Method) -> &'static str {
-    match method {
-        Method::Mixture => mixture::CARD_FILE,
-        Method::Paper => paper::CARD_FILE,
-    }
+    Model::Attention(method).card_file()
 }
 
 /// The methods that have a model among `files`, the best first.
@@ -56,6 +51,41 @@ impl AttentionModel {
             Method::Paper => Graphs::Paper(Paper::load(files)?.into()),
         };
         Ok(Self { card, graphs })
+    }
+
+    /// The means of some bands of the maps for a known recording.
+    pub fn probe(&mut self) -> Result<Vec<f32>, Error> {
+        const BANDS: usize = 8;
+        let boxes = [
+            (Group::Content, [280.0, 200.0, 720.0, 400.0].into()),
+            (Group::Finish, [280.0, 620.0, 230.0, 44.0].into()),
+        ];
+        let recording = Recording {
+            duration_ms: 4000.0,
+            mouse: vec![(0.0, 900.0, 120.0), (1500.0, 400.0, 640.0)],
+            caret: vec![(900.0, Some(320.0), Some(230.0))],
+            keys: vec![900.0],
+            ..Recording::of_boxes(Screen::new(1280.0, 800.0), boxes)
+        };
+        let modes = match &self.graphs {
+            Graphs::Mixture(_) => vec![Mode::Layout, Mode::Online],
+            Graphs::Paper(paper) => Mode::ALL.into_iter().filter(|&mode| paper.has(mode)).collect(),
+        };
+        let mut means = Vec::new();
+        for mode in modes {
+            let map = self.map_at(&Features::new(&recording), mode, 2000.0)?;
+            means.extend(
+                map.axis_chunks_iter(Axis(0), map.nrows().div_ceil(BANDS)).map(|band| band.sum() / band.len() as f32),
+            );
+        }
+        Ok(means)
+    }
+
+    /// Fails unless the model gives what it gave when it was trained.
+    pub fn verify(&mut self) -> Result<(), Error> {
+        let method = if matches!(self.graphs, Graphs::Mixture(_)) { Method::Mixture } else { Method::Paper };
+        let probe = self.probe()?;
+        crate::verify(&self.card, card_file(method), &probe)
     }
 
     /// `[row, column]` for layout and static mode, `[time point, row, column]` for offline and online.

@@ -1,17 +1,13 @@
 //! The paper's linear models, one graph for each mode.
 
 use ndarray::{Array2, ArrayView1, arr1};
-use tapsight_data::attention::Mode;
+use tapsight_data::attention::{Method, Mode};
 
 use super::features::{self, Features};
 use super::grid::Grid;
 use crate::onnx::Graph;
 use crate::{Error, ModelFiles};
 
-pub const CARD_FILE: &str = "attention-paper-card.json";
-/// The graphs in the order of [`Mode::ALL`], then the card.
-pub const FILES: [&str; 5] =
-    ["attention-layout.onnx", "attention-static.onnx", "attention-offline.onnx", "attention-online.onnx", CARD_FILE];
 /// The key, in the online graph's metadata, of its window's step.
 pub const STEP_KEY: &str = "step_ms";
 
@@ -19,7 +15,7 @@ pub const STEP_KEY: &str = "step_ms";
 const MARKS_PER_RUN: usize = 48;
 
 pub fn graph_file(mode: Mode) -> &'static str {
-    FILES[mode as usize]
+    super::files(Method::Paper)[1 + mode as usize]
 }
 
 pub struct Paper {

@@ -3,6 +3,7 @@
 pub mod features;
 mod memory;
 mod tables;
+mod usage;
 pub mod words;
 
 use std::sync::Arc;
@@ -12,7 +13,8 @@ use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
 use rand::seq::SliceRandom;
 use tapsight_data::card::Card;
-use tapsight_data::menu::{Input, Menu, Trial};
+use tapsight_data::menu::{Input, Menu, Organisation, Trial};
+use tapsight_data::model::Model;
 
 use self::features::{CONTEXT_FEATURES, ITEM_FEATURES, Tasks};
 pub use self::tables::PredictedTable;
@@ -20,11 +22,11 @@ use self::words::Words;
 use crate::onnx::Graph;
 use crate::{Error, ModelFiles};
 
-pub const CARD_FILE: &str = "menu-card.json";
-pub const ENCODER_FILE: &str = "menu-encoder.onnx";
-pub const PREDICTOR_FILE: &str = "menu-predictor.onnx";
-pub const WORDS_FILE: &str = "menu-words.txt";
-pub const FILES: [&str; 4] = [CARD_FILE, ENCODER_FILE, PREDICTOR_FILE, WORDS_FILE];
+pub const FILES: &[&str] = Model::Menu.files();
+pub const CARD_FILE: &str = FILES[0];
+pub const ENCODER_FILE: &str = FILES[1];
+pub const PREDICTOR_FILE: &str = FILES[2];
+pub const WORDS_FILE: &str = FILES[3];
 
 /// Li et al., "Model Configuration".
 pub const ENCODER_CELLS: usize = 16;
@@ -52,6 +54,19 @@ impl MenuModel {
             encoder: Graph::load(files, ENCODER_FILE)?,
             predictor: Graph::load(files, PREDICTOR_FILE)?,
         })
+    }
+
+    /// The times for a known menu.
+    pub fn probe(&mut self) -> Result<Vec<f32>, Error> {
+        let labels = "Open Save Print Share Rename Settings Help Quit".split(' ').map(String::from).collect();
+        let sequences = in_blocks(Menu { labels, organisation: Organisation::Semantic }, Input::Touch, 2);
+        Ok(self.predict(&[&sequences[0]])?.remove(0))
+    }
+
+    /// Fails unless the model gives what it gave when it was trained.
+    pub fn verify(&mut self) -> Result<(), Error> {
+        let probe = self.probe()?;
+        crate::verify(&self.card, CARD_FILE, &probe)
     }
 
     /// The time in ms of each trial in each of several sequences, each done by a person who starts as a novice.

@@ -2,8 +2,8 @@
 
 use tapsight_data::card::MenuKind;
 use tapsight_data::menu::{Input, Menu, Trial};
+use tapsight_data::sheet;
 use tapsight_data::table::{self, Times};
-use tapsight_data::{ReadError, sheet};
 
 use super::MenuModel;
 use crate::Error;
@@ -34,7 +34,7 @@ impl PredictedTable {
             let rows = csv::Reader::from_reader(table.csv.as_slice()).into_records().flatten();
             rows.map(move |row| places.iter().map(|place| place.map_or("", |place| &row[place]).to_string()).collect())
         });
-        write([columns.clone()].into_iter().chain(rows).map(Ok)).expect("no row is an error")
+        sheet::write([columns.clone()].into_iter().chain(rows))
     }
 }
 
@@ -52,12 +52,13 @@ impl MenuModel {
         let replaced = ADDED.iter().map(|name| table.sheet.column(name)).collect::<Result<Vec<_>, _>>()?;
         let kept: Vec<usize> = (0..header.len()).filter(|&column| !replaced.contains(&Some(column))).collect();
         let cells = |row: &csv::StringRecord, added: [String; 4]| -> Vec<String> {
-            kept.iter().map(|&column| as_text(row.get(column).unwrap_or(""))).chain(added).collect()
+            kept.iter().map(|&column| sheet::as_text(row.get(column).unwrap_or(""))).chain(added).collect()
         };
         let spread = self.card.spread.map(|spread| spread.selection);
-        let rows = table.sheet.rows().zip(&predictions);
-        let rows = rows.map(|(row, &(_, (kind, time_ms)))| Ok(cells(&row?.1, self.added(kind, time_ms, spread))));
-        let csv = write([Ok(cells(header, ADDED.map(String::from)))].into_iter().chain(rows))?;
+        // Reading the table has shown that no row is faulty.
+        let rows = table.sheet.rows().flatten().zip(&predictions);
+        let rows = rows.map(|(row, &(_, (kind, time_ms)))| cells(&row.1, self.added(kind, time_ms, spread)));
+        let csv = sheet::write([cells(header, ADDED.map(String::from))].into_iter().chain(rows));
         let caution = self.card.caution(predictions.iter().map(|&(_, (kind, _))| kind));
         Ok(PredictedTable { csv, rows: predictions.len(), caution })
     }
@@ -71,7 +72,7 @@ impl MenuModel {
             let own = [(item + 1).to_string(), sheet::guard(&menu.labels[item]).into_owned(), (block + 1).to_string()];
             own.into_iter().chain(self.added(kind, time_ms, spread)).collect()
         });
-        let csv = write([header].into_iter().chain(rows).map(Ok))?;
+        let csv = sheet::write([header].into_iter().chain(rows));
         Ok(PredictedTable { csv, rows: times_ms.len(), caution: self.card.caution([kind]) })
     }
 
@@ -79,17 +80,4 @@ impl MenuModel {
         let end = |end: usize| spread.map_or(String::new(), |ratios| format!("{:.0}", time_ms * ratios[end]));
         [format!("{time_ms:.2}"), end(0), end(1), u8::from(self.card.evidence.contains(&kind)).to_string()]
     }
-}
-
-/// A user's cell as it came, unless a spreadsheet would run it.
-fn as_text(cell: &str) -> String {
-    if sheet::number(cell).is_some() { cell.into() } else { sheet::guard(sheet::unguard(cell)).into_owned() }
-}
-
-fn write(rows: impl Iterator<Item = Result<Vec<String>, ReadError>>) -> Result<Vec<u8>, ReadError> {
-    let mut writer = csv::Writer::from_writer(Vec::new());
-    for row in rows {
-        writer.write_record(row?).expect("rows of one length go into memory");
-    }
-    Ok(writer.into_inner().expect("memory needs no flush"))
 }

@@ -15,10 +15,10 @@ use tapsight_data::attention::{Method, Mode};
 use tapsight_data::card::{self, Card, Score, Source};
 use tapsight_data::recording::{Group, Recording};
 use tapsight_predict::ModelFiles;
-use tapsight_predict::attention::card_file;
+use tapsight_predict::attention::{AttentionModel, card_file};
 
 use self::score::{Depth, Metric, Predictor};
-use crate::{Dataset, Error, Progress, card_json, people};
+use crate::{Dataset, Error, Progress, add_rival, card_json, people};
 
 /// One person in this many is held out for the card's scores.
 const FOLDS: usize = 4;
@@ -27,6 +27,8 @@ pub struct Options {
     pub method: Method,
     /// A model to go on from.
     pub start: Option<ModelFiles>,
+    /// A model to score on the same people, as a baseline on the card.
+    pub rival: Option<ModelFiles>,
     pub seed: u64,
 }
 
@@ -73,14 +75,23 @@ pub fn train(
         Method::Paper => (paper::train(&job)?, paper::DESCRIPTION),
     };
 
-    let (mut sources, mut seen, mut all_notes) = match parent {
+    let has_seen = |card: &Card| recordings.iter().any(|it| held_out(it) && card.seen.contains(&digest(it)));
+    let leans_high = parent.as_ref().is_some_and(has_seen);
+    let (mut sources, mut seen, mut layouts, mut all_notes) = match parent {
         Some(parent) => (
             parent.sources,
             parent.seen,
+            parent.layouts,
             Vec::from_iter(parent.notes.iter().map(|note| format!("Of the model that this one began as: {note}"))),
         ),
-        None => (Vec::new(), Vec::new(), limits(&recordings)),
+        None => (Vec::new(), Vec::new(), BTreeSet::new(), limits(&recordings, method)),
     };
+    if leans_high {
+        all_notes.push(
+            "The model that it began as was trained on some of the held-out people, so its scores lean high.".into(),
+        );
+    }
+    layouts.extend(recordings.iter().filter(|it| !it.simulated).map(|&it| groups_in([it].into_iter())));
     sources.extend(sets.iter().map(source));
     seen.extend(recordings.iter().map(|recording| digest(recording)));
     seen.sort_unstable();
@@ -92,33 +103,54 @@ pub fn train(
         scoring: "On a quarter of the people, by a fit without them. The final weights are fitted on everyone.".into(),
         scores: Vec::new(),
         evidence: Vec::new(),
+        layouts,
+        probe: Vec::new(),
         spread: None,
         seen,
         notes: all_notes,
     };
     partial.0.insert(card_file(method), card_json(&card));
     progress("Scoring on held-out people\n".into());
-    for set in &sets {
-        let tested: Vec<&Recording> = set.items.iter().copied().filter(|recording| held_out(recording)).collect();
-        for (mode, scores) in score::by_mode(&partial, &tested, Depth::NssOnly, seed, &|_| {})? {
-            let nss = |predictor| Some(scores.predictors.get(&predictor)?[&Metric::Nss].value);
-            let baselines = [Predictor::CentralGaussian, Predictor::simple(mode)].into_iter();
-            let baselines = baselines.filter_map(|baseline| Some((baseline.title().into(), nss(baseline)?))).collect();
-            let (source, measure, people) = (set.name.clone(), format!("NSS, {mode}"), scores.people);
-            card.scores.extend(nss(method.into()).map(|model| Score { source, measure, people, model, baselines }));
-        }
+    card.scores = scores(&partial, method, &sets, &held_out, seed)?;
+    if let Some(rival) = &options.rival {
+        let theirs = scores(rival, method, &sets, &held_out, seed)?;
+        add_rival(&mut card, &theirs, has_seen(&rival.card(card_file(method))?));
     }
+    files.0.insert(card_file(method), card_json(&card));
+    card.probe = AttentionModel::load(&files, method)?.probe()?;
     files.0.insert(card_file(method), card_json(&card));
     Ok(files)
 }
 
-fn limits(recordings: &[&Recording]) -> Vec<String> {
+/// The NSS of the model among `files` on the `tested` recordings of each set.
+fn scores(
+    files: &ModelFiles,
+    method: Method,
+    sets: &[Dataset<&Recording>],
+    tested: &dyn Fn(&Recording) -> bool,
+    seed: u64,
+) -> Result<Vec<Score>, Error> {
+    let mut all = Vec::new();
+    for set in sets {
+        let tested: Vec<&Recording> = set.items.iter().copied().filter(|recording| tested(recording)).collect();
+        for (mode, scores) in score::by_mode(files, &tested, Depth::NssOnly, seed, &|_| {})? {
+            let nss = |predictor| Some(scores.predictors.get(&predictor)?[&Metric::Nss].value);
+            let baselines = [Predictor::CentralGaussian, Predictor::simple(mode)].into_iter();
+            let baselines = baselines.filter_map(|baseline| Some((baseline.title().into(), nss(baseline)?))).collect();
+            let (source, measure, people) = (set.name.clone(), format!("NSS, {mode}"), scores.people);
+            all.extend(nss(method.into()).map(|model| Score { source, measure, people, model, baselines }));
+        }
+    }
+    Ok(all)
+}
+
+fn limits(recordings: &[&Recording], method: Method) -> Vec<String> {
     let unseen = |mode| {
         let seen = groups_in(recordings.iter().copied().filter(|recording| truth::serves(recording, mode)));
         Vec::from_iter(Group::ALL.into_iter().filter(|group| !seen.contains(group)).map(Group::name)).join(", ")
     };
     let (anywhere, in_time) = (unseen(Mode::Static), unseen(Mode::Online));
-    let both_inputs = recordings.iter().any(|it| it.mouse.len() > it.clicks.len() && !it.caret.is_empty());
+    let both_inputs = recordings.iter().any(|it| mixture::editors::has_both_inputs(it));
     let limits = [
         (!anywhere.is_empty()).then(|| format!("No recording shows {anywhere}; each borrows from a related group.")),
         (in_time != anywhere)
@@ -127,6 +159,7 @@ fn limits(recordings: &[&Recording]) -> Vec<String> {
             "No recording has a moving mouse and a caret together, so how they share attention is an extrapolation."
                 .into()
         }),
+        (!both_inputs && method == Method::Mixture).then(|| mixture::editors::NOTE.into()),
     ];
     limits.into_iter().flatten().collect()
 }

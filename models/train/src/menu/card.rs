@@ -60,16 +60,18 @@ pub fn describe(
                     .into()
             }
         },
-        scores: datasets
-            .iter()
-            .enumerate()
-            .flat_map(|(index, set)| scores_of(&set.name, &of_set(scored, index), options.seed))
-            .collect(),
+        scores: scores(datasets, scored, options.seed),
         evidence: evidence.into_iter().collect(),
+        layouts: BTreeSet::new(),
+        probe: Vec::new(),
         spread: scores::spread(&Vec::from_iter(scored.iter().map(|(_, scored)| scored))),
         seen: seen.into_iter().collect(),
         notes,
     }
+}
+
+pub fn scores(datasets: &[Dataset<Sequence>], scored: &[(usize, Scored)], seed: u64) -> Vec<Score> {
+    datasets.iter().enumerate().flat_map(|(index, set)| scores_of(&set.name, &of_set(scored, index), seed)).collect()
 }
 
 fn source(set: &Dataset<Sequence>) -> Source {

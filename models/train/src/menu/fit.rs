@@ -1,11 +1,13 @@
 //! The training loop.
 
+use std::collections::BTreeSet;
+
 use candle_core::{Device, Result, Tensor, Var};
 use rand::rngs::ChaCha8Rng;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
 use rayon::prelude::*;
-use tapsight_data::menu::Trial;
+use tapsight_data::menu::{Input, Trial};
 use tapsight_predict::menu::PREDICTOR_CELLS;
 use tapsight_predict::menu::words::Words;
 
@@ -16,11 +18,13 @@ use super::settings::Settings;
 
 /// A batch is cut into this many parts whatever the machine, so that a seed gives one model everywhere.
 const SHARDS: usize = 2;
-/// How much a rehearsed sequence counts beside a new one.
-const REHEARSAL_WEIGHT: f32 = 0.1;
+/// How much a rehearsed sequence counts beside a new one: by an input that the new data lacks, and by one that it has.
+const REHEARSAL_WEIGHTS: [f32; 2] = [0.4, 0.1];
 
 pub struct Fitted {
     pub network: Network,
+    /// On the held-out people.
+    pub loss: f32,
     /// How many trials went forward and back.
     pub trials: usize,
 }
@@ -98,6 +102,7 @@ fn epoch<'a>(examples: &[Example<'a>], batch: usize, rng: &mut ChaCha8Rng) -> Ve
     shards.chunks(SHARDS.min(batch)).map(<[_]>::to_vec).collect()
 }
 
+#[derive(Clone, Copy)]
 pub struct Examples<'a> {
     pub training: &'a [Example<'a>],
     pub held_out: &'a [Example<'a>],
@@ -118,8 +123,8 @@ pub fn fit<'a>(
     let mut descent = settings.descent(&start.parameters);
     // The running mean of the parameters is steadier than the latest ones, so it is what gets judged and kept.
     let (mut current, mut average) = (start.clone(), start.clone());
-    let mut best_loss = mean_loss(&start, held_out, words)?;
-    let mut best = Fitted { network: start, trials: 0 };
+    let mut best = Fitted { loss: mean_loss(&start, held_out, words)?, network: start, trials: 0 };
+    let inputs: BTreeSet<Input> = training.iter().map(|example| example.trials[0].input).collect();
     let (mut looks_in_vain, mut cuts) = (0, 0);
     loop {
         for mut batch in epoch(training, settings.batch, &mut rng) {
@@ -127,7 +132,9 @@ pub fn fit<'a>(
                 let mut rehearsed = Vec::from_iter(
                     rehearsal.sample(&mut rng, settings.batch / SHARDS).map(|it| it.window(0..settings.unroll)),
                 );
-                rehearsed.iter_mut().for_each(|example| example.weight *= REHEARSAL_WEIGHT);
+                rehearsed.iter_mut().for_each(|example| {
+                    example.weight *= REHEARSAL_WEIGHTS[usize::from(inputs.contains(&example.trials[0].input))]
+                });
                 batch.push(rehearsed);
             }
             let mut shards = Vec::from_iter(batch.iter().map(|examples| Shard {
@@ -156,11 +163,11 @@ pub fn fit<'a>(
                 }
 
                 let loss = mean_loss(&average, held_out, words)?;
-                looks_in_vain = if loss < best_loss * 0.999 { 0 } else { looks_in_vain + 1 };
-                if loss < best_loss || settings.patience.is_none() {
-                    (best_loss, best.network) = (loss, average.clone());
+                looks_in_vain = if loss < best.loss * 0.999 { 0 } else { looks_in_vain + 1 };
+                if loss < best.loss || settings.patience.is_none() {
+                    (best.loss, best.network) = (loss, average.clone());
                 }
-                report(descent.updates, best_loss);
+                report(descent.updates, best.loss);
                 if Some(looks_in_vain) == settings.patience {
                     (looks_in_vain, cuts) = (0, cuts + 1);
                     descent.rate /= 3.0;

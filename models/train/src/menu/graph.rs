@@ -6,6 +6,7 @@ use tapsight_predict::menu::{ENCODER_CELLS, ENCODER_FILE, PREDICTOR_CELLS, PREDI
 use tapsight_predict::{Error, ModelFiles};
 
 use super::network::{FLOOR_MS, Network, Part};
+use crate::layers::Matrix;
 use crate::onnx::{self, Builder};
 
 const UNIT: &str = "unit_ms";
@@ -58,8 +59,8 @@ pub fn write(network: &Network, files: &mut ModelFiles) {
     Part::ALL[Part::Projection as usize..].iter().for_each(|&part| add(&mut graph, network, part));
     graph.constant(UNIT, &[1], [network.unit_ms]);
     graph.constant("floor_ms", &[1], [FLOOR_MS]);
-    graph.integers("direction_axis", &[1]);
-    graph.node("hidden", "Squeeze", &["directions", "direction_axis"]);
+    graph.integers("without_direction", &[0, -1, PREDICTOR_CELLS as i64]);
+    graph.node("hidden", "Reshape", &["directions", "without_direction"]);
     graph.node("projected", "MatMul", &["hidden", Part::Projection.name()]);
     graph.node("shifted", "Add", &["projected", Part::ProjectionBias.name()]);
     graph.node("rectified", "Relu", &["shifted"]);

@@ -8,6 +8,7 @@ use std::sync::{Arc, OnceLock};
 use candle_core::{CpuStorage, CustomOp2, Layout, Result, Shape, Tensor};
 use ndarray::linalg::general_mat_mul;
 use ndarray::{Array2, Array3, ArrayView2, ArrayView3, Axis, s};
+use tapsight_predict::onnx::lstm::{self, quarters, tanh};
 
 /// `[sequence, cell]` each.
 #[derive(Clone)]
@@ -47,27 +48,8 @@ struct Trace {
     cell: Array3<f32>,
 }
 
-/// A rational function within 1e-6 of tanh. Unlike the library's, a loop over it compiles to vector instructions.
-fn tanh(x: f32) -> f32 {
-    // The continued fraction x / (1 + x² / (3 + x² / (5 + ...))) at half the argument, then the double-angle formula.
-    let x = x.clamp(-9.0, 9.0) / 2.0;
-    let x2 = x * x;
-    let above = x * (135_135.0 + x2 * (17_325.0 + x2 * (378.0 + x2)));
-    let below = 135_135.0 + x2 * (62_370.0 + x2 * (3150.0 + x2 * 28.0));
-    2.0 * above * below / (above * above + below * below)
-}
-
-fn sigmoid(x: f32) -> f32 {
-    0.5 + 0.5 * tanh(x / 2.0)
-}
-
 fn flat<D: ndarray::Dimension>(view: ndarray::ArrayViewMut<'_, f32, D>) -> &mut [f32] {
     view.into_slice().expect("steps and sequences are the outer axes")
-}
-
-fn quarters(gates: &[f32]) -> [&[f32]; 4] {
-    let cells = gates.len() / 4;
-    std::array::from_fn(|gate| &gates[gate * cells..][..cells])
 }
 
 impl CustomOp2 for Loop {
@@ -99,14 +81,8 @@ impl CustomOp2 for Loop {
             let states = flat(before).chunks_exact(cells).zip(flat(after).chunks_exact_mut(cells));
             let outputs = flat(hidden.index_axis_mut(Axis(0), step + 1)).chunks_exact_mut(cells);
             for ((gates, (before, after)), output) in flat(gates).chunks_exact_mut(width).zip(states).zip(outputs) {
-                let (switches, candidate) = gates.split_at_mut(3 * cells);
-                switches.iter_mut().for_each(|gate| *gate = sigmoid(*gate));
-                candidate.iter_mut().for_each(|gate| *gate = tanh(*gate));
-                let [i, o, f, c] = quarters(gates);
-                for k in 0..cells {
-                    after[k] = f[k] * before[k] + i[k] * c[k];
-                    output[k] = o[k] * tanh(after[k]);
-                }
+                after.copy_from_slice(before);
+                lstm::step(gates, after, output);
             }
         }
         let output = flat(hidden.slice_mut(s![1.., .., ..])).to_vec();

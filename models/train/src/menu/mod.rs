@@ -23,11 +23,11 @@ use tapsight_predict::ModelFiles;
 use tapsight_predict::menu::words::Words;
 use tapsight_predict::menu::{CARD_FILE, MenuModel, WORDS_FILE};
 
-use self::fit::Examples;
+use self::fit::{Examples, Fitted};
 use self::network::Network;
 use self::scores::Scored;
 use self::settings::Settings;
-use crate::{Dataset, Error, Progress, card_json, people};
+use crate::{Dataset, Error, Progress, add_rival, card_json, people};
 
 /// One person in this many is held out to tell when to stop.
 const HELD_OUT: usize = 5;
@@ -52,6 +52,8 @@ pub enum Start {
 pub struct Options {
     pub start: Start,
     pub recipe: Recipe,
+    /// A model to score on the same people, as a baseline on the card.
+    pub rival: Option<ModelFiles>,
     pub seed: u64,
 }
 
@@ -76,9 +78,18 @@ pub fn train(
             "The model that it began as was trained on {seen} of these people, so its scores lean high."
         ));
     }
-    let card = card::describe(datasets, &scored, options, trainer.parent.as_ref(), folds, &notes);
+    let mut card = card::describe(datasets, &scored, options, trainer.parent.as_ref(), folds, &notes);
     let mut files = ModelFiles([(CARD_FILE, card_json(&card)), (WORDS_FILE, trainer.word_table.to_vec())].into());
     graph::write(&network, &mut files);
+    card.probe = MenuModel::load(&files)?.probe()?;
+    if let Some(rival) = &options.rival {
+        let tested = |sequence: &Sequence| folds.is_some() || held_out.contains(&sequence.participant);
+        let mut rival = MenuModel::load(rival)?;
+        let scored = evaluate::score(&sets, tested, |sequences| Ok(rival.predict(sequences)?))?;
+        let theirs = card::scores(datasets, &scored, options.seed);
+        add_rival(&mut card, &theirs, evaluate::people_among(&rival.card.seen, &sets) > 0);
+    }
+    files.0.insert(CARD_FILE, card_json(&card));
     Ok(files)
 }
 
@@ -124,18 +135,17 @@ impl<'a> Trainer<'a> {
             let start = Network::new(1000.0, &mut ChaCha8Rng::seed_from_u64(options.seed));
             let settings = Settings::pretraining(count);
             let (training, held_out) = examples.split_at(count);
-            trainer.base = Some(trainer.descend(
-                start,
-                Examples { training, held_out, rehearsal: &[] },
-                settings,
-                "Pre-training",
-            )?);
+            trainer.base = Some(
+                trainer
+                    .descend(start, Examples { training, held_out, rehearsal: &[] }, settings, "Pre-training")?
+                    .network,
+            );
             trainer.simulated = simulated;
         }
         Ok(trainer)
     }
 
-    fn descend(&self, start: Network, examples: Examples, settings: Settings, stage: &str) -> Result<Network, Error> {
+    fn descend(&self, start: Network, examples: Examples, settings: Settings, stage: &str) -> Result<Fitted, Error> {
         let began = Instant::now();
         let report = |updates, loss| (self.progress)(format!("{stage}: {updates} updates, held-out loss {loss:.4}"));
         let fitted = fit::fit(start, examples, &self.words, settings, self.options.seed, report)?;
@@ -144,7 +154,7 @@ impl<'a> Trainer<'a> {
             "{stage}: done in {seconds:.1} s, at {:.0} trials a second\n",
             fitted.trials as f64 / seconds
         ));
-        Ok(fitted.network)
+        Ok(fitted)
     }
 
     /// Gives the network, and the people who were held out to tell when to stop.
@@ -165,10 +175,11 @@ impl<'a> Trainer<'a> {
             Some(base) => base.clone(),
             None => Network::new(mean_ms as f32, &mut ChaCha8Rng::seed_from_u64(self.options.seed)),
         };
-        let settings = match self.options.recipe {
-            Recipe::Paper => Settings::PAPER,
-            Recipe::Fast if self.base.is_some() => Settings::fine_tuning(kept.len()),
-            Recipe::Fast => Settings::FROM_SCRATCH,
+        let candidates = match (self.options.recipe, &self.base) {
+            (Recipe::Paper, _) => vec![Settings::PAPER],
+            (Recipe::Fast, None) => vec![Settings::FROM_SCRATCH],
+            (Recipe::Fast, Some(_)) if self.simulated.is_empty() => Settings::adapting(kept.len()).into(),
+            (Recipe::Fast, Some(_)) => vec![Settings::rehearsing(kept.len())],
         };
         let (mut training, mut checking) = (loss::examples(kept), loss::examples(held_out.iter().copied()));
         if self.options.recipe == Recipe::Fast {
@@ -177,7 +188,9 @@ impl<'a> Trainer<'a> {
         }
         let examples =
             Examples { training: &training, held_out: &checking, rehearsal: &loss::examples(&self.simulated) };
-        let network = self.descend(start, examples, settings, stage)?;
+        let fits = candidates.into_iter().map(|settings| self.descend(start.clone(), examples, settings, stage));
+        let best = fits.collect::<Result<Vec<_>, _>>()?.into_iter().min_by(|a, b| a.loss.total_cmp(&b.loss));
+        let network = best.expect("there is a candidate").network;
         // The held-out people count towards the mean too. A pre-trained model must stay as it is on other menus.
         let network = if self.options.recipe == Recipe::Fast && self.simulated.is_empty() {
             self.levelled(network, &all)?

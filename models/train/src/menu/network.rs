@@ -9,7 +9,7 @@ use tapsight_predict::menu::words::Words;
 use tapsight_predict::menu::{ENCODER_CELLS, PREDICTOR_CELLS, TASK_FEATURES};
 
 use super::lstm::{self, State};
-use crate::layers;
+use crate::layers::{self, Matrix};
 
 /// "Model Configuration": the size of the ReLU layer.
 const PROJECTION: usize = 16;
@@ -32,9 +32,8 @@ tapsight_data::named_enum! {
     }
 }
 
-impl Part {
-    /// Inputs by outputs.
-    pub fn shape(self) -> (usize, usize) {
+impl Matrix for Part {
+    fn shape(self) -> (usize, usize) {
         let (encoder, predictor) = (4 * ENCODER_CELLS, 4 * PREDICTOR_CELLS);
         match self {
             Self::EncoderInput => (ITEM_FEATURES, encoder),
@@ -50,14 +49,8 @@ impl Part {
         }
     }
 
-    pub fn size(self) -> usize {
-        self.shape().0 * self.shape().1
-    }
-
-    /// Where it lies among the parameters.
-    pub fn range(self) -> std::ops::Range<usize> {
-        let start = Self::ALL[..self as usize].iter().map(|part| part.size()).sum();
-        start..start + self.size()
+    fn earlier(self) -> impl Iterator<Item = Self> {
+        Self::ALL.into_iter().take(self as usize)
     }
 }
 
@@ -111,7 +104,7 @@ pub fn forward(
     dropout: Option<(f32, &mut ChaCha8Rng)>,
 ) -> Result<Tensor> {
     let device = &Device::Cpu;
-    let part = |part: Part| parameters.narrow(0, part.range().start, part.size())?.reshape(part.shape());
+    let part = |part: Part| part.of(parameters);
     let dense = |input: &Tensor, weights: Part, bias: Part| {
         layers::dense(input, &Tensor::cat(&[part(weights)?, part(bias)?], 0)?)
     };

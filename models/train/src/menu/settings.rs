@@ -2,6 +2,7 @@
 
 use super::network::Part;
 use crate::descent::{Descent, Optimizer};
+use crate::layers::Matrix;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Settings {
@@ -66,16 +67,17 @@ impl Settings {
             rate: 0.015,
             batch: 16,
             decay: 0.0,
-            label_decay: 1.0,
+            label_decay: 5.0,
             patience: None,
             max_updates: 100.max(2 * sequences),
             ..Self::FROM_SCRATCH
         }
     }
 
-    /// A few held-out people cannot tell small gains from noise, so the amount of data sets how far the network may move.
-    pub fn fine_tuning(sequences: usize) -> Self {
-        let (decay, max_updates) = (35.0 / sequences.max(15) as f32, (14 * sequences).clamp(400, 8000));
+    /// A few held-out people cannot tell when to stop, so the amount of data sets how far the network may move.
+    /// `firmness` is the decay for one sequence.
+    fn fine_tuning(sequences: usize, firmness: f32, least_updates: usize) -> Self {
+        let (decay, max_updates) = (firmness / sequences.max(15) as f32, (14 * sequences).clamp(least_updates, 8000));
         Self {
             rate: 0.003,
             decay,
@@ -85,5 +87,19 @@ impl Settings {
             max_updates,
             ..Self::FROM_SCRATCH
         }
+    }
+
+    /// Straight after pre-training, where rehearsal also holds the network in place.
+    pub fn rehearsing(sequences: usize) -> Self {
+        Self::fine_tuning(sequences, 20.0, 800)
+    }
+
+    /// For an existing model. The first suits people who are much like those that it knows, whose noise the second would
+    /// learn; the second suits people who are not.
+    pub fn adapting(sequences: usize) -> [Self; 2] {
+        [(250.0, 0.002), (35.0, 0.003)].map(|(firmness, rate)| {
+            let settings = Self::fine_tuning(sequences, firmness, 400);
+            Self { rate, label_decay: 4.0 * settings.decay, ..settings }
+        })
     }
 }

@@ -6,13 +6,13 @@ use std::sync::Arc;
 use rand::rngs::ChaCha8Rng;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
-use tapsight_data::menu::{Input, Menu, Organisation, Sequence, Trial};
+use tapsight_data::menu::{Input, MAX_ITEMS, Menu, Organisation, Sequence, Trial};
 use tapsight_study::plan::words;
 use tapsight_study::simulate::person::Person;
 
-/// A few menus are longer than the model is meant for, so that it does not go wild just past its range.
+/// A few menus are longer than the model is meant for, so that it does not go wild past its range.
 const USUAL_LENGTHS: RangeInclusive<usize> = 2..=32;
-const RARE_LENGTHS: RangeInclusive<usize> = 33..=72;
+const RARE_LENGTHS: [RangeInclusive<usize>; 2] = [33..=72, 73..=MAX_ITEMS];
 
 /// The typical simulated person's expected times, without noise, on menus of every kind under many patterns of use.
 pub fn sequences(count: usize, seed: u64) -> Vec<Sequence> {
@@ -21,7 +21,11 @@ pub fn sequences(count: usize, seed: u64) -> Vec<Sequence> {
     // Longer labels, as real menus have.
     pool.extend(pool.clone().chunks_exact(2).map(|pair| pair.join(" ")));
     let sequence = |index: usize| {
-        let lengths = if rng.random_bool(0.02) { RARE_LENGTHS } else { USUAL_LENGTHS };
+        let lengths = match rng.random_range(0..200) {
+            0 => RARE_LENGTHS[1].clone(),
+            1..=4 => RARE_LENGTHS[0].clone(),
+            _ => USUAL_LENGTHS,
+        };
         let length = rng.random_range(lengths);
         let labels = match rng.random_bool(0.8) {
             true => pool.sample(rng, length).cloned().collect(),

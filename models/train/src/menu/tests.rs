@@ -63,8 +63,12 @@ fn literal(network: &Network, trials: &[Trial], words: &Words) -> Vec<f32> {
 #[test]
 fn the_onnx_files_and_the_trainer_equal_the_literal_network_on_menus_that_change() {
     let datasets = [Dataset { name: "made-up".into(), items: (0..10).map(|person| sequence(person, 40)).collect() }];
-    let options =
-        Options { start: Start::Scratch { words: WORDS.to_vec(), pretrain: 8 }, recipe: Recipe::Fast, seed: 1 };
+    let options = Options {
+        start: Start::Scratch { words: WORDS.to_vec(), pretrain: 8 },
+        recipe: Recipe::Fast,
+        rival: None,
+        seed: 1,
+    };
     let files = train(&datasets, &options, None, &[], &|_| {}).unwrap();
     let (network, words, mut model) =
         (graph::read(&files).unwrap(), Words::read(WORDS).unwrap(), MenuModel::load(&files).unwrap());
@@ -84,8 +88,12 @@ fn the_onnx_files_and_the_trainer_equal_the_literal_network_on_menus_that_change
 
 #[test]
 fn one_person_is_too_few_to_hold_any_out() {
-    let options =
-        Options { start: Start::Scratch { words: WORDS.to_vec(), pretrain: 0 }, recipe: Recipe::Fast, seed: 1 };
+    let options = Options {
+        start: Start::Scratch { words: WORDS.to_vec(), pretrain: 0 },
+        recipe: Recipe::Fast,
+        rival: None,
+        seed: 1,
+    };
     let error =
         train(&[Dataset { name: "x".into(), items: vec![sequence(1, 9)] }], &options, None, &[], &|_| {}).unwrap_err();
     assert!(error.to_string().contains("at least two people"));

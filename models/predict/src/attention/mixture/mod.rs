@@ -5,7 +5,7 @@ pub mod moment;
 pub mod scene;
 
 use ndarray::{Array2, ArrayView1, Axis};
-use tapsight_data::attention::Mode;
+use tapsight_data::attention::{Method, Mode};
 
 use self::moment::Moment;
 use self::scene::{ANCHOR_FEATURES, Scene};
@@ -14,9 +14,7 @@ use super::grid::Grid;
 use crate::onnx::Graph;
 use crate::{Error, ModelFiles};
 
-pub const GRAPH_FILE: &str = "attention-mixture.onnx";
-pub const CARD_FILE: &str = "attention-mixture-card.json";
-pub const FILES: [&str; 2] = [GRAPH_FILE, CARD_FILE];
+pub const GRAPH_FILE: &str = super::files(Method::Mixture)[1];
 /// Anchors are padded to a multiple of this, so that few plans serve a task.
 const ANCHORS_AT_A_TIME: usize = 16;
 

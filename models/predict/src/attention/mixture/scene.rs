@@ -22,9 +22,9 @@ enum Kind {
 
 const KINDS: usize = Kind::NextClick as usize + 1;
 const PLACE_FEATURES: usize = 7;
-const MODE_FLAGS: usize = 3;
+const FLAGS: usize = 4;
 pub const ANCHOR_FEATURES: usize = KINDS + PLACE_FEATURES + 12;
-pub const CONTEXT_FEATURES: usize = 64;
+pub const CONTEXT_FEATURES: usize = 65;
 
 #[derive(Debug, Default)]
 pub struct Scene {
@@ -82,10 +82,10 @@ impl Scene {
         scene
     }
 
-    /// The context but for the flags of the mode, and the features that say where each anchor is.
+    /// The context but for its flags, and the features that say where each anchor is.
     pub fn measurements(&mut self) -> (&mut [f32], impl Iterator<Item = &mut f32>) {
         (
-            &mut self.context[MODE_FLAGS..],
+            &mut self.context[FLAGS..],
             self.anchors.iter_mut().flat_map(|anchor| &mut anchor[KINDS..KINDS + PLACE_FEATURES]),
         )
     }
@@ -137,7 +137,9 @@ fn context(moment: &Moment, screen: Screen) -> Vec<f32> {
     let degrees = |px: f32| squash(px / screen.px_per_degree);
     let future = moment.future.unwrap_or_default();
     let mut context = Vec::with_capacity(CONTEXT_FEATURES);
-    context.extend([moment.elapsed_ms.is_none(), moment.future.is_some(), future.is_coarse].map(f32::from));
+    let has_text_area = moment.boxes.iter().any(|(group, _)| *group == Group::Content);
+    context
+        .extend([moment.elapsed_ms.is_none(), moment.future.is_some(), future.is_coarse, has_text_area].map(f32::from));
     context.push(2.0 * recency(moment.elapsed_ms));
     for pointer in [moment.caret, moment.mouse] {
         let describe = |Pointer { at, earlier: [lately, before], idle_ms, busy: [short, middle, long] }| {

@@ -5,6 +5,7 @@ use tapsight_predict::attention::mixture::scene::{ANCHOR_FEATURES, CONTEXT_FEATU
 use tapsight_predict::{Error, ModelFiles};
 
 use super::network::{BLUR_RANGE, FLOOR, LEAST_BLUR, LEAST_HALF_SIZE, Layer, WEIGHT_RANGE};
+use crate::layers::Matrix;
 use crate::onnx::{self, Builder};
 
 fn bias_of(layer: Layer) -> String {

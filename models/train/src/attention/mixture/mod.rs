@@ -1,5 +1,6 @@
 //! Trains the gated mixture, by the likelihood of the fixation at random moments.
 
+pub(super) mod editors;
 mod graph;
 mod looks;
 mod network;
@@ -10,16 +11,17 @@ use rand::{RngExt, SeedableRng};
 use tapsight_data::recording::Recording;
 use tapsight_predict::ModelFiles;
 
+use self::editors::Editors;
 use self::looks::Source;
 use self::network::{Layer, Look};
 use super::{Job, groups_in, kin};
 use crate::Error;
 use crate::descent::{Descent, Optimizer};
+use crate::layers::Matrix;
 
 pub const DESCRIPTION: &str = "A gated mixture: a small network reads recent input, and weights blurred boxes tied to the caret, \
-    the mouse, the screen and each box of the layout. Its maps are probabilities. Where a recording lacks the mouse \
-    or the caret, training sometimes makes up an idle one, so that the input used last leads.";
-// Chosen on held-out people within the training data.
+    the mouse, the screen and each box of the layout. Its maps are probabilities.";
+// Chosen by cross-validation within the training data.
 const BATCH: usize = 256;
 const UPDATES_FOR_A_RECORDING: usize = 20;
 const RATE_AND_DECAY: (f32, f32) = (0.006, 0.3);
@@ -46,13 +48,14 @@ fn fit(
 ) -> Result<Vec<f32>, Error> {
     let mut rng = ChaCha8Rng::seed_from_u64(seed);
     let sources: Vec<Source> = recordings.iter().map(|recording| Source::new(recording)).collect();
+    let editors = Editors::unless_among(recordings);
     let mut parameters = start.map_or_else(|| network::initial(&mut rng), <[f32]>::to_vec);
     // Little data is soon learned by heart, so it gets fewer updates.
     let updates = (UPDATES_FOR_A_RECORDING * recordings.len()).clamp(400, 3000);
     let (rate, decay) = if start.is_some() { FINE_RATE_AND_DECAY } else { RATE_AND_DECAY };
     let mut descent = Descent::new(Optimizer::Adam, rate, decay, updates, &parameters);
     while descent.updates < updates {
-        let draws = std::iter::repeat_with(|| sources[rng.random_range(0..sources.len())].draw(&mut rng));
+        let draws = std::iter::repeat_with(|| sources[rng.random_range(0..sources.len())].draw(&editors, &mut rng));
         let looks: Vec<Look> = draws.flatten().take(BATCH).collect();
         let variable = Var::from_slice(&parameters, parameters.len(), &Device::Cpu)?;
         let gradients = network::density(&variable, &looks)?.log()?.mean_all()?.neg()?.backward()?;

@@ -8,7 +8,7 @@ use rand::RngExt;
 use rand::rngs::ChaCha8Rng;
 use tapsight_predict::attention::mixture::scene::{ANCHOR_FEATURES, CONTEXT_FEATURES, Scene};
 
-use crate::layers::dense;
+use crate::layers::{Matrix, dense};
 
 const HIDDEN: usize = 40;
 pub const COMPONENTS: usize = 3;
@@ -37,8 +37,8 @@ tapsight_data::named_enum! {
     }
 }
 
-impl Layer {
-    pub fn shape(self) -> (usize, usize) {
+impl Matrix for Layer {
+    fn shape(self) -> (usize, usize) {
         match self {
             Self::Context => (CONTEXT_FEATURES + 1, HIDDEN),
             Self::Anchor => (ANCHOR_FEATURES + 1, HIDDEN),
@@ -48,10 +48,8 @@ impl Layer {
         }
     }
 
-    pub fn range(self) -> std::ops::Range<usize> {
-        let size = |layer: &Self| layer.shape().0 * layer.shape().1;
-        let start = Self::ALL[..self as usize].iter().map(size).sum();
-        start..start + size(&self)
+    fn earlier(self) -> impl Iterator<Item = Self> {
+        Self::ALL.into_iter().take(self as usize)
     }
 }
 
@@ -79,9 +77,7 @@ pub struct Look {
 /// The probability of each look, for each square degree.
 pub fn density(parameters: &Tensor, looks: &[Look]) -> Result<Tensor> {
     let device = &Device::Cpu;
-    let apply = |input: &Tensor, layer: Layer| {
-        dense(input, &parameters.narrow(0, layer.range().start, layer.range().len())?.reshape(layer.shape())?)
-    };
+    let apply = |input: &Tensor, layer: Layer| dense(input, &layer.of(parameters)?);
     let places = || looks.iter().flat_map(|look| look.scene.places.iter().map(move |place| (place, look.at)));
     let count = places().count();
     let owners = Tensor::from_iter(

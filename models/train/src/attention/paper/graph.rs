@@ -39,7 +39,8 @@ pub fn write(weights: &Weights) -> Vec<u8> {
     graph.node("time_terms", "Mul", &["clock", "time_weights"]);
     graph.node("time_sum", "ReduceSum", &["time_terms"]);
     graph.node("time", "Add", &["time_sum", "time_bias"]);
-    graph.node("time_within", "Clip", &["time", "first_set", "last_set"]);
+    graph.node("time_from_first", "Max", &["time", "first_set"]);
+    graph.node("time_within", "Min", &["time_from_first", "last_set"]);
     graph.constant("sets", &[1], [sets as f32]);
     graph.node("normalised_time", "Div", &["time_within", "sets"]);
     graph.node_with(&["set"], "Cast", &["time_within"], Some(("to", INT64)));

@@ -12,7 +12,7 @@ use crate::attention::{Options, train};
 
 fn trained() -> ModelFiles {
     let datasets = [Dataset { name: "made-up".into(), items: (0..12).map(recording).collect() }];
-    train(&datasets, &Options { method: Method::Paper, start: None, seed: 1 }, &[], &|_| {}).unwrap()
+    train(&datasets, &Options { method: Method::Paper, start: None, rival: None, seed: 1 }, &[], &|_| {}).unwrap()
 }
 
 /// The paper's way: a binary map of pixels for each channel, convolved with a Gaussian.

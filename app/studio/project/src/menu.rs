@@ -1,0 +1,208 @@
+//! A menu as a designer writes it.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use tapsight_data::card::Card;
+use tapsight_data::labels;
+use tapsight_data::menu::{Menu, Organisation};
+use tapsight_study::definition::SEPARATOR;
+use tapsight_study::plan::PlannedMenu;
+
+const EXAMPLE: &str = "New note\nOpen recent\nSave\nShare\nMove to folder\nPrint\nSettings\nSign out";
+pub const MAX_USES: f32 = 1e15;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct MenuDesign {
+    /// As typed: a label on each line, and `-` between groups.
+    pub text: String,
+    pub organisation: Organisation,
+    /// How often each label is chosen. One that is absent counts 1.
+    pub uses: BTreeMap<String, f32>,
+}
+
+impl Default for MenuDesign {
+    fn default() -> Self {
+        Self { text: EXAMPLE.into(), organisation: Organisation::Unordered, uses: BTreeMap::new() }
+    }
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Item {
+    pub label: String,
+    pub starts_group: bool,
+    pub uses: f32,
+}
+
+impl MenuDesign {
+    pub fn items(&self) -> Result<Vec<Item>, String> {
+        let lines = Vec::from_iter(self.text.lines().map(str::trim).filter(|line| !line.is_empty()));
+        let labels = Vec::from_iter(lines.iter().copied().filter(|&line| line != SEPARATOR)).join("\n");
+        let labels = labels::read(&labels).map_err(|error| error.to_string())?;
+        let mut starts =
+            lines.split(|&line| line == SEPARATOR).flat_map(|group| (0..group.len()).map(|index| index == 0)).skip(1);
+        let item = |(index, label): (usize, String)| Item {
+            starts_group: index > 0 && starts.next() == Some(true),
+            uses: self.uses.get(&label).copied().unwrap_or(1.0),
+            label,
+        };
+        Ok(labels.into_iter().enumerate().map(item).collect())
+    }
+
+    pub fn planned(&self) -> Result<PlannedMenu, String> {
+        let items = self.items()?;
+        let group_starts = (0..items.len()).filter(|&index| items[index].starts_group).collect();
+        Ok(PlannedMenu {
+            menu: Menu { labels: items.into_iter().map(|item| item.label).collect(), organisation: self.organisation },
+            group_starts,
+        })
+    }
+
+    /// A label that is retyped keeps its count, and the first line between groups makes the menu a grouped one.
+    pub fn set_text(&mut self, text: String) {
+        let before = self.items().unwrap_or_default();
+        self.text = text;
+        let Ok(after) = self.items() else { return };
+        let changed = Vec::from_iter(before.iter().zip(&after).filter(|(old, new)| old.label != new.label));
+        if let [(old, new)] = changed[..]
+            && before.len() == after.len()
+            && !self.uses.contains_key(&new.label)
+            && let Some(uses) = self.uses.remove(&old.label)
+        {
+            self.uses.insert(new.label.clone(), uses);
+        }
+        match [&before, &after].map(|items| items.iter().any(|item| item.starts_group)) {
+            [false, true] => self.organisation = Organisation::Semantic,
+            [true, false] if self.organisation == Organisation::Semantic => self.organisation = Organisation::Unordered,
+            _ => {}
+        }
+    }
+
+    pub(crate) fn set_items(&mut self, items: &[Item]) {
+        self.set_text(lines(items).join("\n"));
+    }
+
+    fn rearrange(&mut self, change: impl FnOnce(&mut Vec<Item>)) {
+        if let Ok(mut items) = self.items() {
+            change(&mut items);
+            self.set_items(&items);
+            if self.is_missorted() {
+                self.organisation = Organisation::Unordered;
+            }
+        }
+    }
+
+    /// Whether it is said to be alphabetical, and is not.
+    pub fn is_missorted(&self) -> bool {
+        self.organisation == Organisation::Alphabetical
+            && self.items().is_ok_and(|items| !items.is_sorted_by_key(|item| labels::fold(&item.label)))
+    }
+
+    pub fn sort_by_label(&mut self) {
+        self.rearrange(|items| {
+            items.sort_by_cached_key(|item| labels::fold(&item.label));
+            items.iter_mut().for_each(|item| item.starts_group = false);
+        });
+        self.organisation = Organisation::Alphabetical;
+    }
+
+    /// Within each group, the most used first.
+    pub fn sort_by_use(&mut self) {
+        self.rearrange(|items| {
+            for group in items.chunk_by_mut(|_, next| !next.starts_group) {
+                group.sort_by(|a, b| b.uses.total_cmp(&a.uses));
+                group.iter_mut().enumerate().for_each(|(index, item)| item.starts_group = index == 0);
+            }
+        });
+    }
+
+    /// The item joins the group of the one whose place it takes.
+    pub fn move_item(&mut self, from: usize, to: usize) {
+        self.rearrange(|items| {
+            let mut groups = Vec::from_iter(items.iter().scan(0, |group, item| {
+                *group += usize::from(item.starts_group);
+                Some(*group)
+            }));
+            if from.max(to) < items.len() {
+                let (item, group) = (items.remove(from), groups[to]);
+                groups.remove(from);
+                groups.insert(to, group);
+                items.insert(to, item);
+                (1..items.len()).for_each(|index| items[index].starts_group = groups[index] != groups[index - 1]);
+            }
+        });
+    }
+
+    pub fn toggle_group(&mut self, index: usize) {
+        self.rearrange(|items| items.get_mut(index).into_iter().for_each(|item| item.starts_group ^= true));
+    }
+
+    pub(crate) fn check(&self) -> Result<(), String> {
+        let impossible = self.uses.iter().find(|(_, uses)| !(0.0..=MAX_USES).contains(*uses));
+        impossible.map_or(Ok(()), |(label, uses)| Err(format!("{label:?} has {uses} uses")))
+    }
+
+    pub(crate) fn strip(&mut self) {
+        self.uses.retain(|label, _| self.text.lines().any(|line| line.trim() == label));
+    }
+}
+
+/// The labels, with a separator between groups.
+pub(crate) fn lines(items: &[Item]) -> Vec<String> {
+    let line = |(index, item): (usize, &Item)| {
+        (index > 0 && item.starts_group).then(|| SEPARATOR.into()).into_iter().chain([item.label.clone()])
+    };
+    items.iter().enumerate().flat_map(line).collect()
+}
+
+/// What can be said of two menus' expected times. `in_evidence` is whether people stand behind both.
+pub fn verdict([a_ms, b_ms]: [f32; 2], card: &Card, in_evidence: bool) -> String {
+    let (faster, percent) = (if b_ms < a_ms { "B" } else { "A" }, 100.0 * (1.0 - a_ms.min(b_ms) / a_ms.max(b_ms)));
+    // Half the width of the interval that held-out people's means fell in.
+    let Some(resolution) = card.spread.map(|spread| 100.0 * (1.0 - (spread.mean[0] / spread.mean[1]).sqrt())) else {
+        return format!(
+            "The menus differ by {percent:.0}%. This model has no measured error, so it cannot say whether that is real."
+        );
+    };
+    match () {
+        _ if percent < resolution => format!(
+            "Too close to call: the difference of {percent:.0}% is smaller than the model can resolve, which is about {resolution:.0}%. A study can settle it."
+        ),
+        _ if in_evidence => format!("{faster} is faster, by {percent:.0}%. The model resolves about {resolution:.0}%."),
+        _ => format!(
+            "{faster} comes out {percent:.0}% faster, but that is an extrapolation. Run a study before you rely on it."
+        ),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn menu(text: &str) -> MenuDesign {
+        let mut menu = MenuDesign::default();
+        menu.set_text(text.into());
+        menu
+    }
+
+    #[test]
+    fn a_moved_item_joins_the_group_where_it_lands() {
+        let mut menu = menu("-\nCut\nCopy\n\n-\n-\nQuit\nHelp\n-");
+        assert_eq!(menu.organisation, Organisation::Semantic);
+        menu.move_item(0, 2);
+        assert_eq!(menu.text, "Copy\n-\nQuit\nCut\nHelp");
+        menu.sort_by_label();
+        assert_eq!((menu.text.as_str(), menu.organisation), ("Copy\nCut\nHelp\nQuit", Organisation::Alphabetical));
+        menu.move_item(3, 0);
+        assert_eq!(menu.organisation, Organisation::Unordered);
+    }
+
+    #[test]
+    fn a_retyped_label_keeps_its_count() {
+        let mut menu = menu("Cut\nCopy");
+        menu.uses.insert("Copy".into(), 9.0);
+        menu.set_text("Cut\nCopy all".into());
+        menu.sort_by_use();
+        assert_eq!((menu.text.as_str(), menu.uses.len(), menu.uses["Copy all"]), ("Copy all\nCut", 1, 9.0));
+    }
+}

@@ -1,0 +1,147 @@
+//! The tags on an editor's groups: each has its share of attention, and those of G3 to G7 move their group.
+
+use icondata_lu as lu;
+use leptos::prelude::*;
+use tapsight_data::geometry::{Point, ScreenBox};
+use tapsight_data::recording::Group;
+use tapsight_project::Side;
+use tapsight_project::screen::{EDITOR_PX, ScreenDesign};
+use tapsight_stimuli::{changing, icon};
+use tapsight_study::layout::Area;
+use web_sys::{KeyboardEvent, PointerEvent};
+
+use super::{Page, shares};
+use crate::ui::drag::{self, Drag};
+use crate::ui::screen::Frame;
+use crate::ui::{capitalised, sentence};
+
+type Boxes = [(Group, ScreenBox)];
+
+fn area_of(boxes: &Boxes, group: Group) -> Option<ScreenBox> {
+    boxes.iter().find(|it| it.0 == group).map(|it| it.1)
+}
+
+/// The title and the main text together.
+fn text_area(boxes: &Boxes) -> ScreenBox {
+    let content = area_of(boxes, Group::Content).unwrap_or_default();
+    ScreenBox::between(content.x, area_of(boxes, Group::Title).unwrap_or(content).y, content.right(), content.bottom())
+}
+
+/// The area in which a drop at `at` lands.
+fn side_of(text: ScreenBox, at: Point) -> Area {
+    let (across, down) = ((at.x - text.centre().x) / text.width, (at.y - text.centre().y) / text.height);
+    match () {
+        _ if across.abs() > down.abs() => {
+            if across < 0.0 {
+                Area::Left
+            } else {
+                Area::Right
+            }
+        }
+        _ => {
+            if down < 0.0 {
+                Area::Above
+            } else {
+                Area::Below
+            }
+        }
+    }
+}
+
+fn zone(text: ScreenBox, area: Area) -> ScreenBox {
+    const GAP: f32 = 8.0;
+    match area {
+        Area::Left => ScreenBox::between(GAP, text.y, text.x - GAP, text.bottom()),
+        Area::Right => ScreenBox::between(text.right() + GAP, text.y, EDITOR_PX[0] - GAP, text.bottom()),
+        Area::Above => ScreenBox::between(text.x, GAP, text.right(), text.y - GAP),
+        Area::Below => ScreenBox::between(text.x, text.bottom() + GAP, text.right(), EDITOR_PX[1] - GAP),
+    }
+}
+
+pub(super) fn overlay(page: Page, side: Side, frame: Frame) -> AnyView {
+    let (designs, dragged) = (page.designs, RwSignal::new(None::<(Group, Point)>));
+    let (boxes, application) =
+        (designs.part(side, ScreenDesign::boxes), designs.part(side, |it| it.layout.application));
+    let layout = move || untrack(|| designs.with(side, |it| it.layout.clone()));
+    let put = move |group: Group, area: Area, index: usize| match layout().moved(group, area, index) {
+        Ok(moved) => designs.edit(side, None, |it| it.layout = moved),
+        Err(cause) => page.studio.notices.tell(sentence(&cause)),
+    };
+    let drop_at = move |group: Group, at: Point| {
+        let boxes = boxes.get_untracked();
+        let area = side_of(text_area(&boxes), at);
+        let is_before =
+            |other: ScreenBox| if area <= Area::Right { other.centre().y < at.y } else { other.centre().x < at.x };
+        put(
+            group,
+            area,
+            layout()
+                .groups_in(area)
+                .filter(|&other| other != group && area_of(&boxes, other).is_some_and(is_before))
+                .count(),
+        );
+    };
+    let press = move |group: Group, event: PointerEvent| {
+        drag::follow(&event, move |drag| {
+            dragged.try_set(if let Drag::To(at) = drag { frame.place(at).map(|at| (group, at)) } else { None });
+            if let Drag::Dropped(at) = drag {
+                frame.place(at).into_iter().for_each(|at| drop_at(group, at));
+            }
+        });
+    };
+    // An arrow sends a group to that side. Pressed again, it sends it one place along there.
+    let key = move |group: Group, event: KeyboardEvent| {
+        let area = match drag::arrow(&event) {
+            Some([-1, _]) => Area::Left,
+            Some([1, _]) => Area::Right,
+            Some([_, -1]) => Area::Above,
+            Some(_) => Area::Below,
+            None => return,
+        };
+        let there = Vec::from_iter(layout().groups_in(area));
+        put(
+            group,
+            area,
+            there.iter().position(|&other| other == group).map_or(there.len(), |index| (index + 1) % there.len()),
+        );
+    };
+
+    let tag = move |group: Group| {
+        let style = move || area_of(&boxes.read(), group).map(|area| frame.at(area));
+        let text = view! { {group.title()} <b>{shares::percent(page, side, group)}</b> };
+        if group.takes_text() {
+            return view! { <div class="tagged" style=style><span class="chip">{text}</span></div> }.into_any();
+        }
+        let name = move || {
+            let place = designs.with(side, |it| {
+                it.layout.placed.iter().find(|placed| placed.1 == group).map_or("", |placed| placed.0.phrase())
+            });
+            format!("{}, {place}. Arrow keys move it.", group.title())
+        };
+        view! {
+            <div class="tagged movable" style=style on:pointerdown=move |event| press(group, event)>
+                <button class="chip" data-handle=group.name() aria-label=name on:keydown=move |event| key(group, event)>{icon(lu::LuGripVertical)} {text}</button>
+            </div>
+        }
+        .into_any()
+    };
+    let while_dragging = move || {
+        let ((group, at), boxes) = (dragged.get()?, boxes.read());
+        let (text, size) = (text_area(&boxes), area_of(&boxes, group)?);
+        let zones = Area::ALL.map(|area| view! { <div class="zone" class:lit=area == side_of(text, at) style=frame.at(zone(text, area))>{capitalised(area.name())}</div> });
+        Some(
+            view! { {zones} <div class="zone ghost" style=frame.at(ScreenBox::around(at, size.width, size.height))>{group.title()}</div> },
+        )
+    };
+    let tags = move || {
+        application
+            .get()
+            .groups()
+            .iter()
+            .filter(|&&group| group != Group::Window)
+            .map(|&group| tag(group))
+            .collect_view()
+            .into_any()
+    };
+    (changing(tags), while_dragging).into_any()
+}

@@ -1,0 +1,137 @@
+//! One design on its screen, with the prediction on top.
+
+use gloo::timers::callback::Interval;
+use leptos::prelude::*;
+use tapsight_data::attention::Mode;
+use tapsight_project::Side;
+use tapsight_project::screen::{EDITOR_PX, ScreenDesign};
+use tapsight_protocol::{Answer, Map, Request, Stretch};
+use tapsight_stimuli::editor::{Pixels, SynthesizedEditor};
+use tapsight_stimuli::{Log, changing};
+use tapsight_study::event::{Event, Timed};
+
+use super::task::Task;
+use super::{Outcome, Page, arrange, boxes, picture};
+use crate::models::status::Prediction;
+use crate::ui::heatmap;
+use crate::ui::screen::Frame;
+
+/// The live map changes with time alone, as earlier input slides out of the model's window.
+const TICK_MS: u32 = 100;
+
+/// Keeps the outcome in step with the design, and gives the log for its input.
+fn predict(page: Page, side: Side, task: StoredValue<Task>) -> Log {
+    let (Outcome { map, prediction, duration_ms }, input, models) =
+        (page.outcome(side), Trigger::new(), page.studio.models);
+    let unused = page.designs.part(side, ScreenDesign::unused);
+    let is_working = move || !matches!(*prediction.read_untracked(), Prediction::Failed(_));
+    let is_live = move || page.mode.get_untracked() == Mode::Online;
+    StoredValue::new_local(Interval::new(TICK_MS, move || {
+        if is_live() && is_working() && task.read_value().is_running() && !document().hidden() {
+            input.notify();
+        }
+    }));
+    let ask = move || {
+        input.track();
+        let (mode, method, second, mut task) =
+            (page.mode.get(), page.method.get(), side == Side::B, task.write_value());
+        if mode != Mode::Online {
+            task.stop();
+        }
+        duration_ms.maybe_update(|known_ms| {
+            std::mem::replace(known_ms, task.duration_ms()) != *known_ms && mode != Mode::Online
+        });
+        let at_ms = (mode == Mode::Offline).then(|| page.scrubber.t_ms().min(task.duration_ms()));
+        let stretch = match mode {
+            Mode::Layout => {
+                task.sent_to = None;
+                Stretch::new(second, true, &unused.read())
+            }
+            _ => task.stretch(second, models.generation()),
+        };
+        Some((Request::Frame { stretch, method, mode, at_ms }, (mode, method)))
+    };
+    models.follow(ask, move |reply, asked| {
+        if reply.is_err() {
+            task.write_value().sent_to = None;
+        }
+        if asked == (page.mode.get_untracked(), page.method.get_untracked()) {
+            Prediction::note(prediction, &reply);
+            map.set(if let Ok(Answer::Map(map)) = reply { Some(map) } else { None });
+        }
+    });
+    Effect::new(move || {
+        page.mode.track();
+        page.method.track();
+        prediction.set(Prediction::Loading);
+    });
+    Log(Callback::new(move |timed: Timed| {
+        if is_live() || matches!(timed.event, Event::Region { .. }) {
+            task.write_value().add(&timed);
+            if timed.event == Event::Continue {
+                page.mode.set(Mode::Static);
+            } else if is_working() {
+                input.notify();
+            }
+        }
+    }))
+}
+
+pub(super) fn pane(page: Page, side: Side) -> AnyView {
+    let (designs, task, map) = (page.designs, StoredValue::new(Task::new(EDITOR_PX)), page.outcome(side).map);
+    let (log, frame) = (predict(page, side, task), Frame::new(designs.part(side, ScreenDesign::size).into()));
+    let (shows_picture, theme) = (designs.part(side, |it| it.shows_picture), designs.part(side, |it| it.theme));
+    let (layout, picture) = (designs.part(side, |it| it.layout.clone()), designs.part(side, |it| it.picture.clone()));
+    let is_empty = Memo::new(move |_| shows_picture.get() && picture.read().is_none());
+    // A task done in one arrangement says nothing of another, so it begins anew with each.
+    let surface = move || {
+        page.restart.track();
+        task.set_value(Task::new(frame.size.get()));
+        if shows_picture.get() {
+            let picture = picture.get();
+            return untrack(|| picture::surface(picture, log));
+        }
+        let layout = layout.get();
+        untrack(|| {
+            view! { <SynthesizedEditor layout=layout theme=theme size=EDITOR_PX pixels=Pixels::Own log=log /> }
+                .into_any()
+        })
+    };
+    let tools = move || match (shows_picture.get(), is_empty.get()) {
+        (_, true) => picture::invitation(page),
+        (true, _) => untrack(|| boxes::overlay(page, side, frame)),
+        _ => untrack(|| arrange::overlay(page, side, frame)),
+    };
+    let marker = |class, title, modes: &'static [Mode], at: fn(&Map) -> Option<_>| {
+        frame.marker(
+            class,
+            title,
+            Signal::derive(move || map.read().as_ref().filter(|_| modes.contains(&page.mode.get())).and_then(at)),
+        )
+    };
+    let scaled = view! {
+        {picture::image(designs.part(side, |it| it.picture.as_ref().filter(|_| it.shows_picture).map(|picture| picture.image.clone())))}
+        <div class="surface" inert=move || page.mode.get() != Mode::Online>{changing(surface)}</div>
+    };
+    let above = view! {
+        {heatmap::overlay(map, page.opacity)}
+        {marker("fixation", "The likeliest next fixation", &[Mode::Online], |map| Some(map.peak))}
+        {marker("pointer", "The pointer", &[Mode::Offline], |map| map.mouse)}
+        {marker("caret", "The caret", &[Mode::Offline], |map| map.caret)}
+        {changing(tools)}
+    };
+    view! {
+        <section
+            class="pane"
+            class:chosen=move || designs.side() == side
+            class:arranging=move || page.mode.get() == Mode::Layout
+            data-design=side.name()
+            on:pointerdown=move |_| designs.choose(side)
+            on:focusin=move |_| designs.choose(side)
+        >
+            <h2>{format!("Design {side}")}</h2>
+            {frame.view(scaled.into_any(), above.into_any())}
+        </section>
+    }
+    .into_any()
+}

@@ -1,0 +1,122 @@
+//! Each group's share of attention, and how far to trust it.
+
+use std::collections::BTreeSet;
+
+use leptos::prelude::*;
+use tapsight_data::attention::Method;
+use tapsight_data::recording::Group;
+use tapsight_project::Side;
+use tapsight_stimuli::changing;
+
+use super::Page;
+use crate::ui::controls::{caution, help};
+
+/// In percent. Without a group, that of everything outside the boxes.
+fn share(page: Page, side: Side, group: Option<Group>) -> Option<f32> {
+    let map = page.outcome(side).map.read();
+    let shares = &map.as_ref()?.shares;
+    let elsewhere = || Some((1.0 - shares.iter().map(|it| it.1).sum::<f32>()).max(0.0));
+    group
+        .map_or_else(elsewhere, |group| shares.iter().find(|it| it.0 == group).map(|it| it.1))
+        .map(|share| 100.0 * share)
+}
+
+fn difference(page: Page, group: Option<Group>) -> Option<f32> {
+    Some(share(page, Side::B, group)? - share(page, Side::A, group)?)
+}
+
+pub(super) fn percent(page: Page, side: Side, group: impl Into<Option<Group>>) -> Memo<String> {
+    let group = group.into();
+    Memo::new(move |_| share(page, side, group).map_or("–".into(), |share| format!("{share:.0}%")))
+}
+
+fn groups(page: Page, side: Side) -> BTreeSet<Group> {
+    let designed = page.designs.with(side, |it| it.boxes()).into_iter().map(|it| it.0);
+    designed.chain(page.outcome(side).map.read().iter().flat_map(|map| &map.shares).map(|it| it.0)).collect()
+}
+
+fn listed(page: Page) -> Vec<Option<Group>> {
+    let all: BTreeSet<Group> = page.designs.sides().iter().flat_map(|&side| groups(page, side)).collect();
+    all.into_iter().map(Some).chain([None]).collect()
+}
+
+fn is_extrapolation(page: Page) -> Option<bool> {
+    let card = page.studio.models.card(tapsight_data::model::Model::Attention(page.method.get()))?;
+    Some(page.designs.sides().iter().any(|&side| !card.has_seen_together(&groups(page, side))))
+}
+
+pub(super) fn rows(page: Page) -> Vec<Vec<String>> {
+    let header = ["design", "group", "name", "share_percent", "b_less_a_points", "mode", "method", "in_evidence"]
+        .map(String::from);
+    let mut rows = vec![header.to_vec()];
+    let number = |value: Option<f32>| value.map_or(String::new(), |value| format!("{value:.2}"));
+    for (&side, group) in
+        page.designs.sides().iter().flat_map(|side| listed(page).into_iter().map(move |group| (side, group)))
+    {
+        rows.push(vec![
+            side.to_string(),
+            group.map_or("", Group::name).into(),
+            group.map_or("Elsewhere", Group::title).into(),
+            number(share(page, side, group)),
+            number(difference(page, group).filter(|_| side == Side::B)),
+            page.mode.get().to_string(),
+            page.method.get().to_string(),
+            u8::from(is_extrapolation(page) == Some(false)).to_string(),
+        ]);
+    }
+    rows
+}
+
+pub(super) fn panel(page: Page) -> AnyView {
+    let (listed, extrapolates, are_two) =
+        (Memo::new(move |_| listed(page)), Memo::new(move |_| is_extrapolation(page)), page.designs.are_two);
+    let row = move |group: Option<Group>| {
+        let cell = |&side: &Side| {
+            let percent = percent(page, side, group);
+            view! { <td data-share=side.name()><div class="measure"><b>{percent}</b><span class=format!("bar of-{side}") style=move || format!("width: {}", percent.get().replace('–', "0"))></span></div></td> }
+        };
+        let points = move || {
+            difference(page, group).map_or("–".into(), |points| {
+                format!("{:+}", points.round() as i32).replace("+0", "0").replace('-', "−")
+            })
+        };
+        view! {
+            <tr data-row=group.map(Group::name)>
+                <th scope="row">{group.map_or("Elsewhere", Group::title)} <small>{group.filter(|&it| it <= Group::Window).map(Group::name)}</small></th>
+                {page.designs.sides().iter().map(cell).collect_view()}
+                {are_two.get().then(|| view! { <td class="number" data-difference>{points}</td> })}
+            </tr>
+        }
+    };
+    let table = move || {
+        let head = are_two.get().then(|| view! { <thead><tr><th>"Group"</th><th>"Design A"</th><th>"Design B"</th><th class="number">"B less A, points"</th></tr></thead> });
+        view! { <table class="shares">{head}<tbody>{listed.get().into_iter().map(row).collect_view()}</tbody></table> }
+            .into_any()
+    };
+    let warning = move || {
+        let text = "This model has seen nobody's gaze on a screen with these groups together, so their shares are an extrapolation.";
+        (extrapolates.get() == Some(true)).then(|| caution(text.into()))
+    };
+    let verdict = move || {
+        let why = match extrapolates.get()? {
+            true => "the model has no evidence on such screens, so these differences are only something to test.",
+            false => {
+                "the model's error in a difference of shares has not been measured, and more attention is not always better."
+            }
+        };
+        are_two
+            .get()
+            .then(|| view! { <p class="finding" data-verdict><strong>"No winner is named: "</strong>{why}</p> })
+    };
+    let basis = move || {
+        let scale = if page.method.get() == Method::Paper {
+            " The paper's maps are not probabilities, so these shares only rank the groups."
+        } else {
+            ""
+        };
+        help(format!(
+            "The model reads boxes, pointer and caret, not pixels, so colours and themes change nothing.{scale}"
+        ))
+    };
+    view! { {warning} <section class="panel"><h2>"Share of attention"</h2>{verdict} {changing(table)} {basis}</section> }.into_any()
+}

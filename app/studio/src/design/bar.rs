@@ -1,0 +1,73 @@
+//! The project's buttons: undo, redo, open, save and share.
+
+use icondata_lu as lu;
+use leptos::prelude::*;
+use tapsight_project::Project;
+use tapsight_stimuli::dom::{self, listen};
+use tapsight_study::definition::Kind;
+use wasm_bindgen_futures::spawn_local;
+use web_sys::{File, KeyboardEvent};
+
+use crate::Studio;
+use crate::route::Tab;
+use crate::ui::controls::{button, copyable, help};
+use crate::ui::dialog::dialog;
+use crate::ui::files;
+
+pub fn open(Studio { work, notices, .. }: Studio, file: File) {
+    spawn_local(async move {
+        match files::read(&file, |bytes| Project::read(&bytes)).await {
+            Ok(opened) => {
+                work.edit(|project| *project = opened);
+                notices.tell(format!("Opened {}. Undo brings back what you had.", file.name()));
+            }
+            Err(message) => notices.fault(message),
+        }
+    });
+}
+
+fn share(Studio { work, .. }: Studio, kind: Kind) -> AnyView {
+    let page = [window().location().origin(), window().location().pathname()].map(Result::unwrap_or_default).concat();
+    let has_picture =
+        kind == Kind::Editing && work.with(|project| project.screens.iter().any(|(_, screen)| screen.shows_picture));
+    view! {
+        {copyable("Link", format!("{page}#{}={}", Tab::of(kind), work.with(|project| project.link(kind))))}
+        {help("The design is inside the link, and goes to no server. Whoever opens it needs to reach this address.")}
+        {has_picture.then(|| help("A screenshot does not fit in a link, so this one has only its boxes. To pass on both, save the project."))}
+    }
+    .into_any()
+}
+
+pub fn bar(studio: Studio, kind: Kind) -> AnyView {
+    let (work, shares) = (studio.work, RwSignal::new(false));
+    listen(&window(), "keydown", move |event: &KeyboardEvent| {
+        let key = event.key().to_lowercase();
+        // A text field has its own undo.
+        let is_typing =
+            dom::closest(event, "textarea, [contenteditable], input:not([type=radio], [type=range], [type=file])")
+                .is_some();
+        if (event.ctrl_key() || event.meta_key()) && ["z", "y"].contains(&key.as_str()) && !is_typing {
+            event.prevent_default();
+            work.step(key == "z" && !event.shift_key());
+        }
+    });
+    let step = |action, label, icon, back| {
+        button(action, label)
+            .icon(icon)
+            .class("button bare")
+            .disabled(move || !work.can_step(back))
+            .does(move || work.step(back))
+    };
+    let save = move || dom::download("design.tapsight.json", untrack(|| work.with(Project::write)).as_bytes());
+    view! {
+        <div class="project-bar">
+            {step("undo", "Undo", lu::LuUndo2, true)}
+            {step("redo", "Redo", lu::LuRedo2, false)}
+            {files::picker("project", "Open", ".json", false, move |mut picked| open(studio, picked.remove(0)))}
+            {button("save", "Save").icon(lu::LuSave).does(save)}
+            {button("share", "Share").icon(lu::LuLink).does(move || shares.set(true))}
+        </div>
+        {dialog(shares, "Share this design", move || share(studio, kind))}
+    }
+    .into_any()
+}

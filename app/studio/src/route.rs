@@ -1,0 +1,93 @@
+//! The page's address. Tapsight's server has a path for each tab. A static host has one page, so there the tab is in the fragment.
+
+use leptos::prelude::*;
+use tapsight_data::named_enum;
+use tapsight_stimuli::dom::listen;
+use tapsight_study::definition::Kind;
+use wasm_bindgen::JsValue;
+use web_sys::UrlSearchParams;
+
+named_enum! {
+    pub enum Tab { Attention = "attention", Menu = "menu", Studies = "studies" }
+}
+
+impl Tab {
+    pub fn title(self) -> &'static str {
+        ["Attention", "Menus", "Studies"][self as usize]
+    }
+
+    /// The kind of study that its designs make.
+    pub fn kind(self) -> Option<Kind> {
+        [Some(Kind::Editing), Some(Kind::Menu), None][self as usize]
+    }
+
+    pub fn of(kind: Kind) -> Self {
+        if kind == Kind::Menu { Self::Menu } else { Self::Attention }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Route {
+    changed: Trigger,
+    pub has_server: bool,
+}
+
+fn tab_in_path() -> Option<Tab> {
+    window().location().pathname().ok()?.rsplit('/').next()?.parse().ok()
+}
+
+impl Route {
+    pub fn new() -> Self {
+        let changed = Trigger::new();
+        listen(&window(), "popstate", move |_: &web_sys::Event| changed.notify());
+        Self { changed, has_server: tab_in_path().is_some() }
+    }
+
+    /// The two sides of a fragment such as `#name=value`.
+    pub fn fragment(self) -> (String, String) {
+        self.changed.track();
+        let fragment = window().location().hash().unwrap_or_default();
+        let (name, value) = fragment.split_once('=').unwrap_or((&fragment, ""));
+        (name.trim_start_matches('#').into(), value.into())
+    }
+
+    pub fn tab(self) -> Tab {
+        self.fragment().0.parse().ok().or_else(tab_in_path).unwrap_or(Tab::Attention)
+    }
+
+    pub fn parameter(self, name: &str) -> Option<String> {
+        self.changed.track();
+        UrlSearchParams::new_with_str(&window().location().search().ok()?).ok()?.get(name)
+    }
+
+    /// `query` is empty, or starts with `?`.
+    pub fn address(self, tab: Tab, query: &str) -> String {
+        if self.has_server {
+            format!("{tab}{query}")
+        } else {
+            format!("{}{query}#{tab}", window().location().pathname().unwrap_or_default())
+        }
+    }
+
+    pub fn go(self, tab: Tab, query: &str) {
+        window()
+            .history()
+            .and_then(|history| history.push_state_with_url(&JsValue::NULL, "", Some(&self.address(tab, query))))
+            .ok();
+        self.changed.notify();
+    }
+
+    /// Goes there, unless the click asks for another tab of the browser.
+    pub fn follow(self, click: &web_sys::MouseEvent, tab: Tab, query: &str) {
+        if !(click.ctrl_key() || click.meta_key() || click.shift_key()) {
+            click.prevent_default();
+            self.go(tab, query);
+        }
+    }
+
+    /// Takes a token or a shared design out of the address bar.
+    pub fn clear_fragment(self) {
+        let address = self.address(untrack(|| self.tab()), &window().location().search().unwrap_or_default());
+        window().history().and_then(|history| history.replace_state_with_url(&JsValue::NULL, "", Some(&address))).ok();
+    }
+}

@@ -1,0 +1,136 @@
+//! One session: what is known of it, its replay, and what can be done with it.
+
+use gloo::net::http::Method;
+use leptos::prelude::*;
+use tapsight_stimuli::changing;
+use tapsight_study::definition::Kind;
+use tapsight_study::derive::Status;
+use tapsight_study::research::{Replay, SessionRow};
+use wasm_bindgen::JsValue;
+
+use super::client::encoded;
+use super::study::{Study, View};
+use super::{connection, gaze, links, local_time, replay, sessions, waiting};
+use crate::route::Tab;
+use crate::ui::controls::{button, copyable, field, help, panel, select, table};
+use crate::ui::dialog::dialog;
+
+fn actions(study: Study, path: StoredValue<String>, session: &SessionRow) -> AnyView {
+    let (studio, [excludes, deletes, resumes]) = (study.studio, [(); 3].map(|()| RwSignal::new(false)));
+    let (reason, link, addresses) =
+        (RwSignal::new(String::new()), RwSignal::new(String::new()), links::reachable(study));
+    let set_exclusion = move |reason: Option<String>| {
+        let path = path.get_value() + "/exclusion";
+        studio.attempt(async move { studio.client.post(&path, reason).await });
+        excludes.set(false);
+    };
+    let exclusion = move || {
+        view! {
+            {help("The session stays in the store, and frees its place. It leaves the figures, the training and the exported tables. You can undo this.")}
+            {field("Reason, which goes into the export", "reason", "", reason)}
+            <footer>{button("confirm", "Exclude").primary().disabled(move || reason.read().trim().is_empty()).does(move || set_exclusion(Some(reason.get_untracked())))}</footer>
+        }
+        .into_any()
+    };
+    let delete = move || {
+        let (path, list) = (path.get_value(), study.query(View::Sessions));
+        studio.notices.tell("Deleting the session.");
+        studio.route.go(Tab::Studies, &list);
+        studio.attempt(async move {
+            studio
+                .client
+                .call(Method::DELETE, &path, JsValue::NULL)
+                .await
+                .map(|()| studio.notices.tell("The session is deleted."))
+        });
+    };
+    let deletion = move || {
+        view! {
+            {help("This removes the session and its participant's ID for good, also from the payment list. Earlier exports and backups still hold it. In a large store, uploads wait meanwhile.")}
+            <footer>{button("confirm", "Delete for good").class("button danger").does(delete)}</footer>
+        }
+        .into_any()
+    };
+    let resume = move || {
+        let (path, server) =
+            (path.get_value() + "/link", addresses.get_untracked().into_iter().next().unwrap_or_else(links::here));
+        studio.attempt(async move {
+            link.try_set(server + &studio.client.post::<String>(&path, ()).await?);
+            resumes.try_set(true);
+            Ok(())
+        });
+    };
+    view! {
+        <div class="buttons exports">
+            {(session.status == Status::Unfinished).then(|| button("resume-link", "Resume link").does(resume))}
+            {match session.excluded {
+                Some(_) => button("include", "Count it again").does(move || set_exclusion(None)),
+                None => button("exclude", "Exclude").does(move || excludes.set(true)),
+            }}
+            {button("delete", "Delete").class("button danger").does(move || deletes.set(true))}
+        </div>
+        {dialog(excludes, "Exclude this session", exclusion)}
+        {dialog(deletes, "Delete this session", deletion)}
+        {dialog(resumes, "Resume in any browser", move || (copyable("Link", link.get()), help("Whoever has this link can go on with the session.")).into_any())}
+    }
+    .into_any()
+}
+
+fn facts(session: &SessionRow, answers: &[(String, String)]) -> AnyView {
+    let summary = session.summary.as_ref();
+    let known = [
+        ("Session", Some(session.id.clone())),
+        ("Condition", Some(session.condition.clone())),
+        ("Began", Some(local_time(session.began_ms))),
+        ("Took", summary.map(|it| format!("{:.1} min", it.minutes))),
+        ("Progress", summary.map(|it| it.progress.clone())),
+        ("Device", summary.and_then(|it| it.device.clone())),
+        ("Excluded", session.excluded.clone()),
+    ];
+    let flags = summary
+        .into_iter()
+        .flat_map(|it| &it.flags)
+        .map(|(flag, reason)| vec![format!("Flag: {flag}"), reason.clone()]);
+    let known = known.into_iter().filter_map(|(name, value)| Some(vec![name.into(), value?]));
+    let answered =
+        table(&["Question", "Answer"], answers.iter().map(|(question, answer)| vec![question.clone(), answer.clone()]));
+    view! { <div class="columns">{panel("About the session", table(&["", ""], known.chain(flags)))} {(!answers.is_empty()).then(|| panel("Answers", answered))}</div> }.into_any()
+}
+
+pub(super) fn view(study: Study, id: String) -> AnyView {
+    let (path, part) = (StoredValue::new(format!("research/sessions/{}", encoded(&id))), RwSignal::new(None::<String>));
+    let watched = study.studio.client.watch::<Replay>(
+        move || path.get_value() + &part.get().map_or(String::new(), |part| format!("?part={part}")),
+        None,
+    );
+    let (value, fault) = (watched.value, watched.fault);
+    let about = Memo::new(move |_| value.read().as_ref().map(|it| (it.session.clone(), it.answers.clone())));
+    let parts = Memo::new(move |_| value.read().as_ref().map(|it| it.parts.clone()).unwrap_or_default());
+    let played = Memo::new(move |_| value.read().as_ref().map(|it| (it.clips.clone(), it.recording.clone())));
+    let heading = move || {
+        let Some((session, _)) = about.get() else { return fault.read().is_none().then(waiting).into_any() };
+        let name = session.participant.clone().unwrap_or(session.id.clone());
+        view! { <div class="heading"><h2 data-participant><span>{name}</span> {sessions::tags(&session)}</h2> {untrack(|| actions(study, path, &session))}</div> }.into_any()
+    };
+    let chooser = move || {
+        let (choices, shown) = (
+            Vec::from_iter((0..).map(|index: usize| index.to_string()).zip(parts.get())),
+            Signal::derive(move || value.read().as_ref().map_or(0, |it| it.part).to_string()),
+        );
+        (!choices.is_empty()).then(|| view! { <div class="control">{select("Part of the session", "part", choices, shown, move |index| part.set(Some(index)))}</div> }).into_any()
+    };
+    let player = move || {
+        played
+            .get()
+            .map(|(clips, recording)| untrack(|| replay::player(study.studio.models, clips, recording)))
+            .into_any()
+    };
+    view! {
+        {connection(fault)}
+        {changing(heading)}
+        <section class="panel stack"><div class="heading"><h2>"Replay"</h2>{changing(chooser)}</div>{changing(player)}</section>
+        {(study.kind() == Kind::Editing).then(|| gaze::form(study.studio.client, path.get_value()))}
+        {changing(move || about.read().as_ref().map(|(session, answers)| facts(session, answers)).into_any())}
+    }
+    .into_any()
+}

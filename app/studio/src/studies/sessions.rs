@@ -1,0 +1,102 @@
+//! A study's sessions, a page at a time.
+
+use gloo::net::http::Method;
+use icondata_lu as lu;
+use leptos::prelude::*;
+use tapsight_stimuli::changing;
+use tapsight_study::derive::Status;
+use tapsight_study::research::{Filter, SESSIONS_ON_A_PAGE, SessionPage, SessionRow};
+use web_sys::File;
+
+use super::client::encoded;
+use super::study::{Study, View};
+use super::{local_time, waiting};
+use crate::ui::controls::{button, choice, field, help};
+use crate::ui::{capitalised, files};
+
+/// Its status, and whatever keeps it out of the results.
+pub(super) fn tags(session: &SessionRow) -> AnyView {
+    let apart = [(session.simulated, "Simulated"), (session.pilot, "Pilot"), (session.excluded.is_some(), "Excluded")];
+    view! {
+        <span class="tag" class:muted=session.status != Status::Complete>{capitalised(session.status.name())}</span>
+        {apart.into_iter().filter(|it| it.0).map(|it| view! { <span class="tag apart">{it.1}</span> }).collect_view()}
+    }
+    .into_any()
+}
+
+fn row(study: Study, session: &SessionRow) -> AnyView {
+    let (query, summary) =
+        (format!("{}&session={}", study.query(View::Sessions), session.id), session.summary.as_ref());
+    let flags = summary
+        .into_iter()
+        .flat_map(|it| &it.flags)
+        .map(|(flag, reason)| view! { <div><b>{flag.name()}</b>{format!(": {reason}")}</div> });
+    view! {
+        <tr data-session=session.id.clone()>
+            <td>{study.studio.link(query, "", session.participant.clone().unwrap_or(session.id.clone()).into_any())}<small>{local_time(session.began_ms)}</small></td>
+            <td>{session.condition.clone()}</td>
+            <td>{tags(session)}<small>{summary.map(|it| it.progress.clone())}</small></td>
+            <td class="unbroken">{summary.and_then(|it| it.device.clone())}</td>
+            <td class="number">{summary.map(|it| format!("{:.1}", it.minutes))}</td>
+            <td class="flags">{flags.collect_view()}</td>
+        </tr>
+    }
+    .into_any()
+}
+
+pub(super) fn view(study: Study) -> AnyView {
+    let (studio, only, find, page) =
+        (study.studio, RwSignal::new(Filter::All), RwSignal::new(String::new()), RwSignal::new(0));
+    Effect::watch(move || (only.track(), find.track()), move |_, _, _| page.set(0), false);
+    let path = move || {
+        study.path(&format!("/sessions?only={}&find={}&page={}", only.get(), encoded(&find.read()), page.get()))
+    };
+    let listed = studio.client.watch::<SessionPage>(path, Some(|_| false)).value;
+    let total = Memo::new(move |_| listed.read().as_ref().map_or(0, |it| it.total));
+    let import = move |picked: Vec<File>| {
+        studio.attempt(async move {
+            let mut reports = Vec::new();
+            for file in picked {
+                let report = studio.client.call::<String>(Method::POST, "research/rescues", file.clone().into()).await;
+                reports.push(report.map_err(|message| format!("{}: {message}", file.name()))?);
+            }
+            studio.notices.tell(format!("Session {}.", reports.join(". Session ")));
+            Ok(())
+        });
+    };
+    let rows = move || {
+        match listed.read().as_ref() {
+        None => waiting(),
+        Some(listed) if listed.total == 0 => help("No session is here yet. Pilot the study, or give out its link."),
+        Some(listed) => view! {
+            <div class="scrolls"><table class="sessions">
+                <thead><tr><th>"Participant"</th><th>"Condition"</th><th>"Status"</th><th>"Device"</th><th class="number">"Minutes"</th><th>"Flags"</th></tr></thead>
+                <tbody>{listed.sessions.iter().map(|session| row(study, session)).collect_view()}</tbody>
+            </table></div>
+        }
+        .into_any(),
+    }
+    };
+    let end = move || ((page.get() + 1) * SESSIONS_ON_A_PAGE).min(total.get());
+    let filters = [
+        (Filter::All, "All"),
+        (Filter::Flagged, "Flagged"),
+        (Filter::Unfinished, "Unfinished"),
+        (Filter::LeftOut, "Not counted"),
+    ];
+    view! {
+        <div class="heading">
+            {choice("Show", filters, move || only.get(), move |filter| only.set(filter))}
+            <div class="buttons exports">{field("", "find", "Find an ID", find)} {files::picker("rescue", "Import rescue files", ".json", true, import)}</div>
+        </div>
+        <section class="panel">
+            {changing(rows)}
+            <div class="pager" hidden=move || { total.get() <= SESSIONS_ON_A_PAGE }>
+                {move || format!("{} to {} of {}", page.get() * SESSIONS_ON_A_PAGE + 1, end(), total.get())}
+                {button("newer", "Newer").icon(lu::LuChevronLeft).class("button bare").disabled(move || page.get() == 0).does(move || *page.write() -= 1)}
+                {button("older", "Older").icon(lu::LuChevronRight).class("button bare").disabled(move || end() == total.get()).does(move || *page.write() += 1)}
+            </div>
+        </section>
+    }
+    .into_any()
+}

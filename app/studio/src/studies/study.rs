@@ -1,0 +1,109 @@
+//! One study's page, with a view for each thing that a researcher does with it.
+
+use leptos::prelude::*;
+use tapsight_data::named_enum;
+use tapsight_stimuli::changing;
+use tapsight_study::definition::Kind;
+use tapsight_study::research::StudyDetail;
+
+use super::client::encoded;
+use super::{
+    connection, downloads, figures, file, links, list, overview, session, sessions, storage_trouble, training, waiting,
+};
+use crate::Studio;
+use crate::ui::capitalised;
+use crate::ui::controls::button;
+
+named_enum! {
+    pub enum View { Overview = "overview", Sessions = "sessions", Figures = "figures", Model = "model", Export = "export", Design = "design" }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Study {
+    pub studio: Studio,
+    name: StoredValue<String>,
+    /// None only before any view is shown.
+    detail: RwSignal<Option<StudyDetail>>,
+}
+
+impl Study {
+    pub fn name(self) -> String {
+        self.name.get_value()
+    }
+
+    /// Of the API. `rest` is empty, or starts with `/`.
+    pub fn path(self, rest: &str) -> String {
+        format!("research/studies/{}{rest}", encoded(&self.name.read_value()))
+    }
+
+    pub fn query(self, view: View) -> String {
+        format!("?study={}&view={view}", encoded(&self.name.read_value()))
+    }
+
+    /// Part of what is known of it, which notifies only when that part changes.
+    pub fn part<T: Default + PartialEq + Send + Sync + 'static>(self, read: fn(&StudyDetail) -> T) -> Memo<T> {
+        Memo::new(move |_| self.detail.read().as_ref().map(read).unwrap_or_default())
+    }
+
+    pub fn kind(self) -> Kind {
+        self.detail.read_untracked().as_ref().map_or(Kind::Menu, |detail| detail.overview.kind)
+    }
+}
+
+fn loaded(study: Study) -> AnyView {
+    let (studio, closed, title) =
+        (study.studio, study.part(|it| it.overview.closed), study.part(|it| it.overview.title.clone()));
+    let view =
+        Memo::new(move |_| studio.route.parameter("view").and_then(|name| name.parse().ok()).unwrap_or(View::Overview));
+    let session = Memo::new(move |_| studio.route.parameter("session"));
+    let toggle = move || {
+        let closes = !closed.get();
+        let set = move || {
+            let path = study.path("/closed");
+            studio.attempt(async move { studio.client.post(&path, closes).await });
+        };
+        button("open-or-close", if closes { "Close the study" } else { "Open the study" }).does(set)
+    };
+    let tab = move |to: View| {
+        studio.link(study.query(to), if view.get() == to { "current" } else { "" }, capitalised(to.name()).into_any())
+    };
+    let body = move || {
+        let place = (view.get(), session.get());
+        untrack(|| match place {
+            (View::Overview, _) => overview::view(study),
+            (View::Sessions, Some(id)) => session::view(study, id),
+            (View::Sessions, None) => sessions::view(study),
+            (View::Figures, _) => figures::view(study),
+            (View::Model, _) => training::view(study),
+            (View::Export, _) => downloads::view(study),
+            (View::Design, _) => file::revise(study),
+        })
+    };
+    view! {
+        <div class="heading">
+            <div>
+                <h1>{studio.link(String::new(), "", "Studies".into_any())} " / " {study.name()} {changing(move || list::state(closed.get()))}</h1>
+                <p class="help" data-title>{title}</p>
+            </div>
+            <div class="buttons exports">{links::pilot(study)} {changing(toggle)}</div>
+        </div>
+        <nav class="views">{changing(move || View::ALL.map(tab).into_any())}</nav>
+        {storage_trouble(study.part(|it| it.trouble.clone()))}
+        {changing(body)}
+    }
+    .into_any()
+}
+
+pub(super) fn page(studio: Studio, name: String) -> AnyView {
+    let path = format!("research/studies/{}", encoded(&name));
+    let watched = studio.client.watch::<StudyDetail>(move || path.clone(), Some(|_| false));
+    let (study, fault) = (Study { studio, name: StoredValue::new(name), detail: watched.value }, watched.fault);
+    let state =
+        Memo::new(move |_| (study.detail.read().is_some(), study.detail.read().is_none() && fault.read().is_none()));
+    let body = move || match state.get() {
+        (true, _) => untrack(|| loaded(study)),
+        (_, true) => waiting(),
+        _ => studio.link(String::new(), "", "All studies".into_any()),
+    };
+    (connection(fault), changing(body)).into_any()
+}

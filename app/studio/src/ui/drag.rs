@@ -1,0 +1,68 @@
+//! Dragging, by mouse, pen or finger.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use gloo::events::EventListener;
+use leptos::prelude::window;
+use tapsight_data::geometry::Point;
+use wasm_bindgen::JsCast;
+use web_sys::{KeyboardEvent, PointerEvent};
+
+/// A press that moves less than this is a click.
+const SLOP_PX: f32 = 4.0;
+
+/// Positions are in the viewport.
+#[derive(Clone, Copy)]
+pub enum Drag {
+    To(Point),
+    Dropped(Point),
+    Cancelled,
+}
+
+pub fn position(event: &web_sys::MouseEvent) -> Point {
+    Point { x: event.client_x() as f32, y: event.client_y() as f32 }
+}
+
+/// Follows the pointer from `press` until it is released. `on` may be called after its component has gone.
+pub fn follow(press: &PointerEvent, on: impl FnMut(Drag) + 'static) {
+    follow_erased(press, Box::new(on));
+}
+
+fn follow_erased(press: &PointerEvent, mut on: Box<dyn FnMut(Drag)>) {
+    if press.button() != 0 {
+        return;
+    }
+    let (listeners, start, mut moved) = (Rc::new(RefCell::new(Vec::new())), position(press), false);
+    let kept = listeners.clone();
+    let handle = move |event: &web_sys::Event| {
+        let at = || position(event.unchecked_ref());
+        let end = match event.type_().as_str() {
+            "pointermove" => {
+                moved |= (at().x - start.x).hypot(at().y - start.y) > SLOP_PX;
+                if moved {
+                    on(Drag::To(at()));
+                }
+                return;
+            }
+            "keydown" if event.unchecked_ref::<KeyboardEvent>().key() != "Escape" => return,
+            "pointerup" if moved => Drag::Dropped(at()),
+            _ => Drag::Cancelled,
+        };
+        on(end);
+        // One of them is running this, so they go afterwards.
+        let ended: Vec<EventListener> = kept.take();
+        wasm_bindgen_futures::spawn_local(async move { drop(ended) });
+    };
+    let handle = Rc::new(RefCell::new(handle));
+    for kind in ["pointermove", "pointerup", "pointercancel", "keydown"] {
+        let handle = handle.clone();
+        listeners.borrow_mut().push(EventListener::new(&window(), kind, move |event| handle.borrow_mut()(event)));
+    }
+}
+
+/// The way that an arrow key points, across and down. It keeps the key from scrolling the page.
+pub fn arrow(event: &KeyboardEvent) -> Option<[i8; 2]> {
+    let arrows = [("ArrowLeft", [-1, 0]), ("ArrowRight", [1, 0]), ("ArrowUp", [0, -1]), ("ArrowDown", [0, 1])];
+    arrows.into_iter().find(|(key, _)| *key == event.key()).map(|(_, way)| way).inspect(|_| event.prevent_default())
+}

@@ -1,0 +1,95 @@
+//! Files that the user picks, drops or saves.
+
+use std::rc::Rc;
+
+use icondata_lu as lu;
+use leptos::prelude::*;
+use tapsight_data::sheet;
+use tapsight_stimuli::dom::{self, listen};
+use tapsight_stimuli::icon;
+use web_sys::{DragEvent, File, FileList, HtmlInputElement};
+
+/// A browser tab has to hold a file several times over.
+const FILE_BYTES: f64 = 100e6;
+
+pub fn listed(files: Option<FileList>) -> Vec<File> {
+    files.iter().flat_map(|files| (0..files.length()).filter_map(|index| files.get(index))).collect()
+}
+
+pub async fn bytes(file: &File) -> Result<Vec<u8>, String> {
+    if file.size() > FILE_BYTES {
+        return Err("the studio opens files of up to 100 MB; use the command line for this one".into());
+    }
+    gloo::file::futures::read_as_bytes(&file.clone().into()).await.map_err(|error| error.to_string())
+}
+
+/// Reads a file with `reader`. An error names the file.
+pub async fn read<T, E: ToString>(file: &File, reader: impl FnOnce(Vec<u8>) -> Result<T, E>) -> Result<T, String> {
+    bytes(file)
+        .await
+        .and_then(|bytes| reader(bytes).map_err(|error| error.to_string()))
+        .map_err(|cause| format!("{}: {cause}", file.name()))
+}
+
+/// A button that opens the browser's file chooser. `hook` is its name for automation.
+pub fn picker(
+    hook: &'static str,
+    label: &'static str,
+    accept: &'static str,
+    many: bool,
+    take: impl Fn(Vec<File>) + 'static,
+) -> AnyView {
+    fn erased(
+        hook: &'static str,
+        label: &'static str,
+        accept: &'static str,
+        many: bool,
+        take: Rc<dyn Fn(Vec<File>)>,
+    ) -> AnyView {
+        let picked = move |event| {
+            let input: HtmlInputElement = event_target(&event);
+            let files = listed(input.files());
+            // Or picking the same file again would go unnoticed.
+            input.set_value("");
+            if !files.is_empty() {
+                take(files);
+            }
+        };
+        view! {
+            <label class="button file">{icon(lu::LuFolderOpen)} <span>{label}</span> <input type="file" data-file=hook accept=accept multiple=many on:change=picked /></label>
+        }
+        .into_any()
+    }
+    erased(hook, label, accept, many, Rc::new(take))
+}
+
+/// Takes the files that are dropped anywhere in the window, for as long as the current component lives.
+pub fn on_drop(take: impl Fn(Vec<File>) + 'static) {
+    let has_files =
+        |event: &DragEvent| event.data_transfer().is_some_and(|data| data.types().includes(&"Files".into(), 0));
+    listen(&window(), "dragover", move |event: &DragEvent| {
+        if has_files(event) {
+            event.prevent_default();
+        }
+    });
+    listen(&window(), "drop", move |event: &DragEvent| {
+        let files = listed(event.data_transfer().and_then(|data| data.files()));
+        if !files.is_empty() {
+            event.prevent_default();
+            take(files);
+        }
+    });
+}
+
+/// Saves rows as CSV, with text kept from running as a formula.
+pub fn save_csv(name: &str, rows: impl IntoIterator<Item = Vec<String>>) {
+    // The mark tells a spreadsheet that this is UTF-8.
+    dom::download(
+        name,
+        &[
+            "\u{feff}".as_bytes(),
+            &sheet::write(rows.into_iter().map(|row| row.iter().map(|cell| sheet::as_text(cell)).collect())),
+        ]
+        .concat(),
+    );
+}

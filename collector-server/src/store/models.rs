@@ -1,0 +1,73 @@
+//! Models trained on the store's own studies, and which of them the studio uses.
+
+use anyhow::{Context, Result};
+use tapsight_predict::ModelFiles;
+use tapsight_study::definition::{Definition, Kind};
+use tapsight_study::research::{StoredModel, model_of};
+
+use super::Store;
+use crate::secrets::{self, now_ms};
+
+impl Store {
+    /// Gives the model's ID. It is not published yet.
+    pub async fn add_model(&self, study: &Definition, files: &ModelFiles) -> Result<String> {
+        let (id, mut tx) = (format!("m{}", hex::encode(secrets::random::<8>())), self.begin().await?);
+        let insert = sqlx::query("INSERT INTO models VALUES ($1, $2, $3, $4, 0)").bind(&id).bind(&study.name);
+        insert.bind(study.kind.name()).bind(now_ms()).execute(&mut *tx.inner).await?;
+        for (name, bytes) in &files.0 {
+            let insert = sqlx::query("INSERT INTO model_files VALUES ($1, $2, $3)").bind(&id).bind(*name);
+            insert.bind(hex::encode(bytes)).execute(&mut *tx.inner).await?;
+        }
+        tx.commit().await.map(|()| id)
+    }
+
+    /// The newest first.
+    pub async fn models(&self, kind: Kind) -> Result<Vec<StoredModel>> {
+        let query = sqlx::query_as(
+            "SELECT m.id, m.study, m.trained_ms, m.published, f.body FROM models m \
+             JOIN model_files f ON f.model = m.id AND f.name = $1 WHERE m.kind = $2 ORDER BY m.trained_ms DESC",
+        );
+        let rows: Vec<(String, String, i64, i64, String)> =
+            query.bind(model_of(kind).card_file()).bind(kind.name()).fetch_all(&self.reader).await?;
+        let model = |(id, study, trained_ms, published, card): (_, _, _, i64, String)| {
+            Ok(StoredModel {
+                id,
+                study,
+                trained_ms,
+                published: published != 0,
+                card: serde_json::from_slice(&hex::decode(card)?)?,
+            })
+        };
+        rows.into_iter().map(model).collect()
+    }
+
+    pub async fn published(&self, kind: Kind) -> Result<Option<String>> {
+        let query = sqlx::query_scalar("SELECT id FROM models WHERE kind = $1 AND published = 1");
+        Ok(query.bind(kind.name()).fetch_optional(&self.reader).await?)
+    }
+
+    /// With no `id`, the shipped model is used again.
+    pub async fn publish(&self, kind: Kind, id: Option<&str>) -> Result<()> {
+        let update = sqlx::query("UPDATE models SET published = CASE WHEN id = $1 THEN 1 ELSE 0 END WHERE kind = $2");
+        Ok(update.bind(id.unwrap_or("")).bind(kind.name()).execute(&self.writer).await.map(drop)?)
+    }
+
+    pub async fn model_file(&self, id: &str, name: &str) -> Result<Vec<u8>> {
+        let query = sqlx::query_scalar("SELECT body FROM model_files WHERE model = $1 AND name = $2");
+        let body: Option<String> = query.bind(id).bind(name).fetch_optional(&self.reader).await?;
+        Ok(hex::decode(body.with_context(|| format!("the model {id} has no file {name}"))?)?)
+    }
+
+    /// The files of the model with this ID, or of the shipped one.
+    pub async fn model_files(&self, kind: Kind, id: Option<&str>) -> Result<ModelFiles> {
+        let mut files = ModelFiles::default();
+        for &name in model_of(kind).files() {
+            let bytes = match id {
+                Some(id) => self.model_file(id, name).await?,
+                None => crate::embedded::shipped(name).context("no model is shipped")?,
+            };
+            files.0.insert(name, bytes);
+        }
+        Ok(files)
+    }
+}

@@ -1,0 +1,174 @@
+//! ONNX's LSTM as one fused operator. tract's own runs a small graph for every step, which costs far more than the sums.
+
+use tract_onnx::pb::NodeProto;
+use tract_onnx::tract_hir::internal::*;
+
+/// This many gates are summed at a time, which is what fits a processor's vector registers.
+const BLOCK: usize = 32;
+
+/// A rational function within 1e-6 of tanh. Unlike the library's, a loop over it compiles to vector instructions.
+#[inline]
+pub fn tanh(x: f32) -> f32 {
+    // The continued fraction x / (1 + x² / (3 + x² / (5 + ...))) at half the argument, then the double-angle formula.
+    let x = x.clamp(-9.0, 9.0) / 2.0;
+    let x2 = x * x;
+    let above = x * (135_135.0 + x2 * (17_325.0 + x2 * (378.0 + x2)));
+    let below = 135_135.0 + x2 * (62_370.0 + x2 * (3150.0 + x2 * 28.0));
+    2.0 * above * below / (above * above + below * below)
+}
+
+/// The gates in ONNX's order: input, output, forget, candidate.
+#[inline]
+pub fn quarters(gates: &[f32]) -> [&[f32]; 4] {
+    let cells = gates.len() / 4;
+    std::array::from_fn(|gate| &gates[gate * cells..][..cells])
+}
+
+/// One step of one sequence. The `gates` go from sums to activations, `cell` moves on, and `hidden` is written.
+#[inline]
+pub fn step(gates: &mut [f32], cell: &mut [f32], hidden: &mut [f32]) {
+    let (switches, candidate) = gates.split_at_mut(3 * cell.len());
+    switches.iter_mut().for_each(|gate| *gate = 0.5 + 0.5 * tanh(*gate / 2.0));
+    candidate.iter_mut().for_each(|gate| *gate = tanh(*gate));
+    let [i, o, f, c] = quarters(gates);
+    for ((((cell, hidden), (i, o)), f), c) in cell.iter_mut().zip(hidden).zip(i.iter().zip(o)).zip(f).zip(c) {
+        *cell = f * *cell + i * c;
+        *hidden = o * tanh(*cell);
+    }
+}
+
+/// A forward LSTM with a bias and a first state, as the trainer writes it.
+#[derive(Debug, Clone)]
+pub(super) struct Lstm {
+    /// Which it gives of: every hidden state, the last one, and the last cell.
+    outputs: Vec<usize>,
+}
+
+impl Lstm {
+    pub fn parse(node: &NodeProto) -> TractResult<Self> {
+        let given = node.input.iter().map(|name| !name.is_empty());
+        let is_plain = given.eq([true, true, true, true, false, true, true])
+            && node.attribute.iter().all(|attribute| attribute.name == "hidden_size");
+        ensure!(is_plain && node.output.len() <= 3, "expected a plain LSTM with a bias and a first state");
+        Ok(Self { outputs: (0..node.output.len()).filter(|&index| !node.output[index].is_empty()).collect() })
+    }
+}
+
+impl Expansion for Lstm {
+    fn name(&self) -> StaticName {
+        "LSTM".into()
+    }
+
+    fn nboutputs(&self) -> TractResult<usize> {
+        Ok(self.outputs.len())
+    }
+
+    fn rules<'r, 'p: 'r, 's: 'r>(
+        &'s self,
+        solver: &mut Solver<'r>,
+        inputs: &'p [TensorProxy],
+        outputs: &'p [TensorProxy],
+    ) -> InferenceResult {
+        for (output, &which) in outputs.iter().zip(&self.outputs) {
+            solver.equals(&output.datum_type, f32::datum_type())?;
+            solver.given_2(&inputs[0].shape, &inputs[4].shape, move |solver, input, state| {
+                let steps = input.into_iter().take(usize::from(which == 0));
+                solver.equals(&output.shape, steps.chain(state).collect::<TVec<_>>())
+            })?;
+        }
+        Ok(())
+    }
+
+    fn wire(&self, name: &str, model: &mut TypedModel, inputs: &[OutletId]) -> TractResult<TVec<OutletId>> {
+        let constant = |index: usize| -> TractResult<_> {
+            let tensor =
+                model.outlet_fact(inputs[index])?.konst.as_ref().context("an LSTM's weights must be constant")?;
+            Ok((tensor.shape().to_vec(), values(tensor)?.to_vec()))
+        };
+        let ((shape, input), (recurrent_shape, recurrent), (_, bias)) = (constant(1)?, constant(2)?, constant(3)?);
+        let &[1, gates, features] = shape.as_slice() else { bail!("an LSTM's weights have the wrong shape") };
+        let cells = gates / 4;
+        let fits = recurrent_shape == [1, gates, cells] && bias.len() == 2 * gates && features > 0;
+        ensure!(fits && gates > 0 && gates.is_multiple_of(BLOCK), "expected an LSTM with a multiple of 8 cells");
+        let weight = |gate: usize, row: usize| match row {
+            0 => bias[gate] + bias[gates + gate],
+            _ if row <= features => input[gate * features + row - 1],
+            _ => recurrent[gate * cells + row - 1 - features],
+        };
+        let block =
+            |first| (0..1 + features + cells).map(move |row| std::array::from_fn(|gate| weight(first + gate, row)));
+        let fused = Fused { features, cells, weights: (0..gates).step_by(BLOCK).flat_map(block).collect() };
+        let all = model.wire_node(name, fused, &[inputs[0], inputs[4], inputs[5]])?;
+        Ok(self.outputs.iter().map(|&which| all[which]).collect())
+    }
+}
+
+fn values(tensor: &Tensor) -> TractResult<&[f32]> {
+    tensor.try_as_plain_ram()?.as_slice()
+}
+
+#[derive(Debug, Clone, PartialEq)]
+struct Fused {
+    features: usize,
+    cells: usize,
+    /// For each block of gates: a row for the bias, one for each feature, and one for each cell.
+    weights: Arc<[[f32; BLOCK]]>,
+}
+
+impl Eq for Fused {}
+
+impl Op for Fused {
+    fn name(&self) -> StaticName {
+        "FusedLstm".into()
+    }
+
+    op_as_typed_op!();
+}
+
+impl EvalOp for Fused {
+    op_out_of_plan!();
+
+    fn eval(&self, _: &EvalContext, inputs: TVec<TValue>) -> TractResult<TVec<TValue>> {
+        let (steps, state) = (inputs[0].shape()[0], inputs[1].shape());
+        let (mut hidden, mut cell) = (values(&inputs[1])?.to_vec(), values(&inputs[2])?.to_vec());
+        let (mut all, mut gates) =
+            (Vec::with_capacity(steps * hidden.len()), vec![[0.0; BLOCK]; 4 * self.cells / BLOCK]);
+        for of_step in values(&inputs[0])?.chunks_exact(state[1] * self.features) {
+            let states = hidden.chunks_exact_mut(self.cells).zip(cell.chunks_exact_mut(self.cells));
+            for (input, (hidden, cell)) in of_step.chunks_exact(self.features).zip(states) {
+                for (gates, rows) in gates.iter_mut().zip(self.weights.chunks_exact(1 + self.features + self.cells)) {
+                    let mut sums = rows[0];
+                    for (values, rows) in [(input, &rows[1..]), (&*hidden, &rows[1 + self.features..])] {
+                        for (value, row) in values.iter().zip(rows) {
+                            sums.iter_mut().zip(row).for_each(|(sum, weight)| *sum += value * weight);
+                        }
+                    }
+                    *gates = sums;
+                }
+                step(gates.as_flattened_mut(), cell, hidden);
+            }
+            all.extend_from_slice(&hidden);
+        }
+        let outputs = [(&[&[steps], state].concat()[..], all), (state, hidden), (state, cell)]
+            .map(|(shape, values)| Tensor::from_shape(shape, &values));
+        outputs.into_iter().map(|tensor| Ok(tensor?.into())).collect()
+    }
+}
+
+impl TypedOp for Fused {
+    fn output_facts(&self, inputs: &[&TypedFact]) -> TractResult<TVec<TypedFact>> {
+        let (Some(&[steps, sequences, features]), Some(state)) =
+            (inputs[0].shape.as_concrete(), inputs[1].shape.as_concrete())
+        else {
+            bail!("an LSTM's input has the wrong shape")
+        };
+        let fits = sequences > 0
+            && features == self.features
+            && state == [1, sequences, self.cells]
+            && inputs[2].shape == inputs[1].shape;
+        ensure!(fits, "an LSTM's inputs do not fit its weights");
+        Ok(tvec!(f32::fact([steps, 1, sequences, self.cells]), f32::fact(state), f32::fact(state)))
+    }
+
+    as_op!();
+}

@@ -1,0 +1,61 @@
+//! The ONNX operators that Tapsight's models use. Leaving tract's others out makes the download much smaller.
+
+use std::collections::HashSet;
+
+use tract_onnx::model::{Onnx, OnnxOpRegister};
+use tract_onnx::pb::ModelProto;
+use tract_onnx::tract_hir::internal::*;
+use tract_onnx::tract_hir::ops::nn::{Reduce, Reducer};
+use tract_onnx::tract_hir::ops::{activations, array, cast, math, matmul};
+
+use super::lstm::Lstm;
+
+type Built = TractResult<(Box<dyn InferenceOp>, Vec<String>)>;
+
+fn built(operator: Box<dyn InferenceOp>) -> Built {
+    Ok((operator, Vec::new()))
+}
+
+fn reduce_all(node: &tract_onnx::pb::NodeProto, reducer: Reducer) -> Built {
+    ensure!(node.input.len() == 1 && node.attribute.is_empty(), "expected a reduction over all axes");
+    built(expand(Reduce::new(None, true, reducer)))
+}
+
+pub fn framework() -> Onnx {
+    let mut all = OnnxOpRegister::default();
+    all.insert("Add", |_, _| built(math::Add.into_hir()));
+    all.insert("Sub", |_, _| built(math::Sub.into_hir()));
+    all.insert("Mul", |_, _| built(math::Mul.into_hir()));
+    all.insert("Div", |_, _| built(math::Div.into_hir()));
+    all.insert("Max", |_, _| built(math::Max.into_hir()));
+    all.insert("Min", |_, _| built(math::Min.into_hir()));
+    all.insert("Erf", |_, _| built(math::erf().into_hir()));
+    all.insert("Exp", |_, _| built(math::exp().into_hir()));
+    all.insert("Tanh", |_, _| built(math::tanh().into_hir()));
+    all.insert("Relu", |_, _| built(expand(activations::Clip::new(Some(0.0), None))));
+    all.insert("MatMul", |_, _| built(expand(matmul::MatMulInference::default())));
+    all.insert("LSTM", |_, node| built(expand(Lstm::parse(node)?)));
+    all.insert("ReduceSum", |_, node| reduce_all(node, Reducer::Sum));
+    all.insert("ReduceMin", |_, node| reduce_all(node, Reducer::Min));
+    all.insert("ReduceMax", |_, node| reduce_all(node, Reducer::Max));
+    all.insert("Cast", |_, node| built(Box::new(cast::cast(node.get_attr("to")?))));
+    all.insert("Gather", |_, node| built(expand(array::Gather::new(node.get_attr_opt("axis")?.unwrap_or(0)))));
+    all.insert("Reshape", |_, _| built(expand(array::Reshape::new(false))));
+    all.insert("Transpose", |_, node| built(expand(array::PermuteAxes::new(node.get_attr_opt_tvec("perm")?))));
+    all.insert("Split", |_, node| built(expand(array::Split::new(node.get_attr("axis")?, node.output.len(), None))));
+    Onnx { op_register: all, ..Onnx::default() }
+}
+
+pub fn parse(onnx: &Onnx, proto: &ModelProto) -> TractResult<InferenceModel> {
+    let graph = proto.graph.as_ref().context("it has no graph")?;
+    if let Some(node) = graph.node.iter().find(|node| !onnx.op_register.0.contains_key(&node.op_type)) {
+        bail!("it uses the operator {}", node.op_type);
+    }
+    // tract panics on these.
+    let made: HashSet<&String> = graph.node.iter().flat_map(|node| &node.output).collect();
+    ensure!(
+        graph.output.iter().all(|output| !output.name.is_empty() && made.contains(&output.name)),
+        "nothing gives its output"
+    );
+    onnx.model_for_proto_model(proto)
+}

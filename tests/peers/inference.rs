@@ -1,0 +1,84 @@
+//! The worker's inference as functions that a page can time, beside onnxruntime-web. `tests/product/peers.rs` runs it.
+
+#![allow(clippy::unwrap_used)]
+
+use std::sync::Arc;
+
+use ndarray::ArrayD;
+use tapsight_data::attention::{Method, Mode};
+use tapsight_data::menu::{Input, Menu, Organisation, Trial};
+use tapsight_data::model::Model;
+use tapsight_data::recording::Recording;
+use tapsight_predict::ModelFiles;
+use tapsight_predict::attention::AttentionModel;
+use tapsight_predict::attention::features::Features;
+use tapsight_predict::menu::MenuModel;
+use tapsight_predict::onnx::Graph;
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen]
+#[derive(Default)]
+pub struct Folder(ModelFiles);
+
+/// One prediction, with its model loaded and its input ready.
+#[wasm_bindgen]
+pub struct Job(Box<dyn FnMut() -> Vec<f32>>);
+
+#[wasm_bindgen]
+impl Job {
+    pub fn run(&mut self) -> Vec<f32> {
+        self.0()
+    }
+}
+
+fn known(name: &str) -> &'static str {
+    let models = Method::ALL.map(Model::Attention).into_iter().chain([Model::Menu]);
+    models.flat_map(Model::files).find(|known| **known == name).unwrap()
+}
+
+#[wasm_bindgen]
+impl Folder {
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    pub fn add(&mut self, name: &str, bytes: Vec<u8>) {
+        self.0.0.insert(known(name), bytes);
+    }
+
+    pub fn menu(&self, labels: Vec<String>, targets: Vec<usize>) -> Job {
+        let (mut model, menu) =
+            (MenuModel::load(&self.0).unwrap(), Arc::new(Menu { labels, organisation: Organisation::Unordered }));
+        let trial = |target| Trial { menu: menu.clone(), input: Input::Touch, target, block: 1, time_ms: None };
+        let trials: Vec<Trial> = targets.into_iter().map(trial).collect();
+        Job(Box::new(move || model.predict(&[&trials]).unwrap().remove(0)))
+    }
+
+    /// Of the paper's offline model.
+    pub fn frame(&self, recording: &str, t_ms: f64) -> Job {
+        let (mut model, recording) =
+            (AttentionModel::load(&self.0, Method::Paper).unwrap(), Recording::read(recording.as_bytes()).unwrap());
+        Job(Box::new(move || {
+            model.map_at(&Features::new(&recording), Mode::Offline, t_ms).unwrap().into_raw_vec_and_offset().0
+        }))
+    }
+
+    /// `inputs` is JSON: the shape and the values of each.
+    pub fn graph(&self, name: &str, inputs: &str) -> Job {
+        let inputs: Vec<(Vec<usize>, Vec<f32>)> = serde_json::from_str(inputs).unwrap();
+        let inputs =
+            Vec::from_iter(inputs.into_iter().map(|(shape, values)| ArrayD::from_shape_vec(shape, values).unwrap()));
+        let mut graph = Graph::load(&self.0, known(name)).unwrap();
+        Job(Box::new(move || {
+            graph
+                .evaluate(&Vec::from_iter(inputs.iter().map(|input| input.view())))
+                .unwrap()
+                .remove(0)
+                .into_raw_vec_and_offset()
+                .0
+        }))
+    }
+}
+
+fn main() {}

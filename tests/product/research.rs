@@ -1,0 +1,163 @@
+//! The researcher's API, on the real store.
+
+use reqwest::Method;
+use serde_json::{Value, json};
+use tapsight_study::api::{Open, Reason};
+use tapsight_study::device::Device;
+use tapsight_study::research::{Figures, Job, Measure, StudyDetail, Training};
+
+use crate::support::api::{self, PHONE, Page, consent, research};
+use crate::support::server::Server;
+use crate::support::*;
+
+async fn trained(server: &Server) -> Training {
+    research::<()>(server, Method::POST, "studies/s/training", Value::Null).await.unwrap();
+    let ended = async || {
+        Some(research::<Training>(server, Method::GET, "studies/s/training", Value::Null).await.unwrap())
+            .filter(|it| !matches!(it.job, Some(Job::Running(_))))
+    };
+    until("training", ended).await
+}
+
+#[tokio::test]
+async fn simulated_pilot_and_excluded_sessions_stay_out_of_counts_figures_and_training() {
+    let server = Server::with_study(&format!("{SHORT_MENU}target = 3")).await;
+    server.command(&format!("simulate s --url {} --participants 3", server.url)).ok();
+    let pilot: String = research(&server, Method::POST, "studies/s/pilot", Value::Null).await.unwrap();
+    Page::open(&server.url, "s", &consent(pilot.split('=').nth(1))).await.unwrap().complete().await;
+    assert!(matches!(trained(&server).await.job, Some(Job::Failed(message)) if message.contains("there are 0")));
+    for id in ["P1", "P2", "P3"] {
+        Page::open(&server.url, "s", &consent(Some(id))).await.unwrap().complete().await;
+    }
+    assert_eq!(Page::open(&server.url, "s", &consent(None)).await.err().unwrap().reason, Reason::Full);
+    server.command("session exclude s P2 --reason Distracted").ok();
+    Page::new(&server.url, "s").await;
+
+    let read = async || {
+        research::<Figures>(&server, Method::GET, "studies/s/figures", Value::Null)
+            .await
+            .ok()
+            .filter(|it| it.unread == 0)
+    };
+    let figures = until("the figures", read).await;
+    let detail: StudyDetail = research(&server, Method::GET, "studies/s", Value::Null).await.unwrap();
+    assert_eq!(
+        (detail.simulated, detail.pilots, detail.excluded, detail.overview.tallies[0].finished, figures.people),
+        (3, 1, 1, 2, 2)
+    );
+    server.command("export s --out data").ok();
+    let predicted = rows(&tapsight(server.path(), "predict menu data").ok());
+    for (name, is_predicted) in [("time_ms", false), ("predicted_ms", true)] {
+        let of_person = |rows: &[Row]| {
+            let times = Vec::from_iter(
+                rows.iter().filter(|row| row["block"] == "2" && row["correct"] == "1").map(|row| number(row, name)),
+            );
+            times.iter().sum::<f64>() / times.len() as f64
+        };
+        let expected =
+            predicted.chunk_by(|a, b| a["participant"] == b["participant"]).map(of_person).sum::<f64>() / 2.0;
+        let series = figures
+            .series
+            .iter()
+            .find(|it| it.measure == Measure::TimeByBlock && it.predicted == is_predicted)
+            .unwrap();
+        assert!((f64::from(series.means[1].unwrap().value) - expected).abs() < 0.1, "{series:?} {expected}");
+    }
+    let people =
+        rows(&std::fs::read_to_string(server.path().join("data/data/study-s_table-participants_data.csv")).unwrap());
+    assert_eq!(column(&people, "left_out"), ["The researcher was trying the study out.", "", "Distracted", "", ""]);
+
+    let model = trained(&server).await.models.remove(0);
+    assert_eq!(
+        model.card.sources.last().map(|source| (source.name.as_str(), source.people, source.simulated)),
+        Some(("s", 2, false))
+    );
+    let card = async || {
+        api::client().get(format!("{}/studio/published/{}/menu-card.json", server.url, model.id)).send().await.unwrap()
+    };
+    assert_eq!(card().await.status(), 404);
+    research::<()>(&server, Method::POST, "publication", json!({ "kind": "menu", "model": model.id })).await.unwrap();
+    let text = card().await.text().await.unwrap();
+    assert!(
+        text.contains("model/1")
+            && server.sessions("s").iter().all(|it| !text.contains(&it["session"]))
+            && !text.contains("P1")
+    );
+    server.command("backup all.db").ok();
+    let restored = std::sync::Arc::new(server::Place::new().await);
+    restored.command("restore").arg(server.path().join("all.db")).ok();
+    let restored = Server::at(restored);
+    assert!(
+        research::<Training>(&restored, Method::GET, "studies/s/training", Value::Null).await.unwrap().models[0]
+            .published
+    );
+    assert_eq!(restored.sessions("s"), server.sessions("s"));
+}
+
+#[tokio::test]
+async fn an_editing_study_with_gaze_trains_the_attention_model() {
+    let server = Server::with_study("kind = 'editing'\nrounds = 1\ntasks_per_round = [1]").await;
+    let device = Device { screen: [1280.0, 800.0], viewport: [1280.0, 800.0], pixel_ratio: 1.0, touch: false, ..PHONE };
+    for id in ["P1", "P2"] {
+        Page::open(&server.url, "s", &Open { device, ..consent(Some(id)) }).await.unwrap().complete().await;
+    }
+    assert!(matches!(trained(&server).await.job, Some(Job::Failed(message)) if message.contains("eye tracker's file")));
+    for (index, recording) in server.export("s").recordings().iter().enumerate() {
+        let fixations =
+            (0..recording.duration_ms as usize).step_by(300).map(|t_ms| format!("{t_ms},250,{},90\n", 100 + index));
+        std::fs::write(
+            server.path().join("gaze.csv"),
+            "start_ms,duration_ms,x,y\n".to_string() + &fixations.collect::<String>(),
+        )
+        .unwrap();
+        server.command(&format!("session attach s {} gaze.csv --offset-ms 0", recording.participant)).ok();
+    }
+    let card = trained(&server).await.models.remove(0).card;
+    let online = card.scores.iter().find(|score| score.measure == "NSS, online").unwrap();
+    assert!(online.baselines[0].0 == "current model" && online.model > online.baselines[0].1 + 1.0, "{online:?}");
+    assert!(card.has_seen_together(
+        &[tapsight_data::recording::Group::Content, tapsight_data::recording::Group::Finish].into()
+    ));
+}
+
+#[tokio::test]
+async fn a_revision_never_replaces_one_that_its_author_has_not_seen_and_a_download_needs_its_own_key() {
+    let server = Server::with_study(SHORT_MENU).await;
+    let add = async |blocks: u32, revises: Value| {
+        research::<String>(
+            &server,
+            Method::POST,
+            "studies",
+            json!({ "file": format!("name = 's'\nkind = 'menu'\nblocks = {blocks}"), "revises": revises }),
+        )
+        .await
+    };
+    assert_eq!(add(3, Value::Null).await.unwrap_err().reason, Reason::InUse);
+    assert_eq!(add(3, json!(1)).await.unwrap(), "s");
+    assert_eq!(add(4, json!(1)).await.unwrap_err().reason, Reason::Revised);
+    assert!(add(0, json!(2)).await.unwrap_err().message.starts_with("line 3: blocks"));
+
+    let address: String = research(&server, Method::POST, "studies/s/downloads/data", Value::Null).await.unwrap();
+    for (tried, status) in [
+        (address.clone(), 200),
+        (address.replace("/data?", "/payments?"), 401),
+        (address.replace("/s/", "/menu/"), 401),
+        (address.replace("until=1", "until=2"), 401),
+    ] {
+        assert_eq!(
+            api::client().get(format!("{}{tried}", server.url)).send().await.unwrap().status(),
+            status,
+            "{tried}"
+        );
+    }
+}
+
+#[tokio::test]
+async fn a_store_of_format_1_opens_whole() {
+    let mut server = Server::with_study(SHORT_MENU).await;
+    Page::new(&server.url, "s").await.complete().await;
+    let before = server.export("s").table("trials");
+    server.kill();
+    server.sql("DROP TABLE exclusions; DROP TABLE models; DROP TABLE model_files; DELETE FROM store_format WHERE version > 1; UPDATE definitions SET body = REPLACE(body, '\"editors\":[],', '')").await;
+    assert_eq!((server.export("s").table("trials"), before.len()), (before, 8));
+}
