@@ -20,3 +20,6 @@ CREATE TABLE model_files (
     body TEXT NOT NULL,
     PRIMARY KEY (model, name)
 );
+
+-- Unix time, or 1 where it is not known.
+ALTER TABLE gaze ADD COLUMN attached_ms BIGINT NOT NULL DEFAULT 1;

@@ -1,4 +1,4 @@
-//! Long work that must not hold up participants' uploads. It runs at the lowest priority, and what can be cancelled
+//! Long work that must not hold up participants' uploads. It runs at a low priority, and what can be cancelled
 //! runs as a command of this executable in a process of its own.
 
 use std::path::PathBuf;
@@ -8,6 +8,9 @@ use anyhow::{Result, bail};
 use tokio::process::{Child, Command};
 
 const VARIABLE: &str = "TAPSIGHT_BACKGROUND";
+/// About a tenth of a busy core. The lowest priority would starve the work on a machine that is in use.
+#[cfg(unix)]
+const NICENESS: i32 = 10;
 
 /// Only Linux has a priority for each thread.
 pub fn lower_thread() {
@@ -24,7 +27,7 @@ pub fn lower_process_if_asked() {
 
 fn lower() {
     #[cfg(unix)]
-    rustix::process::setpriority_process(None, 19).ok();
+    rustix::process::setpriority_process(None, NICENESS).ok();
 }
 
 /// Starts commands on the server's own store.

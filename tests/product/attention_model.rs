@@ -112,7 +112,11 @@ fn in_the_real_editor_maps_are_probabilities_and_follow_the_caret_and_the_pointe
             is_near(leader(11_000.0), recording.caret_at(11_000.0).unwrap(), features.grid),
             "{application}: typing"
         );
-        assert!(is_near(leader(14_800.0), finish, features.grid), "{application}: pointing");
+        let peak = leader(14_800.0);
+        assert!(
+            is_near(peak, finish, features.grid),
+            "{application}: pointing at {finish:?}, and the peak at {peak:?}"
+        );
         for mode in Mode::ALL {
             let map = model.map_at(&features, mode, 5000.0).unwrap();
             assert!((map.sum() - 1.0).abs() < 1e-3 && map.iter().all(|&share| share > 0.0), "{application} {mode}");

@@ -193,7 +193,9 @@ async fn t4_sessions_are_rescued_excluded_deleted_and_exported_and_hostile_text_
 
     let open_session = async |index: usize| {
         view(&browser, "sessions").await;
-        browser.press(&format!("[data-session={}] a", pages[index].ticket.session)).await;
+        let link = format!("[data-session={}] a", pages[index].ticket.session);
+        browser.area(&link).await;
+        browser.run(&format!("$('{link}').click()")).await;
         browser.area("[data-replay]").await;
     };
     open_session(0).await;

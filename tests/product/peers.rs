@@ -212,9 +212,9 @@ async fn benchmark_the_error_of_a_response_time_beside_jspsych() {
             let [start, item] =
                 if is_ours { [START, "[role=menuitem]"] } else { ["[data-button=start]", "[data-button=item]"] };
             if is_ours {
-                drop(browser.read_on().await)
+                browser.read_on().await;
             } else {
-                drop(browser.press("[data-button=consent]").await)
+                browser.press("[data-button=consent]").await;
             }
             for _ in 0..TRIALS {
                 browser.press(start).await;

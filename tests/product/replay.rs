@@ -52,7 +52,7 @@ async fn an_editing_replay_shows_the_boxes_dialogs_pointer_and_caret_of_the_live
     page.press(CONTENT).await;
     page.keys(&format!("A secret first line{}and more", fantoccini::key::Key::Enter)).await;
     sample(content.centre()).await;
-    page.press_named("Link").await;
+    page.press_named("Insert a link").await;
     page.area("[data-group=G8]").await;
     page.keys("example.org").await;
     sample([700.0, 420.0].into()).await;

@@ -67,6 +67,13 @@ async fn simulated_pilot_and_excluded_sessions_stay_out_of_counts_figures_and_tr
         rows(&std::fs::read_to_string(server.path().join("data/data/study-s_table-participants_data.csv")).unwrap());
     assert_eq!(column(&people, "left_out"), ["The researcher was trying the study out.", "", "Distracted", "", ""]);
 
+    server.command("export s --out with-pilots --include-simulated").ok();
+    let read = |name: &str| std::fs::read_to_string(server.path().join("with-pilots").join(name)).unwrap();
+    let trials = read("data/study-s_table-trials_data.csv");
+    let sequences = tapsight_data::table::read(&trials, tapsight_data::table::Times::Required).unwrap().sequences;
+    assert_eq!(sequences.iter().filter(|sequence| !sequence.simulated).count(), 2);
+    assert!(read("dataset_description.json").contains("1 of them are the researcher's pilots"));
+
     let model = trained(&server).await.models.remove(0);
     assert_eq!(
         model.card.sources.last().map(|source| (source.name.as_str(), source.people, source.simulated)),
@@ -92,6 +99,49 @@ async fn simulated_pilot_and_excluded_sessions_stay_out_of_counts_figures_and_tr
             .published
     );
     assert_eq!(restored.sessions("s"), server.sessions("s"));
+}
+
+#[tokio::test]
+async fn menus_with_the_same_labels_stay_apart_also_after_a_revision_removes_them() {
+    let file = |names: [&str; 2], design: &str| {
+        let menu = |name, frequencies| {
+            format!("[[menus]]\nname = '{name}'\nitems = ['Cut', 'Copy']\nfrequencies = {frequencies}\n")
+        };
+        format!(
+            "kind = 'menu'\nblocks = 2\ndesign = '{design}'\n{}{}",
+            menu(names[0], "[1, 1]"),
+            menu(names[1], "[2, 1]")
+        )
+    };
+    let server = Server::with_study(&file(["even", "skewed"], "within")).await;
+    Page::new(&server.url, "s").await.complete().await;
+    let revised = json!({ "file": format!("name = 's'\n{}", file(["a", "b"], "between")), "revises": 1 });
+    research::<String>(&server, Method::POST, "studies", revised).await.unwrap();
+
+    let read = async || {
+        research::<Figures>(&server, Method::GET, "studies/s/figures", Value::Null)
+            .await
+            .ok()
+            .filter(|it| it.unread == 0)
+    };
+    let figures = until("the figures", read).await;
+    let errors = figures.series.iter().filter(|it| it.measure == Measure::Errors);
+    let mut people = Vec::from_iter(errors.map(|it| (it.name.as_str(), it.means[0].unwrap().people)));
+    people.sort_unstable();
+    assert_eq!(people, [("even", 1), ("skewed", 1)]);
+    let detail: StudyDetail = research(&server, Method::GET, "studies/s", Value::Null).await.unwrap();
+    let finished = Vec::from_iter(detail.overview.tallies.iter().map(|it| (it.condition.as_str(), it.finished)));
+    assert_eq!(finished, [("a", 0), ("b", 0), ("all (removed)", 1)]);
+}
+
+#[tokio::test]
+async fn two_deletions_of_one_session_free_one_place() {
+    let server = Server::with_study(SHORT_MENU).await;
+    let path = format!("sessions/{}", Page::new(&server.url, "s").await.ticket.session);
+    let delete = || research::<()>(&server, Method::DELETE, &path, Value::Null);
+    let (first, second) = tokio::join!(delete(), delete());
+    assert!(first.is_ok() || second.is_ok());
+    assert!(Page::open(&server.url, "s", &consent(None)).await.is_ok());
 }
 
 #[tokio::test]
@@ -158,6 +208,6 @@ async fn a_store_of_format_1_opens_whole() {
     Page::new(&server.url, "s").await.complete().await;
     let before = server.export("s").table("trials");
     server.kill();
-    server.sql("DROP TABLE exclusions; DROP TABLE models; DROP TABLE model_files; DELETE FROM store_format WHERE version > 1; UPDATE definitions SET body = REPLACE(body, '\"editors\":[],', '')").await;
+    server.sql("DROP TABLE exclusions; DROP TABLE models; DROP TABLE model_files; ALTER TABLE gaze DROP COLUMN attached_ms; DELETE FROM store_format WHERE version > 1; UPDATE definitions SET body = REPLACE(body, '\"editors\":[],', '')").await;
     assert_eq!((server.export("s").table("trials"), before.len()), (before, 8));
 }

@@ -63,6 +63,14 @@ async fn the_heatmap_follows_the_pointer_and_the_caret_and_the_task_can_be_scrub
     browser.act_on("card").await;
     browser.says("[data-card]", "NSS, online").await;
     browser.screenshot("studio-card").await;
+    browser.act_on("close").await;
+
+    browser.press("[href=menu]").await;
+    browser.act_on("undo").await;
+    browser.wait("$('.editor:not([data-theme=green])')").await;
+    browser.says(CONTENT, "The heatmap follows what I type").await;
+    browser.act_on("restart").await;
+    browser.wait(&format!("!$('{CONTENT}').innerText.trim()")).await;
     browser.assert_no_errors().await;
 }
 
@@ -166,6 +174,7 @@ async fn a_screenshot_with_drawn_boxes_gets_the_layout_and_the_live_prediction()
             && drawn.y < at(0.0, 0.7).y - 3.0,
         "{drawn:?}"
     );
+    browser.wait("$('[data-box] b').innerText == $('[data-row=G2] b').innerText").await;
     browser.portraits("studio-screenshot").await;
 
     browser.reload().await;

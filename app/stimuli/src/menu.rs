@@ -33,7 +33,7 @@ fn reveal(log: Log, started_ms: f64) {
 }
 
 /// A menu's items, for an element of the class `menu`.
-pub fn rows(PlannedMenu { menu, group_starts }: PlannedMenu) -> AnyView {
+pub fn rows(PlannedMenu { menu, group_starts, .. }: PlannedMenu) -> AnyView {
     let item = |(index, label): (usize, String)| {
         let class = if group_starts.contains(&index) { "menu-item starts-group" } else { "menu-item" };
         view! { <button class=class role="menuitem" tabindex="-1" dir="auto" data-hit=index>{label}</button> }

@@ -10,6 +10,7 @@ mod ui;
 
 use leptos::prelude::*;
 use tapsight_stimuli::changing;
+use tapsight_stimuli::editor::Draft;
 
 use self::design::work::Work;
 use self::models::Models;
@@ -25,12 +26,20 @@ pub struct Studio {
     pub models: Models,
     pub client: Client,
     pub notices: Notices,
+    /// What is written in the editor of each design.
+    pub drafts: StoredValue<[Draft; 2]>,
 }
 
 fn studio() -> impl IntoView {
     let (route, notices) = (Route::new(), Notices::new());
-    let studio =
-        Studio { route, notices, work: Work::new(route, notices), models: Models::new(), client: Client::new(route) };
+    let studio = Studio {
+        route,
+        notices,
+        work: Work::new(route, notices),
+        models: Models::new(),
+        client: Client::new(route),
+        drafts: StoredValue::default(),
+    };
     let tab = Memo::new(move |_| route.tab());
     Effect::new(move || document().set_title(&format!("{} · Tapsight", tab.get().title())));
     let link = move |to: Tab| {

@@ -94,6 +94,8 @@ named_enum! {
 pub struct SessionPage {
     /// How many pass the filter.
     pub total: usize,
+    /// Sessions whose logs are still to be read, and whose flags are not yet known.
+    pub unread: usize,
     /// The newest first.
     pub sessions: Vec<SessionRow>,
 }

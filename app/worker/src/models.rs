@@ -1,6 +1,6 @@
 //! Answers requests.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use ndarray::{ArrayView2, Axis, Ix2};
 use tapsight_data::attention::{Method, Mode, levels};
@@ -27,12 +27,14 @@ fn describe(map: ArrayView2<f32>, features: &Features, mode: Mode, t_ms: f64) ->
     let (recording, moment) = (features.recording, Some(t_ms).filter(|_| mode.is_dynamic()));
     let boxes =
         moment.map_or_else(|| Vec::from_iter(recording.boxes_as_designed()), |t_ms| recording.boxes_at(t_ms).collect());
-    let groups: BTreeSet<_> = boxes.iter().map(|&(group, _)| group).collect();
-    let shares = analysis::shares(map, boxes.into_iter());
+    let (box_shares, mut shares) = (analysis::box_shares(map, &boxes), BTreeMap::new());
+    boxes.iter().zip(&box_shares).for_each(|((group, _), share)| *shares.entry(*group).or_default() += share);
     Map {
+        mode,
         columns: map.ncols(),
         levels: levels(map.as_standard_layout().as_slice().unwrap_or_default()),
-        shares: groups.into_iter().map(|group| (group, shares[group as usize])).collect(),
+        shares: shares.into_iter().collect(),
+        box_shares,
         peak: analysis::peak(map),
         mouse: moment.and_then(|t_ms| recording.mouse_at(t_ms)),
         caret: moment.and_then(|t_ms| recording.caret_at(t_ms)),

@@ -73,7 +73,7 @@ impl Study {
             Self::List(place) => place.with_store(false, async |store| {
                 let mut rows = Vec::new();
                 for study in store.studies().await? {
-                    for tally in store.tallies(&study.definition).await? {
+                    for tally in store.all_tallies(&study.definition).await? {
                         let [started, active, finished] =
                             [tally.started, tally.active, tally.finished].map(|count| count.to_string());
                         let state = if study.closed { "closed" } else { "open" };

@@ -10,7 +10,9 @@ use tapsight_predict::attention::AttentionModel;
 use tapsight_predict::attention::analysis::{self, Signal};
 use tapsight_predict::attention::features::Features;
 use tapsight_predict::menu::MenuModel;
-use tapsight_study::definition::{Definition, Design, Kind, SEPARATOR};
+use tapsight_study::definition::Kind;
+use tapsight_study::derive::Status;
+use tapsight_study::derive::flags::Flag;
 use tapsight_study::derive::tables::Session;
 use tapsight_study::research::{Measure, Summary};
 
@@ -57,14 +59,15 @@ pub fn summary(session: &Session) -> Summary {
         format!("{} × {}, {}", device.screen[0], device.screen[1], if device.touch { "touch" } else { "mouse" })
     });
     let mut flags = session.flags.0.clone();
-    for (flag, reason) in session
-        .trials
-        .iter()
-        .map(|trial| &trial.flags)
-        .chain(session.recordings.iter().map(|task| &task.flags))
-        .flat_map(|own| &own.0)
-    {
-        flags.entry(*flag).or_insert_with(|| reason.clone());
+    let parts =
+        session.trials.iter().map(|trial| &trial.flags).chain(session.recordings.iter().map(|task| &task.flags));
+    // The last part of an unfinished session may be going on now.
+    let going_on = (session.status == Status::Unfinished).then(|| parts.clone().count());
+    for (number, own) in (1..).zip(parts) {
+        for (&flag, reason) in own.0.iter().filter(|(flag, _)| going_on != Some(number) || **flag != Flag::Interrupted)
+        {
+            flags.entry(flag).or_insert_with(|| reason.clone());
+        }
     }
     Summary {
         progress: session.history.progress(),
@@ -97,10 +100,10 @@ impl Digest {
         }
     }
 
-    pub fn new(session: &Session, study: &Definition, predictor: &mut Predictor) -> Result<Self> {
+    pub fn new(session: &Session, predictor: &mut Predictor) -> Result<Self> {
         let mut digest = Self::without_figures(session);
         match predictor {
-            Predictor::Menu(model) => digest.add_menus(session, study, model)?,
+            Predictor::Menu(model) => digest.add_menus(session, model)?,
             Predictor::Attention(model) => digest.add_tasks(session, model)?,
         }
         let ratings = session.history.answers().filter(|(question, _)| *question == "realism");
@@ -119,17 +122,14 @@ impl Digest {
         self.curves.push(Curve { measure, name: name.into(), predicted, values: means(values) });
     }
 
-    fn add_menus(&mut self, session: &Session, study: &Definition, model: &mut MenuModel) -> Result<()> {
+    fn add_menus(&mut self, session: &Session, model: &mut MenuModel) -> Result<()> {
         for (sequence, rows) in
             session.sequences().iter().zip(session.trials.chunk_by(|a, b| a.planned.menu == b.planned.menu))
         {
             let (trials, menu) = (sequence.trials.as_slice(), &sequence.trials[0].menu);
-            let fixed =
-                study.menus.iter().find(|fixed| fixed.items.iter().filter(|item| *item != SEPARATOR).eq(&menu.labels));
-            let name = match (study.design, fixed) {
-                (Design::Between, _) => session.facts.condition.clone(),
-                (Design::Within, Some(fixed)) => fixed.name.clone(),
-                (Design::Within, None) => format!("{}-{}", menu.organisation, menu.labels.len()),
+            let name = match &session.history.plan.menus[rows[0].planned.menu].name {
+                unnamed if unnamed.is_empty() => session.facts.condition.clone(),
+                name => name.clone(),
             };
             let predicted_ms = model.predict(&[trials])?.remove(0);
             for measure in [Measure::TimeByBlock, Measure::TimeByPosition] {

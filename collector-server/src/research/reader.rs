@@ -113,8 +113,7 @@ impl Reader {
             let mut session = tables::Session::new(&facts, &history);
             session.attach(gaze);
             // One session's odd numbers must not hide all the others.
-            let digest =
-                Digest::new(&session, study, &mut predictor).unwrap_or_else(|_| Digest::without_figures(&session));
+            let digest = Digest::new(&session, &mut predictor).unwrap_or_else(|_| Digest::without_figures(&session));
             let mut shelves = self.shelves();
             let Some(shelf) = shelves.get_mut(&study.name).filter(|shelf| shelf.model == model) else { break };
             shelf.card = Some(card.clone());

@@ -22,7 +22,7 @@ pub struct Session {
     /// Unix time.
     pub began_ms: i64,
     pub has_gaze: bool,
-    /// It changes whenever anything that is derived from the session might.
+    /// It grows whenever anything that is derived from the session might change.
     pub size: i64,
 }
 
@@ -65,7 +65,7 @@ pub struct NewSession<'a> {
 
 const SESSIONS: &str = "SELECT s.id, s.study, s.revision, s.assigned, s.simulated, s.seed, s.code, s.status, \
     COALESCE(i.participant, ''), COALESCE(i.submission, ''), (SELECT COUNT(DISTINCT browser) FROM loads WHERE session = s.id), \
-    COALESCE(x.reason, ''), s.created_ms, s.events + s.loads, (SELECT COALESCE(SUM(LENGTH(body)), 0) FROM gaze WHERE session = s.id) \
+    COALESCE(x.reason, ''), s.created_ms, s.events + s.loads, (SELECT COALESCE(MAX(attached_ms), 0) FROM gaze WHERE session = s.id) \
     FROM sessions s LEFT JOIN identities i ON i.session = s.id LEFT JOIN exclusions x ON x.session = s.id";
 
 /// The tables that hold anything of a session, besides `sessions` itself.
@@ -91,7 +91,7 @@ fn session(row: AnyRow) -> Result<Session> {
         identity: Identity { participant: id(8)?, submission: id(9)? },
         began_ms: number(12)?,
         has_gaze: number(14)? > 0,
-        size: number(13)? + (number(14)? << 24),
+        size: number(13)? + number(14)?,
     })
 }
 
@@ -164,13 +164,14 @@ impl Store {
     /// Removes a session, and rewrites the database's files so that no free page keeps any of it.
     pub async fn delete(&self, session: &Session) -> Result<()> {
         let mut tx = self.begin().await?;
-        let count = sqlx::query("UPDATE studies SET sessions = sessions - $1 WHERE name = $2");
-        count
-            .bind(i64::from(!session.facts.simulated && !session.facts.pilot))
+        tx.lock_study(&session.study).await?;
+        let delete = sqlx::query("DELETE FROM sessions WHERE id = $1").bind(&session.facts.id);
+        let was_there = delete.execute(&mut *tx.inner).await?.rows_affected() > 0;
+        sqlx::query("UPDATE studies SET sessions = sessions - $1 WHERE name = $2")
+            .bind(i64::from(was_there && !session.facts.simulated && !session.facts.pilot))
             .bind(&session.study)
             .execute(&mut *tx.inner)
             .await?;
-        sqlx::query("DELETE FROM sessions WHERE id = $1").bind(&session.facts.id).execute(&mut *tx.inner).await?;
         for table in PARTS {
             let delete = sqlx::query(AssertSqlSafe(format!("DELETE FROM {table} WHERE session = $1")));
             delete.bind(&session.facts.id).execute(&mut *tx.inner).await?;

@@ -1,6 +1,6 @@
 //! Studies and their definitions.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use anyhow::{Context, Result};
 use sqlx::{Any, AssertSqlSafe, Executor};
@@ -35,8 +35,9 @@ async fn find(executor: impl Executor<'_, Database = Any>, name: &str) -> Result
     query.fetch_optional(executor).await?.map(study).transpose()
 }
 
-/// One for each of the study's conditions, in its order. Simulated, pilot and excluded sessions count nowhere.
-async fn tallies(executor: impl Executor<'_, Database = Any>, study: &Definition) -> Result<Vec<Tally>> {
+/// One for each of the study's conditions, in its order, and those that only an earlier revision had.
+/// Simulated, pilot and excluded sessions count nowhere.
+async fn tallies(executor: impl Executor<'_, Database = Any>, study: &Definition) -> Result<[Vec<Tally>; 2]> {
     let rows: Vec<(String, i64, i64, i64)> = sqlx::query_as(
         "SELECT assigned, COUNT(*), COUNT(CASE WHEN status = 'complete' THEN 1 END), \
          COUNT(CASE WHEN status = 'unfinished' AND seen_ms > $1 THEN 1 END) \
@@ -46,13 +47,15 @@ async fn tallies(executor: impl Executor<'_, Database = Any>, study: &Definition
     .bind(&study.name)
     .fetch_all(executor)
     .await?;
-    let counts: HashMap<_, _> =
+    let counts: BTreeMap<_, _> =
         rows.into_iter().map(|(condition, all, done, active)| (condition, [all, done, active])).collect();
     let tally = |condition: String| {
         let [started, finished, active] = counts.get(&condition).copied().unwrap_or_default().map(|count| count as u32);
         Tally { condition, started, finished, active }
     };
-    Ok(study.conditions().into_iter().map(tally).collect())
+    let present = study.conditions();
+    let earlier = Vec::from_iter(counts.keys().filter(|condition| !present.contains(condition)).cloned());
+    Ok([present, earlier].map(|conditions| conditions.into_iter().map(tally).collect()))
 }
 
 impl Store {
@@ -80,7 +83,14 @@ impl Store {
     }
 
     pub async fn tallies(&self, study: &Definition) -> Result<Vec<Tally>> {
-        tallies(&self.reader, study).await
+        tallies(&self.reader, study).await.map(|[present, _]| present)
+    }
+
+    /// With the conditions that a revision has removed, so that their people still show.
+    pub async fn all_tallies(&self, study: &Definition) -> Result<Vec<Tally>> {
+        let [present, earlier] = tallies(&self.reader, study).await?;
+        let marked = |tally: Tally| Tally { condition: format!("{} (removed)", tally.condition), ..tally };
+        Ok(present.into_iter().chain(earlier.into_iter().map(marked)).collect())
     }
 
     pub async fn set_closed(&self, name: &str, closed: bool) -> Result<()> {
@@ -98,7 +108,7 @@ impl Tx {
     }
 
     pub async fn tallies(&mut self, study: &Definition) -> Result<Vec<Tally>> {
-        tallies(&mut *self.inner, study).await
+        tallies(&mut *self.inner, study).await.map(|[present, _]| present)
     }
 
     /// Adds a study, or a new revision of one.

@@ -14,7 +14,7 @@ pub const MIN_TIME_MS: f64 = 50.0;
 /// A day.
 pub const MAX_TIME_MS: f64 = 86_400_000.0;
 
-const COLUMNS: [&str; 13] = [
+const COLUMNS: [&str; 14] = [
     "participant",
     "sequence",
     "trial",
@@ -28,6 +28,7 @@ const COLUMNS: [&str; 13] = [
     "correct",
     "usable",
     "simulated",
+    "pilot",
 ];
 
 /// Whether the reader needs the outcome of each trial: `time_ms`, `correct` and `usable`.
@@ -70,7 +71,9 @@ pub fn read(text: &str, times: Times) -> Result<TrialTable<'_>, ReadError> {
             runs.push(Vec::new());
             runs.len() - 1
         });
-        sequences[run].simulated |= row.flag("simulated", false).map_err(at_line)?;
+        for no_participant in ["simulated", "pilot"] {
+            sequences[run].simulated |= row.flag(no_participant, false).map_err(at_line)?;
+        }
         runs[run].push(Entry { number, line, index, trial });
     }
     let mut rows = Vec::new();

@@ -53,6 +53,7 @@ impl MenuDesign {
         let items = self.items()?;
         let group_starts = (0..items.len()).filter(|&index| items[index].starts_group).collect();
         Ok(PlannedMenu {
+            name: String::new(),
             menu: Menu { labels: items.into_iter().map(|item| item.label).collect(), organisation: self.organisation },
             group_starts,
         })
@@ -96,6 +97,14 @@ impl MenuDesign {
     pub fn is_missorted(&self) -> bool {
         self.organisation == Organisation::Alphabetical
             && self.items().is_ok_and(|items| !items.is_sorted_by_key(|item| labels::fold(&item.label)))
+    }
+
+    /// To call a menu alphabetical is to sort it.
+    pub fn organise(&mut self, organisation: Organisation) {
+        self.organisation = organisation;
+        if self.is_missorted() {
+            self.sort_by_label();
+        }
     }
 
     pub fn sort_by_label(&mut self) {
@@ -161,16 +170,18 @@ pub fn verdict([a_ms, b_ms]: [f32; 2], card: &Card, in_evidence: bool) -> String
     // Half the width of the interval that held-out people's means fell in.
     let Some(resolution) = card.spread.map(|spread| 100.0 * (1.0 - (spread.mean[0] / spread.mean[1]).sqrt())) else {
         return format!(
-            "The menus differ by {percent:.0}%. This model has no measured error, so it cannot say whether that is real."
+            "With your usage, the menus differ by {percent:.0}%. This model has no measured error, so it cannot say whether that is real."
         );
     };
     match () {
         _ if percent < resolution => format!(
-            "Too close to call: the difference of {percent:.0}% is smaller than the model can resolve, which is about {resolution:.0}%. A study can settle it."
+            "Too close to call: with your usage, the difference of {percent:.0}% is smaller than the model can resolve, which is about {resolution:.0}%. A study can settle it."
         ),
-        _ if in_evidence => format!("{faster} is faster, by {percent:.0}%. The model resolves about {resolution:.0}%."),
+        _ if in_evidence => {
+            format!("{faster} is faster with your usage, by {percent:.0}%. The model resolves about {resolution:.0}%.")
+        }
         _ => format!(
-            "{faster} comes out {percent:.0}% faster, but that is an extrapolation. Run a study before you rely on it."
+            "{faster} comes out {percent:.0}% faster with your usage, but that is an extrapolation. Run a study before you rely on it."
         ),
     }
 }
@@ -191,7 +202,7 @@ mod tests {
         assert_eq!(menu.organisation, Organisation::Semantic);
         menu.move_item(0, 2);
         assert_eq!(menu.text, "Copy\n-\nQuit\nCut\nHelp");
-        menu.sort_by_label();
+        menu.organise(Organisation::Alphabetical);
         assert_eq!((menu.text.as_str(), menu.organisation), ("Copy\nCut\nHelp\nQuit", Organisation::Alphabetical));
         menu.move_item(3, 0);
         assert_eq!(menu.organisation, Organisation::Unordered);

@@ -108,7 +108,7 @@ pub(super) fn overlay(page: Page, side: Side, frame: Frame) -> AnyView {
 
     let tag = move |group: Group| {
         let style = move || area_of(&boxes.read(), group).map(|area| frame.at(area));
-        let text = view! { {group.title()} <b>{shares::percent(page, side, group)}</b> };
+        let text = view! { <span>{group.title()}</span> <b>{shares::percent(page, side, group)}</b> };
         if group.takes_text() {
             return view! { <div class="tagged" style=style><span class="chip">{text}</span></div> }.into_any();
         }

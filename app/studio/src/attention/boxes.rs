@@ -93,6 +93,11 @@ pub(super) fn overlay(page: Page, side: Side, frame: Frame) -> AnyView {
                 to.into_iter().for_each(|to| shift(page, side, index, was, [to.x - from.x, to.y - from.y], resizes));
             });
         };
+        let share = move || {
+            let map = page.outcome(side).map.read();
+            let share = map.as_ref().filter(|map| map.mode == Mode::Layout)?.box_shares.get(index)?;
+            Some(format!("{:.0}%", 100.0 * share))
+        };
         let key = move |event: KeyboardEvent| match drag::arrow(&event) {
             Some(way) => {
                 shift(page, side, index, untrack(this).1, way.map(|it| f32::from(it) * KEY_STEP_PX), event.shift_key())
@@ -113,7 +118,7 @@ pub(super) fn overlay(page: Page, side: Side, frame: Frame) -> AnyView {
                 on:keydown=key
                 on:focus=move |_| page.selected.set(Some(index))
             >
-                <span class="chip">{move || format!("{} {}", index + 1, this().0.title())}</span>
+                <span class="chip">{move || format!("{} {}", index + 1, this().0.title())} <b>{share}</b></span>
                 <span class="corner"></span>
             </div>
         }

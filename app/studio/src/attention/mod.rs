@@ -74,10 +74,10 @@ impl Page {
                 "Point and type. The map shows where a person who did that would look, and the ring their likeliest next fixation."
             }
             _ if !has_task && self.opened.read().is_none() => {
-                "Nobody has used this design yet. Choose Live, and point and type in it first."
+                "Nobody has used this arrangement yet, so this is its layout prediction. Choose Live, and point and type in it."
             }
             Mode::Static => "Where a person would have looked over the whole task.",
-            Mode::Offline => "Where a person would have looked at each moment of the task.",
+            Mode::Offline => "Where a person would have looked at each moment of the task. The text is as you left it.",
         }
     }
 }

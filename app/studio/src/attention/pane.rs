@@ -42,14 +42,15 @@ fn predict(page: Page, side: Side, task: StoredValue<Task>) -> Log {
             std::mem::replace(known_ms, task.duration_ms()) != *known_ms && mode != Mode::Online
         });
         let at_ms = (mode == Mode::Offline).then(|| page.scrubber.t_ms().min(task.duration_ms()));
-        let stretch = match mode {
+        let predicted = if task.has_begun() { mode } else { Mode::Layout };
+        let stretch = match predicted {
             Mode::Layout => {
                 task.sent_to = None;
                 Stretch::new(second, true, &unused.read())
             }
             _ => task.stretch(second, models.generation()),
         };
-        Some((Request::Frame { stretch, method, mode, at_ms }, (mode, method)))
+        Some((Request::Frame { stretch, method, mode: predicted, at_ms }, (mode, method)))
     };
     models.follow(ask, move |reply, asked| {
         if reply.is_err() {
@@ -83,7 +84,7 @@ pub(super) fn pane(page: Page, side: Side) -> AnyView {
     let (shows_picture, theme) = (designs.part(side, |it| it.shows_picture), designs.part(side, |it| it.theme));
     let (layout, picture) = (designs.part(side, |it| it.layout.clone()), designs.part(side, |it| it.picture.clone()));
     let is_empty = Memo::new(move |_| shows_picture.get() && picture.read().is_none());
-    // A task done in one arrangement says nothing of another, so it begins anew with each.
+    // A task done in one arrangement says nothing of another, so it begins anew with each. Its text stays.
     let surface = move || {
         page.restart.track();
         task.set_value(Task::new(frame.size.get()));
@@ -91,9 +92,13 @@ pub(super) fn pane(page: Page, side: Side) -> AnyView {
             let picture = picture.get();
             return untrack(|| picture::surface(picture, log));
         }
-        let layout = layout.get();
+        let (layout, drafts) = (layout.get(), page.studio.drafts);
         untrack(|| {
-            view! { <SynthesizedEditor layout=layout theme=theme size=EDITOR_PX pixels=Pixels::Own log=log /> }
+            let (draft, keep) = (
+                drafts.read_value()[side as usize].clone(),
+                Callback::new(move |draft| drafts.write_value()[side as usize] = draft),
+            );
+            view! { <SynthesizedEditor layout=layout theme=theme size=EDITOR_PX pixels=Pixels::Own log=log draft=draft on_draft=keep /> }
                 .into_any()
         })
     };

@@ -14,7 +14,7 @@ use crate::ui::controls::{caution, help};
 /// In percent. Without a group, that of everything outside the boxes.
 fn share(page: Page, side: Side, group: Option<Group>) -> Option<f32> {
     let map = page.outcome(side).map.read();
-    let shares = &map.as_ref()?.shares;
+    let shares = &map.as_ref().filter(|map| !map.shares.is_empty())?.shares;
     let elsewhere = || Some((1.0 - shares.iter().map(|it| it.1).sum::<f32>()).max(0.0));
     group
         .map_or_else(elsewhere, |group| shares.iter().find(|it| it.0 == group).map(|it| it.1))
@@ -59,7 +59,7 @@ pub(super) fn rows(page: Page) -> Vec<Vec<String>> {
             group.map_or("Elsewhere", Group::title).into(),
             number(share(page, side, group)),
             number(difference(page, group).filter(|_| side == Side::B)),
-            page.mode.get().to_string(),
+            page.outcome(side).map.read().as_ref().map_or(page.mode.get(), |map| map.mode).to_string(),
             page.method.get().to_string(),
             u8::from(is_extrapolation(page) == Some(false)).to_string(),
         ]);
@@ -76,13 +76,12 @@ pub(super) fn panel(page: Page) -> AnyView {
             view! { <td data-share=side.name()><div class="measure"><b>{percent}</b><span class=format!("bar of-{side}") style=move || format!("width: {}", percent.get().replace('–', "0"))></span></div></td> }
         };
         let points = move || {
-            difference(page, group).map_or("–".into(), |points| {
-                format!("{:+}", points.round() as i32).replace("+0", "0").replace('-', "−")
-            })
+            let [a, b] = Side::ALL.map(|side| share(page, side, group).map(|share| share.round_ties_even() as i32));
+            a.zip(b).map_or("–".into(), |(a, b)| format!("{:+}", b - a).replace("+0", "0").replace('-', "−"))
         };
         view! {
             <tr data-row=group.map(Group::name)>
-                <th scope="row">{group.map_or("Elsewhere", Group::title)} <small>{group.filter(|&it| it <= Group::Window).map(Group::name)}</small></th>
+                <th scope="row">{group.map_or("Elsewhere", Group::title)} " " <small>{group.filter(|&it| it <= Group::Window).map(Group::name)}</small></th>
                 {page.designs.sides().iter().map(cell).collect_view()}
                 {are_two.get().then(|| view! { <td class="number" data-difference>{points}</td> })}
             </tr>

@@ -45,6 +45,7 @@ fn editor(page: Page) -> AnyView {
 }
 
 pub(super) fn new_task(page: Page) {
+    page.studio.drafts.set_value(Default::default());
     page.restart.notify();
     page.mode.set(Mode::Online);
 }

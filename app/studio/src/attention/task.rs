@@ -33,6 +33,10 @@ impl Task {
         self.at(now_ms())
     }
 
+    pub fn has_begun(&self) -> bool {
+        self.clock != (0.0, None)
+    }
+
     pub fn is_running(&self) -> bool {
         self.clock.1.is_some_and(|then_ms| now_ms() - then_ms < IDLE_MS)
     }

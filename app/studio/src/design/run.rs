@@ -35,7 +35,7 @@ fn form(Studio { work, client, route, .. }: Studio, kind: Kind) -> AnyView {
         });
     };
     let asks_for_token = move || {
-        let input = view! { <input type="password" name="token" autocomplete="off" placeholder="What `tapsight token` prints" bind:value=token /> };
+        let input = view! { <input type="password" name="token" autocomplete="off" placeholder="What the command “tapsight token” prints" bind:value=token /> };
         (route.has_server && !client.has_token())
             .then(|| labelled("The researcher's token, for a live study", input.into_any()))
     };
@@ -43,13 +43,14 @@ fn form(Studio { work, client, route, .. }: Studio, kind: Kind) -> AnyView {
         work.with(|project| if kind == Kind::Menu { project.menus.b.is_some() } else { project.screens.b.is_some() });
     view! {
         {help(if are_two { "Each participant gets design A or design B, in turn." } else { "Every participant gets this design." })}
+        {(kind == Kind::Menu).then(|| help("To keep the study short, unequal uses are evened out: each item that is used at all comes in every block."))}
         {field("Name, for the study's link", "name", "", name)}
         {fault(Signal::derive(move || file.get().err().map(|cause| sentence(&cause)).or(refusal.get())))}
         {move || file.get().ok().map(|file| view! { <details><summary>"The study file"</summary><pre>{file}</pre></details> })}
         {asks_for_token}
         {help(match route.has_server {
             true => "A live study sends the design to this server and opens at once. Read its consent text before you give out the link.",
-            false => "Run the file with `tapsight study add`, or open it on a Tapsight server's Studies page.",
+            false => "Run the file with “tapsight study add”, or open it on a Tapsight server's Studies page.",
         })}
         <footer>
             {button("study-file", "Download the study file").icon(lu::LuDownload).disabled(move || file.read().is_err()).does(download)}

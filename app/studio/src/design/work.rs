@@ -60,6 +60,7 @@ impl Work {
     /// A shared design is stored only once it is changed, so looking at one costs nobody their own.
     fn open_link(self, (name, design): (String, String)) {
         let Some(kind) = name.parse().ok().and_then(Tab::kind).filter(|_| !design.is_empty()) else { return };
+        self.save();
         match Project::from_link(&design).map(|shared| self.change(None, |project| project.adopt(shared, kind))) {
             Ok(true) => self.notices.tell("This design came with the link. Undo brings back your own."),
             Ok(false) => {}
@@ -98,10 +99,20 @@ impl Work {
         self.history.read().can_step(back)
     }
 
-    /// Undoes, or redoes.
+    /// Undoes or redoes, and goes to the page that shows it.
     pub fn step(self, back: bool) {
+        let before = self.project.get_untracked();
         self.history.write().step(&mut self.project.write(), back);
         self.save_soon();
+        let after = self.project.get_untracked();
+        let tab = match (before.screens != after.screens, (before.menus, before.input) != (after.menus, after.input)) {
+            (true, false) => Tab::Attention,
+            (false, true) => Tab::Menu,
+            _ => return,
+        };
+        if tab != untrack(|| self.route.tab()) {
+            self.route.go(tab, "");
+        }
     }
 
     fn save_soon(self) {

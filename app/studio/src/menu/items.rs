@@ -110,8 +110,8 @@ pub(super) fn table(page: Page, side: Side) -> AnyView {
                 </td>
                 <th scope="row" dir="auto">{label}</th>
                 <td><input type="number" min="0" step="any" data-uses aria-label=move || format!("Uses of {}", label()) prop:value=move || uses.get().to_string() on:input=set_uses /></td>
-                {time(0, "bar first")}
-                {time(BLOCKS - 1, "bar")}
+                {time(0, "bar")}
+                {time(BLOCKS - 1, "bar faint")}
                 <td>
                     <button class="grip" data-action="group" title="Start a group here" hidden=index == 0 aria-pressed=move || item.read().starts_group.to_string() on:click=move |_| designs.edit(side, None, |menu| menu.toggle_group(index))>
                         {icon(lu::LuSeparatorHorizontal)}
@@ -121,7 +121,7 @@ pub(super) fn table(page: Page, side: Side) -> AnyView {
         }
     };
     view! {
-        <table class="items" data-design=side.name() on:pointerdown=move |_| designs.choose(side) on:focusin=move |_| designs.choose(side)>
+        <table class=format!("items of-{side}") data-design=side.name() on:pointerdown=move |_| designs.choose(side) on:focusin=move |_| designs.choose(side)>
             <thead><tr><td></td><th>"Item"</th><th>"Uses"</th><th>"First use"</th><th>{format!("{BLOCKS}th use")}</th><td></td></tr></thead>
             <tbody node_ref=body><For each=move || 0..count.get() key=|&index| index children=row /></tbody>
         </table>

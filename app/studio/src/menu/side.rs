@@ -36,12 +36,22 @@ pub(super) fn open(page: Page, file: File) {
 
 pub(super) fn controls(page: Page) -> AnyView {
     let (designs, side) = (page.designs, move || untrack(|| page.designs.side()));
-    // Cells copied from a spreadsheet have tabs between them.
+    // Cells copied from a spreadsheet have tabs between them. Gives whether the text is such cells.
+    let take_cells = move |text: &str| {
+        let are_cells = text.lines().filter(|line| line.trim().contains('\t')).count() > 1;
+        if are_cells {
+            adopt(page, side(), MenuDesign::read_sheet(text).map_err(|cause| format!("The pasted cells: {cause}")));
+        }
+        are_cells
+    };
     let paste = move |event: ClipboardEvent| {
-        let text = event.clipboard_data().and_then(|data| data.get_data("text/plain").ok()).unwrap_or_default();
-        if text.lines().filter(|line| line.trim().contains('\t')).count() > 1 {
+        if take_cells(&event.clipboard_data().and_then(|data| data.get_data("text/plain").ok()).unwrap_or_default()) {
             event.prevent_default();
-            adopt(page, side(), MenuDesign::read_sheet(&text).map_err(|cause| format!("The pasted cells: {cause}")));
+        }
+    };
+    let write = move |text: String| {
+        if !take_cells(&text) {
+            designs.edit(side(), Some("typing"), |it| it.set_text(text));
         }
     };
     let (organisations, inputs) =
@@ -59,7 +69,7 @@ pub(super) fn controls(page: Page) -> AnyView {
                         spellcheck="false"
                         data-labels
                         prop:value=move || designs.with_chosen(|it| it.text.clone())
-                        on:input=move |event| designs.edit(side(), Some("typing"), |it| it.set_text(event_target_value(&event)))
+                        on:input=move |event| write(event_target_value(&event))
                         on:paste=paste
                     ></textarea>
                 </label>
@@ -69,7 +79,7 @@ pub(super) fn controls(page: Page) -> AnyView {
                     {button("sort-by-use", "By use").icon(lu::LuArrowDownWideNarrow).does(move || designs.edit_chosen(MenuDesign::sort_by_use))}
                 </div>
                 {files::picker("usage", "Labels and uses from CSV", ".csv,.tsv,.txt", false, move |mut picked| open(page, picked.remove(0)))}
-                {choice("Organisation", organisations, move || designs.with_chosen(|it| it.organisation), move |chosen| designs.edit_chosen(|it| it.organisation = chosen))}
+                {choice("Organisation", organisations, move || designs.with_chosen(|it| it.organisation), move |chosen| designs.edit_chosen(|it| it.organise(chosen)))}
                 {move || is_missorted.get().then(|| help("These times assume alphabetical order, and the labels are not in it."))}
                 {choice("Input", inputs, move || page.input.get(), move |input| page.studio.work.edit(|project| project.input = input))}
             </div>

@@ -75,7 +75,7 @@ pub(super) fn view(study: Study) -> AnyView {
                 Some(_) => help("People must come through the service, so a QR code of this link would not work. Pilot has one that does."),
                 None => caution(format!(
                     "Only this machine can open the link, so there is no QR code. For phones on your network, start the server with \
-                     `tapsight serve --listen 0.0.0.0:{port}`. For the internet, put it behind a reverse proxy."
+                     “tapsight serve --listen 0.0.0.0:{port}”. For the internet, put it behind a reverse proxy."
                 )),
             }}
             <details>

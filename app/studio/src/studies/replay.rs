@@ -20,7 +20,7 @@ use crate::ui::heatmap;
 use crate::ui::screen::Frame;
 use crate::ui::scrubber::Scrubber;
 
-/// Each trial's last moment stays this long, so that its tap can be seen.
+/// Each clip's last moment stays this long, so that its tap can be seen.
 const HOLD_MS: f64 = 400.0;
 
 type Now = Memo<replay::Frame>;
@@ -113,7 +113,7 @@ pub(super) fn player(models: Models, clips: Vec<Clip>, recording: Option<Recordi
     }
     let add = |end_ms: &mut f64, clip: &Clip| Some(std::mem::replace(end_ms, *end_ms + clip.duration_ms() + HOLD_MS));
     let starts_ms = Vec::from_iter(clips.iter().scan(0.0, add));
-    let scrubber = Scrubber::new((starts_ms[clips.len() - 1] + clips[clips.len() - 1].duration_ms()).into());
+    let scrubber = Scrubber::new((starts_ms[clips.len() - 1] + clips[clips.len() - 1].duration_ms() + HOLD_MS).into());
     let texts = Vec::from_iter(clips[0].events.iter().filter_map(|timed| {
         if let Event::Text { field, text } = &timed.event { Some(format!("{field}: {text}")) } else { None }
     }));

@@ -15,7 +15,10 @@ use crate::route::Tab;
 use crate::ui::controls::{button, copyable, field, help, panel, select, table};
 use crate::ui::dialog::dialog;
 
-fn actions(study: Study, path: StoredValue<String>, session: &SessionRow) -> AnyView {
+/// Whether the session is unfinished, and whether it is excluded.
+type Standing = (bool, bool);
+
+fn actions(study: Study, path: StoredValue<String>, (is_unfinished, is_excluded): Standing) -> AnyView {
     let (studio, [excludes, deletes, resumes]) = (study.studio, [(); 3].map(|()| RwSignal::new(false)));
     let (reason, link, addresses) =
         (RwSignal::new(String::new()), RwSignal::new(String::new()), links::reachable(study));
@@ -62,10 +65,10 @@ fn actions(study: Study, path: StoredValue<String>, session: &SessionRow) -> Any
     };
     view! {
         <div class="buttons exports">
-            {(session.status == Status::Unfinished).then(|| button("resume-link", "Resume link").does(resume))}
-            {match session.excluded {
-                Some(_) => button("include", "Count it again").does(move || set_exclusion(None)),
-                None => button("exclude", "Exclude").does(move || excludes.set(true)),
+            {is_unfinished.then(|| button("resume-link", "Resume link").does(resume))}
+            {match is_excluded {
+                true => button("include", "Count it again").does(move || set_exclusion(None)),
+                false => button("exclude", "Exclude").does(move || excludes.set(true)),
             }}
             {button("delete", "Delete").class("button danger").does(move || deletes.set(true))}
         </div>
@@ -107,10 +110,18 @@ pub(super) fn view(study: Study, id: String) -> AnyView {
     let about = Memo::new(move |_| value.read().as_ref().map(|it| (it.session.clone(), it.answers.clone())));
     let parts = Memo::new(move |_| value.read().as_ref().map(|it| it.parts.clone()).unwrap_or_default());
     let played = Memo::new(move |_| value.read().as_ref().map(|it| (it.clips.clone(), it.recording.clone())));
-    let heading = move || {
-        let Some((session, _)) = about.get() else { return fault.read().is_none().then(waiting).into_any() };
+    let standing = Memo::new(move |_| {
+        about.read().as_ref().map(|(it, _)| (it.status == Status::Unfinished, it.excluded.is_some()))
+    });
+    let title = move || {
+        let (session, _) = about.get()?;
         let name = session.participant.clone().unwrap_or(session.id.clone());
-        view! { <div class="heading"><h2 data-participant><span>{name}</span> {sessions::tags(&session)}</h2> {untrack(|| actions(study, path, &session))}</div> }.into_any()
+        Some(view! { <h2 data-participant><span>{name}</span> {sessions::tags(&session)}</h2> })
+    };
+    // The log may grow while a dialog is open, and that must not close it.
+    let heading = move || {
+        let Some(standing) = standing.get() else { return fault.read().is_none().then(waiting).into_any() };
+        view! { <div class="heading">{changing(move || title().into_any())} {untrack(|| actions(study, path, standing))}</div> }.into_any()
     };
     let chooser = move || {
         let (choices, shown) = (

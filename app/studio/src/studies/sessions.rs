@@ -10,7 +10,7 @@ use web_sys::File;
 
 use super::client::encoded;
 use super::study::{Study, View};
-use super::{local_time, waiting};
+use super::{local_time, overview, waiting};
 use crate::ui::controls::{button, choice, field, help};
 use crate::ui::{capitalised, files};
 
@@ -53,20 +53,28 @@ pub(super) fn view(study: Study) -> AnyView {
     };
     let listed = studio.client.watch::<SessionPage>(path, Some(|_| false)).value;
     let total = Memo::new(move |_| listed.read().as_ref().map_or(0, |it| it.total));
+    let unread = Memo::new(move |_| listed.read().as_ref().map_or(0, |it| it.unread));
     let import = move |picked: Vec<File>| {
         studio.attempt(async move {
-            let mut reports = Vec::new();
+            let (mut reports, mut has_failed) = (Vec::new(), false);
             for file in picked {
                 let report = studio.client.call::<String>(Method::POST, "research/rescues", file.clone().into()).await;
-                reports.push(report.map_err(|message| format!("{}: {message}", file.name()))?);
+                has_failed |= report.is_err();
+                reports.push(
+                    report.map_or_else(|message| format!("{}: {message}", file.name()), |it| format!("Session {it}.")),
+                );
             }
-            studio.notices.tell(format!("Session {}.", reports.join(". Session ")));
+            if has_failed {
+                return Err(reports.join(" "));
+            }
+            studio.notices.tell(reports.join(" "));
             Ok(())
         });
     };
     let rows = move || {
         match listed.read().as_ref() {
         None => waiting(),
+        Some(listed) if listed.total == 0 && (only.get() != Filter::All || !find.read().is_empty()) => help("No session matches."),
         Some(listed) if listed.total == 0 => help("No session is here yet. Pilot the study, or give out its link."),
         Some(listed) => view! {
             <div class="scrolls"><table class="sessions">
@@ -89,6 +97,7 @@ pub(super) fn view(study: Study) -> AnyView {
             {choice("Show", filters, move || only.get(), move |filter| only.set(filter))}
             <div class="buttons exports">{field("", "find", "Find an ID", find)} {files::picker("rescue", "Import rescue files", ".json", true, import)}</div>
         </div>
+        {changing(move || overview::unread(unread.get()))}
         <section class="panel">
             {changing(rows)}
             <div class="pager" hidden=move || { total.get() <= SESSIONS_ON_A_PAGE }>

@@ -68,7 +68,7 @@ impl<'a> Session<'a> {
         };
         if status != Status::Withdrawn {
             session.trials = trials(history);
-            session.recordings = recordings(history, &facts.id, facts.simulated);
+            session.recordings = recordings(history, &facts.id, facts.simulated || facts.pilot);
             session.flags = flags::of_session(history, &session.trials, facts.browsers);
             session.device = history
                 .log
@@ -104,7 +104,7 @@ impl<'a> Session<'a> {
             };
             Sequence {
                 participant: self.facts.id.clone(),
-                simulated: self.facts.simulated,
+                simulated: self.facts.simulated || self.facts.pilot,
                 trials: rows.iter().map(trial).collect(),
             }
         };

@@ -22,7 +22,7 @@ pub(super) fn add(plan: &mut Plan, study: &Definition, condition: &str, rng: &mu
             Cell::Drawn { organisation, length } => drawn(pool(study, organisation), organisation, length, &used, rng),
         };
         used.extend(planned.menu.labels.iter().cloned());
-        plan.menus.push(planned);
+        plan.menus.push(PlannedMenu { name: cell.name(), ..planned });
     }
 
     if study.practice_trials > 0 {
@@ -112,7 +112,7 @@ fn drawn(
         Organisation::Unordered => labels.shuffle(rng),
         Organisation::Semantic => {}
     }
-    PlannedMenu { menu: Menu { labels, organisation }, group_starts }
+    PlannedMenu { name: String::new(), menu: Menu { labels, organisation }, group_starts }
 }
 
 fn fixed(menu: &FixedMenu) -> PlannedMenu {
@@ -122,7 +122,8 @@ fn fixed(menu: &FixedMenu) -> PlannedMenu {
         labels.extend_from_slice(group);
     }
     let implied = if group_starts.is_empty() { Organisation::Unordered } else { Organisation::Semantic };
-    PlannedMenu { menu: Menu { labels, organisation: menu.organisation.unwrap_or(implied) }, group_starts }
+    let organisation = menu.organisation.unwrap_or(implied);
+    PlannedMenu { name: menu.name.clone(), menu: Menu { labels, organisation }, group_starts }
 }
 
 #[cfg(test)]
@@ -166,7 +167,8 @@ mod tests {
             let kinds: HashSet<_> = plan.menus[..9].iter().map(|it| (it.menu.organisation, it.menu.labels.len())).collect();
             prop_assert_eq!(kinds.len(), 9);
             prop_assert_eq!(plan.trials().filter(|trial| !trial.is_practice()).count(), 12 * 3 * (8 + 12 + 16));
-            for PlannedMenu { menu, group_starts } in &plan.menus[..9] {
+            for PlannedMenu { name, menu, group_starts } in &plan.menus[..9] {
+                prop_assert_eq!(name, &format!("{}-{}", menu.organisation, menu.labels.len()));
                 match menu.organisation {
                     Organisation::Alphabetical => prop_assert!(menu.labels.is_sorted()),
                     Organisation::Semantic => prop_assert_eq!(group_starts, &Vec::from_iter((4..menu.labels.len()).step_by(4))),

@@ -30,6 +30,9 @@ pub struct Plan {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct PlannedMenu {
+    /// Of the fixed menu or the kind of drawn menu that it is. Empty for practice.
+    #[serde(default)]
+    pub name: String,
     pub menu: Menu,
     /// The items, from 0, that have a line above them.
     pub group_starts: Vec<usize>,

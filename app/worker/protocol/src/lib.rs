@@ -111,11 +111,14 @@ pub enum Message {
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Map {
+    pub mode: Mode,
     pub columns: usize,
     /// Row by row, from 0 at the lowest to 255 at the highest.
     pub levels: Vec<u8>,
     /// Of the groups that are on the screen, in their order.
     pub shares: Vec<(Group, f32)>,
+    /// Of each box, in the recording's order.
+    pub box_shares: Vec<f32>,
     /// The likeliest next fixation.
     pub peak: Point,
     pub mouse: Option<Point>,

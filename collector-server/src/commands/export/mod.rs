@@ -95,7 +95,7 @@ impl Export {
             writers.push((table, writer));
         }
 
-        let (mut written, mut left_out, mut simulated) = (0, 0, 0);
+        let (mut written, mut left_out, mut simulated, mut pilots) = (0, 0, 0, 0);
         for facts in store.sessions(&study.name).await?.into_iter().map(|session| session.facts) {
             simulated += usize::from(facts.simulated);
             if facts.simulated && !self.include_simulated {
@@ -125,6 +125,7 @@ impl Export {
             }
             sink.file(format!("events/{}.jsonl", facts.id), |out| Ok(out.write_all(&events(&facts.id, &history)?)?))?;
             written += 1;
+            pilots += usize::from(facts.pilot);
         }
         let plain_name: String = study.name.chars().filter(char::is_ascii_alphanumeric).collect();
         for (table, writer) in writers {
@@ -142,7 +143,9 @@ impl Export {
         };
         let left_out = (left_out > 0)
             .then(|| format!(" {left_out} more are only in the table of participants, where left_out says why."));
-        let summary = format!("{written} sessions.{simulated}{}", left_out.unwrap_or_default());
+        let pilots = (pilots > 0).then(|| format!(" {pilots} of them are the researcher's pilots, and marked so."));
+        let summary =
+            format!("{written} sessions.{}{simulated}{}", pilots.unwrap_or_default(), left_out.unwrap_or_default());
         let columns: BTreeMap<_, _> =
             tables.iter().flat_map(|table| table.header()).map(|cell| (cell.column, cell.description)).collect();
         let variables = columns

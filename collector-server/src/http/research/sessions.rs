@@ -75,7 +75,7 @@ pub async fn list(
     let shown = passing.clone().skip(listing.page.saturating_mul(SESSIONS_ON_A_PAGE)).take(SESSIONS_ON_A_PAGE);
     let sessions =
         shown.map(|(session, digest)| row(session, digest.as_ref().map(|digest| digest.summary.clone()))).collect();
-    Ok(Json(SessionPage { total: passing.count(), sessions }))
+    Ok(Json(SessionPage { total: passing.count(), unread: reading.unread(), sessions }))
 }
 
 #[derive(Deserialize)]

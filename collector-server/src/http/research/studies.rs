@@ -25,7 +25,7 @@ async fn overview_of(store: &Store, Study { definition, closed, .. }: &Study) ->
         closed: *closed,
         target: definition.target,
         service: definition.recruiter.service,
-        tallies: store.tallies(definition).await?,
+        tallies: store.all_tallies(definition).await?,
     })
 }
 

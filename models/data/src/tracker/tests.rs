@@ -87,3 +87,13 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn tobii_columns_that_could_mislead_are_refused_or_passed_over() {
+    let sparse = "Recording timestamp,Fixation index,Fixation point X,Fixation point Y\n1000,1,10,10\n1300,2,20,20\n1600,3,30,30\n";
+    assert!(error(sparse).contains("--time-unit"), "{}", error(sparse));
+    let on_media = "Recording timestamp,Fixation index,Fixation point X [MCS px],Fixation point Y [MCS px]\n10,1,10,10\n20,1,10,10\n";
+    assert!(error(on_media).contains("export Gaze point X and Y"), "{}", error(on_media));
+    let mapped = "Recording timestamp,Fixation index,Gaze point X,Gaze point Y,Mapped fixation point X,Mapped fixation point Y\n10,1,100,200,7,7\n20,1,102,200,7,7\n";
+    assert_eq!(brief(mapped, &Options::default()), [[10.0, 10.0, 101.0, 200.0]]);
+}

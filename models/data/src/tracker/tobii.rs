@@ -25,17 +25,17 @@ fn on_screen(table: &Table, names: &[&str]) -> [Option<usize>; 2] {
 }
 
 /// Some versions count microseconds and do not say so. No tracker has 200 ms between samples.
-fn clock(table: &Table, options: &Options) -> Result<Times, ReadError> {
+fn clock(table: &Table, has_gaze: bool, options: &Options) -> Result<Times, ReadError> {
     let Some(column) = table.column(&["recordingtimestamp"]) else {
         return table.times(table.required("Timestamp")?, options.time_unit.or(Some(TimeUnit::Milliseconds)));
     };
     let stamps: Vec<f64> = table.rows().take(200).filter_map(|row| row.ok()?.number(Some(column)).ok()?).collect();
     let long_steps = stamps.array_windows().filter(|[before, after]| after - before > 200.0).count();
-    let unit = match (2 * long_steps > stamps.len(), on_screen(table, &["gazepoint"])[0]) {
+    let unit = match (2 * long_steps > stamps.len(), has_gaze) {
         (false, _) => Some(TimeUnit::Milliseconds),
-        (true, Some(_)) => Some(TimeUnit::Microseconds),
+        (true, true) => Some(TimeUnit::Microseconds),
         // Rows this far apart may be fixations in milliseconds, or samples in microseconds.
-        (true, None) => None,
+        (true, false) => None,
     };
     table.times(column, options.time_unit.or(unit))
 }
@@ -48,18 +48,18 @@ fn time_of_day_ms(text: &str) -> Option<f64> {
 }
 
 fn read(table: Table, options: &Options) -> Result<Gaze, ReadError> {
-    let clock = clock(&table, options)?;
+    let both_eyes = on_screen(&table, &["gazepoint"]);
+    let has_gaze = both_eyes[0].is_some();
+    let clock = clock(&table, has_gaze, options)?;
     let duration =
         table.column(&DURATION).map(|column| table.times(column, Some(TimeUnit::Milliseconds))).transpose()?;
     let (kind, index) = (table.column(&["eyemovementtype", "gazeeventtype"]), table.column(&INDEX));
     // Mapped points are on a snapshot, so they serve only in a file with nothing else.
-    let has_gaze = on_screen(&table, &["gazepoint"])[0].is_some();
     let own_point =
         on_screen(&table, if has_gaze { &["fixationpoint"] } else { &["fixationpoint", "mappedfixationpoint"] });
     let (fixation_index, date) = (table.column(&["fixationindex"]), table.column(&["recordingdateutc"]));
     let one_eye = options.eye.map(|eye| on_screen(&table, &[&format!("gazepoint{eye}")])).filter(|[x, _]| x.is_some());
-    let (gaze_point, mouse) =
-        (one_eye.unwrap_or(on_screen(&table, &["gazepoint"])), on_screen(&table, &["mouseevent", "mouseposition"]));
+    let (gaze_point, mouse) = (one_eye.unwrap_or(both_eyes), on_screen(&table, &["mouseevent", "mouseposition"]));
     if own_point[0].or(gaze_point[0]).is_none() {
         return Err(table
             .fault("no column has gaze or fixation points in the screen's pixels; export Gaze point X and Y".into()));

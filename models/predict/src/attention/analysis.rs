@@ -81,25 +81,32 @@ pub fn dwell_over_time(recordings: &[&Recording], points: usize) -> Vec<Shares> 
     shares
 }
 
-/// Each group's share of a map. Where boxes overlap, the smallest is taken to lie on top. A map that is no
-/// probability counts from its lowest value if that is below 0.
+/// Each group's share of a map.
 pub fn shares(map: ArrayView2<f32>, boxes: impl Iterator<Item = (Group, ScreenBox)>) -> Shares {
-    let mut boxes = Vec::from_iter(boxes);
-    boxes.sort_by(|(_, a), (_, b)| (b.width * b.height).total_cmp(&(a.width * a.height)));
+    let (boxes, mut shares) = (Vec::from_iter(boxes), Shares::default());
+    boxes.iter().zip(box_shares(map, &boxes)).for_each(|((group, _), share)| shares[*group as usize] += share);
+    shares
+}
+
+/// Each box's share of a map. Where boxes overlap, the smallest is taken to lie on top. A map that is no
+/// probability counts from its lowest value if that is below 0.
+pub fn box_shares(map: ArrayView2<f32>, boxes: &[(Group, ScreenBox)]) -> Vec<f32> {
+    let mut by_size = Vec::from_iter((0..).zip(boxes.iter().map(|(_, area)| area)));
+    by_size.sort_by(|(_, a), (_, b)| (b.width * b.height).total_cmp(&(a.width * a.height)));
     // The last place is for the cells outside every box.
-    let mut owners = Array2::from_elem(map.dim(), Group::ALL.len() as u8);
+    let mut owners = Array2::from_elem(map.dim(), boxes.len() as u32);
     let cells = |from: f32, to: f32, count: usize| {
         [from, to.max(from)].map(|px| ((px / CELL_PX - 0.5).ceil().max(0.0) as usize).min(count))
     };
-    for (group, area) in boxes {
+    for (index, area) in by_size {
         let ([top, bottom], [left, right]) =
             (cells(area.y, area.bottom(), map.nrows()), cells(area.x, area.right(), map.ncols()));
-        owners.slice_mut(s![top..bottom, left..right]).fill(group as u8);
+        owners.slice_mut(s![top..bottom, left..right]).fill(index);
     }
-    let (floor, mut sums) = (map.fold(0.0, |floor: f32, &value| floor.min(value)), [0.0; Group::ALL.len() + 1]);
-    map.iter().zip(&owners).for_each(|(value, &owner)| sums[usize::from(owner)] += f64::from(value - floor));
+    let (floor, mut sums) = (map.fold(0.0, |floor: f32, &value| floor.min(value)), vec![0.0; boxes.len() + 1]);
+    map.iter().zip(&owners).for_each(|(value, &owner)| sums[owner as usize] += f64::from(value - floor));
     let total = sums.iter().sum::<f64>().max(f64::MIN_POSITIVE);
-    std::array::from_fn(|group| (sums[group] / total) as f32)
+    sums[..boxes.len()].iter().map(|sum| (sum / total) as f32).collect()
 }
 
 fn highest(map: ArrayView2<f32>, allowed: impl Fn(Point) -> bool) -> Point {

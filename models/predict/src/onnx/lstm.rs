@@ -3,19 +3,11 @@
 use tract_onnx::pb::NodeProto;
 use tract_onnx::tract_hir::internal::*;
 
+use super::lanes::{Lanes, combine, tanh_of};
+use super::values;
+
 /// This many gates are summed at a time, which is what fits a processor's vector registers.
 const BLOCK: usize = 32;
-
-/// A rational function within 1e-6 of tanh. Unlike the library's, a loop over it compiles to vector instructions.
-#[inline]
-pub fn tanh(x: f32) -> f32 {
-    // The continued fraction x / (1 + x² / (3 + x² / (5 + ...))) at half the argument, then the double-angle formula.
-    let x = x.clamp(-9.0, 9.0) / 2.0;
-    let x2 = x * x;
-    let above = x * (135_135.0 + x2 * (17_325.0 + x2 * (378.0 + x2)));
-    let below = 135_135.0 + x2 * (62_370.0 + x2 * (3150.0 + x2 * 28.0));
-    2.0 * above * below / (above * above + below * below)
-}
 
 /// The gates in ONNX's order: input, output, forget, candidate.
 #[inline]
@@ -25,15 +17,17 @@ pub fn quarters(gates: &[f32]) -> [&[f32]; 4] {
 }
 
 /// One step of one sequence. The `gates` go from sums to activations, `cell` moves on, and `hidden` is written.
+/// The cells are a multiple of four.
 #[inline]
 pub fn step(gates: &mut [f32], cell: &mut [f32], hidden: &mut [f32]) {
     let (switches, candidate) = gates.split_at_mut(3 * cell.len());
-    switches.iter_mut().for_each(|gate| *gate = 0.5 + 0.5 * tanh(*gate / 2.0));
-    candidate.iter_mut().for_each(|gate| *gate = tanh(*gate));
-    let [i, o, f, c] = quarters(gates);
-    for ((((cell, hidden), (i, o)), f), c) in cell.iter_mut().zip(hidden).zip(i.iter().zip(o)).zip(f).zip(c) {
-        *cell = f * *cell + i * c;
-        *hidden = o * tanh(*cell);
+    let half = Lanes::splat(0.5);
+    combine(switches, &[0.0], |gate, _| half + half * tanh_of(gate * half));
+    combine(candidate, &[0.0], |gate, _| tanh_of(gate));
+    let [i, o, f, c] = quarters(gates).map(|gate| gate.as_chunks::<4>().0);
+    for (at, (cell, hidden)) in cell.as_chunks_mut::<4>().0.iter_mut().zip(hidden.as_chunks_mut::<4>().0).enumerate() {
+        let next = Lanes::from(f[at]) * Lanes::from(*cell) + Lanes::from(i[at]) * Lanes::from(c[at]);
+        (*cell, *hidden) = (next.to_array(), (Lanes::from(o[at]) * tanh_of(next)).to_array());
     }
 }
 
@@ -95,16 +89,15 @@ impl Expansion for Lstm {
             _ if row <= features => input[gate * features + row - 1],
             _ => recurrent[gate * cells + row - 1 - features],
         };
-        let block =
-            |first| (0..1 + features + cells).map(move |row| std::array::from_fn(|gate| weight(first + gate, row)));
+        let block = |first| {
+            (0..1 + features + cells).map(move |row| {
+                std::array::from_fn(|four| Lanes::from([0, 1, 2, 3].map(|lane| weight(first + 4 * four + lane, row))))
+            })
+        };
         let fused = Fused { features, cells, weights: (0..gates).step_by(BLOCK).flat_map(block).collect() };
         let all = model.wire_node(name, fused, &[inputs[0], inputs[4], inputs[5]])?;
         Ok(self.outputs.iter().map(|&which| all[which]).collect())
     }
-}
-
-fn values(tensor: &Tensor) -> TractResult<&[f32]> {
-    tensor.try_as_plain_ram()?.as_slice()
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -112,7 +105,7 @@ struct Fused {
     features: usize,
     cells: usize,
     /// For each block of gates: a row for the bias, one for each feature, and one for each cell.
-    weights: Arc<[[f32; BLOCK]]>,
+    weights: Arc<[[Lanes; BLOCK / 4]]>,
 }
 
 impl Eq for Fused {}
@@ -132,7 +125,7 @@ impl EvalOp for Fused {
         let (steps, state) = (inputs[0].shape()[0], inputs[1].shape());
         let (mut hidden, mut cell) = (values(&inputs[1])?.to_vec(), values(&inputs[2])?.to_vec());
         let (mut all, mut gates) =
-            (Vec::with_capacity(steps * hidden.len()), vec![[0.0; BLOCK]; 4 * self.cells / BLOCK]);
+            (Vec::with_capacity(steps * hidden.len()), vec![[[0.0; 4]; BLOCK / 4]; 4 * self.cells / BLOCK]);
         for of_step in values(&inputs[0])?.chunks_exact(state[1] * self.features) {
             let states = hidden.chunks_exact_mut(self.cells).zip(cell.chunks_exact_mut(self.cells));
             for (input, (hidden, cell)) in of_step.chunks_exact(self.features).zip(states) {
@@ -140,12 +133,13 @@ impl EvalOp for Fused {
                     let mut sums = rows[0];
                     for (values, rows) in [(input, &rows[1..]), (&*hidden, &rows[1 + self.features..])] {
                         for (value, row) in values.iter().zip(rows) {
-                            sums.iter_mut().zip(row).for_each(|(sum, weight)| *sum += value * weight);
+                            let value = Lanes::splat(*value);
+                            sums.iter_mut().zip(row).for_each(|(sum, &weight)| *sum += value * weight);
                         }
                     }
-                    *gates = sums;
+                    *gates = sums.map(Lanes::to_array);
                 }
-                step(gates.as_flattened_mut(), cell, hidden);
+                step(gates.as_flattened_mut().as_flattened_mut(), cell, hidden);
             }
             all.extend_from_slice(&hidden);
         }

@@ -1,7 +1,9 @@
 //! Runs ONNX graphs. The only module that knows tract.
 
+pub mod lanes;
 pub mod lstm;
 mod operators;
+mod pointwise;
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
@@ -22,6 +24,10 @@ pub struct Graph {
     metadata: HashMap<String, String>,
     /// Files have symbolic sizes, but tract is several times faster with concrete ones.
     plans: HashMap<Vec<Vec<usize>>, Arc<TypedRunnableModel>>,
+}
+
+fn values(tensor: &Tensor) -> TractResult<&[f32]> {
+    tensor.try_as_plain_ram()?.as_slice()
 }
 
 impl Graph {

@@ -6,9 +6,10 @@ use tract_onnx::model::{Onnx, OnnxOpRegister};
 use tract_onnx::pb::ModelProto;
 use tract_onnx::tract_hir::internal::*;
 use tract_onnx::tract_hir::ops::nn::{Reduce, Reducer};
-use tract_onnx::tract_hir::ops::{activations, array, cast, math, matmul};
+use tract_onnx::tract_hir::ops::{array, cast, math, matmul};
 
 use super::lstm::Lstm;
+use super::pointwise::Pointwise;
 
 type Built = TractResult<(Box<dyn InferenceOp>, Vec<String>)>;
 
@@ -23,16 +24,16 @@ fn reduce_all(node: &tract_onnx::pb::NodeProto, reducer: Reducer) -> Built {
 
 pub fn framework() -> Onnx {
     let mut all = OnnxOpRegister::default();
-    all.insert("Add", |_, _| built(math::Add.into_hir()));
-    all.insert("Sub", |_, _| built(math::Sub.into_hir()));
-    all.insert("Mul", |_, _| built(math::Mul.into_hir()));
-    all.insert("Div", |_, _| built(math::Div.into_hir()));
-    all.insert("Max", |_, _| built(math::Max.into_hir()));
-    all.insert("Min", |_, _| built(math::Min.into_hir()));
+    all.insert("Add", |_, _| built(expand(Pointwise::Add)));
+    all.insert("Sub", |_, _| built(expand(Pointwise::Sub)));
+    all.insert("Mul", |_, _| built(expand(Pointwise::Mul)));
+    all.insert("Div", |_, _| built(expand(Pointwise::Div)));
+    all.insert("Max", |_, _| built(expand(Pointwise::Max)));
+    all.insert("Min", |_, _| built(expand(Pointwise::Min)));
     all.insert("Erf", |_, _| built(math::erf().into_hir()));
     all.insert("Exp", |_, _| built(math::exp().into_hir()));
-    all.insert("Tanh", |_, _| built(math::tanh().into_hir()));
-    all.insert("Relu", |_, _| built(expand(activations::Clip::new(Some(0.0), None))));
+    all.insert("Tanh", |_, _| built(expand(Pointwise::Tanh)));
+    all.insert("Relu", |_, _| built(expand(Pointwise::Relu)));
     all.insert("MatMul", |_, _| built(expand(matmul::MatMulInference::default())));
     all.insert("LSTM", |_, node| built(expand(Lstm::parse(node)?)));
     all.insert("ReduceSum", |_, node| reduce_all(node, Reducer::Sum));

@@ -8,7 +8,8 @@ use std::sync::{Arc, OnceLock};
 use candle_core::{CpuStorage, CustomOp2, Layout, Result, Shape, Tensor};
 use ndarray::linalg::general_mat_mul;
 use ndarray::{Array2, Array3, ArrayView2, ArrayView3, Axis, s};
-use tapsight_predict::onnx::lstm::{self, quarters, tanh};
+use tapsight_predict::onnx::lanes::tanh;
+use tapsight_predict::onnx::lstm::{self, quarters};
 
 /// `[sequence, cell]` each.
 #[derive(Clone)]
@@ -182,9 +183,9 @@ mod tests {
 
     #[test]
     fn outputs_and_gradients_equal_candles_and_finite_differences() {
-        let (inputs, recurrent, weights) = (wavy(&[6, 2, 12], 1.5), wavy(&[3, 12], 0.8), wavy(&[6, 2, 3], 1.0));
+        let (inputs, recurrent, weights) = (wavy(&[6, 2, 16], 1.5), wavy(&[4, 16], 0.8), wavy(&[6, 2, 4], 1.0));
         let loss = |output: Result<Tensor>| (output.unwrap() * &*weights).unwrap().sum_all().unwrap();
-        let fused = |inputs: &Tensor, recurrent: &Tensor| loss(run(inputs, recurrent, &mut State::zeros(2, 3)));
+        let fused = |inputs: &Tensor, recurrent: &Tensor| loss(run(inputs, recurrent, &mut State::zeros(2, 4)));
         let steps: Vec<Tensor> = (0..6).map(|step| inputs.get(step).unwrap()).collect();
         let (ours, theirs) = (fused(&inputs, &recurrent), loss(literal(&steps, &recurrent)));
         assert!((values(&ours)[0] - values(&theirs)[0]).abs() < 1e-5);

@@ -6,6 +6,7 @@ use tapsight_predict::menu::features::{self, Tasks};
 
 use super::network::{FLOOR_MS, Part};
 use super::*;
+use crate::layers::Matrix;
 
 const WORDS: &[u8] = b"oak 0.5 -1 0 0.3\nred -0.7 0.2 1 0\n";
 

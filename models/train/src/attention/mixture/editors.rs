@@ -77,6 +77,13 @@ fn point_in_an_editor(moment: &mut Moment, mouse: Pointer, recording: &Recording
         let (caret, keys) = idle(mouse, text_area, 5.0, rng);
         (moment.caret, moment.keys) = (Some(caret), keys);
         moment.future.iter_mut().for_each(|future| future.caret = Some(caret.at));
+        // A click put the caret there.
+        let (clicked, clicks) = idle(caret, text_area, 0.2, rng);
+        (moment.click, moment.clicks) = (Some(clicked.at), clicks);
+    }
+    if rng.random_bool(0.25) {
+        (moment.click, moment.clicks) =
+            (Some(mouse.earlier[rng.random_range(0..2)]), idle(mouse, text_area, 0.2, rng).1);
     }
     if rng.random_bool(AT_THE_MOUSE * (-mouse.idle_ms / FADES_MS).exp()) {
         let [x, y]: [f32; 2] = [(); 2].map(|()| StandardNormal.sample(rng));
