@@ -21,7 +21,9 @@ linked = {
 print("Tapsight's third-party notices\n\nTHE SHIPPED MODELS\n")
 for card in sorted(Path("models/shipped").glob("*-card.json")):
     print(card.name, *json.loads(card.read_text())["notes"], sep="\n  - ", end="\n\n")
-print("ICONS\n\nLucide (https://lucide.dev), under the ISC licence. Copyright (c) Lucide Contributors, and in part Cole Bemis (Feather, MIT).\n")
+print(
+    "ICONS\n\nLucide (https://lucide.dev), under the ISC licence. Copyright (c) Lucide Contributors, and in part Cole Bemis (Feather, MIT).\n"
+)
 
 print("CRATES\n")
 users: dict[str, list[str]] = defaultdict(list)

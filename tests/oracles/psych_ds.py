@@ -26,6 +26,8 @@ for file in (folder / "data").iterdir():
     columns.update(header)
     table = pd.read_csv(file)
     assert table.shape == (len(rows), len(header)), file.name
-    tables[file.name.split("table-")[1].split("_")[0]] = {name: json.loads(table[name].to_json(orient="values")) for name in header}
+    tables[file.name.split("table-")[1].split("_")[0]] = {
+        name: json.loads(table[name].to_json(orient="values")) for name in header
+    }
 assert columns == {variable["name"] for variable in description["variableMeasured"]}
 print(json.dumps(tables))

@@ -157,12 +157,18 @@ async fn benchmark_cold_load_to_a_prediction_beside_onnxruntime_web() {
         await (await ort.InferenceSession.create('attention.onnx')).run({ maps: new ort.Tensor('float32', new Float32Array(52 * 150 * 240), [1, 52, 150, 240]) });\
         document.body.dataset.prediction = 'ready'</script>";
     let (theirs_ms, theirs) =
-        cold_load(&site(page.into(), folders, true).await, "[data-prediction=ready]", false).await;
-    for tab in ["attention", "menu"] {
-        let (ours_ms, ours) =
-            cold_load(&format!("{}/studio/{tab}", server.url), "[data-prediction=ready]", false).await;
+        cold_load(&site(page.into(), folders.clone(), true).await, "[data-prediction=ready]", false).await;
+    let bare = "<link rel=preload href=inference_bg.wasm as=fetch crossorigin><link rel=modulepreload href=inference.js><body><script type=module>\
+        import init, { Folder } from './inference.js'; const names = ['layout', 'static', 'offline', 'online'].map(mode => `attention-${mode}.onnx`).concat('attention-paper-card.json');\
+        const [, recording, ...files] = await Promise.all([init(), ...['recording.json', ...names].map(async name => (await fetch(name)).arrayBuffer())]), folder = new Folder();\
+        names.forEach((name, at) => folder.add(name, new Uint8Array(files[at]))); folder.frame(new TextDecoder().decode(recording), 5000).run();\
+        document.body.dataset.prediction = 'ready'</script>";
+    let bare = site(bare.into(), [folders, vec![peers().join("tapsight")]].concat(), true).await;
+    let studio = |tab| (format!("the whole /studio/{tab}"), format!("{}/studio/{tab}", server.url));
+    for (name, url) in [("a bare page with Tapsight".into(), bare), studio("attention"), studio("menu")] {
+        let (ours_ms, ours) = cold_load(&url, "[data-prediction=ready]", false).await;
         println!(
-            "cold load on 4G: the whole /studio/{tab} {ours_ms:.0} ms ({} KB), a bare page with onnxruntime-web {theirs_ms:.0} ms ({} KB), {:.2} of it",
+            "cold load on 4G: {name} {ours_ms:.0} ms ({} KB), a bare page with onnxruntime-web {theirs_ms:.0} ms ({} KB), {:.2} of it",
             ours / 1000,
             theirs / 1000,
             ours_ms / theirs_ms

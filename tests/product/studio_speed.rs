@@ -14,7 +14,7 @@ use crate::support::studio::{READY, dashboard};
 use crate::support::*;
 
 /// For each input, the time to the first frame that has the answer to a request made after it.
-const WATCH: &str = "window.delays = []; window.long_tasks = []; window.most_out = 0; let waiting = [], out = [];
+const WATCH: &str = "window.delays = []; window.long_tasks = []; window.most_out = 0; window.waiting = []; let out = [];
     new PerformanceObserver(list => long_tasks.push(...list.getEntries().map(it => it.duration))).observe({ type: 'longtask' });
     for (const kind of ['pointermove', 'input']) addEventListener(kind, event => waiting.push(event.timeStamp), true);
     const post = Worker.prototype.postMessage;
@@ -81,8 +81,9 @@ async fn benchmark_a_menu_edit() {
             .fill("[data-labels]", &Vec::from_iter((1..=length).map(|number| format!("Item {number}"))).join("\n"))
             .await;
         pause(1500).await;
-        browser.run("delays.length = long_tasks.length = 0").await;
-        for key in "a label that somebody types one letter at a time".chars() {
+        browser.run("waiting.length = delays.length = long_tasks.length = 0").await;
+        // A space at the end changes no label, and so asks for nothing.
+        for key in "a-label-that-somebody-types-one-letter-at-a-time".chars() {
             browser.keys(&key.to_string()).await;
             pause(120).await;
         }

@@ -131,9 +131,10 @@ fn items(sheet: &Sheet, columns: &Columns, starts_with_item: bool) -> Result<Vec
             }));
         }
         // People often name a group in its first row only.
-        let starts_group = !cell(columns.group).is_empty() && cell(columns.group) != group;
+        let named = labels::fold(cell(columns.group));
+        let starts_group = !named.is_empty() && named != group;
         if starts_group {
-            group = cell(columns.group).into();
+            group = named;
         }
         items.push(Item { label, starts_group, uses });
     }
@@ -159,8 +160,8 @@ mod tests {
         }
         assert_eq!(MenuDesign::read_sheet("Labels\nCut\n\"Copy, all\"\nQuit").unwrap().text, clean.text);
         assert_eq!(
-            MenuDesign::read_sheet("group,item,count\nEdit,Cut,1\n,Copy,1\nApp,Quit,1").unwrap().text,
-            "Cut\nCopy\n-\nQuit"
+            MenuDesign::read_sheet("group,item,count\nEdit,Cut,1\n,Copy,1\nEDIT,Paste,1\nApp,Quit,1").unwrap().text,
+            "Cut\nCopy\nPaste\n-\nQuit"
         );
     }
 

@@ -4,6 +4,7 @@ pub mod lanes;
 pub mod lstm;
 mod operators;
 mod pointwise;
+mod sum;
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;

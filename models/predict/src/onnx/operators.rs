@@ -10,6 +10,7 @@ use tract_onnx::tract_hir::ops::{array, cast, math, matmul};
 
 use super::lstm::Lstm;
 use super::pointwise::Pointwise;
+use super::sum::Sum;
 
 type Built = TractResult<(Box<dyn InferenceOp>, Vec<String>)>;
 
@@ -17,9 +18,9 @@ fn built(operator: Box<dyn InferenceOp>) -> Built {
     Ok((operator, Vec::new()))
 }
 
-fn reduce_all(node: &tract_onnx::pb::NodeProto, reducer: Reducer) -> Built {
+fn reduce_all(node: &tract_onnx::pb::NodeProto, operator: impl Expansion) -> Built {
     ensure!(node.input.len() == 1 && node.attribute.is_empty(), "expected a reduction over all axes");
-    built(expand(Reduce::new(None, true, reducer)))
+    built(expand(operator))
 }
 
 pub fn framework() -> Onnx {
@@ -36,9 +37,9 @@ pub fn framework() -> Onnx {
     all.insert("Relu", |_, _| built(expand(Pointwise::Relu)));
     all.insert("MatMul", |_, _| built(expand(matmul::MatMulInference::default())));
     all.insert("LSTM", |_, node| built(expand(Lstm::parse(node)?)));
-    all.insert("ReduceSum", |_, node| reduce_all(node, Reducer::Sum));
-    all.insert("ReduceMin", |_, node| reduce_all(node, Reducer::Min));
-    all.insert("ReduceMax", |_, node| reduce_all(node, Reducer::Max));
+    all.insert("ReduceSum", |_, node| reduce_all(node, Sum));
+    all.insert("ReduceMin", |_, node| reduce_all(node, Reduce::new(None, true, Reducer::Min)));
+    all.insert("ReduceMax", |_, node| reduce_all(node, Reduce::new(None, true, Reducer::Max)));
     all.insert("Cast", |_, node| built(Box::new(cast::cast(node.get_attr("to")?))));
     all.insert("Gather", |_, node| built(expand(array::Gather::new(node.get_attr_opt("axis")?.unwrap_or(0)))));
     all.insert("Reshape", |_, _| built(expand(array::Reshape::new(false))));
