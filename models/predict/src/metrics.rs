@@ -10,17 +10,41 @@ pub fn r_squared(pairs: &[(f64, f64)]) -> Option<f64> {
     (total > 0.0).then(|| 1.0 - error / total)
 }
 
+/// What a pair adds to the sums for a correlation. Sums around one of the pairs lose no precision to a large mean,
+/// and are exactly 0 for a constant.
+fn moments((x, y): (f64, f64), origin: (f64, f64)) -> [f64; 6] {
+    let (x, y) = (x - origin.0, y - origin.1);
+    [1.0, x, y, x * x, y * y, x * y]
+}
+
+fn add<const N: usize>(sums: [f64; N], terms: [f64; N]) -> [f64; N] {
+    std::array::from_fn(|index| sums[index] + terms[index])
+}
+
+fn pearson([count, x, y, xx, yy, xy]: [f64; 6]) -> Option<f64> {
+    let spread = ((xx - x * x / count) * (yy - y * y / count)).sqrt();
+    (spread > 0.0).then(|| (xy - x * y / count) / spread)
+}
+
 /// Pearson's. None where either side does not vary.
 pub fn correlation(pairs: impl Iterator<Item = (f64, f64)>) -> Option<f64> {
     let mut pairs = pairs.peekable();
-    // Sums around the first pair lose no precision to a large mean, and are exactly 0 for a constant.
     let origin = *pairs.peek()?;
-    let sums = pairs
-        .map(|(x, y)| (x - origin.0, y - origin.1))
-        .fold([0.0; 6], |[n, a, b, aa, bb, ab], (x, y)| [n + 1.0, a + x, b + y, aa + x * x, bb + y * y, ab + x * y]);
-    let [count, x, y, xx, yy, xy] = sums;
-    let spread = ((xx - x * x / count) * (yy - y * y / count)).sqrt();
-    (spread > 0.0).then(|| (xy - x * y / count) / spread)
+    pearson(pairs.map(|pair| moments(pair, origin)).fold([0.0; 6], add))
+}
+
+/// Sums the `terms` of each cell of two maps. Four sums run side by side, so that none waits for the one before.
+fn sums<const N: usize>(maps: [ArrayView2<f32>; 2], terms: impl Fn((f64, f64)) -> [f64; N]) -> [f64; N] {
+    let maps = maps.each_ref().map(|map| map.as_standard_layout());
+    let [(a, a_rest), (b, b_rest)] = maps.each_ref().map(|map| map.as_slice().unwrap_or_default().as_chunks::<4>());
+    let mut lanes = [[0.0; 4]; N];
+    for (a, b) in a.iter().zip(b) {
+        for lane in 0..4 {
+            lanes.iter_mut().zip(terms((a[lane].into(), b[lane].into()))).for_each(|(sums, term)| sums[lane] += term);
+        }
+    }
+    let rest = a_rest.iter().zip(b_rest).map(|(&a, &b)| terms((a.into(), b.into())));
+    rest.fold(lanes.map(|sums| sums.iter().sum()), add)
 }
 
 /// A `(row, column)` of a map.
@@ -29,10 +53,7 @@ pub type Cell = (usize, usize);
 /// Normalised scan-path saliency: the mean of the standardised map at the fixated cells. A flat map scores 0.
 pub fn nss(map: ArrayView2<f32>, fixated: &[Cell]) -> f64 {
     let (cells, origin) = (map.len() as f64, f64::from(map[fixated[0]]));
-    let (sum, squares) = map.fold((0.0, 0.0), |(sum, squares), &value| {
-        let value = f64::from(value) - origin;
-        (sum + value, squares + value * value)
-    });
+    let [sum, squares] = sums([map; 2], |(value, _)| [value - origin, (value - origin).powi(2)]);
     let (mean, deviation) = (origin + sum / cells, (squares / cells - (sum / cells).powi(2)).max(0.0).sqrt());
     // Rounding leaves a flat map a trace of variance.
     if deviation <= 1e-6 * mean.abs() {
@@ -49,6 +70,21 @@ pub struct Auc {
     pub borji: f64,
 }
 
+/// Gives how many of the falling `thresholds` lie above a value. A table of bins spares most values the search.
+fn ranking(thresholds: &[f32]) -> impl Fn(f32) -> usize {
+    let (highest, bins) = (thresholds[0], 16 * thresholds.len() as u32);
+    let (lowest, last) = (thresholds[thresholds.len() - 1], bins as f32);
+    // Most of a map is low, so the bins are narrowest there.
+    let bin = move |value: f32| (last * ((value - lowest) / (highest - lowest)).sqrt()).min(last) as u32 as usize;
+    let mut from = vec![0; bins as usize + 2];
+    thresholds.iter().for_each(|&threshold| from[bin(threshold)] += 1);
+    (0..=bins as usize).rev().for_each(|bin| from[bin] += from[bin + 1]);
+    move |value| {
+        let (first, end) = (from[bin(value) + 1], from[bin(value)]);
+        first + thresholds[first..end].partition_point(|&threshold| threshold > value)
+    }
+}
+
 /// A flat map scores 0.5 on both.
 pub fn auc(map: ArrayView2<f32>, fixated: &[Cell]) -> Auc {
     let mut values: Vec<f32> = fixated.iter().map(|&cell| map[cell]).collect();
@@ -58,11 +94,16 @@ pub fn auc(map: ArrayView2<f32>, fixated: &[Cell]) -> Auc {
     // For each threshold, from the highest: the cells between it and the one before, and the cells equal to it.
     let mut counts = vec![[0.0; 2]; thresholds.len()];
     let lowest = thresholds[thresholds.len() - 1];
-    let rank = |value: f32| thresholds.partition_point(|&threshold| threshold > value);
-    map.iter().filter(|&&value| value >= lowest).for_each(|&value| {
-        let rank = rank(value);
-        counts[rank][usize::from(value == thresholds[rank])] += 1.0;
-    });
+    let rank = ranking(&thresholds);
+    if thresholds.len() == 1 {
+        let lowest = f64::from(lowest);
+        counts[0] = sums([map; 2], |(value, _)| [value > lowest, value == lowest].map(f64::from));
+    } else {
+        map.iter().filter(|&&value| value >= lowest).for_each(|&value| {
+            let rank = rank(value);
+            counts[rank][usize::from(value == thresholds[rank])] += 1.0;
+        });
+    }
     let mut distinct = fixated.to_vec();
     distinct.sort_unstable();
     distinct.dedup();
@@ -84,21 +125,22 @@ pub fn auc(map: ArrayView2<f32>, fixated: &[Cell]) -> Auc {
 
 /// The linear correlation of two maps. A flat map scores 0.
 pub fn cc(map: ArrayView2<f32>, truth: ArrayView2<f32>) -> f64 {
-    correlation(map.iter().zip(truth).map(|(&a, &b)| (a.into(), b.into()))).unwrap_or(0.0)
+    let origin = (map[(0, 0)].into(), truth[(0, 0)].into());
+    pearson(sums([map.view(), truth.view()], |pair| moments(pair, origin))).unwrap_or(0.0)
 }
 
 /// The overlap of two maps as distributions. One with values below 0 is first raised to 0.
 pub fn similarity(map: ArrayView2<f32>, truth: ArrayView2<f32>) -> f64 {
     let density = |map: ArrayView2<f32>| {
-        let (floor, sum) =
-            map.fold((0.0, 0.0), |(floor, sum): (f32, f64), &value| (floor.min(value), sum + f64::from(value)));
+        let [sum, below] = sums([map; 2], |(value, _)| [value, if value < 0.0 { value } else { 0.0 }]);
+        let floor = if below < 0.0 { map.fold(0.0, |floor: f32, &value| floor.min(value)) } else { 0.0 };
         let (cells, floor) = (map.len() as f64, f64::from(floor));
         let total = sum - floor * cells;
         let (scale, level) = if total > 0.0 { (1.0 / total, 0.0) } else { (0.0, 1.0 / cells) };
-        move |value: f32| (f64::from(value) - floor) * scale + level
+        move |value: f64| (value - floor) * scale + level
     };
     let (ours, theirs) = (density(map), density(truth));
-    map.iter().zip(truth).map(|(&a, &b)| ours(a).min(theirs(b))).sum()
+    sums([map.view(), truth.view()], |(a, b)| [if ours(a) < theirs(b) { ours(a) } else { theirs(b) }])[0]
 }
 
 #[cfg(test)]
@@ -106,6 +148,15 @@ mod tests {
     use ndarray::{Array2, array};
 
     use super::*;
+
+    proptest::proptest! {
+        #[test]
+        fn ranks_equal_a_plain_count(values in proptest::collection::btree_set(-300..300i16, 1..40), above in 0..700i16) {
+            let thresholds = Vec::from_iter(values.iter().rev().map(|&value| f32::from(value).powi(3)));
+            let value = f32::from(values.first().unwrap() + above).powi(3);
+            assert_eq!(ranking(&thresholds)(value), thresholds.iter().filter(|&&it| it > value).count());
+        }
+    }
 
     #[test]
     fn r_squared_matches_a_worked_answer() {
