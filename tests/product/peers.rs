@@ -135,16 +135,25 @@ async fn cold_load(url: &str, condition: &str, phone: bool) -> (f64, usize) {
     loads[2]
 }
 
+/// The studio's worker, with Brotli.
+fn runtime_bytes() -> u64 {
+    let file = |ending| Path::new(env!("TAPSIGHT_SITE")).join(format!("studio/tapsight-worker{ending}.br"));
+    ["_bg.wasm", ".js", "_loader.js"].iter().map(|ending| file(ending).metadata().unwrap().len()).sum()
+}
+
+/// A new version of tract could register its transforms in a way that `models/predict/inventory` does not leave out.
+#[test]
+fn the_runtime_is_a_download_of_under_a_megabyte() {
+    assert!(runtime_bytes() < 1_000_000, "{}", runtime_bytes());
+}
+
 #[tokio::test]
 #[ignore = "a benchmark"]
 async fn benchmark_cold_load_to_a_prediction_beside_onnxruntime_web() {
     let ((_folder, folders), server) = (literal_graphs(), Server::start().await);
     let runtime = ["ort.wasm.min.mjs", "ort-wasm-simd-threaded.mjs", "ort-wasm-simd-threaded.wasm"];
     let theirs: usize = runtime.iter().map(|name| compressed(&folders[2].join(name)).len()).sum();
-    let size = |name| {
-        Path::new(env!("TAPSIGHT_SITE")).join(format!("studio/tapsight-worker{name}.br")).metadata().unwrap().len()
-    };
-    let ours = size("_bg.wasm") + size(".js") + size("_loader.js");
+    let ours = runtime_bytes();
     println!(
         "the runtime with Brotli: Tapsight {} KB, onnxruntime-web {} KB, {:.2} of it",
         ours / 1000,
