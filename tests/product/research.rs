@@ -101,6 +101,38 @@ async fn simulated_pilot_and_excluded_sessions_stay_out_of_counts_figures_and_tr
     assert_eq!(restored.sessions("s"), server.sessions("s"));
 }
 
+async fn people_by_menu(server: &Server) -> Vec<String> {
+    let read = async || {
+        research::<Figures>(server, Method::GET, "studies/s/figures", Value::Null)
+            .await
+            .ok()
+            .filter(|it| it.unread == 0)
+    };
+    let errors = until("the figures", read).await.series.into_iter().filter(|it| it.measure == Measure::Errors);
+    errors.map(|it| format!("{}: {}", it.name, it.means[0].unwrap().people)).collect()
+}
+
+#[tokio::test]
+async fn a_menu_that_a_revision_changes_gets_a_line_of_its_own() {
+    let file = |title: &str, items: &str| {
+        format!(
+            "kind = 'menu'\ntitle = '{title}'\nblocks = 2\ndesign = 'within'\n\
+             [[menus]]\nname = 'edit'\nitems = {items}\n[[menus]]\nname = 'file'\nitems = ['Open', 'Save']\n"
+        )
+    };
+    let (first, second) = ("['Cut', 'Copy']", "['Copy', 'Cut']");
+    let server = Server::with_study(&file("A", first)).await;
+    Page::new(&server.url, "s").await.complete().await;
+    for (revises, file) in (1..).zip([file("B", first), file("B", second)]) {
+        assert_eq!(people_by_menu(&server).await, [format!("edit: {revises}"), format!("file: {revises}")]);
+        let revised = json!({ "file": format!("name = 's'\n{file}"), "revises": revises });
+        research::<String>(&server, Method::POST, "studies", revised).await.unwrap();
+        let request = Open { consent: Some(revises + 1), ..consent(None) };
+        Page::open(&server.url, "s", &request).await.unwrap().complete().await;
+    }
+    assert_eq!(people_by_menu(&server).await, ["edit, revision 1: 2", "edit, revision 3: 1", "file: 3"]);
+}
+
 #[tokio::test]
 async fn menus_with_the_same_labels_stay_apart_also_after_a_revision_removes_them() {
     let file = |names: [&str; 2], design: &str| {
@@ -118,17 +150,7 @@ async fn menus_with_the_same_labels_stay_apart_also_after_a_revision_removes_the
     let revised = json!({ "file": format!("name = 's'\n{}", file(["a", "b"], "between")), "revises": 1 });
     research::<String>(&server, Method::POST, "studies", revised).await.unwrap();
 
-    let read = async || {
-        research::<Figures>(&server, Method::GET, "studies/s/figures", Value::Null)
-            .await
-            .ok()
-            .filter(|it| it.unread == 0)
-    };
-    let figures = until("the figures", read).await;
-    let errors = figures.series.iter().filter(|it| it.measure == Measure::Errors);
-    let mut people = Vec::from_iter(errors.map(|it| (it.name.as_str(), it.means[0].unwrap().people)));
-    people.sort_unstable();
-    assert_eq!(people, [("even", 1), ("skewed", 1)]);
+    assert_eq!(people_by_menu(&server).await, ["even: 1", "skewed: 1"]);
     let detail: StudyDetail = research(&server, Method::GET, "studies/s", Value::Null).await.unwrap();
     let finished = Vec::from_iter(detail.overview.tallies.iter().map(|it| (it.condition.as_str(), it.finished)));
     assert_eq!(finished, [("a", 0), ("b", 0), ("all (removed)", 1)]);

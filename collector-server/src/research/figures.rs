@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use tapsight_data::recording::Group;
+use tapsight_study::definition::Definition;
 use tapsight_study::derive::Status;
 use tapsight_study::research::{Figures, Mean, Measure, Series};
 
@@ -25,17 +26,23 @@ fn mean([count, sum, squares]: [f64; 3]) -> Option<Mean> {
 }
 
 /// Of the participants or, with `rehearsal`, of the pilots and simulated sessions. The two are never mixed.
-pub fn figures(reading: &Reading, rehearsal: bool) -> Figures {
+/// Nor are the forms that a menu has had under one name: each goes by the first of `revisions` that has it.
+pub fn figures(reading: &Reading, revisions: &BTreeMap<u32, Definition>, rehearsal: bool) -> Figures {
     let wanted = reading.sessions.iter().filter(|(session, _)| {
         let facts = &session.facts;
         (facts.simulated || facts.pilot) == rehearsal && facts.excluded.is_none() && session.status != Status::Withdrawn
     });
     let read = Vec::from_iter(wanted.clone().filter_map(|(session, digest)| Some((session, digest.as_ref()?))));
     let mut sums: BTreeMap<_, Vec<[f64; 3]>> = BTreeMap::new();
-    for curve in read.iter().flat_map(|(_, digest)| &digest.curves) {
+    let mut forms = BTreeMap::new();
+    let curves = read.iter().flat_map(|(session, digest)| digest.curves.iter().map(|it| (session.facts.revision, it)));
+    for (revision, curve) in curves {
+        let form = *forms.entry((&curve.name, revision)).or_insert_with(|| {
+            revisions.iter().find(|(_, study)| study.has_same_menu(&revisions[&revision], &curve.name)).map(|it| *it.0)
+        });
         // Shorter names first puts a menu of 8 before one of 12.
         let order = if curve.measure == Measure::Dwell { 0 } else { curve.name.len() };
-        let sums = sums.entry((curve.measure, order, &curve.name, curve.predicted)).or_default();
+        let sums = sums.entry((curve.measure, order, &curve.name, form, curve.predicted)).or_default();
         sums.resize(sums.len().max(curve.values.len()), [0.0; 3]);
         for ([count, sum, squares], value) in
             sums.iter_mut().zip(&curve.values).filter_map(|(sums, value)| Some((sums, f64::from((*value)?))))
@@ -44,9 +51,13 @@ pub fn figures(reading: &Reading, rehearsal: bool) -> Figures {
         }
     }
     let series = sums.into_iter().filter(|(_, sums)| !sums.is_empty());
-    let series = series.map(|((measure, _, name, predicted), sums)| Series {
+    let has_other_form = |name, form| forms.iter().any(|(&(other, _), &its)| other == name && its != form);
+    let series = series.map(|((measure, _, name, form, predicted), sums)| Series {
         measure,
-        name: name.clone(),
+        name: match form {
+            Some(revision) if has_other_form(name, form) => format!("{name}, revision {revision}"),
+            _ => name.clone(),
+        },
         predicted,
         means: sums.into_iter().map(mean).collect(),
     });

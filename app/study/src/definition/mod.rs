@@ -234,6 +234,19 @@ impl Definition {
         }
     }
 
+    /// Whether both have a menu of this name, with the same items or pool, frequencies and height of rows.
+    pub fn has_same_menu(&self, other: &Self, name: &str) -> bool {
+        let [own, others] = [self, other].map(|study| {
+            let cell = study.cells().into_iter().find(|cell| cell.name() == name)?;
+            let items = match cell {
+                Cell::Fixed(menu) => vec![menu.items.clone()],
+                Cell::Drawn { organisation, .. } => crate::plan::menus::pool(study, organisation),
+            };
+            Some((items, study.frequencies_in(cell), study.row_height))
+        });
+        own.is_some() && own == others
+    }
+
     /// The names of the conditions among which people are divided.
     pub fn conditions(&self) -> Vec<String> {
         match (self.kind, self.design) {

@@ -1,6 +1,6 @@
 //! Adding, watching and closing studies.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use axum::Json;
@@ -111,5 +111,9 @@ pub async fn figures(
     Query(whose): Query<Whose>,
 ) -> Reply<Figures> {
     let reading = app.reader.read(&app.store, &app.study(&name).await?.definition).await?;
-    Ok(Json(off_thread(move || research::figures::figures(&reading, whose.rehearsal)).await?))
+    let mut revisions = BTreeMap::new();
+    for revision in BTreeSet::from_iter(reading.sessions.iter().map(|(session, _)| session.facts.revision)) {
+        revisions.insert(revision, app.store.definition(&name, revision).await?);
+    }
+    Ok(Json(off_thread(move || research::figures::figures(&reading, &revisions, whose.rehearsal)).await?))
 }
