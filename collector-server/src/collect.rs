@@ -20,6 +20,9 @@ impl Parcel {
         let invalid = |cause: String| Problem::new(Reason::Invalid, cause);
         let upload: Upload = event::FORMAT.read_json(bytes).map_err(|cause| invalid(cause.to_string()))?;
         let mut all = upload.batches.iter().flat_map(|batch| &batch.events);
+        if all.clone().count() as i64 > crate::limits::EVENTS_IN_SESSION {
+            return Err(refusal::session_too_large());
+        }
         let concludes = all.any(|timed| matches!(timed.event, Event::Finished | Event::Withdrew));
         // One spelling for each event lets a repeat be known by its text. A number too large for its type would be
         // written as null, which nothing could read again.

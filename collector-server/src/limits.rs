@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+pub const HEADER_BYTES: usize = 64 << 10;
 /// A page sends at most a tenth of this at a time.
 pub const BODY_BYTES: usize = 2 << 20;
 /// A tracker's file or a rescue file, from the researcher.

@@ -34,6 +34,11 @@ pub fn unavailable() -> Problem {
     Problem::new(Reason::Unavailable, "The server cannot reach its storage just now.")
 }
 
+pub fn session_too_large() -> Problem {
+    let (events, mebibytes) = (crate::limits::EVENTS_IN_SESSION, crate::limits::BYTES_IN_SESSION >> 20);
+    Problem::new(Reason::TooLarge, format!("A session may hold at most {events} events and {mebibytes} MiB."))
+}
+
 pub fn unknown_session() -> Problem {
     Problem::new(Reason::Unauthorized, "The server has no session with this secret.")
 }

@@ -112,7 +112,7 @@ async fn a_faulty_upload_gets_a_clear_refusal_and_stores_nothing() {
         (post().body(good.replace("wheel", "whirl")), Reason::Invalid, "unknown variant `whirl`"),
         (post().body(good.replace("1.5", "1e300")), Reason::Invalid, "out of range"),
         (post().body(good.replace("\"load\":1", "\"load\":2")), Reason::Invalid, "page load"),
-        (post().body(good.replace("\"first\":0", "\"first\":5000000")), Reason::Invalid, "event number"),
+        (post().body(good.replace("\"first\":0", "\"first\":5000000")), Reason::TooLarge, "5000000 events"),
         (post().body(good.replace("[1.5", &"[".repeat(100_000))), Reason::Invalid, "not a valid events file"),
         (
             post().body(bomb.finish().unwrap()).header("content-encoding", "gzip"),
@@ -146,6 +146,11 @@ async fn slow_and_oversized_requests_are_refused_and_hold_up_nobody() {
         String::from_utf8(bytes).unwrap()
     };
     let head = "POST /api/events HTTP/1.1\r\nhost: x\r\n";
+    let with_cookie = |kibibytes: usize| {
+        format!("GET /healthz HTTP/1.1\r\nconnection: close\r\ncookie: {}\r\n\r\n", "a".repeat(kibibytes << 10))
+    };
+    assert!(answer(begin(with_cookie(63)).await).await.contains("200 OK"));
+    assert!(!answer(begin(with_cookie(65)).await).await.contains("200 OK"));
     let mut stalled = Vec::new();
     for _ in 0..100 {
         stalled.push([begin(head.into()).await, begin(format!("{head}content-length: 100\r\n\r\n{{")).await]);

@@ -51,6 +51,7 @@ impl<S: Sync, const LIMIT: usize> FromRequest<S> for Body<LIMIT> {
                 return Err(too_large());
             }
         }
+        bytes.shrink_to_fit();
         Ok(Self(bytes))
     }
 }

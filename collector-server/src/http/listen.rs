@@ -11,7 +11,7 @@ use hyper_util::server::graceful::GracefulShutdown;
 use hyper_util::service::TowerToHyperService;
 use tokio::net::TcpListener;
 
-use crate::limits::SILENCE;
+use crate::limits::{HEADER_BYTES, SILENCE};
 
 /// Pages retry whatever is cut off after this.
 const LAST_REQUESTS: Duration = Duration::from_secs(8);
@@ -20,7 +20,7 @@ const LAST_REQUESTS: Duration = Duration::from_secs(8);
 pub async fn serve(mut listener: TcpListener, router: Router, stop: impl Future<Output = ()>) {
     let (graceful, mut stop) = (GracefulShutdown::new(), std::pin::pin!(stop));
     let mut http = hyper::server::conn::http1::Builder::new();
-    http.timer(TokioTimer::new()).header_read_timeout(SILENCE).max_buf_size(64 << 10);
+    http.timer(TokioTimer::new()).header_read_timeout(SILENCE).max_buf_size(HEADER_BYTES).max_header_size(HEADER_BYTES);
     loop {
         let (stream, peer) = tokio::select! {
             accepted = Listener::accept(&mut listener) => accepted,

@@ -147,22 +147,13 @@ async fn commit(store: &Store, uploads: &[Append]) -> Result<Vec<Outcome>> {
 
 fn refusal(upload: &Append, head: &Head) -> Option<Problem> {
     let events = || upload.batches.iter().flat_map(|batch| &batch.events);
-    let numbered = |batch: &Lines| {
-        (1..=head.loads).contains(&batch.load.into())
-            && i64::from(batch.first) + batch.events.len() as i64 <= limits::EVENTS_IN_SESSION
-    };
-    if !upload.batches.iter().all(numbered) {
-        return Some(Problem::new(
-            Reason::Invalid,
-            "A batch names a page load or an event number that this session cannot have.",
-        ));
+    if !upload.batches.iter().all(|batch| (1..=head.loads).contains(&batch.load.into())) {
+        return Some(Problem::new(Reason::Invalid, "A batch names a page load that this session has not had."));
     }
-    let too_many = head.events + events().count() as i64 > limits::EVENTS_IN_SESSION;
+    let ends = upload.batches.iter().map(|batch| i64::from(batch.first) + batch.events.len() as i64);
+    let too_many = ends.chain([head.events + events().count() as i64]).any(|count| count > limits::EVENTS_IN_SESSION);
     let too_large = head.bytes + events().map(|event| event.len() as i64).sum::<i64>() > limits::BYTES_IN_SESSION;
-    (too_many || too_large).then(|| {
-        let (events, mebibytes) = (limits::EVENTS_IN_SESSION, limits::BYTES_IN_SESSION >> 20);
-        Problem::new(Reason::TooLarge, format!("A session may hold at most {events} events and {mebibytes} MiB."))
-    })
+    (too_many || too_large).then(crate::refusal::session_too_large)
 }
 
 impl Tx {

@@ -41,12 +41,16 @@ pub fn centre(samples: &[Sample]) -> Option<Point> {
     Some(sums(samples)).filter(|sums| sums[2] > 0.0).map(mean)
 }
 
-/// `samples` are in order of time.
-pub fn fixations(samples: &[Sample], px_per_degree: f32) -> Vec<Fixation> {
+fn median_step_ms(samples: &[Sample]) -> Option<f64> {
     let mut steps_ms: Vec<f64> =
         samples.array_windows().map(|[a, b]| b.t_ms - a.t_ms).filter(|&step| step > 0.0).collect();
     steps_ms.sort_unstable_by(f64::total_cmp);
-    let Some(&step_ms) = steps_ms.get(steps_ms.len() / 2) else { return Vec::new() };
+    steps_ms.get(steps_ms.len() / 2).copied()
+}
+
+/// `samples` are in order of time.
+pub fn fixations(samples: &[Sample], px_per_degree: f32) -> Vec<Fixation> {
+    let Some(step_ms) = median_step_ms(samples) else { return Vec::new() };
     let reach = ((WINDOW_MS / 2.0 / step_ms + 0.05).floor() as usize).max(1);
     let degrees = |a: Point, b: Point| (a.x - b.x).hypot(a.y - b.y) / px_per_degree;
     let is_slow = |index: usize| {

@@ -69,18 +69,16 @@ fn read(table: Table, options: &Options) -> Result<Gaze, ReadError> {
 
     goes_back.map_or(Ok(()), Err)?;
 
-    let mut points: Vec<&mut Point> = gaze
-        .fixations
-        .iter_mut()
-        .map(|it| &mut it.at)
-        .chain(samples.iter_mut().filter_map(|it| it.at.as_mut()))
-        .collect();
-    let small = points.iter().filter(|at| at.x.abs() <= 2.0 && at.y.abs() <= 2.0).count();
-    if unit.starts_with("norm") || (unit.is_empty() && 10 * small > 9 * points.len()) {
+    let points = || gaze.fixations.iter().map(|it| it.at).chain(samples.iter().filter_map(|it| it.at));
+    let small = points().filter(|at| at.x.abs() <= 2.0 && at.y.abs() <= 2.0).count();
+    if unit.starts_with("norm") || (unit.is_empty() && 10 * small > 9 * points().count()) {
         let [width, height] = options.screen_for_fractions()?;
-        points.iter_mut().for_each(|at| **at = Point { x: at.x * width, y: at.y * height });
+        for at in gaze.fixations.iter_mut().map(|it| &mut it.at).chain(samples.iter_mut().flat_map(|it| &mut it.at)) {
+            *at = Point { x: at.x * width, y: at.y * height };
+        }
     }
-    samples.sort_by(|a, b| a.t_ms.total_cmp(&b.t_ms));
+    samples.shrink_to_fit();
+    samples.sort_unstable_by(|a, b| a.t_ms.total_cmp(&b.t_ms));
     let unusual = gaze.fixations.iter().filter(|fixation| !USUAL_DURATION_MS.contains(&fixation.duration_ms)).count();
     if 2 * unusual > gaze.fixations.len() {
         return Err(table.fault(
