@@ -20,6 +20,7 @@ impl Parcel {
         let invalid = |cause: String| Problem::new(Reason::Invalid, cause);
         let upload: Upload = event::FORMAT.read_json(bytes).map_err(|cause| invalid(cause.to_string()))?;
         let mut all = upload.batches.iter().flat_map(|batch| &batch.events);
+        // The store would refuse it too, but only after every event had been written out in memory.
         if all.clone().count() as i64 > crate::limits::EVENTS_IN_SESSION {
             return Err(refusal::session_too_large());
         }

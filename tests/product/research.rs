@@ -19,6 +19,17 @@ async fn trained(server: &Server) -> Training {
     until("training", ended).await
 }
 
+/// Once every log has been read.
+async fn all_figures(server: &Server) -> Figures {
+    let read = async || {
+        research::<Figures>(server, Method::GET, "studies/s/figures", Value::Null)
+            .await
+            .ok()
+            .filter(|it| it.unread == 0)
+    };
+    until("the figures", read).await
+}
+
 #[tokio::test]
 async fn simulated_pilot_and_excluded_sessions_stay_out_of_counts_figures_and_training() {
     let server = Server::with_study(&format!("{SHORT_MENU}target = 3")).await;
@@ -33,13 +44,7 @@ async fn simulated_pilot_and_excluded_sessions_stay_out_of_counts_figures_and_tr
     server.command("session exclude s P2 --reason Distracted").ok();
     Page::new(&server.url, "s").await;
 
-    let read = async || {
-        research::<Figures>(&server, Method::GET, "studies/s/figures", Value::Null)
-            .await
-            .ok()
-            .filter(|it| it.unread == 0)
-    };
-    let figures = until("the figures", read).await;
+    let figures = all_figures(&server).await;
     let detail: StudyDetail = research(&server, Method::GET, "studies/s", Value::Null).await.unwrap();
     assert_eq!(
         (detail.simulated, detail.pilots, detail.excluded, detail.overview.tallies[0].finished, figures.people),
@@ -102,13 +107,7 @@ async fn simulated_pilot_and_excluded_sessions_stay_out_of_counts_figures_and_tr
 }
 
 async fn people_by_menu(server: &Server) -> Vec<String> {
-    let read = async || {
-        research::<Figures>(server, Method::GET, "studies/s/figures", Value::Null)
-            .await
-            .ok()
-            .filter(|it| it.unread == 0)
-    };
-    let errors = until("the figures", read).await.series.into_iter().filter(|it| it.measure == Measure::Errors);
+    let errors = all_figures(server).await.series.into_iter().filter(|it| it.measure == Measure::Errors);
     errors.map(|it| format!("{}: {}", it.name, it.means[0].unwrap().people)).collect()
 }
 
