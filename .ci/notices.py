@@ -1,4 +1,4 @@
-"""Prints the notices for all that the executable holds: crates for this machine and the browser, and the models' data."""
+"""Prints the notices for all that the executable holds: NOTICES.txt, then the native and browser crates."""
 
 import json
 import re
@@ -18,12 +18,7 @@ linked = {
     for packages in ["-p collector-server", BROWSER]
     for line in cargo(f"tree --edges normal,no-proc-macro --prefix none {packages}").splitlines()
 }
-print("Tapsight's third-party notices\n\nTHE SHIPPED MODELS\n")
-for card in sorted(Path("models/shipped").glob("*-card.json")):
-    print(card.name, *json.loads(card.read_text())["notes"], sep="\n  - ", end="\n\n")
-print(
-    "ICONS\n\nLucide (https://lucide.dev), under the ISC licence. Copyright (c) Lucide Contributors, and in part Cole Bemis (Feather, MIT).\n"
-)
+print(Path("NOTICES.txt").read_text(), end="\n\n")
 
 print("CRATES\n")
 users: dict[str, list[str]] = defaultdict(list)
