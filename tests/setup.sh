@@ -33,3 +33,18 @@ if ! cmp -s tests/oracles/requirements.txt "$tools/python/requirements.txt"; the
   cp tests/oracles/requirements.txt "$tools/python/"
 fi
 export TAPSIGHT_TEST_PYTHON=$tools/python/bin/python
+
+# Bun 0.0.38 holds the JavaScript engine of iOS 15. It exists only for x86-64, and needs OpenSSL 1.1 from conda-forge.
+old_engine=$tools/old-engine
+if [ ! -e "$old_engine/ready" ] && [ "$(uname -m)" = x86_64 ] && command -v micromamba >/dev/null; then
+  npm install --silent --ignore-scripts --prefix "$old_engine" bun-cli-linux-x64@0.0.38
+  micromamba create --quiet --yes --prefix "$old_engine/openssl" --override-channels --channel conda-forge openssl=1.1.1
+  chmod +x "$old_engine/node_modules/bun-cli-linux-x64/bin/bun"
+  touch "$old_engine/ready"
+fi
+export TAPSIGHT_TEST_OLD_ENGINE=$old_engine
+
+# The tests that this machine can run, as a filter for `cargo nextest`.
+can_run='all()'
+[ -e "$old_engine/ready" ] || can_run+=' & not test(old_engine::)'
+[ -n "${TAPSIGHT_REFERENCE_DATA:-}" ] || can_run+=' & not test(/::(benchmark_)?reference_/)'

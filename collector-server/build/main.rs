@@ -8,6 +8,8 @@ use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 
+use crate::wasm::Host;
+
 /// Names a folder of built pages, to use in place of building them.
 const PAGES: &str = "TAPSIGHT_PAGES";
 
@@ -30,7 +32,9 @@ fn main() -> Result<()> {
 fn build() -> Result<PathBuf> {
     let package = PathBuf::from(env::var_os("CARGO_MANIFEST_DIR").context("cargo sets CARGO_MANIFEST_DIR")?);
     let root = package.parent().context("the package lies in a workspace")?;
-    for source in ["Cargo.toml", "Cargo.lock", "app", "models/data", "models/predict", "models/shipped", "public"] {
+    for source in
+        ["Cargo.toml", "Cargo.lock", "NOTICES.txt", "app", "models/data", "models/predict", "models/shipped", "public"]
+    {
         println!("cargo::rerun-if-changed={}", root.join(source).display());
     }
     // OUT_DIR is <target>/<profile>/build/<package>/out. Every profile and command shares <target>/wasm.
@@ -56,11 +60,12 @@ fn build() -> Result<PathBuf> {
             &root.join("public/participant.html"),
             folder,
             &format!("../{folder}/"),
-            wasm::bind(&participant, module, true)?,
+            wasm::bind(&participant, module, Host::Participant)?,
         )?;
     }
-    site.page(&root.join("public/studio.html"), "studio", "", wasm::bind(&studio, "tapsight-studio", true)?)?;
-    site.worker("studio", wasm::bind(&studio, "tapsight-worker", false)?)?;
+    site.page(&root.join("public/studio.html"), "studio", "", wasm::bind(&studio, "tapsight-studio", Host::Studio)?)?;
+    site.worker("studio", wasm::bind(&studio, "tapsight-worker", Host::Worker)?)?;
+    site.write("studio/NOTICES.txt", &fs::read(root.join("NOTICES.txt"))?)?;
     site.copy(&root.join("models/shipped"), "studio/shipped")?;
     site.finish()
 }

@@ -14,6 +14,20 @@ pub struct Site {
     written: HashSet<PathBuf>,
 }
 
+/// Starts the module. If it does not load, or fails before its first screen, the page's own explanation takes its place.
+fn boot_script(base: &str, name: &str) -> String {
+    format!(
+        "const boot = document.getElementById('boot');\n\
+         const explain = () => {{ boot.dataset.screen = 'blocked'; document.body.textContent = ''; document.body.append(boot); }};\n\
+         const isOurs = error => error && (error.name == 'RuntimeError' || String(error.stack).includes('{name}'));\n\
+         const check = error => isOurs(error) && document.querySelector('[data-screen=loading]') && explain();\n\
+         addEventListener('error', event => check(event.error));\n\
+         addEventListener('unhandledrejection', event => check(event.reason));\n\
+         import('./{name}.js').then(page => page.default({{ module_or_path: '{base}{name}_bg.wasm' }}))\
+         .catch(error => {{ explain(); throw error; }});\n"
+    )
+}
+
 impl Site {
     pub fn new(folder: PathBuf) -> Self {
         Self { folder, written: HashSet::new() }
@@ -45,10 +59,7 @@ impl Site {
                 html.push('\n');
             }
         }
-        let boot = format!(
-            "import('./{name}.js').then(page => page.default({{ module_or_path: '{base}{name}_bg.wasm' }}))\
-             .catch(error => {{ document.getElementById('boot').dataset.screen = 'blocked'; throw error; }});\n"
-        );
+        let boot = boot_script(base, name);
         self.write(&format!("{page}/index.html"), html.as_bytes())?;
         self.write(&format!("{page}/style.css"), styles.as_bytes())?;
         self.write(&format!("{page}/boot.js"), boot.as_bytes())?;
@@ -78,7 +89,7 @@ impl Site {
         Ok(())
     }
 
-    fn write(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
+    pub fn write(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
         let [plain, brotli, gzip] = ["", ".br", ".gz"].map(|ending| self.folder.join(format!("{name}{ending}")));
         // Compressing the worker takes many seconds, so an unchanged file stays. The plain one is written last.
         if !fs::read(&plain).is_ok_and(|earlier| earlier == bytes) {

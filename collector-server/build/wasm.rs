@@ -50,20 +50,41 @@ pub struct Bound {
     pub module: Vec<u8>,
 }
 
-/// A page's script is an ES module. A worker's is a classic script, as Trunk makes it.
-pub fn bind(folder: &Path, name: &'static str, for_page: bool) -> Result<Bound> {
+#[derive(Clone, Copy, PartialEq)]
+pub enum Host {
+    /// A page that must run on old phones. Its script is an ES module.
+    Participant,
+    Studio,
+    /// Its script is a classic one, as Trunk makes it.
+    Worker,
+}
+
+/// Marks reference types as off in the module's list of features, since the standard library comes with them on.
+/// Otherwise wasm-bindgen keeps JavaScript's values in an `externref` table, on which iOS 15 to 16.3 traps.
+fn turn_off_reference_types(module: &mut [u8]) -> Result<()> {
+    const ENTRY: &[u8] = b"+\x0freference-types";
+    let entry = module.windows(ENTRY.len()).rposition(|bytes| bytes == ENTRY);
+    module[entry.context("the module does not list its features")?] = b'-';
+    Ok(())
+}
+
+pub fn bind(folder: &Path, name: &'static str, host: Host) -> Result<Bound> {
     let (input, out) = (folder.join(format!("{name}.wasm")), folder.join("bound"));
     let (script, module) = (out.join(format!("{name}.js")), out.join(format!("{name}_bg.wasm")));
     let modified = |file: &Path| file.metadata().and_then(|metadata| metadata.modified()).ok();
     if modified(&script).min(modified(&module)) <= modified(&input) {
         let mut bindgen = Bindgen::new();
-        if for_page {
-            bindgen.web(true)?
-        } else {
+        if host == Host::Worker {
             bindgen.no_modules(true)?
+        } else {
+            bindgen.web(true)?
         };
+        let mut bytes = fs::read(&input)?;
+        if host == Host::Participant {
+            turn_off_reference_types(&mut bytes)?;
+        }
         bindgen
-            .input_path(&input)
+            .input_bytes(name, bytes)
             .out_name(name)
             .remove_name_section(true)
             .remove_producers_section(true)

@@ -1,20 +1,26 @@
 //! Who gets a session, in which condition, and who may go on with one.
 
 use tapsight_study::api::{Open, Opened, Problem, Reason};
-use tapsight_study::derive::{History, Status};
+use tapsight_study::derive::Status;
 use tapsight_study::plan::Plan;
+use tapsight_study::recruiter::Service;
 use tapsight_study::research::Tally;
 
 use crate::refusal::{self, Refusal};
-use crate::store::{Actor, NewSession, Store, Study, Tx};
+use crate::store::{Actor, NewSession, Session, Store, Study, Tx};
 use crate::{limits, secrets};
 
-/// Why a study takes nobody new. `tallies` matter only where it has a target.
-pub fn unavailable(study: &Study, tallies: &[Tally]) -> Option<Problem> {
+/// Whether every place is taken. `tallies` matter only where the study has a target.
+pub fn is_full(study: &Study, tallies: &[Tally]) -> bool {
     let reached = |target| tallies.iter().all(|tally| tally.taken() >= target);
+    study.sessions >= limits::SESSIONS_IN_STUDY || study.definition.target.is_some_and(reached)
+}
+
+/// Why a study takes nobody new.
+pub fn unavailable(study: &Study, tallies: &[Tally]) -> Option<Problem> {
     if study.closed {
         Some(Problem::new(Reason::Closed, "This study is closed. Thank you for your interest."))
-    } else if study.sessions >= limits::SESSIONS_IN_STUDY || study.definition.target.is_some_and(reached) {
+    } else if is_full(study, tallies) {
         Some(Problem::new(Reason::Full, "This study is full. Thank you for your interest."))
     } else {
         None
@@ -47,7 +53,9 @@ pub async fn open(
             tx.session_by_secret(&request.secret).await?.ok_or_else(refusal::unknown_session)?
         }
     };
-    let (session, status) = (session.facts.id, session.status);
+    readmit(&mut tx, &session, request, actor).await?;
+    let status = session.status;
+    let session = session.facts.id;
     // Coming back to a session that is over changes none of its data.
     let load =
         if status == Status::Unfinished { tx.add_load(&session, &request.nonce, &request.browser).await? } else { 0 };
@@ -57,10 +65,33 @@ pub async fn open(
     }
     tx.commit().await?;
 
-    let (plan, log) = store.log(&session).await?.ok_or_else(refusal::unknown_session)?;
-    let history = History::new(&plan, &log);
-    let (step, withdrawn) = (history.next_step, history.status() == Status::Withdrawn);
-    Ok(Opened { session, load, plan, step, withdrawn })
+    let outline = store.outline(&session).await?.ok_or_else(refusal::unknown_session)?;
+    let history = outline.history();
+    let step = history.next_step;
+    let withdrawn = history.status() == Status::Withdrawn;
+    Ok(Opened { session, load, plan: outline.into_plan(), step, withdrawn })
+}
+
+/// Checks a request for a session before it changes anything, so that one that is turned away stops no working page.
+async fn readmit(tx: &mut Tx, session: &Session, request: &Open, actor: Actor) -> Result<(), Refusal> {
+    let submissions = request.identity.submission.as_ref().zip(session.identity.submission.as_ref());
+    let other_submission = submissions.filter(|(given, stored)| given != stored).map(|(given, _)| given);
+    if session.status == Status::Complete && other_submission.is_some() {
+        let message = "You have completed this study before, and it can be done only once.";
+        return Err(Problem::new(Reason::TakenPart, message).into());
+    }
+    if session.status != Status::Unfinished {
+        return Ok(());
+    }
+    let needs = tx.definition(&session.study, session.facts.revision).await?.needs();
+    if let Some(message) = needs.refusal(&request.device).filter(|_| actor != Actor::Program) {
+        return Err(Problem::new(Reason::WrongDevice, message).into());
+    }
+    // The person gave up one submission and has taken another, which is the one to be paid.
+    if let Some(submission) = other_submission.filter(|_| request.identity.refusal(Service::Link).is_none()) {
+        tx.set_submission(&session.facts.id, submission).await?;
+    }
+    Ok(())
 }
 
 /// The session for a secret that the store does not know.
@@ -73,6 +104,10 @@ async fn newcomer(
 ) -> Result<String, Refusal> {
     let (definition, identity) = (&study.definition, &request.identity);
     if let Some(message) = identity.refusal(definition.recruiter.service).filter(|_| actor != Actor::Program) {
+        return Err(Problem::new(Reason::BadLink, message).into());
+    }
+    if actor == Actor::Participant && identity.has_pilots_form() {
+        let message = "This pilot link is no longer valid. Make a new one with Pilot in the dashboard.";
         return Err(Problem::new(Reason::BadLink, message).into());
     }
     if let Some(participant) = &identity.participant

@@ -1,10 +1,11 @@
 //! Takes events in, and gives the completion code for a complete session. The server and `import` share it.
 
 use tapsight_study::api::{Problem, Reason, Saved, Ticket, Upload};
-use tapsight_study::derive::{History, Status};
+use tapsight_study::derive::Status;
 use tapsight_study::event::{self, Event, Timed};
 use tapsight_study::recruiter::Exit;
 
+use crate::completion::Completions;
 use crate::refusal::{self, Refusal};
 use crate::store::{Append, Appender, Lines, Session, Store};
 
@@ -52,7 +53,9 @@ impl Parcel {
         let saved = appender.append(self.append).await?;
         // A page may close before it asks for its code, and its place must still count as finished or free.
         if let Some(ticket) = ticket {
-            judge(store, &ticket).await?;
+            // It goes on to the end also if the page has closed, since it may be erasing a withdrawn person's events.
+            let store = store.clone();
+            tokio::spawn(async move { judge(&store, &ticket).await }).await.map_err(anyhow::Error::from)??;
         }
         Ok(saved)
     }
@@ -61,12 +64,20 @@ impl Parcel {
 /// Brings a session's status up to date with its log. For an unfinished one, also says what is missing.
 pub async fn judge(store: &Store, ticket: &Ticket) -> Result<(Session, String), Refusal> {
     let mut session = store.session_of(ticket).await?.ok_or_else(refusal::unknown_session)?;
-    let (plan, log) = store.log(&session.facts.id).await?.ok_or_else(refusal::unknown_session)?;
-    let history = History::new(&plan, &log);
+    let outline = store.outline(&session.facts.id).await?.ok_or_else(refusal::unknown_session)?;
+    let history = outline.history();
     // Once earned, a code stays earned, also while a later page load's events are on their way.
-    if ![session.status, Status::Unfinished].contains(&history.status()) {
-        session.status = history.status();
-        store.set_status(&session.facts.id, session.status).await?;
+    match history.status() {
+        status if status == session.status => {}
+        Status::Unfinished => {}
+        Status::Complete => {
+            store.set_complete(&session.facts.id).await?;
+            session.status = Status::Complete;
+        }
+        Status::Withdrawn => {
+            store.withdraw(&session.facts.id, history.next_step).await?;
+            session.status = Status::Withdrawn;
+        }
     }
     Ok((session, history.progress()))
 }
@@ -80,6 +91,10 @@ pub async fn finish(store: &Store, ticket: &Ticket) -> Result<Exit, Refusal> {
     if session.status != Status::Complete {
         return Err(Problem::new(Reason::Incomplete, format!("The session is {}: {progress}.", session.status)).into());
     }
-    let definition = store.definition(&session.study, session.facts.revision).await?;
-    Ok(definition.recruiter.completion(&session.code, session.identity.participant.as_deref()))
+    let completions = Completions::load(store, &session.study, &[&session]).await?;
+    let revision = completions.revision_for(&session);
+    if session.exit_revision != Some(revision) {
+        store.set_exit_revision(&session.facts.id, revision).await?;
+    }
+    Ok(completions.exit(&session))
 }

@@ -1,5 +1,6 @@
 //! Reading and writing users' files, with errors that name them.
 
+use std::borrow::Cow;
 use std::fs;
 use std::io::Read;
 use std::path::Path;
@@ -20,12 +21,43 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
     read().with_context(|| path.display().to_string())
 }
 
+/// UTF-8, or what a byte-order mark says. Also gives whether any bytes were unreadable, and so have been replaced.
+pub fn decode(bytes: &[u8]) -> (Cow<'_, str>, bool) {
+    let (text, _, has_errors) = encoding_rs::UTF_8.decode(bytes);
+    (text, has_errors)
+}
+
 /// Reads a text file with `reader`.
 pub fn parse<T, E: Into<anyhow::Error>>(path: &Path, reader: impl FnOnce(&str) -> Result<T, E>) -> Result<T> {
     let bytes = read(path)?;
-    let parsed =
-        tapsight_data::text(&bytes).map_err(anyhow::Error::from).and_then(|text| reader(text).map_err(Into::into));
-    parsed.with_context(|| path.display().to_string())
+    let (text, has_errors) = decode(&bytes);
+    if has_errors {
+        tapsight_data::check_decoded(&text).with_context(|| path.display().to_string())?;
+    }
+    reader(&text).map_err(Into::into).with_context(|| path.display().to_string())
+}
+
+/// Makes an empty file that only its owner can read, unless it exists.
+pub fn create_private(path: &Path) -> Result<()> {
+    let mut options = fs::File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    match options.write(true).create_new(true).open(path) {
+        Err(error) if !path.exists() => Err(error).with_context(|| path.display().to_string()),
+        _ => Ok(()),
+    }
+}
+
+/// Makes a file that everyone can read its owner's alone. One that is shared with a group only stays so.
+pub fn hide_from_others(path: &Path) {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::PermissionsExt;
+        if path.metadata().is_ok_and(|file| file.permissions().mode() & 0o004 != 0) {
+            // Only the owner can change it.
+            fs::set_permissions(path, fs::Permissions::from_mode(0o600)).ok();
+        }
+    }
 }
 
 pub fn create(path: &Path) -> Result<std::io::BufWriter<fs::File>> {

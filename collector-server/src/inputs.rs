@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use tapsight_data::attention::Method;
-use tapsight_data::menu::Sequence;
+use tapsight_data::menu::{LAPSE_RULE, Sequence};
 use tapsight_data::recording::Recording;
 use tapsight_data::table::{self, Times};
 use tapsight_predict::ModelFiles;
@@ -15,6 +15,7 @@ use tapsight_predict::menu::{self, MenuModel};
 use tapsight_train::Dataset;
 
 use crate::commands::export;
+use crate::scratch::{self, Scratch};
 use crate::{embedded, files};
 
 /// Stands for the shipped model where a model's folder is expected.
@@ -26,8 +27,10 @@ fn find(input: &Path, endings: &[&str], exported: fn(&str) -> bool, what: &str) 
         return Ok(vec![input.into()]);
     }
     let mut found = Vec::new();
-    let hidden =
-        |entry: &walkdir::DirEntry| entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".");
+    let hidden = |entry: &walkdir::DirEntry| {
+        let name = entry.file_name().to_string_lossy();
+        entry.depth() > 0 && (name.starts_with('.') || name.starts_with(scratch::PREFIX))
+    };
     let mut entries = walkdir::WalkDir::new(input)
         .follow_links(true)
         .sort_by_file_name()
@@ -36,14 +39,7 @@ fn find(input: &Path, endings: &[&str], exported: fn(&str) -> bool, what: &str) 
     while let Some(entry) = entries.next() {
         let path = entry?.into_path();
         if let Some(manifest) = export::Manifest::read(&path)? {
-            found.extend(
-                manifest
-                    .files
-                    .keys()
-                    .filter(|name| exported(name))
-                    .map(|name| path.join(name))
-                    .filter(|file| file.exists()),
-            );
+            found.extend(manifest.whole_files(&path, exported)?);
             entries.skip_current_dir();
         } else if path.is_file()
             && path.extension().is_some_and(|ending| endings.iter().any(|it| ending.eq_ignore_ascii_case(it)))
@@ -83,7 +79,16 @@ fn short_name(path: &Path) -> String {
 pub fn tables(inputs: &[PathBuf]) -> Result<Vec<Dataset<Sequence>>> {
     let mut datasets: Vec<Dataset<Sequence>> = Vec::new();
     for file in all_files(inputs, table_files)? {
-        let items = files::parse(&file, |text| table::read(text, Times::Required).map(|table| table.sequences))?;
+        let (items, lapses) = files::parse(&file, |text| {
+            table::read(text, Times::Required).map(|table| (table.sequences, table.lapses))
+        })?;
+        if lapses > 0 {
+            let (subject, times) = match lapses {
+                1 => ("trial is a lapse", "its time is"),
+                _ => ("trials are lapses", "their times are"),
+            };
+            eprintln!("{}: {lapses} {subject} ({LAPSE_RULE}), and {times} not used.", file.display());
+        }
         let name = short_name(&file);
         let twins = datasets.iter().filter(|set| set.name.starts_with(&name)).count();
         datasets.push(Dataset { name: if twins == 0 { name } else { format!("{name} ({})", twins + 1) }, items });
@@ -95,12 +100,26 @@ pub fn recording_files(inputs: &[PathBuf]) -> Result<Vec<PathBuf>> {
     all_files(inputs, |input| find(input, &["json"], |name| name.starts_with("recordings/"), "recording"))
 }
 
-pub fn recording(file: &Path) -> Result<Recording> {
-    let mut recording = Recording::read(&files::read(file)?).with_context(|| file.display().to_string())?;
+/// Whether the file is as an export beside it has written it.
+fn is_as_exported(file: &Path) -> bool {
+    let Some(folder) = file.ancestors().nth(2) else { return false };
+    let Ok(Some(manifest)) = export::Manifest::read(folder) else { return false };
+    manifest.whole_files(folder, |name| folder.join(name) == file).is_ok_and(|files| !files.is_empty())
+}
+
+/// None for an impossible recording in an export, which must not keep anyone from reading the others.
+pub fn recording(file: &Path) -> Result<Option<Recording>> {
+    let read = files::parse(file, |text| Recording::read(text.as_bytes()));
+    let is_impossible = !read.as_ref().is_ok_and(|recording| recording.check_plausible().is_ok());
+    if is_impossible && is_as_exported(file) {
+        eprintln!("{} has impossible numbers, and is left out.", file.display());
+        return Ok(None);
+    }
+    let mut recording = read?;
     if recording.participant.is_empty() {
         recording.participant.clone_from(&recording.id);
     }
-    Ok(recording)
+    Ok(Some(recording))
 }
 
 /// One dataset for each folder that holds any.
@@ -108,9 +127,10 @@ pub fn recordings(inputs: &[PathBuf]) -> Result<Vec<Dataset<Recording>>> {
     let mut datasets: Vec<Dataset<Recording>> = Vec::new();
     for file in recording_files(inputs)? {
         let name = short_name(std::path::absolute(&file)?.parent().unwrap_or(&file));
+        let Some(recording) = recording(&file)? else { continue };
         match datasets.iter_mut().find(|set| set.name == name) {
-            Some(set) => set.items.push(recording(&file)?),
-            None => datasets.push(Dataset { name, items: vec![recording(&file)?] }),
+            Some(set) => set.items.push(recording),
+            None => datasets.push(Dataset { name, items: vec![recording] }),
         }
     }
     Ok(datasets)
@@ -134,14 +154,24 @@ fn model<T>(
     load(model).with_context(|| folder.map_or("the shipped model".into(), |folder| folder.display().to_string()))
 }
 
+/// A model from a folder is checked against its card.
 pub fn menu_model(folder: Option<&Path>) -> Result<(MenuModel, ModelFiles)> {
-    model(folder, menu::FILES, |files| Ok((MenuModel::load(&files)?, files)))
+    model(folder, menu::FILES, |files| {
+        let mut model = MenuModel::load(&files)?;
+        if folder.is_some() {
+            model.verify(&files)?;
+        }
+        Ok((model, files))
+    })
 }
 
 /// The model of `method`, or the best one there is, and the files of every method that was looked for.
 pub fn attention_model(folder: Option<&Path>, method: Option<Method>) -> Result<(AttentionModel, ModelFiles)> {
     let methods = method.map_or(Method::ALL.to_vec(), |method| vec![method]);
     model(folder, &Vec::from_iter(methods.iter().flat_map(|&method| attention::files(method)).copied()), |files| {
+        for method in attention::methods(&files).into_iter().filter(|_| folder.is_some()) {
+            AttentionModel::load(&files, method)?.verify(&files)?;
+        }
         let best = attention::methods(&files).first().copied().unwrap_or(methods[0]);
         Ok((AttentionModel::load(&files, best)?, files))
     })
@@ -159,15 +189,18 @@ pub fn check_model_folder(folder: &Path, card: &str) -> Result<()> {
     Ok(())
 }
 
-/// Replaces the earlier model of these `names` in `folder`, if there is one.
+/// Replaces the earlier model of these `names` in `folder`, if there is one, but only once every new file is on disk.
 pub fn save_model(model: &ModelFiles, names: &[&'static str], folder: &Path) -> Result<()> {
+    let draft = Scratch::new_in(folder)?;
+    for (name, bytes) in &model.0 {
+        let write = |mut file: std::fs::File| file.write_all(bytes).and_then(|()| file.sync_all());
+        let written = std::fs::File::create(draft.path().join(name)).and_then(write);
+        written.with_context(|| folder.join(name).display().to_string())?;
+    }
     for &name in names {
         let path = folder.join(name);
         match model.0.get(name) {
-            Some(bytes) => {
-                let mut file = files::create(&path)?;
-                file.write_all(bytes).and_then(|()| file.flush()).with_context(|| path.display().to_string())?;
-            }
+            Some(_) => std::fs::rename(draft.path().join(name), &path).with_context(|| path.display().to_string())?,
             None if path.exists() => std::fs::remove_file(&path)?,
             None => {}
         }

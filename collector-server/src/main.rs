@@ -4,6 +4,7 @@ mod admission;
 mod background;
 mod collect;
 mod commands;
+mod completion;
 mod embedded;
 mod files;
 mod http;
@@ -11,6 +12,7 @@ mod inputs;
 mod limits;
 mod refusal;
 mod research;
+mod scratch;
 mod secrets;
 mod store;
 
@@ -20,6 +22,9 @@ use std::process::ExitCode;
 use clap::Parser;
 
 fn main() -> ExitCode {
+    if scratch::watch_if_asked() {
+        return ExitCode::SUCCESS;
+    }
     background::lower_process_if_asked();
     let Err(error) = commands::Cli::parse().run() else { return ExitCode::SUCCESS };
     // A reader such as `head` has all that it wanted.

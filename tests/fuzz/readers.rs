@@ -3,7 +3,6 @@
 use tapsight_data::recording::Recording;
 use tapsight_data::table::{self, Times};
 use tapsight_data::tracker::{self, Eye, Options, TimeUnit};
-use tapsight_project::menu::MenuDesign;
 use tapsight_study::api::Upload;
 use tapsight_study::definition::{Definition, Kind};
 use tapsight_study::derive::replay::{Clip, parts};
@@ -28,7 +27,7 @@ pub fn read(reader: &str, bytes: &[u8]) -> bool {
             };
             tracker::read(text, &Options::default()).is_ok() | tracker::read(text, &given).is_ok()
         }
-        "table" => table::read(text, Times::Required).is_ok() | MenuDesign::read_sheet(text).is_ok(),
+        "table" => table::read(text, Times::Required).is_ok() | tapsight_data::list::read(text, None).is_ok(),
         _ => panic!("there is no reader {reader}"),
     }
 }
@@ -37,11 +36,7 @@ fn derive(upload: Upload) {
     let mut events = Vec::new();
     // The server refuses other numbers.
     for batch in upload.batches.into_iter().filter(|batch| batch.first < 5_000_000) {
-        events.extend((batch.first..).zip(batch.events).map(|(number, timed)| Stored {
-            load: batch.load,
-            number,
-            timed,
-        }));
+        events.extend((batch.first..).zip(batch.events).map(|(number, timed)| Stored::new(batch.load, number, timed)));
     }
     let (log, facts) = (Log::new(events, 2), Facts::default());
     for kind in Kind::ALL {

@@ -82,9 +82,12 @@ fn editor(application: Application, seed: u64) -> Recording {
     Recording { duration_ms: 30_000.0, ..Recording::of_boxes(Screen::new(1440.0, 900.0), boxes) }
 }
 
+/// The pointer's lead here was learned from made-up moments, so this is no evidence about people.
+/// `reference_people_look_at_the_pointer_when_the_model_says_so` is.
 #[test]
-fn in_the_real_editor_maps_are_probabilities_and_follow_the_caret_and_the_pointer() {
+fn in_an_editor_maps_are_probabilities_and_follow_the_input_used_last_as_the_card_says_was_simulated() {
     let mut model = shipped(Method::Mixture);
+    assert!(model.card.sources.iter().any(|source| source.simulated && source.name.contains("pointer's lead")));
     for (seed, application) in (1..).zip(Application::ALL) {
         let mut recording = editor(application, seed);
         let area = |wanted| recording.boxes_at(0.0).find(|(group, _)| *group == wanted).unwrap().1;
@@ -201,8 +204,33 @@ fn either_method_trains_from_scratch_or_from_the_shipped_model() {
 }
 
 #[test]
-fn on_people_left_out_the_mixture_doubles_the_papers_online_nss() {
-    let Some(folder) = reference("attention") else { return };
+#[ignore = "needs the reference data"]
+fn reference_people_look_at_the_pointer_when_the_model_says_so() {
+    let mut model = shipped(Method::Mixture);
+    // By whether the model's peak is near the pointer: how many fixations are, and how many there are.
+    let mut counts = [[0.0; 2]; 2];
+    for file in std::fs::read_dir(reference("attention/pointing/test")).unwrap() {
+        let recording = Recording::read(&std::fs::read(file.unwrap().path()).unwrap()).unwrap();
+        let features = Features::new(&recording);
+        for &(t_ms, _, x, y) in recording.fixations.iter().step_by(3) {
+            let Some(pointer) = recording.mouse_at(t_ms) else { continue };
+            let peak = guesses(model.map_at(&features, Mode::Online, t_ms).unwrap().view(), features.grid)[0];
+            let [near, all] = &mut counts[usize::from(is_near(peak, pointer, features.grid))];
+            *near += f64::from(is_near(Point { x, y }, pointer, features.grid));
+            *all += 1.0;
+        }
+    }
+    let [otherwise, when_it_says_so] = counts.map(|[near, all]| near / all);
+    println!(
+        "gaze is near the pointer {when_it_says_so:.2} of the time when the peak is, else {otherwise:.2}: {counts:?}"
+    );
+    assert!(counts[1][1] > 50.0 && when_it_says_so > 2.0 * otherwise, "{counts:?}");
+}
+
+#[test]
+#[ignore = "needs the reference data"]
+fn reference_people_left_out_get_twice_the_papers_online_nss_from_the_mixture() {
+    let folder = reference("attention");
     let (report, warning) = evaluate(&folder, "typing/test pointing/test");
     assert!(warning.is_empty());
     for (set, papers_reference) in [("typing/test", 2.3), ("pointing/test", 1.0)] {
@@ -252,8 +280,9 @@ fn benchmark_an_online_frame_through_an_hour() {
 
 #[test]
 #[ignore = "a benchmark"]
-fn benchmark_training_attention_on_all_reference_data() {
-    let (Some(data), out) = (reference("attention"), tempfile::tempdir().unwrap()) else { return };
+fn benchmark_reference_data_trains_both_attention_methods() {
+    let data = reference("attention");
+    let out = tempfile::tempdir().unwrap();
     for method in Method::ALL {
         let (began, mut command) =
             (Instant::now(), tapsight(out.path(), &format!("train attention --method {method} --out model")));

@@ -30,6 +30,16 @@ fn the_token_is_made_once_and_only_its_owner_can_read_it() {
 }
 
 #[tokio::test]
+async fn the_executable_and_the_studio_carry_the_notices() {
+    let server = Server::start().await;
+    let notices = read(root().join("NOTICES.txt"));
+    assert!(["GloVe", "Lucide"].iter().all(|name| notices.contains(name)));
+    assert_eq!(tapsight(server.path(), "notices").ok(), notices);
+    let served = api::client().get(format!("{}/studio/NOTICES.txt", server.url)).send().await.unwrap();
+    assert_eq!(served.text().await.unwrap(), notices);
+}
+
+#[tokio::test]
 async fn bad_input_gets_one_message_that_names_the_file_the_place_and_the_cause() {
     let place = Place::new().await;
     place.add("s", SHORT_MENU);
@@ -46,7 +56,7 @@ async fn bad_input_gets_one_message_that_names_the_file_the_place_and_the_cause(
         ),
         (fails("b.toml", "name = 's'\nkind = 'menu'", "study add b.toml"), "b.toml: the study s exists"),
         (fails("t.csv", table, "predict menu t.csv"), "t.csv: line 2: target_position is 9, but the menu has 8 items"),
-        (fails("u.csv", "a,b\n1,2\n", "predict menu u.csv"), "u.csv: it has several columns, but no header"),
+        (fails("u.csv", "Open,1\nSave,many\nQuit,2\n", "predict menu u.csv"), "u.csv: line 2"),
         (
             fails("r.json", "{\"format\": \"recording/1\"}", "predict attention r.json --mode static --out x"),
             "r.json: not a valid recording file: missing field `id` at line 1",

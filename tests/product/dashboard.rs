@@ -10,10 +10,6 @@ use crate::support::server::Server;
 use crate::support::studio::{HOSTILE, READY, SHOWN_TIMES, dashboard, open};
 use crate::support::*;
 
-async fn view(browser: &Browser, name: &str) {
-    browser.press(&format!(".views [href$={name}]")).await;
-}
-
 #[tokio::test]
 async fn two_menus_go_from_the_studio_through_a_study_to_a_model_that_the_studio_uses() {
     let server = Server::start().await;
@@ -30,6 +26,9 @@ async fn two_menus_go_from_the_studio_through_a_study_to_a_model_that_the_studio
     browser.fill("[name=token]", TOKEN).await;
     browser.act_on("launch").await;
     browser.says("[data-caution]", "--listen 0.0.0.0:").await;
+    browser.says("[data-state]", "Closed").await;
+    browser.act_on("open-or-close").await;
+    browser.says("[data-state]", "Open").await;
 
     let phone = Browser::phone().await;
     phone.go(&browser.eval::<String>("$('[data-link]').value").await).await;
@@ -44,7 +43,7 @@ async fn two_menus_go_from_the_studio_through_a_study_to_a_model_that_the_studio
         .await;
     browser.says("[data-study]", "Not counted: 3 simulated sessions").await;
     browser.portraits("dashboard-overview").await;
-    view(&browser, "figures").await;
+    browser.view("figures").await;
     browser.says("[data-people]", "8 participants").await;
     browser.charts_painted(3).await;
     assert_eq!(
@@ -53,7 +52,7 @@ async fn two_menus_go_from_the_studio_through_a_study_to_a_model_that_the_studio
     );
     browser.portraits("dashboard-figures").await;
 
-    view(&browser, "model").await;
+    browser.view("model").await;
     browser.act_on("train").await;
     browser.area("[data-job=running]").await;
     browser.screenshot("dashboard-training").await;
@@ -63,7 +62,7 @@ async fn two_menus_go_from_the_studio_through_a_study_to_a_model_that_the_studio
     browser.wait("$('[data-job=done]') && $$('[data-model]').length == 2").await;
     let scores: Vec<String> = browser.eval("[...$('[data-model] tbody tr').cells].map(it => it.innerText)").await;
     assert!(
-        scores[2] == "8" && scores[4].contains("current model") && scores[4].contains("SDP, refitted"),
+        scores[2] == "8" && scores[4].contains("shipped model") && scores[4].contains("SDP, refitted"),
         "{scores:?}"
     );
     browser.act_on("publish").await;
@@ -75,6 +74,9 @@ async fn two_menus_go_from_the_studio_through_a_study_to_a_model_that_the_studio
     browser.press("[href=menu]").await;
     browser.wait(&format!("{READY} && !$('[data-caution]') && Math.abs({SHOWN_TIMES}[0] - {}) > 1", before[0])).await;
     browser.client.back().await.unwrap();
+    server.command(&format!("session delete my-menu {}", server.payments("my-menu")[1]["session"])).ok();
+    browser.says("[data-caution]", "1 person who has since been deleted").await;
+    browser.screenshot("dashboard-lost-people").await;
     browser.act_on("use-shipped").await;
     browser.area("[data-model=shipped] [data-in-use]").await;
     browser.press("[href=menu]").await;
@@ -110,7 +112,6 @@ async fn a_study_is_written_with_errors_in_place_piloted_while_closed_and_revise
     std::fs::write(&file, format!("name = 's'\n{SHORT_MENU}target = 1")).unwrap();
     browser.choose_file("study", &[&file]).await;
     browser.act_on("save-study").await;
-    browser.act_on("open-or-close").await;
     browser.says("[data-state]", "Closed").await;
 
     browser.act_on("pilot").await;
@@ -124,7 +125,7 @@ async fn a_study_is_written_with_errors_in_place_piloted_while_closed_and_revise
     browser.says("[data-study]", "Not counted: 1 pilot").await;
     assert!(server.command("study list").ok().contains("s,closed,unordered-4,0,0,0"));
 
-    view(&browser, "design").await;
+    browser.view("design").await;
     browser.area("[data-source]").await;
     let text: String = browser.eval("$('[data-source]').value").await;
     browser.fill("[data-source]", &text.replace("target = 1", "target = 7")).await;
@@ -180,7 +181,7 @@ async fn t4_sessions_are_rescued_excluded_deleted_and_exported_and_hostile_text_
     };
     browser.says("[data-study]", "missing_events").await;
     is_text().await;
-    view(&browser, "sessions").await;
+    browser.view("sessions").await;
     browser.wait("$$('[data-session]').length == 4").await;
     browser.portraits("dashboard-sessions").await;
     browser.choose("unfinished").await;
@@ -192,7 +193,7 @@ async fn t4_sessions_are_rescued_excluded_deleted_and_exported_and_hostile_text_
     browser.choose("all").await;
 
     let open_session = async |index: usize| {
-        view(&browser, "sessions").await;
+        browser.view("sessions").await;
         let link = format!("[data-session={}] a", pages[index].ticket.session);
         browser.area(&link).await;
         browser.run(&format!("$('{link}').click()")).await;
@@ -210,11 +211,11 @@ async fn t4_sessions_are_rescued_excluded_deleted_and_exported_and_hostile_text_
     browser.act_on("delete").await;
     browser.act_on("confirm").await;
     browser.wait("$$('[data-session]').length == 3").await;
-    view(&browser, "figures").await;
+    browser.view("figures").await;
     browser.says("[data-people]", "2 participants").await;
     is_text().await;
 
-    view(&browser, "export").await;
+    browser.view("export").await;
     browser.portraits("dashboard-export").await;
     let payments = rows(&std::fs::read_to_string(browser.download("[data-action=payments]").await).unwrap());
     assert_eq!(column(&payments, "participant_id"), [&format!("'{HOSTILE}"), "P02", "P04"]);

@@ -1,6 +1,7 @@
 //! Tests of the whole product: the real executable, its database and real browsers, all on loopback.
 //!
 //! A name that starts with a letter and a number, such as `d1`, is that row of the table in `docs/reliability.md`.
+//! One that starts with `reference_` needs people's data, and `tests/run` skips it where there is none.
 
 #![allow(clippy::unwrap_used)]
 
@@ -8,21 +9,34 @@ mod access;
 mod attention_model;
 mod commands;
 mod dashboard;
+mod dashboard_statements;
+mod designs;
 mod editing_study;
+mod editor_behaviour;
 mod engines;
+mod erasing;
 mod faults;
 mod fuzzed;
+mod gaze;
+mod leaving;
+mod lists;
 mod load;
 mod menu_model;
 mod menu_study;
 mod models;
+mod odd_data;
+mod old_engine;
+mod payment;
 mod peers;
 mod phones;
 mod recruiting;
+mod released;
 mod replay;
 mod research;
 mod returning;
 mod saving;
+mod sharing_a_computer;
+mod stimulus;
 mod store;
 mod studio_attention;
 mod studio_menu;

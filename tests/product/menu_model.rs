@@ -291,10 +291,12 @@ fn the_papers_recipe_learns_too() {
 }
 
 #[test]
-fn on_real_tables_it_is_not_reliably_below_the_refitted_sdp() {
-    let Some(folder) = reference("menu") else { return };
-    for (table, published, refitted) in
-        [("bailly-2014-semantic-8.csv", -4.55, 0.46), ("ephemeral-control-16.csv", 0.01, 0.41)]
+#[ignore = "needs the reference data"]
+fn reference_menus_are_predicted_from_scratch_better_than_by_the_refitted_sdp() {
+    let folder = reference("menu");
+    // The least R² is a little under that in docs/menu-model.md.
+    for (table, least, published, refitted) in
+        [("bailly-2014-semantic-8.csv", 0.47, -4.55, 0.46), ("ephemeral-control-16.csv", 0.60, 0.01, 0.41)]
     {
         let report: Value =
             serde_json::from_str(&tapsight(&folder, &format!("evaluate menu {table} --folds 5 --json")).ok()).unwrap();
@@ -305,7 +307,9 @@ fn on_real_tables_it_is_not_reliably_below_the_refitted_sdp() {
             (r2("sdp_published") - published).abs() < 0.05 && (r2("sdp_refitted") - refitted).abs() < 0.05,
             "{scores}"
         );
-        assert!(scores["gain_over_sdp_refitted"]["high"].as_f64() > Some(0.0), "{scores}");
+        assert!(r2("model") > least && r2("model") > r2("sdp_refitted"), "{scores}");
+        let end = |name: &str| scores["model"]["target_r2"][name].as_f64().unwrap();
+        assert!((end("low") + end("high") - 2.0 * r2("model")).abs() < 0.002, "the interval is centred: {scores}");
     }
 }
 

@@ -39,7 +39,8 @@ async fn a_phone_downloads_no_model_and_its_module_runs_on_ios_15_1_and_chrome_9
     };
     let (page, worker) = (module("participant/menu/tapsight-menu").await, module("studio/tapsight-worker").await);
     let floor = WasmFeatures::WASM2.difference(WasmFeatures::SIMD);
-    Validator::new_with_features(floor).validate_all(&page).unwrap();
+    // iOS 15 to 16.3 traps on a table of JavaScript's values.
+    Validator::new_with_features(floor.difference(WasmFeatures::GC_TYPES)).validate_all(&page).unwrap();
     assert!(
         Validator::new_with_features(floor).validate_all(&worker).is_err_and(|error| error.message().contains("SIMD"))
     );
@@ -220,6 +221,18 @@ async fn p6_a_browser_that_cannot_run_the_module_says_why_and_offers_the_exit() 
         phone.eval::<String>("$('main a').href").await,
         "https://app.prolific.com/submissions/complete?cc=OLD%3C1%3E"
     );
+}
+
+#[tokio::test]
+async fn p6_a_trap_before_the_first_screen_gives_the_same_explanation() {
+    let recruiter = "[recruiter]\nservice = 'prolific'\ncompletion_code = 'EARNED'\nwrong_device_code = 'TRAPPED'";
+    let server = Server::with_study(&format!("{SHORT_MENU}{recruiter}")).await;
+    let phone = Browser::phone().await;
+    phone.inject("crypto.getRandomValues = () => { throw new Error() }").await;
+    phone.go(&server.link("s?PROLIFIC_PID=a1")).await;
+    assert_eq!(phone.screen().await, "blocked");
+    let text = phone.text("main").await;
+    assert!(text.contains("could not start") && text.contains("TRAPPED"), "{text}");
 }
 
 #[tokio::test]

@@ -48,8 +48,15 @@ async fn each_recruiter_gets_its_people_back_and_their_ids_stay_out_of_exports()
         ("sona?survey_code=worker773", credit.replace("{participant}", "worker773")),
     ] {
         phone.go(&server.link(link)).await;
-        phone.finish().await;
-        phone.press(RETURN).await;
+        phone.work().await;
+        phone.wait_for("done").await;
+        // SONA's page goes back by itself.
+        if link.starts_with("connect") {
+            phone.press(RETURN).await;
+        } else {
+            assert!(phone.text("main").await.contains("gives you your credit"));
+            phone.screenshot("phone-sona").await;
+        }
         phone.wait(&format!("location.href == '{back}'")).await;
     }
     assert!(recruiter.exchanges().iter().any(|exchange| exchange.path == "/webstudy_credit.aspx"));
@@ -69,9 +76,7 @@ async fn a_participant_can_withdraw_which_frees_their_place() {
     phone.go(&server.link("s?participant=a")).await;
     phone.trials(3).await;
     assert_eq!(Page::open(&server.url, "s", &consent(None)).await.err().unwrap().reason, Reason::Full);
-    phone.press("footer details:last-child summary").await;
-    phone.screenshot("phone-withdraw").await;
-    phone.press("[data-action=withdraw]").await;
+    phone.withdraw().await;
     phone.wait_for("withdrawn").await;
     phone.reload().await;
     phone.wait_for("withdrawn").await;
@@ -118,14 +123,14 @@ async fn r8_every_length_reaches_its_target_despite_dropouts_and_crowds() {
 }
 
 #[tokio::test]
-async fn a_session_keeps_the_definition_that_it_began_under() {
+async fn a_session_keeps_the_design_that_it_began_under_and_gets_the_corrected_code() {
     let server = Server::with_study(&format!("{SHORT_MENU}[recruiter]\ncompletion_code = 'OLD'")).await;
     let early = Page::new(&server.url, "s").await;
     server.add("s", &(SHORT_MENU.replace("[4]", "[5]") + "[recruiter]\ncompletion_code = 'NEW'"));
     let agreed_to_the_old_text = Page::open(&server.url, "s", &consent(None)).await;
     assert_eq!(agreed_to_the_old_text.err().unwrap().reason, Reason::Revised);
     let late = Page::open(&server.url, "s", &Open { consent: Some(2), ..consent(None) }).await.unwrap();
-    assert_eq!([early.complete().await.code.unwrap(), late.complete().await.code.unwrap()], ["OLD", "NEW"]);
+    assert_eq!([early.complete().await.code.unwrap(), late.complete().await.code.unwrap()], ["NEW", "NEW"]);
     let export = server.export("s");
     assert_eq!((column(&export.table("participants"), "revision"), export.table("trials").len()), (vec!["1", "2"], 18));
     assert!(export.folder.join("study/revision-1.json").exists());

@@ -2,11 +2,11 @@
 
 use reqwest::Method;
 use serde_json::{Value, json};
+use tapsight_data::recording::Group;
 use tapsight_study::api::{Open, Reason};
-use tapsight_study::device::Device;
 use tapsight_study::research::{Figures, Job, Measure, StudyDetail, Training};
 
-use crate::support::api::{self, PHONE, Page, consent, research};
+use crate::support::api::{self, DESKTOP, PHONE, Page, consent, research};
 use crate::support::server::Server;
 use crate::support::*;
 
@@ -104,6 +104,13 @@ async fn simulated_pilot_and_excluded_sessions_stay_out_of_counts_figures_and_tr
             .published
     );
     assert_eq!(restored.sessions("s"), server.sessions("s"));
+
+    // P2 was excluded, so the model has lost only P1.
+    for id in ["P2", "P1"] {
+        restored.command(&format!("session delete s {id}")).ok();
+    }
+    let detail: StudyDetail = research(&restored, Method::GET, "studies/s", Value::Null).await.unwrap();
+    assert_eq!(detail.lost_from_published_model, 1);
 }
 
 async fn people_by_menu(server: &Server) -> Vec<String> {
@@ -156,6 +163,29 @@ async fn menus_with_the_same_labels_stay_apart_also_after_a_revision_removes_the
 }
 
 #[tokio::test]
+async fn a_revision_from_touch_to_mouse_gets_a_line_of_its_own() {
+    let server = Server::with_study(&format!("{SHORT_MENU}input = 'touch'")).await;
+    Page::of(&server.url, "s", "P1", PHONE).await.complete().await;
+    server.add("s", &format!("{SHORT_MENU}input = 'mouse'"));
+    let request = Open { consent: Some(2), device: DESKTOP, ..consent(None) };
+    Page::open(&server.url, "s", &request).await.unwrap().complete().await;
+    let lines = people_by_menu(&server).await;
+    assert!(lines.len() == 2 && lines.iter().all(|line| line.ends_with(": 1")), "{lines:?}");
+    assert!(["touch", "mouse"].iter().all(|input| lines.iter().any(|line| line.contains(input))), "{lines:?}");
+}
+
+#[tokio::test]
+async fn a_lapse_is_counted_and_moves_no_figure() {
+    let server = Server::with_study(SHORT_MENU).await;
+    let mut page = Page::new(&server.url, "s").await;
+    page.delay_selection(1, 180_000.0);
+    page.complete().await;
+    let figures = all_figures(&server).await;
+    let times = figures.series.iter().find(|it| it.measure == Measure::TimeByBlock && !it.predicted).unwrap();
+    assert!(figures.lapses == 1 && times.means[0].unwrap().value < 3000.0, "{figures:?}");
+}
+
+#[tokio::test]
 async fn two_deletions_of_one_session_free_one_place() {
     let server = Server::with_study(SHORT_MENU).await;
     let path = format!("sessions/{}", Page::new(&server.url, "s").await.ticket.session);
@@ -168,9 +198,8 @@ async fn two_deletions_of_one_session_free_one_place() {
 #[tokio::test]
 async fn an_editing_study_with_gaze_trains_the_attention_model() {
     let server = Server::with_study("kind = 'editing'\nrounds = 1\ntasks_per_round = [1]").await;
-    let device = Device { screen: [1280.0, 800.0], viewport: [1280.0, 800.0], pixel_ratio: 1.0, touch: false, ..PHONE };
     for id in ["P1", "P2"] {
-        Page::open(&server.url, "s", &Open { device, ..consent(Some(id)) }).await.unwrap().complete().await;
+        Page::of(&server.url, "s", id, DESKTOP).await.complete().await;
     }
     assert!(matches!(trained(&server).await.job, Some(Job::Failed(message)) if message.contains("eye tracker's file")));
     for (index, recording) in server.export("s").recordings().iter().enumerate() {
@@ -185,10 +214,8 @@ async fn an_editing_study_with_gaze_trains_the_attention_model() {
     }
     let card = trained(&server).await.models.remove(0).card;
     let online = card.scores.iter().find(|score| score.measure == "NSS, online").unwrap();
-    assert!(online.baselines[0].0 == "current model" && online.model > online.baselines[0].1 + 1.0, "{online:?}");
-    assert!(card.has_seen_together(
-        &[tapsight_data::recording::Group::Content, tapsight_data::recording::Group::Finish].into()
-    ));
+    assert!(online.baselines[0].0 == "shipped model" && online.model > online.baselines[0].1 + 1.0, "{online:?}");
+    assert!(card.layouts.iter().any(|groups| groups.contains(&Group::Content) && groups.contains(&Group::Finish)));
 }
 
 #[tokio::test]
@@ -221,14 +248,4 @@ async fn a_revision_never_replaces_one_that_its_author_has_not_seen_and_a_downlo
             "{tried}"
         );
     }
-}
-
-#[tokio::test]
-async fn a_store_of_format_1_opens_whole() {
-    let mut server = Server::with_study(SHORT_MENU).await;
-    Page::new(&server.url, "s").await.complete().await;
-    let before = server.export("s").table("trials");
-    server.kill();
-    server.sql("DROP TABLE exclusions; DROP TABLE models; DROP TABLE model_files; ALTER TABLE gaze DROP COLUMN attached_ms; DELETE FROM store_format WHERE version > 1; UPDATE definitions SET body = REPLACE(body, '\"editors\":[],', '')").await;
-    assert_eq!((server.export("s").table("trials"), before.len()), (before, 8));
 }

@@ -9,18 +9,6 @@ use crate::support::proxy::Proxy;
 use crate::support::server::Server;
 use crate::support::*;
 
-async fn resume_link(browser: &Browser) -> String {
-    until("the link", async || browser.eval("$('[data-resume-link]')?.textContent").await).await
-}
-
-async fn next_participant(browser: &Browser, id: &str) {
-    browser.press("main > footer:last-child summary").await;
-    browser.press("footer input").await;
-    browser.keys(id).await;
-    browser.leave_by("[data-action=next-participant]").await;
-    assert_eq!(browser.screen().await, "consent");
-}
-
 #[tokio::test]
 async fn r1_a_reload_on_any_screen_keeps_the_menu_and_every_finished_trial() {
     let (server, phone) = (
@@ -85,6 +73,8 @@ async fn r1_a_reload_in_the_editor_keeps_the_layout_and_the_draft() {
     assert_eq!(desktop.read_on().await, "editor");
     assert_eq!((desktop.groups().await, desktop.markup().await), (groups.clone(), "<b>Draft</b>".into()));
 
+    // A page tells the server of the restored draft a moment after it shows it.
+    until("the upload", async || server.export("s").events_of("draft_restored").pop()).await;
     let session = &server.sessions("s")[0]["session"];
     other.go(&format!("{}{}", server.url, server.command(&format!("session link s {session}")).ok().trim())).await;
     assert_eq!(other.read_on().await, "editor");
@@ -118,7 +108,7 @@ async fn r2_another_browser_goes_on_by_link_or_submission_id_and_a_guess_gets_no
         assert!(second.screen().await == "blocked" && second.text("main").await.contains("leads to no session"));
 
         let link = if index == 0 {
-            resume_link(&first).await.replace(&proxy.url, &server.url)
+            first.resume_link().await.replace(&proxy.url, &server.url)
         } else {
             server.link(&format!("s?{query}"))
         };
@@ -131,7 +121,7 @@ async fn r2_another_browser_goes_on_by_link_or_submission_id_and_a_guess_gets_no
         first.wait_for("blocked").await;
         let export = server.export("s");
         let rows = &export.table("trials")[8 * index..];
-        assert_eq!(column(rows, "page_load").concat(), "11222222");
+        assert_eq!(column(rows, "page_load").concat(), "11111222");
         assert!(
             has_flag(&rows[0], "other_browser") && has_flag(&rows[0], "superseded") && rows[0]["status"] == "complete"
         );
@@ -152,6 +142,7 @@ async fn r3_of_two_tabs_one_goes_on_and_the_other_says_why_it_stopped() {
     phone.client.switch_to_window(second).await.unwrap();
     phone.resize(375, 550).await;
     phone.go(&server.link("s")).await;
+    phone.claim().await;
     phone.trials(2).await;
 
     phone.client.switch_to_window(first).await.unwrap();
@@ -222,9 +213,9 @@ async fn r7_an_empty_id_is_nobody_and_two_people_never_share_a_session() {
     desktop.trials(2).await;
     desktop.go(&server.link("s")).await;
     assert_eq!(desktop.screen().await, "resume");
-    next_participant(&desktop, "").await;
+    desktop.next_participant("").await;
     let first_code = desktop.finish().await;
-    next_participant(&desktop, "P03").await;
+    desktop.next_participant("P03").await;
     assert_ne!(desktop.finish().await, first_code);
 
     desktop.press("footer summary").await;
@@ -233,7 +224,7 @@ async fn r7_an_empty_id_is_nobody_and_two_people_never_share_a_session() {
     desktop.press("[data-action=next-participant]").await;
     assert!(desktop.text(".fault").await.contains("in use"));
 
-    let payments = rows(&server.command("session payments s").ok());
+    let payments = server.payments("s");
     assert_eq!(
         (column(&payments, "participant_id"), column(&payments, "status")),
         (vec!["", "", "P03"], vec!["unfinished", "complete", "complete"])
@@ -260,13 +251,46 @@ async fn r7_neither_a_second_consent_tab_nor_a_used_resume_link_leads_to_another
 }
 
 #[tokio::test]
-async fn a_session_goes_on_only_on_a_device_that_fits() {
+async fn a_device_that_is_turned_away_does_not_stop_the_one_that_works() {
     let (server, phone) = (Server::with_study(&format!("{SHORT_MENU}input = 'touch'")).await, Browser::phone().await);
     phone.go(&server.link("s")).await;
     phone.trial().await;
     let desktop = Browser::desktop().await;
-    desktop.go(&resume_link(&phone).await).await;
+    desktop.go(&phone.resume_link().await).await;
     assert!(desktop.screen().await == "blocked" && desktop.text("main").await.contains("touch screen"));
-    phone.reload().await;
     phone.finish().await;
+    assert_eq!(column(&server.export("s").table("participants"), "page_loads"), ["1"]);
+}
+
+#[tokio::test]
+async fn r2_trials_done_offline_count_although_another_browser_began_one_and_left_or_reloaded() {
+    for reloads in [false, true] {
+        let server = Server::with_study(SHORT_MENU).await;
+        let proxy = Proxy::start(&server.url).await;
+        let first = Browser::phone().await;
+        first.go(&proxy.link("s")).await;
+        first.trials(3).await;
+        until("three trials", async || server.sessions("s")[0]["progress"].starts_with("4 of").then_some(())).await;
+        let link = first.resume_link().await.replace(&proxy.url, &server.url);
+        proxy.drop_uploads(true);
+        first.work().await;
+
+        let second = Browser::phone().await;
+        second.go(&link).await;
+        second.start_trial().await;
+        if reloads {
+            second.reload().await;
+            second.read_on().await;
+        }
+        second.go(&format!("{}/healthz", server.url)).await;
+        let has_second_start = || server.export("s").events_of("started").iter().any(|event| event["load"] == 2);
+        until("the other browser's Start", async || has_second_start().then_some(())).await;
+        proxy.drop_uploads(false);
+        until("the rest", async || (server.sessions("s")[0]["status"] == "complete").then_some(())).await;
+
+        let rows = server.export("s").table("trials");
+        assert_eq!(column(&rows, "trial").concat(), "12345678");
+        assert_eq!(column(&rows, "usable").concat(), "11111111");
+        assert!(rows[1..].iter().all(|row| !has_flag(row, "repeated") && number(row, "gap_ms") >= 0.0), "{rows:?}");
+    }
 }

@@ -1,9 +1,10 @@
 //! Looking after the store: backup, deletion, versions and shutdown.
 
+use std::fs::Permissions;
+use std::os::unix::fs::PermissionsExt;
 use std::process::Command;
 use std::sync::Arc;
 
-use tapsight_study::event::Event;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 
 use crate::support::api::{Page, consent};
@@ -39,31 +40,17 @@ async fn a_backup_taken_while_serving_restores_and_its_sessions_go_on() {
 }
 
 #[tokio::test]
-async fn a_deleted_participant_is_gone_from_the_files_too() {
-    let server = Server::with_study(SHORT_MENU).await;
-    let mut pages = Vec::new();
-    for name in ["keeper55", "leaver77"] {
-        let mut page = Page::open(&server.url, "s", &consent(Some(name))).await.unwrap();
-        let last = page.batches.last_mut().unwrap();
-        last.events.push(Event::Action { name: format!("said-by-{name}") }.at(1.0));
-        page.complete().await;
-        pages.push(page);
+async fn only_its_owner_can_read_the_database_or_a_backup_also_in_a_folder_that_existed() {
+    let place = Place::new().await;
+    let folder = place.path().join("tapsight-data");
+    std::fs::create_dir(&folder).unwrap();
+    std::fs::set_permissions(&folder, Permissions::from_mode(0o755)).unwrap();
+    let server = Server::at(Arc::new(place));
+    Page::new(&server.url, "menu").await;
+    server.command("backup tapsight-data/backup.db").ok();
+    for file in std::fs::read_dir(folder).unwrap().flatten() {
+        assert_eq!(file.metadata().unwrap().permissions().mode() & 0o777, 0o600, "{file:?}");
     }
-    let holds = async |text: &str| match &server.database_url {
-        None => any_file_holds(&server.path().join("tapsight-data"), text),
-        Some(url) => {
-            server.sql("CHECKPOINT").await;
-            let folder = "SELECT current_setting('data_directory') || '/base/' || oid FROM pg_database WHERE datname = current_database()";
-            let folder: String =
-                sqlx::query_scalar(folder).fetch_one(&sqlx::AnyPool::connect(url).await.unwrap()).await.unwrap();
-            any_file_holds(folder.as_ref(), text)
-        }
-    };
-    assert!(holds("said-by-leaver77").await && any_file_holds(&server.export("s").folder, "said-by-leaver77"));
-    server.command("session delete s leaver77").ok();
-    assert!(!holds("leaver77").await && !holds(&pages[1].ticket.session).await && holds("said-by-keeper55").await);
-    assert!(!any_file_holds(&server.export("s").folder, &pages[1].ticket.session));
-    assert!(pages[1].send(&pages[1].batches).await.is_err() && pages[0].finish().await.is_ok());
 }
 
 #[tokio::test]
@@ -85,11 +72,11 @@ async fn a_store_export_or_model_from_a_newer_release_is_refused_by_name_and_lef
         assert!(tapsight(place.path(), line).fails().contains("model/2, from a newer release"), "{line}");
     }
 
-    place.sql("INSERT INTO store_format VALUES (3)").await;
+    place.sql("INSERT INTO store_format VALUES (4)").await;
     let file = || std::fs::read(place.path().join("tapsight-data/tapsight.db")).ok();
     let before = file();
     for line in ["serve --listen 127.0.0.1:0", "study add study.toml", "backup b.db"] {
-        assert!(place.command(line).fails().contains("store/3, from a newer release"), "{line}");
+        assert!(place.command(line).fails().contains("store/4, from a newer release"), "{line}");
     }
     assert_eq!(file(), before);
 }

@@ -13,10 +13,6 @@ use crate::support::server::Server;
 use crate::support::studio::{READY, SHOWN_TIMES, open};
 use crate::support::*;
 
-async fn has_labels(browser: &Browser, text: &str) {
-    browser.wait(&format!("{READY} && $('[data-labels]')?.value == {}", serde_json::json!(text))).await;
-}
-
 #[tokio::test]
 async fn work_survives_a_reload_a_file_and_a_link_and_never_leaves_the_browser() {
     let server = Server::start().await;
@@ -26,7 +22,7 @@ async fn work_survives_a_reload_a_file_and_a_link_and_never_leaves_the_browser()
     browser.press("[href=menu]").await;
     browser.fill("[data-labels]", "Mine\nAlone").await;
     browser.reload().await;
-    has_labels(&browser, "Mine\nAlone").await;
+    browser.has_labels("Mine\nAlone").await;
     let saved = server.path().join("saved.json");
     std::fs::copy(browser.download("[data-action=save]").await, &saved).unwrap();
     browser.act_on("share").await;
@@ -35,17 +31,17 @@ async fn work_survives_a_reload_a_file_and_a_link_and_never_leaves_the_browser()
     let other = open(&proxy.url, "menu").await;
     other.fill("[data-labels]", "Their\nOwn").await;
     other.go(&link).await;
-    has_labels(&other, "Mine\nAlone").await;
+    other.has_labels("Mine\nAlone").await;
     other.go(&format!("{}/studio/attention", proxy.url)).await;
     other.wait("$('.editor[data-theme=blue]')").await;
     other.press("[href=menu]").await;
-    has_labels(&other, "Their\nOwn").await;
+    other.has_labels("Their\nOwn").await;
     other.go(&link[..link.len() - 30]).await;
     other.says("[data-notice]", "could not be opened").await;
     other.choose_file("project", &[&root().join("models/shipped/menu-card.json")]).await;
     other.says("[data-notice]", "menu-card.json: expected the format project/1").await;
     other.choose_file("project", &[&saved]).await;
-    has_labels(&other, "Mine\nAlone").await;
+    other.has_labels("Mine\nAlone").await;
     other.press("[href=attention]").await;
     other.wait("$('.editor[data-theme=red]')").await;
     other.act_on("undo").await;
@@ -135,7 +131,7 @@ async fn the_studio_works_from_a_static_host_under_a_sub_path() {
     browser.press("nav a:last-child").await;
     browser.fill("[data-labels]", "No\nServer").await;
     browser.reload().await;
-    has_labels(&browser, "No\nServer").await;
+    browser.has_labels("No\nServer").await;
     browser.act_on("share").await;
     assert!(browser.eval::<String>("$('[data-link]').value").await.starts_with(&format!("{url}#menu=")));
     browser.act_on("close").await;
@@ -233,8 +229,9 @@ async fn the_browsers_predictions_equal_the_command_lines_on_simulated_sessions(
 }
 
 #[tokio::test]
-async fn the_browsers_predictions_equal_the_command_lines_on_real_data() {
-    let Some(data) = reference("") else { return };
+#[ignore = "needs the reference data"]
+async fn reference_data_gets_the_same_predictions_in_the_browser_and_on_the_command_line() {
+    let data = reference("");
     let (table, recording) =
         (data.join("menu/ephemeral-control-16.csv"), data.join("attention/pointing/test/p006-b1-t2.json"));
     assert_same_as_the_command_line(&Server::start().await, &table, &recording).await;

@@ -7,8 +7,9 @@ use crate::support::server::Server;
 use crate::support::*;
 
 #[test]
-fn each_real_export_gives_its_trackers_own_fixations() {
-    let Some(folder) = reference("trackers") else { return };
+#[ignore = "needs the reference data"]
+fn reference_exports_give_their_trackers_own_fixations() {
+    let folder = reference("trackers");
     for expected in rows(&std::fs::read_to_string(folder.join("expected.csv")).unwrap()) {
         let found = rows(&tapsight(&folder, &format!("fixations {} {}", expected["file"], expected["options"])).ok());
         assert_eq!(found.len(), number(&expected, "fixations") as usize, "{expected:?}");
@@ -25,8 +26,9 @@ fn each_real_export_gives_its_trackers_own_fixations() {
 }
 
 #[test]
-fn the_velocity_filter_agrees_with_human_coders_at_kappa_080() {
-    let Some(folder) = reference("fixation-labels") else { return };
+#[ignore = "needs the reference data"]
+fn reference_coders_agree_with_the_velocity_filter_at_kappa_080() {
+    let folder = reference("fixation-labels");
     // For each coder, the samples by whether they and the filter see a fixation.
     let mut counts = [[[0.0f64; 2]; 2]; 2];
     for file in std::fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().path()) {
@@ -45,6 +47,25 @@ fn the_velocity_filter_agrees_with_human_coders_at_kappa_080() {
     let kappas = counts.map(|[[a, b], [c, d]]| 2.0 * (a * d - b * c) / ((a + b) * (b + d) + (a + c) * (c + d)));
     println!("kappa against the two coders: {kappas:.3?}");
     assert!(kappas[0] + kappas[1] >= 1.6, "{kappas:?}");
+}
+
+#[test]
+fn a_byte_order_mark_is_honoured_and_an_odd_byte_in_a_message_does_no_harm() {
+    let folder = tempfile::tempdir().unwrap();
+    let fixations = |bytes: &[u8]| {
+        std::fs::write(folder.path().join("gaze"), bytes).unwrap();
+        tapsight(folder.path(), "fixations gaze").ok()
+    };
+    let table = "start_ms\tduration_ms\tx\ty\r\n0\t200\t400\t300\r\n240\t280\t800\t320\r\n";
+    let marked = format!("\u{feff}{table}");
+    let expected = "start_ms,duration_ms,x,y\n0.0,200.0,400.0,300.0\n240.0,280.0,800.0,320.0\n";
+    assert_eq!(fixations(marked.as_bytes()), expected);
+    for encode in [u16::to_le_bytes, u16::to_be_bytes] {
+        assert_eq!(fixations(&Vec::from_iter(marked.encode_utf16().flat_map(encode))), expected);
+    }
+    let eyelink = b"** CONVERTED FROM a.edf\nMSG\t900 drift of 0.5\xb0\nSTART\t1000 \tLEFT\tSAMPLES\tEVENTS\n\
+                    EFIX L   1000\t1198\t200\t  400.0\t  300.0\t   1000\nEND\t1300\n";
+    assert_eq!(column(&rows(&fixations(eyelink)), "x"), ["400.0"]);
 }
 
 #[tokio::test]

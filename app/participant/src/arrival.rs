@@ -7,9 +7,10 @@ use futures_util::future::{LocalBoxFuture, Shared};
 use gloo::events::EventListener;
 use leptos::prelude::*;
 use tapsight_study::api::{Open, Opened, Problem, Reason, Ticket, Welcome};
+use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::spawn_local;
 
-use crate::keeper::{self, Keeper};
+use crate::keeper::{self, EarlierSession, Keeper, Visitor};
 use crate::outbox::Outbox;
 use crate::shelf::Shelf;
 use crate::{net, probe};
@@ -22,6 +23,10 @@ pub enum Page {
     Waiting(Problem),
     /// An earlier page load's events go first, so that the server knows where to go on.
     CatchingUp(Rc<Outbox>),
+    /// The browser has sessions that may be someone else's.
+    WhoIsThis(Rc<Visit>, Vec<EarlierSession>),
+    /// The session of this secret cannot go on in the window as it is, for this reason.
+    Unfit(Rc<Visit>, String, Problem),
     Consent(Rc<Visit>),
     Declined(Rc<Visit>),
     Refused(Option<Rc<Visit>>, Problem),
@@ -56,9 +61,18 @@ fn ahead<T: Clone + 'static>(future: impl Future<Output = T> + 'static) -> Share
 pub fn start(page: PageSignal) {
     // A resume link pasted over this page's address differs only in its fragment, which loads nothing by itself.
     EventListener::new(&window(), "hashchange", |_| window().location().reload().unwrap_or(())).forget();
+    // Back can bring a page back as it was left, without asking whose it is.
+    let on_show = |event: &web_sys::Event| {
+        if event.unchecked_ref::<web_sys::PageTransitionEvent>().persisted() {
+            document().body().iter().for_each(|body| body.set_hidden(true));
+            window().location().reload().ok();
+        }
+    };
+    EventListener::new(&window(), "pageshow", on_show).forget();
     spawn_local(async move {
         let (keeper, shelf, timings) = (Keeper::from_address(), ahead(Shelf::open()), ahead(probe::timings()));
-        let secret = keeper.secret();
+        let visitor = keeper.visitor();
+        let secret = if let Visitor::Returning(secret) = &visitor { Some(secret.clone()) } else { None };
         let catching_up = catch_up(page, shelf.clone(), secret.clone());
         if secret.is_some() {
             catching_up.await
@@ -68,7 +82,11 @@ pub fn start(page: PageSignal) {
         match net::insist(&format!("studies/{}", keeper.study), None, |problem| page.set(Page::Waiting(problem))).await
         {
             Ok(welcome) => {
-                Rc::new(Visit { keeper, welcome, page, nonce: keeper::random(), shelf, timings }).arrive(secret).await
+                let visit = Rc::new(Visit { keeper, welcome, page, nonce: keeper::random(), shelf, timings });
+                match visitor {
+                    Visitor::Unknown(earlier) => page.set(Page::WhoIsThis(visit, earlier)),
+                    Visitor::New | Visitor::Returning(_) => visit.arrive(secret).await,
+                }
             }
             Err(problem) => page.set(Page::Refused(None, problem)),
         }
@@ -92,9 +110,20 @@ async fn catch_up(page: PageSignal, shelf: impl Future<Output = Shelf>, secret: 
 impl Visit {
     async fn arrive(self: Rc<Self>, secret: Option<String>) {
         // Nothing is stored before consent: this only asks whether a session exists.
+        if secret.is_none() {
+            self.keeper.note_newcomer();
+        }
         if secret.is_some() || self.keeper.identity.participant.is_some() {
-            match self.open(secret.unwrap_or_else(keeper::random), false).await {
+            let secret = secret.unwrap_or_else(keeper::random);
+            let window_before = probe::viewport();
+            match self.open(secret.clone(), false).await {
                 Ok(()) => return,
+                Err(problem) if problem.reason == Reason::WrongDevice && probe::viewport() != window_before => {
+                    return self.try_again(secret);
+                }
+                Err(problem) if problem.reason == Reason::WrongDevice => {
+                    return self.page.set(Page::Unfit(self.clone(), secret, problem));
+                }
                 Err(_) if self.keeper.from_link.is_some() => {
                     let message = "This resume link leads to no session. Check that it is whole, or ask the researcher for a new one.";
                     return self.refuse(Problem::new(Reason::BadLink, message));
@@ -113,6 +142,18 @@ impl Visit {
         }
     }
 
+    /// Asks for the session of `secret` once more, now that the window has changed.
+    pub fn try_again(self: Rc<Self>, secret: String) {
+        self.page.set(Page::Loading);
+        spawn_local(self.arrive(Some(secret)).boxed_local());
+    }
+
+    /// The visitor says that this session is theirs. A new page load sends its unsent events first.
+    pub fn claim(&self, session: &EarlierSession) {
+        self.keeper.keep_secret(&session.secret);
+        window().location().reload().ok();
+    }
+
     fn refuse(self: &Rc<Self>, problem: Problem) {
         self.page.set(Page::Refused(Some(self.clone()), problem));
     }
@@ -126,12 +167,8 @@ impl Visit {
         spawn_local(async move {
             // The secret is kept before it is sent, so a lost answer cannot leave a session that nobody holds.
             // Without an ID, a secret that another tab has kept in the meantime is another person's.
-            let secret = self
-                .keeper
-                .secret()
-                .filter(|_| self.keeper.identity.participant.is_some())
-                .unwrap_or_else(keeper::random);
-            self.keeper.keep_secret(Some(&secret));
+            let secret = self.keeper.secret_of_id().unwrap_or_else(keeper::random);
+            self.keeper.keep_secret(&secret);
             self.timings.clone().await;
             match self.open(secret, true).await {
                 Err(problem) if problem.reason == Reason::Revised => window().location().reload().unwrap_or(()),
@@ -149,7 +186,7 @@ impl Visit {
             Open { secret, nonce: self.nonce.clone(), consent, identity, browser, device, simulated_seed: None };
         let (path, body) = (format!("studies/{}/sessions", self.keeper.study), net::json(&request));
         let opened: Opened = net::insist(&path, Some(&body), |problem| self.page.set(Page::Waiting(problem))).await?;
-        self.keeper.keep_secret(Some(&request.secret));
+        self.keeper.keep_secret(&request.secret);
         self.keeper.announce(&opened.session, opened.load);
         let ticket = Ticket { session: opened.session.clone(), secret: request.secret };
         let outbox = Outbox::new(ticket, self.shelf.clone().await, Vec::new());

@@ -4,10 +4,15 @@
 use leptos::prelude::window;
 use tapsight_stimuli::editor::Draft;
 use tapsight_study::recruiter::Identity;
-use wasm_bindgen::JsValue;
 use web_sys::{Storage, UrlSearchParams};
 
 const RESUME: &str = "#resume=";
+/// Ends the address of a page for someone new who has no ID.
+const NEW: &str = "#new";
+/// Ends the address of a session without an ID. The study's bare link is then another page, and never a reload of this one.
+const UNDER_WAY: &str = "#session";
+/// How many sessions without an ID a browser offers to go on with.
+const EARLIER_SESSIONS: usize = 5;
 
 /// 128 random bits. `getRandomValues` also works on plain HTTP.
 pub fn random() -> String {
@@ -31,7 +36,24 @@ fn set(key: &str, value: Option<&str>) {
     storage().map(|storage| value.map_or_else(|| storage.remove_item(key), |value| storage.set_item(key, value)));
 }
 
-/// The visit that the page's address describes.
+/// A session that was begun in this browser, and that may be another person's than the visitor's.
+#[derive(Clone)]
+pub struct EarlierSession {
+    pub secret: String,
+    /// Unix time, where it is known.
+    pub began_ms: Option<f64>,
+}
+
+/// Whose page this is, as far as the browser can tell.
+pub enum Visitor {
+    New,
+    /// With their secret.
+    Returning(String),
+    /// They must say whether one of these is theirs. The latest comes first.
+    Unknown(Vec<EarlierSession>),
+}
+
+/// The study and the identity in the page's address, and what this browser has stored for them.
 #[derive(Clone)]
 pub struct Keeper {
     pub study: String,
@@ -51,22 +73,80 @@ impl Keeper {
         }
     }
 
-    fn key(&self, what: &str) -> String {
-        format!("tapsight/{}/{what}/{}", self.study, self.identity.participant.as_deref().unwrap_or(""))
+    fn id(&self) -> Option<String> {
+        self.identity.participant.as_deref().map(str::to_ascii_lowercase)
     }
 
-    /// The tab's history keeps a copy, so a reload finds it also without storage.
-    pub fn secret(&self) -> Option<String> {
-        let of_tab = || window().history().ok()?.state().ok()?.as_string();
-        self.from_link.clone().or_else(of_tab).or_else(|| get(&self.key("secret")))
+    fn key(&self, what: &str) -> String {
+        format!("tapsight/{}/{what}/{}", self.study, self.id().unwrap_or_default())
+    }
+
+    /// It holds who used the study in this browser last: their ID, or their secret if they have none.
+    fn last_visitor_key(&self) -> String {
+        format!("tapsight/{}/visitor", self.study)
+    }
+
+    /// Those of this ID, or those without one. They are stored one on each line, as a secret and a time.
+    fn earlier_sessions(&self) -> Vec<EarlierSession> {
+        let as_typed = || get(&format!("tapsight/{}/secret/{}", self.study, self.identity.participant.as_ref()?));
+        let session = |line: &str| {
+            let (secret, began_ms) = line.split_once(' ').unwrap_or((line, ""));
+            EarlierSession { secret: secret.into(), began_ms: began_ms.parse::<u64>().ok().map(|ms| ms as f64) }
+        };
+        get(&self.key("secret")).or_else(as_typed).unwrap_or_default().lines().map(session).collect()
+    }
+
+    /// The tab's history keeps a copy of the secret, so a reload finds it also without storage.
+    pub fn visitor(&self) -> Visitor {
+        if let Some(secret) = &self.from_link {
+            return Visitor::Returning(secret.clone());
+        }
+        let of_tab = window().history().and_then(|history| history.state()).ok().and_then(|state| state.as_string());
+        let mut earlier = self.earlier_sessions();
+        let own = match self.id() {
+            Some(id) => of_tab.or_else(|| Some(earlier.first()?.secret.clone())).map(|secret| (id, secret)),
+            None => of_tab.map(|secret| (secret.clone(), secret)),
+        };
+        match own {
+            Some((name, secret)) if get(&self.last_visitor_key()).is_none_or(|last| last == name) => {
+                Visitor::Returning(secret)
+            }
+            // Someone else has been here since, as when Back leads to the person before.
+            Some((_, secret)) => {
+                let began_ms = earlier.iter().find(|session| session.secret == secret).and_then(|it| it.began_ms);
+                Visitor::Unknown(vec![EarlierSession { secret, began_ms }])
+            }
+            None if earlier.is_empty() || window().location().hash().is_ok_and(|hash| hash == NEW) => Visitor::New,
+            None => {
+                earlier.truncate(EARLIER_SESSIONS);
+                Visitor::Unknown(earlier)
+            }
+        }
+    }
+
+    /// Notes that someone new is at this browser.
+    pub fn note_newcomer(&self) {
+        set(&self.last_visitor_key(), Some(&self.id().unwrap_or_default()));
+    }
+
+    /// The secret that this ID has in this browser.
+    pub fn secret_of_id(&self) -> Option<String> {
+        self.id()?;
+        Some(self.earlier_sessions().into_iter().next()?.secret)
     }
 
     /// Also takes the secret out of the address bar, from where it might be shared.
-    pub fn keep_secret(&self, secret: Option<&str>) {
-        set(&self.key("secret"), secret);
-        let address = format!("{}{}", self.study, window().location().search().unwrap_or_default());
-        let state = secret.map_or(JsValue::NULL, JsValue::from);
-        window().history().and_then(|history| history.replace_state_with_url(&state, "", Some(&address))).ok();
+    pub fn keep_secret(&self, secret: &str) {
+        let stored = get(&self.key("secret")).unwrap_or_default();
+        if !stored.contains(secret) {
+            let others = stored.lines().take(if self.id().is_some() { 0 } else { EARLIER_SESSIONS - 1 });
+            let newest = format!("{secret} {}", js_sys::Date::now() as u64);
+            set(&self.key("secret"), Some(&Vec::from_iter([newest.as_str()].into_iter().chain(others)).join("\n")));
+        }
+        set(&self.last_visitor_key(), Some(self.id().as_deref().unwrap_or(secret)));
+        let fragment = if self.id().is_some() { "" } else { UNDER_WAY };
+        let address = format!("{}{}{fragment}", self.study, window().location().search().unwrap_or_default());
+        window().history().and_then(|history| history.replace_state_with_url(&secret.into(), "", Some(&address))).ok();
     }
 
     pub fn resume_link(&self, secret: &str) -> String {
@@ -96,37 +176,47 @@ impl Keeper {
         set(&self.load_key(), Some(&format!("{session} {load}")));
     }
 
-    /// `task` names a session and a step.
-    pub fn draft(&self, task: &str) -> Draft {
-        let saved: Option<(String, Draft)> =
-            get(&self.key("draft")).and_then(|saved| serde_json::from_str(&saved).ok());
-        saved.filter(|(of, _)| of == task).map(|(_, draft)| draft).unwrap_or_default()
+    /// Each session has its own, so that nobody's draft takes the place of another's.
+    fn draft_key(&self, session: &str) -> String {
+        format!("tapsight/{}/draft-of/{session}", self.study)
     }
 
-    pub fn keep_draft(&self, task: &str, draft: Draft) {
-        set(&self.key("draft"), Some(&crate::net::json(&(task, draft))));
+    pub fn draft(&self, session: &str, step: usize) -> Draft {
+        let saved: Option<(usize, Draft)> =
+            get(&self.draft_key(session)).and_then(|saved| serde_json::from_str(&saved).ok());
+        let own = saved.filter(|&(of, _)| of == step).map(|(_, draft)| draft);
+        own.or_else(|| self.first_releases_draft(session, step)).unwrap_or_default()
     }
 
-    pub fn drop_draft(&self) {
-        set(&self.key("draft"), None);
+    /// Release 0.1.0 kept one draft for each ID.
+    fn first_releases_draft(&self, session: &str, step: usize) -> Option<Draft> {
+        let key = format!("tapsight/{}/draft/{}", self.study, self.identity.participant.as_deref().unwrap_or(""));
+        let (task, draft): (String, Draft) = serde_json::from_str(&get(&key)?).ok()?;
+        if task != format!("{session}/{step}") {
+            return None;
+        }
+        self.keep_draft(session, step, draft.clone());
+        set(&key, None);
+        Some(draft)
     }
 
-    /// Starts afresh for another person. Whoever has an ID of their own can still come back to their session.
+    pub fn keep_draft(&self, session: &str, step: usize, draft: Draft) {
+        set(&self.draft_key(session), Some(&crate::net::json(&(step, draft))));
+    }
+
+    pub fn drop_draft(&self, session: &str) {
+        set(&self.draft_key(session), None);
+    }
+
+    /// Starts afresh for another person. Everyone before them keeps their session and their draft.
     /// Does nothing, and gives false, for an ID that has a session in this browser.
     pub fn next_participant(&self, id: &str) -> bool {
         let identity = Identity { participant: Some(id.into()), submission: None };
-        if !id.is_empty() && get(&Self { identity, ..self.clone() }.key("secret")).is_some() {
+        if !id.is_empty() && (Self { identity, ..self.clone() }).secret_of_id().is_some() {
             return false;
         }
-        if self.identity.participant.is_none() {
-            self.keep_secret(None);
-        }
-        self.drop_draft();
-        if id.is_empty() {
-            Self { identity: Identity::default(), ..self.clone() }.keep_secret(None);
-        }
-        let query =
-            if id.is_empty() { String::new() } else { format!("?participant={}", js_sys::encode_uri_component(id)) };
-        window().location().replace(&format!("{}{query}", self.study)).is_ok()
+        let rest =
+            if id.is_empty() { NEW.into() } else { format!("?participant={}", js_sys::encode_uri_component(id)) };
+        window().location().replace(&format!("{}{rest}", self.study)).is_ok()
     }
 }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use gloo::timers::future::TimeoutFuture;
 use leptos::prelude::*;
 use tapsight_study::api::{Batch, Problem, Saved, Ticket, Upload};
-use tapsight_study::event::Timed;
+use tapsight_study::event::{Event, Timed};
 use wasm_bindgen_futures::spawn_local;
 
 use crate::net;
@@ -27,6 +27,8 @@ pub struct Outbox {
     pub trouble: ArcRwSignal<Option<Problem>>,
     /// The session's latest page load, as the server last named it.
     pub latest_load: ArcRwSignal<u32>,
+    /// Whether a finished step may still be waiting for the server.
+    pub has_unsent_steps: ArcRwSignal<bool>,
 }
 
 impl Outbox {
@@ -40,6 +42,7 @@ impl Outbox {
             exit_bytes_left: EXIT_BYTES.into(),
             trouble,
             latest_load,
+            has_unsent_steps: ArcRwSignal::new(false),
         });
         outbox.send();
         outbox
@@ -47,6 +50,9 @@ impl Outbox {
 
     /// Queues events. Resolves to whether they would also outlive the page.
     pub fn add(self: &Rc<Self>, load: u32, first: u32, events: Vec<Timed>) -> impl Future<Output = bool> + use<> {
+        if events.iter().any(|timed| matches!(timed.event, Event::StepEnd { .. })) {
+            self.has_unsent_steps.set(true);
+        }
         let batch =
             serde_json::value::to_raw_value(&Batch { load, first, events }).expect("events have only text and numbers");
         let chunk =
@@ -94,11 +100,17 @@ impl Outbox {
                 }
             }
             outbox.sending.set(false);
+            outbox.has_unsent_steps.maybe_update(std::mem::take);
         });
     }
 
     fn is_empty(&self) -> bool {
         self.chunks.borrow().is_empty()
+    }
+
+    /// Whether the person's withdrawal is among what is unsent.
+    pub fn has_withdrawal(&self) -> bool {
+        self.chunks.borrow().iter().any(|chunk| chunk.batch.get().contains(r#""type":"withdrew""#))
     }
 
     /// Resolves when everything is acknowledged, or the server refuses it for good.

@@ -3,14 +3,20 @@
 use std::cell::Cell;
 
 use leptos::prelude::window;
-use tapsight_stimuli::dom::{next_frame, now_ms};
+use tapsight_data::geometry::{Point, ScreenBox};
+use tapsight_stimuli::dom::{self, next_frame, now_ms};
 use tapsight_study::device::Device;
-use tapsight_study::event::{Viewport, round_ms};
-use wasm_bindgen::JsValue;
+use tapsight_study::event::{Display, Viewport, round_ms};
+use wasm_bindgen::{JsCast, JsValue};
 
 use crate::net::within;
 
 const FRAMES_FOR_MS: f64 = 300.0;
+/// The browsers' steps of zoom, in percent.
+const ZOOMS: [f32; 16] =
+    [100.0, 110.0, 90.0, 125.0, 115.0, 120.0, 80.0, 85.0, 75.0, 150.0, 66.67, 175.0, 50.0, 200.0, 250.0, 300.0];
+/// The most that a window's frame adds to its width.
+const FRAME_PX: f32 = 20.0;
 
 thread_local! {
     /// The width that the window last had while upright. A soft keyboard takes height and leaves this alone.
@@ -21,8 +27,67 @@ fn px(value: Result<JsValue, JsValue>) -> f32 {
     value.ok().and_then(|value| value.as_f64()).unwrap_or(0.0) as f32
 }
 
+fn matches(query: &str) -> bool {
+    window().match_media(query).ok().flatten().is_some_and(|query| query.matches())
+}
+
 fn is_touch() -> bool {
-    window().match_media("(pointer: coarse)").ok().flatten().is_some_and(|query| query.matches())
+    matches("(pointer: coarse)")
+}
+
+/// For what web-sys has no name for, or some browsers lack.
+fn property(object: &JsValue, name: &str) -> Result<JsValue, JsValue> {
+    js_sys::Reflect::get(object, &name.into())
+}
+
+/// What tells of a pinch.
+pub fn visual_viewport() -> Option<web_sys::EventTarget> {
+    property(&window(), "visualViewport").ok()?.dyn_into().ok()
+}
+
+/// Whether the browser forces its own colours, and offers no way to keep the stimulus's.
+pub fn forces_colours() -> bool {
+    let page = leptos::prelude::document().document_element();
+    matches("(forced-colors: active)") && page.is_some_and(|page| dom::style(&page, "forced-color-adjust").is_empty())
+}
+
+/// The window's outer size is in the display's units, and its inner size in the page's, so their ratio is the zoom.
+/// None where no step of zoom fits, as beside a side panel.
+fn zoom(inner_width: f32, outer_width: f32, pixel_ratio: f32) -> Option<f32> {
+    let mut zooms = ZOOMS.into_iter().map(|percent| percent / 100.0);
+    let fitting = zooms.find(|zoom| (-3.0..FRAME_PX).contains(&(outer_width - inner_width * zoom)));
+    // A display's own scale goes in quarters, so such a ratio is a sign of no zoom.
+    let is_unzoomed = (pixel_ratio * 4.0).fract() == 0.0;
+    fitting.or(is_unzoomed.then_some(1.0))
+}
+
+/// Where the window's display begins, on one axis of all displays together. A browser gives only where its usable part
+/// begins, so an offset that the system's bars explain is taken to be 0.
+fn display_start(screen: &JsValue, [start, size, usable_size]: [&str; 3]) -> f32 {
+    let bars_px = px(property(screen, size)) - px(property(screen, usable_size));
+    Some(px(property(screen, start))).filter(|start_px| !(0.0..=bars_px).contains(start_px)).unwrap_or(0.0)
+}
+
+/// The display that the page is on, and the page's top left on it.
+fn place_on_display(width: f32, height: f32) -> (Option<Display>, Point) {
+    let window = window();
+    let screen = property(&window, "screen").unwrap_or_default();
+    let size = ["width", "height"].map(|side| px(property(&screen, side)));
+    let found_zoom = zoom(width, px(window.outer_width()), window.device_pixel_ratio() as f32);
+    let display = found_zoom.map(|zoom| Display { size, zoom });
+    let zoom = found_zoom.unwrap_or(1.0);
+    if (width * zoom - size[0]).abs() < 3.0 && (height * zoom - size[1]).abs() < 3.0 {
+        return (display, Point { x: 0.0, y: 0.0 });
+    }
+    // A browser's frame is taken to be as thick below as beside the page.
+    let border = ((px(window.outer_width()) - width * zoom) / 2.0).max(0.0);
+    let above = (px(window.outer_height()) - height * zoom - border).max(0.0);
+    let origin = Point {
+        x: px(window.screen_x()) + border - display_start(&screen, ["availLeft", "width", "availWidth"]),
+        y: px(window.screen_y()) + above - display_start(&screen, ["availTop", "height", "availHeight"]),
+    };
+    let centre = Point { x: origin.x + width * zoom / 2.0, y: origin.y + height * zoom / 2.0 };
+    (display.filter(|_| ScreenBox::between(0.0, 0.0, size[0], size[1]).contains(centre)), origin)
 }
 
 pub fn viewport() -> Viewport {
@@ -31,12 +96,10 @@ pub fn viewport() -> Viewport {
     if height >= width {
         UPRIGHT_WIDTH.set(width);
     }
-    // A browser's frame is taken to be as thick below as beside the page.
-    let border = ((px(window.outer_width()) - width) / 2.0).max(0.0);
-    let above = (px(window.outer_height()) - height - border).max(0.0);
-    let origin = [px(window.screen_x()) + border, px(window.screen_y()) + above].into();
+    let (display, origin) = place_on_display(width, height);
+    let pinched = visual_viewport().is_some_and(|visual| px(property(&visual, "scale")) > 1.02);
     let sideways = width > height && width != UPRIGHT_WIDTH.get() && is_touch();
-    Viewport { width, height, origin, pixel_ratio: window.device_pixel_ratio() as f32, sideways }
+    Viewport { width, height, origin, pixel_ratio: window.device_pixel_ratio() as f32, sideways, pinched, display }
 }
 
 /// The device as it is now, with timings from [`timings`].

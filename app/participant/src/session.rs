@@ -58,6 +58,8 @@ pub struct Session {
     pub stage: RwSignal<Stage>,
     pub phase: RwSignal<Phase>,
     pub viewport: RwSignal<Viewport>,
+    /// Whether it was over before this page load.
+    pub was_over: bool,
     running: StoredValue<Running, LocalStorage>,
 }
 
@@ -84,6 +86,7 @@ impl Session {
             stage: RwSignal::new(Stage::Returning),
             phase: RwSignal::new(Phase::Prompt),
             viewport: RwSignal::new(probe::viewport()),
+            was_over: load == 0,
             running: StoredValue::new_local(running),
         };
         if load == 0 || opened.withdrawn {
@@ -96,6 +99,9 @@ impl Session {
             .events
             .push(Event::PageLoad { wall_ms, device: probe::device(admitted.timings) }.at(now_ms()));
         session.record(Event::Viewport(session.viewport.get_untracked()).at(now_ms()));
+        if probe::forces_colours() {
+            session.record(Event::ColoursForced.at(now_ms()));
+        }
         session.watch();
         if !admitted.resumed || opened.step >= opened.plan.steps.len() {
             session.begin();
@@ -139,7 +145,7 @@ impl Session {
                 }
                 Event::Finished => self.stage.set(Stage::Finished),
                 Event::Withdrew => self.stage.set(Stage::Withdrawn),
-                Event::MenuShown => {}
+                Event::MenuShown | Event::DraftRestored => {}
                 _ => continue,
             }
             urgent = true;
@@ -180,6 +186,9 @@ impl Session {
             }
         };
         listen(&window(), "resize", move |event: &web_sys::Event| measure(event.time_stamp()));
+        if let Some(visual) = probe::visual_viewport() {
+            listen(&visual, "resize", move |event: &web_sys::Event| measure(event.time_stamp()));
+        }
         // Moving a window fires no event.
         StoredValue::new_local(Interval::new(TICK_MS, move || {
             measure(now_ms());

@@ -62,6 +62,12 @@ pub fn move_focus(event: &web_sys::KeyboardEvent, items: &[HtmlElement]) {
     focus(items.get(next % count.max(1)));
 }
 
+/// The computed value of a CSS property.
+pub fn style(element: &Element, property: &str) -> String {
+    let style = window().get_computed_style(element).ok().flatten();
+    style.and_then(|style| style.get_property_value(property).ok()).unwrap_or_default()
+}
+
 pub fn screen_box(rect: &DomRect) -> ScreenBox {
     [rect.x(), rect.y(), rect.width(), rect.height()].map(|px| px as f32).into()
 }

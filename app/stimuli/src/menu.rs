@@ -1,16 +1,31 @@
 //! One trial of the menu study (Li et al., Figure 4).
 
-use leptos::html::Div;
+use leptos::html::{Button, Div};
 use leptos::prelude::*;
 use tapsight_study::event::{Event, Hit};
 use tapsight_study::machine::Phase;
 use tapsight_study::plan::PlannedMenu;
-use web_sys::{Element, MouseEvent, PointerEvent};
+use web_sys::{Element, HtmlElement, MouseEvent, PointerEvent};
 
 use crate::dom::{self, listen};
 use crate::{Log, changing, pointer};
 
 const ITEMS: &str = "[role=menuitem]";
+const LABELS: &str = "[role=menuitem], [data-target]";
+const SMALLEST_TYPE_PX: f32 = 8.0;
+
+fn is_cut(label: &HtmlElement) -> bool {
+    label.scroll_height() > label.client_height() + 1
+}
+
+/// Makes the type of a long label smaller until all of it shows, on as many lines as its box has room for.
+fn fit(label: &HtmlElement) {
+    let mut size_px: f32 = dom::style(label, "font-size").trim_end_matches("px").parse().unwrap_or(0.0);
+    while is_cut(label) && size_px - 1.0 >= SMALLEST_TYPE_PX {
+        size_px -= 1.0;
+        label.style().set_property("font-size", &format!("{size_px}px")).ok();
+    }
+}
 
 fn hit_of(element: Element) -> Option<Hit> {
     let name = element.closest("[data-hit]").ok()??.get_attribute("data-hit")?;
@@ -36,7 +51,9 @@ fn reveal(log: Log, started_ms: f64) {
 pub fn rows(PlannedMenu { menu, group_starts, .. }: PlannedMenu) -> AnyView {
     let item = |(index, label): (usize, String)| {
         let class = if group_starts.contains(&index) { "menu-item starts-group" } else { "menu-item" };
-        view! { <button class=class role="menuitem" tabindex="-1" dir="auto" data-hit=index>{label}</button> }
+        let row = NodeRef::<Button>::new();
+        row.on_load(|row| fit(&row));
+        view! { <button class=class role="menuitem" tabindex="-1" dir="auto" data-hit=index node_ref=row>{label}</button> }
     };
     menu.labels.into_iter().enumerate().map(item).collect_view().into_any()
 }
@@ -66,6 +83,9 @@ pub fn MenuTrial(
             .all(|(item, label)| shows(item, label));
         label_changed =
             !(items_stand && dom::select(&stage, "[data-target]").is_none_or(|name| shows(&name, &label())));
+        if is_open.get_untracked() && dom::select_all(&stage, LABELS).iter().any(is_cut) {
+            log.of(event, Event::LabelCut);
+        }
         if label_changed {
             log.of(event, Event::LabelChanged);
         }
@@ -78,7 +98,8 @@ pub fn MenuTrial(
     });
     // This keeps a touch from turning into a click on whatever has appeared under the finger since.
     listen(&document(), "touchstart", |event: &web_sys::Event| {
-        if dom::closest(event, "[data-hit]").is_some() {
+        // On a page that is zoomed, any touch may begin the pinch that undoes it.
+        if dom::closest(event, "[data-hit]").is_some() && dom::closest(event, "[data-pinched]").is_none() {
             event.prevent_default();
         }
     });
@@ -88,6 +109,7 @@ pub fn MenuTrial(
         match phase.get() {
             Phase::Revealing { started_ms } => reveal(log, started_ms),
             Phase::Prompt => dom::select(&stage, "[data-action=start]").into_iter().for_each(|start| {
+                dom::select(&stage, "[data-target]").iter().for_each(fit);
                 log.now(Event::StartPlaced { area: dom::area(&start) });
                 dom::focus(Some(start));
             }),
@@ -101,6 +123,7 @@ pub fn MenuTrial(
             dom::select(&list, ITEMS)
                 .into_iter()
                 .for_each(|item| log.now(Event::MenuPlaced { first_item: dom::area(&item) }));
+            list.parent_element().and_then(|stage| dom::select(&stage, "[data-target]")).iter().for_each(fit);
             dom::focus(Some(list));
         });
         let arrows = move |event| {

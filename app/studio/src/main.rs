@@ -28,6 +28,8 @@ pub struct Studio {
     pub notices: Notices,
     /// What is written in the editor of each design.
     pub drafts: StoredValue<[Draft; 2]>,
+    /// The attention page's view and method, as the query of a link.
+    pub view_query: StoredValue<String>,
 }
 
 fn studio() -> impl IntoView {
@@ -39,9 +41,11 @@ fn studio() -> impl IntoView {
         models: Models::new(),
         client: Client::new(route),
         drafts: StoredValue::default(),
+        view_query: StoredValue::default(),
     };
     let tab = Memo::new(move |_| route.tab());
     Effect::new(move || document().set_title(&format!("{} · Tapsight", tab.get().title())));
+    let shared = Memo::new(move |_| tab.get().kind().filter(|&kind| studio.work.is_shared(kind)));
     let link = move |to: Tab| {
         view! { <a href=route.address(to, "") aria-current=move || (tab.get() == to).then_some("page") on:click=move |event| route.follow(&event, to, "")>{to.title()}</a> }
     };
@@ -59,6 +63,7 @@ fn studio() -> impl IntoView {
             <nav>{Tab::ALL.into_iter().filter(|&tab| tab != Tab::Studies || route.has_server).map(link).collect_view()}</nav>
             {changing(move || tab.get().kind().map(|kind| design::bar::bar(studio, kind)).into_any())}
         </header>
+        {changing(move || shared.get().map(|kind| design::shared::banner(studio, kind)).into_any())}
         {changing(move || {
             let tab = tab.get();
             untrack(|| page(tab))

@@ -85,9 +85,18 @@ impl Route {
         }
     }
 
+    /// Changes the address without going anywhere.
+    pub fn set_fragment(self, fragment: &str) {
+        self.replace(&format!("#{fragment}"));
+    }
+
+    fn replace(self, address: &str) {
+        window().history().and_then(|history| history.replace_state_with_url(&JsValue::NULL, "", Some(address))).ok();
+    }
+
     /// Takes a token or a shared design out of the address bar.
     pub fn clear_fragment(self) {
         let address = self.address(untrack(|| self.tab()), &window().location().search().unwrap_or_default());
-        window().history().and_then(|history| history.replace_state_with_url(&JsValue::NULL, "", Some(&address))).ok();
+        self.replace(&address);
     }
 }

@@ -99,6 +99,7 @@ named_enum! {
         BadLink = "bad_link",
         WrongDevice = "wrong_device",
         InUse = "in_use",
+        TakenPart = "taken_part",
         Revised = "revised",
         Full = "full",
         Closed = "closed",

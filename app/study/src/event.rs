@@ -44,6 +44,10 @@ pub enum Event {
     StorageFailed,
     /// The page showed other text than was planned, as a translating browser does.
     LabelChanged,
+    /// A label did not fit its row, even in the smallest type.
+    LabelCut,
+    /// The browser put its own colours in place of the stimulus's, and could not be told not to.
+    ColoursForced,
 
     StepStart {
         step: usize,
@@ -145,6 +149,14 @@ impl Event {
         if let Self::PageLoad { wall_ms, .. } | Self::ClockJump { wall_ms, .. } = self { Some(*wall_ms) } else { None }
     }
 
+    /// Whether the stored form of an event has any bearing on how far a session has come. It spares parsing the rest.
+    pub fn bears_on_progress(stored: &str) -> bool {
+        let kind = stored.split_once(r#","type":""#).and_then(|(_, rest)| rest.split_once('"'));
+        kind.is_none_or(|(kind, _)| {
+            matches!(kind, "page_load" | "clock_jump" | "step_start" | "step_end" | "started" | "selected" | "withdrew")
+        })
+    }
+
     pub fn at(self, t_ms: f64) -> Timed {
         // No browser's clock is finer than a microsecond, and short numbers keep uploads small.
         Timed { t_ms: round_ms(t_ms), event: self }
@@ -159,11 +171,33 @@ pub fn round_ms(t_ms: f64) -> f64 {
 pub struct Viewport {
     pub width: f32,
     pub height: f32,
-    /// Where the viewport's top left lies on the screen.
+    /// Where the viewport's top left lies on its display. Without `display`, it counts from the main display's corner.
     pub origin: Point,
     pub pixel_ratio: f32,
     /// A phone on its side.
     pub sideways: bool,
+    /// The page is magnified by a pinch.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub pinched: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub display: Option<Display>,
+}
+
+impl Viewport {
+    /// One that fills its display.
+    pub fn filling([width, height]: [f32; 2], pixel_ratio: f32) -> Self {
+        let origin = Point { x: 0.0, y: 0.0 };
+        Self { width, height, origin, pixel_ratio, sideways: false, pinched: false, display: None }
+    }
+}
+
+/// The display that a window is on.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Display {
+    /// In the units of the viewport's origin.
+    pub size: [f32; 2],
+    /// How many of those units a CSS pixel of the page takes: 1.1 where the browser is zoomed to 110%.
+    pub zoom: f32,
 }
 
 named_enum! {

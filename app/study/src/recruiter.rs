@@ -59,13 +59,24 @@ impl Recruiter {
     }
 
     fn exit(&self, code: &Option<String>, url: &Option<String>) -> Exit {
+        // A stored study may have an empty code.
+        let code = code.clone().filter(|code| !code.trim().is_empty());
         let prolific = code.as_ref().filter(|_| self.service == Service::Prolific);
         let url = url.clone().or_else(|| Some(format!("{PROLIFIC_RETURN}{}", percent_encoded(prolific?))));
-        Exit { code: code.clone(), url }
+        Exit { code, url }
     }
 }
 
 impl Service {
+    /// What a person should do who came from this service, and leaves without completing the study.
+    pub fn advice(self) -> &'static str {
+        match self {
+            Self::Link => "If someone invited you to this study, let them know.",
+            Self::Prolific => "Please go back to Prolific and return your submission, so that it does not time out.",
+            Self::Connect => "Please go back to Connect and return this assignment, so that it does not time out.",
+            Self::Sona => "Please go back to SONA and cancel your sign-up, or write to the researcher there.",
+        }
+    }
     /// What to put after a study's link when giving it to the service.
     pub fn link_query(self) -> &'static str {
         match self {
@@ -102,6 +113,12 @@ impl Identity {
         self.participant.as_ref().is_some_and(|id| id.starts_with(PILOT_PREFIX))
     }
 
+    /// Whether the ID has the form that the server gives to pilots, `pilot-<8 digits>-<signature>`.
+    pub fn has_pilots_form(&self) -> bool {
+        let parts = self.participant.as_ref().and_then(|id| id.strip_prefix(PILOT_PREFIX)?.split_once('-'));
+        parts.is_some_and(|(name, signature)| name.len() == 8 && signature.len() >= 16)
+    }
+
     /// Why nobody can take part under this identity, in words for the visitor.
     pub fn refusal(&self, service: Service) -> Option<String> {
         let unusable = |id: &String| {
@@ -116,9 +133,10 @@ impl Identity {
         })
     }
 
-    /// Whether this visitor has shown that they are the one who began a session as `owner`.
+    /// Whether this visitor, who has the participant's ID of `owner`, has shown that they are that person.
     pub fn may_resume(&self, owner: &Self) -> bool {
-        self == owner && self.submission.as_ref().is_some_and(|id| id.len() >= MIN_SUBMISSION_CHARACTERS)
+        self.submission == owner.submission
+            && self.submission.as_ref().is_some_and(|id| id.len() >= MIN_SUBMISSION_CHARACTERS)
     }
 }
 

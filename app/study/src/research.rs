@@ -32,6 +32,19 @@ pub struct StudyOverview {
     pub target: Option<u32>,
     pub service: Service,
     pub tallies: Vec<Tally>,
+    /// Every place is taken, so nobody new gets in even while it is open.
+    pub full: bool,
+}
+
+impl StudyOverview {
+    /// `closed`, `full` or `open`.
+    pub fn state(&self) -> &'static str {
+        match (self.closed, self.full) {
+            (true, _) => "closed",
+            (false, true) => "full",
+            (false, false) => "open",
+        }
+    }
 }
 
 /// Participants' sessions in one condition, without those that are excluded.
@@ -56,6 +69,9 @@ pub struct StudyFile {
     pub file: String,
     /// The revision that this one follows, for a study that exists.
     pub revises: Option<u32>,
+    /// Whether a new study starts closed, so that it can be piloted first. One that exists stays as it is.
+    #[serde(default)]
+    pub closed: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -71,6 +87,8 @@ pub struct StudyDetail {
     pub simulated: usize,
     pub pilots: usize,
     pub excluded: usize,
+    /// How many people in the training data of this kind's published model have since been deleted or have withdrawn.
+    pub lost_from_published_model: usize,
     /// Of participants, the commonest first.
     pub devices: Vec<(String, usize)>,
     /// The quartiles of the time that finishers took.
@@ -84,6 +102,7 @@ named_enum! {
     pub enum Filter {
         #[default]
         All = "all",
+        Participants = "participants",
         Flagged = "flagged",
         Unfinished = "unfinished",
         LeftOut = "left-out",
@@ -105,6 +124,8 @@ pub struct SessionRow {
     pub id: String,
     /// The ID in their link.
     pub participant: Option<String>,
+    /// The completion code, once the session is complete.
+    pub code: Option<String>,
     pub condition: String,
     pub status: Status,
     pub simulated: bool,
@@ -136,10 +157,22 @@ pub struct Replay {
     pub clips: Vec<Clip>,
     /// For a task, with any gaze.
     pub recording: Option<Recording>,
+    pub gaze_files: Vec<GazeFile>,
+}
+
+/// An eye tracker's file that is attached to a session.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct GazeFile {
+    /// Empty where it is not known.
+    pub name: String,
+    /// How well it lined up, and how many fixations each task has from it.
+    pub report: String,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Figures {
+    /// How many trials are left out for taking too long.
+    pub lapses: usize,
     pub people: usize,
     pub unread: usize,
     /// Where the predictions lie outside the model's evidence.
@@ -209,6 +242,8 @@ pub struct StoredModel {
     /// Unix time.
     pub trained_ms: i64,
     pub published: bool,
+    /// How many of the people that it was trained on have since been deleted or have withdrawn.
+    pub lost_people: usize,
     pub card: Card,
 }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use ndarray::{ArrayView2, Axis, Ix2};
 use tapsight_data::attention::{Method, Mode, levels};
+use tapsight_data::card::{Card, Situation};
 use tapsight_data::model::Model;
 use tapsight_data::recording::Recording;
 use tapsight_predict::ModelFiles;
@@ -23,7 +24,18 @@ pub struct Models {
     recordings: [Recording; 2],
 }
 
-fn describe(map: ArrayView2<f32>, features: &Features, mode: Mode, t_ms: f64) -> Map {
+/// The map at `t_ms`, or that of the layout or the whole task.
+fn map_at(model: &mut AttentionModel, features: &Features, mode: Mode, t_ms: f64) -> Result<Map> {
+    if mode != Mode::Static {
+        return Ok(describe(model.map_at(features, mode, t_ms)?.view(), &model.card, features, mode, t_ms));
+    }
+    let (map, shares) = model.whole_task(features)?;
+    let groups = Situation::of(features.recording, mode).groups;
+    let shares = groups.into_iter().map(|group| (group, shares[group as usize])).collect();
+    Ok(Map { shares, ..describe(map.view(), &model.card, features, mode, t_ms) })
+}
+
+fn describe(map: ArrayView2<f32>, card: &Card, features: &Features, mode: Mode, t_ms: f64) -> Map {
     let (recording, moment) = (features.recording, Some(t_ms).filter(|_| mode.is_dynamic()));
     let boxes =
         moment.map_or_else(|| Vec::from_iter(recording.boxes_as_designed()), |t_ms| recording.boxes_at(t_ms).collect());
@@ -33,6 +45,8 @@ fn describe(map: ArrayView2<f32>, features: &Features, mode: Mode, t_ms: f64) ->
         mode,
         columns: map.ncols(),
         levels: levels(map.as_standard_layout().as_slice().unwrap_or_default()),
+        range: map.fold([f32::MAX, f32::MIN], |[low, high], &value| [low.min(value), high.max(value)]),
+        caution: card.attention_caution([&Situation::of(recording, mode)]),
         shares: shares.into_iter().collect(),
         box_shares,
         peak: analysis::peak(map),
@@ -48,12 +62,12 @@ impl Models {
         match model {
             Model::Menu => {
                 let mut loaded = MenuModel::load(&files)?;
-                loaded.verify()?;
+                loaded.verify(&files)?;
                 self.menu = Some(loaded);
             }
             Model::Attention(method) => {
                 let mut loaded = AttentionModel::load(&files, method)?;
-                loaded.verify()?;
+                loaded.verify(&files)?;
                 self.attention[method as usize] = Some(loaded);
             }
         }
@@ -75,8 +89,8 @@ impl Models {
                 Answer::Times { times_ms, usage_ms: model.predict_usage(menu, input, &uses)? }
             }
             Request::Memory { labels, input } => Answer::Memory(menu_model?.memory(&labels, input)?),
-            Request::Table(file) => {
-                let PredictedTable { csv, rows, caution } = menu_model?.predict_table(tapsight_data::text(&file)?)?;
+            Request::Table(text) => {
+                let PredictedTable { csv, rows, caution } = menu_model?.predict_table(&text)?;
                 Answer::Table { csv, rows, caution }
             }
             Request::Frame { stretch: Stretch { second, fresh, tail }, mode, at_ms, .. } => {
@@ -88,7 +102,7 @@ impl Models {
                     recording.append(serde_json::from_slice(&tail)?);
                 }
                 let (features, t_ms) = (Features::new(recording), at_ms.unwrap_or(recording.duration_ms));
-                Answer::Map(describe(attention_model?.map_at(&features, mode, t_ms)?.view(), &features, mode, t_ms))
+                Answer::Map(map_at(attention_model?, &features, mode, t_ms)?)
             }
             Request::Peaks { file, .. } => {
                 let (model, recording) = (attention_model?, Recording::read(&file)?);
@@ -100,10 +114,13 @@ impl Models {
             }
             Request::Recording { file, mode, .. } => {
                 let recording = Recording::read(&file)?;
-                let (maps, mut npy) = (attention_model?.predict(&recording, mode)?, Vec::new());
+                let model = attention_model?;
+                let maps = model.predict(&recording, mode)?;
+                let mut npy = Vec::new();
                 attention::write_npy(&maps, &mut npy)?;
                 let sum = if maps.ndim() == 3 { maps.sum_axis(Axis(0)) } else { maps }.into_dimensionality::<Ix2>()?;
-                Answer::Maps { npy, mean: describe(sum.view(), &Features::new(&recording), Mode::Static, 0.0) }
+                let mode = if mode.is_dynamic() { Mode::Static } else { mode };
+                Answer::Maps { npy, mean: describe(sum.view(), &model.card, &Features::new(&recording), mode, 0.0) }
             }
         })
     }

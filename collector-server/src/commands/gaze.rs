@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use clap::Args;
 use tapsight_data::tracker::{self, Eye, Gaze, Options, TimeUnit};
+use tapsight_study::derive::gaze::Hints;
 
 use super::print;
 use crate::store::{Session, Store};
@@ -12,7 +13,7 @@ use crate::{files, research};
 
 #[derive(Args)]
 pub struct TrackerFile {
-    /// An export of Tobii Pro Lab, Tobii Studio, Gazepoint, EyeLink or Pupil Neon, or a CSV of samples or fixations
+    /// An export of Tobii Pro Lab, Tobii Studio, Gazepoint, EyeLink, Data Viewer or Pupil Neon, or a CSV of samples or fixations
     file: PathBuf,
     /// The display's size in pixels, for a file whose positions run from 0 to 1
     #[arg(long, value_name = "WxH", value_parser = tracker::screen_size)]
@@ -31,11 +32,29 @@ pub struct TrackerFile {
     recording: Option<String>,
 }
 
+/// How to line up a file that has neither clicks nor a time in UTC.
+#[derive(Args)]
+pub struct Timing {
+    /// The tracker's time, as `tapsight fixations` prints it, at the start of the first task
+    #[arg(long, value_name = "MS", allow_negative_numbers = true)]
+    offset_ms: Option<f64>,
+    /// For EyeLink: the first words of the MSG lines that each mark a task's start
+    #[arg(long, value_name = "TEXT", conflicts_with = "offset_ms")]
+    start_message: Option<String>,
+    /// The task that the first of those lines marks [default: 1]
+    #[arg(long, value_name = "N", requires = "start_message")]
+    first_task: Option<usize>,
+}
+
 impl TrackerFile {
-    fn read(&self) -> Result<Gaze> {
+    fn read(&self, start_message: Option<String>) -> Result<Gaze> {
         let &Self { screen, eye, px_per_degree, time_unit, .. } = self;
-        let options = Options { screen, eye, px_per_degree, time_unit, recording: self.recording.clone() };
-        let gaze = files::parse(&self.file, |text| tracker::read(text, &options))?;
+        let options =
+            Options { screen, eye, px_per_degree, time_unit, recording: self.recording.clone(), start_message };
+        // A byte that is not text can only be in a name or a message, since a number with one is refused.
+        let bytes = files::read(&self.file)?;
+        let gaze =
+            tracker::read(&files::decode(&bytes).0, &options).with_context(|| self.file.display().to_string())?;
         if gaze.filtered {
             let assumed =
                 if px_per_degree.is_none() { " It took a degree to be 40 px; --px-per-degree sets that." } else { "" };
@@ -45,7 +64,7 @@ impl TrackerFile {
     }
 
     pub fn print_fixations(&self) -> Result<()> {
-        let gaze = self.read()?;
+        let gaze = self.read(None)?;
         if !gaze.recordings.is_empty() {
             eprintln!(
                 "These are of several recordings on one clock. For one, pass --recording with one of {:?}.",
@@ -59,8 +78,11 @@ impl TrackerFile {
         print("start_ms,duration_ms,x,y\n".to_string() + &rows.collect::<String>())
     }
 
-    pub async fn attach(&self, store: &Store, session: &Session, offset_ms: Option<f64>) -> Result<()> {
-        let report = research::attach(store, session, self.read()?, offset_ms, self.px_per_degree).await;
+    pub async fn attach(&self, store: &Store, session: &Session, timing: Timing) -> Result<()> {
+        let Timing { offset_ms, start_message, first_task } = timing;
+        let hints = Hints { offset_ms, first_task, px_per_degree: self.px_per_degree };
+        let name = self.file.file_name().unwrap_or_default().to_string_lossy();
+        let report = research::gaze::attach(store, session, &name, self.read(start_message)?, hints).await;
         print(report.map_err(anyhow::Error::from).with_context(|| self.file.display().to_string())?)
     }
 }

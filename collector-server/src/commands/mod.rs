@@ -47,7 +47,7 @@ enum Command {
     /// Add, list, open or close studies
     #[command(subcommand, after_help = "Example: tapsight study list")]
     Study(study::Study),
-    /// List, resume, exclude, delete or import sessions, or attach an eye tracker's file
+    /// List, resume, exclude, delete or import sessions, or attach and detach eye trackers' files
     #[command(subcommand, after_help = "Example: tapsight session list menu")]
     Session(session::Command),
     /// Pilot a study with simulated participants, over the real API
@@ -84,6 +84,9 @@ enum Command {
     /// Print the fixations in an eye tracker's export as CSV, in the display's pixels
     #[command(after_help = "Example: tapsight fixations all_gaze.csv --screen 1920x1080")]
     Fixations(gaze::TrackerFile),
+    /// Print the terms of the shipped models, word vectors and icons
+    #[command(after_help = "Example: tapsight notices")]
+    Notices,
     /// Print a script that completes commands and options in a shell
     #[command(after_help = "Example: tapsight completions bash > ~/.local/share/bash-completion/completions/tapsight")]
     Completions { shell: clap_complete::Shell },
@@ -128,6 +131,7 @@ impl Cli {
                 store.restore(&file).await.inspect(|()| eprintln!("Restored {}.", file.display()))
             }),
             Command::Fixations(file) => file.print_fixations(),
+            Command::Notices => print(include_str!("../../../NOTICES.txt")),
             Command::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Self::command(), "tapsight", &mut script);

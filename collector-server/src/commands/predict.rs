@@ -1,6 +1,6 @@
 //! `tapsight predict`.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -8,8 +8,10 @@ use anyhow::{Context, Result, bail};
 use clap::{Args, Subcommand};
 use ndarray::{ArrayD, Axis};
 use tapsight_data::attention::{Method, Mode, levels};
+use tapsight_data::card::Situation;
+use tapsight_data::list::{self, List};
 use tapsight_data::menu::{Input, Menu, Organisation};
-use tapsight_data::{labels, table};
+use tapsight_data::table;
 use tapsight_predict::{attention, menu};
 
 use super::{print, print_csv};
@@ -27,15 +29,18 @@ pub enum Predict {
 
 #[derive(Args)]
 pub struct PredictMenu {
-    /// A trial table, an export folder, or a text file with one label on each line
+    /// A trial table, an export folder, or a list of labels with optional groups and counts
     #[arg(value_name = "INPUT")]
     source: PathBuf,
     /// A model's folder, in place of the shipped model
     #[arg(long, value_name = "DIR")]
     model: Option<PathBuf>,
-    /// For labels: unordered, alphabetical or semantic
-    #[arg(long, default_value_t = Organisation::Unordered)]
-    organisation: Organisation,
+    /// For labels: unordered, alphabetical or semantic [default: semantic with groups, else unordered]
+    #[arg(long)]
+    organisation: Option<Organisation>,
+    /// For labels: the column that counts their uses, where several could
+    #[arg(long, value_name = "NAME")]
+    count_column: Option<String>,
     /// For labels: touch or mouse
     #[arg(long, default_value_t = Input::Touch)]
     input: Input,
@@ -79,12 +84,23 @@ impl Predict {
 }
 
 impl PredictMenu {
+    /// Reads a list, and says what was chosen in reading it.
+    fn list(&self, text: &str) -> Result<List> {
+        let list = list::read(text, self.count_column.as_deref())?;
+        list.notes.iter().for_each(|note| eprintln!("{note}"));
+        if let [_, others @ ..] = list.count_columns.as_slice()
+            && !others.is_empty()
+        {
+            eprintln!("--count-column takes another of {others:?}.");
+        }
+        Ok(list)
+    }
     fn run(self) -> Result<()> {
         let (mut model, _) = inputs::menu_model(self.model.as_deref())?;
         if self.memory {
             let labels = files::parse(&self.source, |text| match table::has_header(text) {
                 true => bail!("--memory takes a file of labels, and this is a trial table"),
-                false => Ok(labels::read(text)?),
+                false => Ok(Vec::from_iter(self.list(text)?.items.into_iter().map(|item| item.label))),
             })?;
             let sways = model.memory(&labels, self.input)?.into_iter();
             let rows = sways
@@ -97,15 +113,12 @@ impl PredictMenu {
                 if table::has_header(text) {
                     return Ok(model.predict_table(text)?);
                 }
-                let is_csv = file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("csv"));
-                if is_csv
-                    && !text.trim().is_empty()
-                    && text.lines().filter(|line| !line.trim().is_empty()).all(|line| line.contains([',', ';', '\t']))
-                {
-                    bail!("it has several columns, but no header that names participant, trial and target_position");
-                }
-                let menu = Menu { labels: labels::read(text)?, organisation: self.organisation };
-                Ok(model.predict_labels(menu, self.input, self.blocks.into())?)
+                let List { items, has_counts, .. } = self.list(text)?;
+                let has_groups = items.iter().any(|item| item.starts_group);
+                let implied = if has_groups { Organisation::Semantic } else { Organisation::Unordered };
+                let (labels, uses): (_, Vec<f32>) = items.into_iter().map(|item| (item.label, item.uses)).unzip();
+                let menu = Menu { labels, organisation: self.organisation.unwrap_or(implied) };
+                anyhow::Ok(model.predict_labels(menu, has_counts.then_some(&uses), self.input, self.blocks.into())?)
             })?);
         }
         tables.iter().filter_map(|table| table.caution.as_ref()).for_each(|caution| eprintln!("{caution}"));
@@ -117,9 +130,17 @@ impl PredictAttention {
     fn run(self) -> Result<()> {
         let (mut model, _) = inputs::attention_model(self.model.as_deref(), self.method)?;
         // Every file is checked before the first map is written. Some file systems ignore letter case.
-        let (sources, mut ids) = (inputs::recording_files(&self.inputs)?, HashMap::new());
-        for file in &sources {
-            let id = inputs::recording(file)?.id;
+        let files = inputs::recording_files(&self.inputs)?;
+        let mut sources = Vec::new();
+        let mut ids = HashMap::new();
+        let mut cautions: BTreeMap<String, Vec<String>> = BTreeMap::new();
+        for file in &files {
+            let Some(recording) = inputs::recording(file)? else { continue };
+            sources.push(file);
+            if let Some(caution) = model.card.attention_caution([&Situation::of(&recording, self.mode)]) {
+                cautions.entry(caution).or_default().push(recording.id.clone());
+            }
+            let id = recording.id;
             if let Some(other) = ids.insert(id.to_lowercase(), file) {
                 bail!(
                     "{}: its id {id:?} is also that of {}, so their maps would share a file",
@@ -130,7 +151,7 @@ impl PredictAttention {
         }
         let bar = indicatif::ProgressBar::new(sources.len() as u64);
         for file in bar.wrap_iter(sources.iter()) {
-            let recording = inputs::recording(file)?;
+            let Some(recording) = inputs::recording(file)? else { continue };
             let maps = model.predict(&recording, self.mode).with_context(|| file.display().to_string())?;
             let path = self.out.join(format!("{}.npy", recording.id));
             let mut out = files::create(&path)?;
@@ -143,6 +164,10 @@ impl PredictAttention {
             bar.suspend(|| print(format!("{}\n", path.display())))?;
         }
         bar.finish_and_clear();
+        for (caution, ids) in cautions {
+            let whose = if ids.len() == sources.len() { "Every map".into() } else { ids.join(", ") };
+            eprintln!("{whose}: {caution}");
+        }
         Ok(())
     }
 }

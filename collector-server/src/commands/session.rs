@@ -2,14 +2,16 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::{Args, Subcommand};
-use tapsight_study::derive::{History, Status, tables};
+use tapsight_data::sheet::BYTE_ORDER_MARK;
+use tapsight_study::derive::{Status, tables};
 
-use super::gaze::TrackerFile;
+use super::gaze::{Timing, TrackerFile};
 use super::study::Named;
 use super::{Place, print, print_csv};
 use crate::collect::Parcel;
+use crate::completion::Completions;
 use crate::store::{Appender, Session, Store};
 use crate::{files, research};
 
@@ -46,9 +48,17 @@ pub enum Command {
         whose: Whose,
         #[command(flatten)]
         tracker: TrackerFile,
-        /// The tracker's time, as `tapsight fixations` prints it, at the start of the first task
-        #[arg(long, value_name = "MS", allow_negative_numbers = true)]
-        offset_ms: Option<f64>,
+        #[command(flatten)]
+        timing: Timing,
+    },
+    /// Take attached gaze away from a session again
+    #[command(after_help = "Example: tapsight session detach editing P01 --file P01-export.tsv")]
+    Detach {
+        #[command(flatten)]
+        whose: Whose,
+        /// Only the gaze from the file of this name
+        #[arg(long, value_name = "NAME")]
+        file: Option<String>,
     },
     /// Store the events in participants' rescue files
     #[command(after_help = "Example: tapsight session import rescue-s18c5f2a9b10e4d7c3a1.json")]
@@ -82,8 +92,10 @@ impl Whose {
         let mut sessions = store.sessions(study).await?;
         // Anyone can put another's session ID in their own link, so a session's ID comes first.
         let by_id = sessions.iter().position(|session| session.facts.id == *who);
-        let found =
-            by_id.or_else(|| sessions.iter().position(|session| session.identity.participant.as_ref() == Some(who)));
+        let ids = || sessions.iter().map(|session| session.identity.participant.as_deref());
+        let exactly = || ids().position(|id| id == Some(who));
+        let in_any_case = || ids().position(|id| id.is_some_and(|id| id.eq_ignore_ascii_case(who)));
+        let found = by_id.or_else(exactly).or_else(in_any_case);
         Ok(sessions
             .swap_remove(found.with_context(|| format!("the study {study} has no session or participant {who:?}"))?))
     }
@@ -94,13 +106,13 @@ impl Command {
         match self {
             Self::List(named) => named.place.with_store(false, async |store| {
                 let rows = summaries(store, &named.study).await?.into_iter().map(
-                    |(Session { facts, .. }, [status, progress, flags])| {
+                    |(Session { facts, status, .. }, [progress, flags])| {
                         let [simulated, pilot] = [facts.simulated, facts.pilot].map(|it| u8::from(it).to_string());
                         [
                             facts.id,
                             facts.condition,
                             simulated,
-                            status,
+                            status.to_string(),
                             progress,
                             flags,
                             pilot,
@@ -114,17 +126,19 @@ impl Command {
                 )
             }),
             Self::Payments(named) => named.place.with_store(false, async |store| {
-                let people = summaries(store, &named.study)
-                    .await?
-                    .into_iter()
-                    .filter(|(session, _)| !session.facts.simulated && !session.facts.pilot);
-                let rows = people.map(|(Session { facts, identity, code, .. }, [status, progress, _])| {
-                    let code = if status == Status::Complete.name() { code } else { String::new() };
+                let mut people = summaries(store, &named.study).await?;
+                people.retain(|(session, _)| !session.facts.simulated && !session.facts.pilot);
+                let sessions = Vec::from_iter(people.iter().map(|(session, _)| session));
+                let completions = Completions::load(store, &named.study, &sessions).await?;
+                print(BYTE_ORDER_MARK)?;
+                let rows = people.into_iter().map(|(session, [progress, _])| {
+                    let code = completions.code(&session).unwrap_or_default();
+                    let Session { facts, identity, status, .. } = session;
                     [
                         identity.participant.unwrap_or_default(),
                         identity.submission.unwrap_or_default(),
                         facts.id,
-                        status,
+                        status.to_string(),
                         progress,
                         code,
                         facts.excluded.unwrap_or_default(),
@@ -144,12 +158,25 @@ impl Command {
                 let session = whose.find(store).await?;
                 store.delete(&session).await?;
                 eprintln!("Deleted session {}. Earlier exports and backups still hold it.", session.facts.id);
+                let lost = store.lost_from_published(store.named_study(&session.study).await?.definition.kind).await?;
+                if lost > 0 {
+                    eprintln!("{lost} of the people whom the published model was trained on are now gone. Train and publish again.");
+                }
                 Ok(())
             }),
-            Self::Attach { whose, tracker, offset_ms } => whose
+            Self::Attach { whose, tracker, timing } => whose
                 .named
                 .place
-                .with_store(false, async |store| tracker.attach(store, &whose.find(store).await?, offset_ms).await),
+                .with_store(false, async |store| tracker.attach(store, &whose.find(store).await?, timing).await),
+            Self::Detach { whose, file } => whose.named.place.with_store(false, async |store| {
+                let id = whose.find(store).await?.facts.id;
+                let attached = research::gaze::files(&store.gaze(&id).await?);
+                let count = store.detach(&id, file.as_deref()).await?;
+                let names = Vec::from_iter(attached.iter().map(|file| &file.name));
+                ensure!(count > 0, "nothing was detached; the files attached to {id} are {names:?}");
+                eprintln!("Detached the gaze of {count} recordings.");
+                Ok(())
+            }),
             Self::Import { rescues, place } => place.with_store(false, async |store| {
                 let appender = Appender::start(store.clone());
                 for file in rescues {
@@ -163,16 +190,18 @@ impl Command {
     }
 }
 
-/// Each session with its status, progress and flags, from its log.
-async fn summaries(store: &Store, study: &str) -> Result<Vec<(Session, [String; 3])>> {
+/// Each session with its progress and flags, and with the status that its log gives it.
+async fn summaries(store: &Store, study: &str) -> Result<Vec<(Session, [String; 2])>> {
     store.named_study(study).await?;
     let mut summaries = Vec::new();
     for session in store.sessions(study).await? {
-        if let Some((plan, log)) = store.log(&session.facts.id).await? {
-            let history = History::new(&plan, &log);
+        if let Some(log) = store.log(&session.facts.id).await? {
+            let history = log.history();
             let derived = tables::Session::new(&session.facts, &history);
-            let summary = [derived.status.to_string(), history.progress(), derived.flags.reasons()];
-            summaries.push((session, summary));
+            let summary = [history.progress(), derived.flags.reasons()];
+            // A code that was earned stays earned, also while a later page load's events are on their way.
+            let status = if derived.status == Status::Unfinished { session.status } else { derived.status };
+            summaries.push((Session { status, ..session }, summary));
         }
     }
     Ok(summaries)

@@ -56,27 +56,33 @@ impl Study {
     pub fn run(self) -> Result<()> {
         match self {
             Self::Add { file, replace, place } => {
-                let definition = files::parse(&file, Definition::read)?;
+                let (definition, text) =
+                    files::parse(&file, |text| Definition::read(text).map(|it| (it, text.to_string())))?;
                 place.with_store(true, async |store| {
                     let replace = if replace {
                         Replace::Always
                     } else {
                         Replace::Never("choose another name, or pass --replace")
                     };
-                    research::add_study(store, &definition, replace)
+                    research::add_study(store, &definition, &text, replace, false)
                         .await
                         .map_err(anyhow::Error::from)
                         .with_context(|| file.display().to_string())?;
+                    let name = &definition.name;
+                    if store.named_study(name).await?.closed {
+                        eprintln!("The study is closed. `tapsight study open {name}` opens it.");
+                    }
                     print(format!("/s/{}{}\n", definition.name, definition.recruiter.service.link_query()))
                 })
             }
             Self::List(place) => place.with_store(false, async |store| {
                 let mut rows = Vec::new();
                 for study in store.studies().await? {
-                    for tally in store.all_tallies(&study.definition).await? {
+                    let overview = research::overview_of(store, &study).await?;
+                    let state = overview.state();
+                    for tally in overview.tallies {
                         let [started, active, finished] =
                             [tally.started, tally.active, tally.finished].map(|count| count.to_string());
-                        let state = if study.closed { "closed" } else { "open" };
                         rows.push([
                             study.definition.name.clone(),
                             state.into(),

@@ -59,6 +59,7 @@ pub fn router(
         .route("/studio/", get(async || Redirect::temporary("attention")))
         .route("/healthz", get(api::health))
         .route("/s/{study}", get(pages::participant))
+        .route("/s/{study}/", get(pages::without_last_slash))
         .route("/api/studies/{study}", get(api::welcome))
         .route("/api/studies/{study}/sessions", post(api::open))
         .route("/api/events", post(api::events))
@@ -121,7 +122,7 @@ impl IntoResponse for Refusal {
             Reason::WrongDevice | Reason::Full | Reason::Closed => StatusCode::FORBIDDEN,
             Reason::NotFound => StatusCode::NOT_FOUND,
             Reason::TooSlow => StatusCode::REQUEST_TIMEOUT,
-            Reason::InUse | Reason::Revised | Reason::Incomplete => StatusCode::CONFLICT,
+            Reason::InUse | Reason::TakenPart | Reason::Revised | Reason::Incomplete => StatusCode::CONFLICT,
             Reason::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
             Reason::TooMany => StatusCode::TOO_MANY_REQUESTS,
             Reason::Unavailable => StatusCode::SERVICE_UNAVAILABLE,

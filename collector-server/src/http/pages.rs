@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use axum::extract::{Path, State};
 use axum::http::{HeaderMap, HeaderValue, StatusCode, Uri, header};
-use axum::response::{Html, IntoResponse, Response};
+use axum::response::{Html, IntoResponse, Redirect, Response};
 use html_escape::encode_safe;
 use tapsight_study::api::{Problem, Reason};
 use tapsight_study::definition::{Definition, Kind};
@@ -30,6 +30,12 @@ pub async fn participant(State(app): State<Arc<App>>, Path(name): Path<String>) 
     }
 }
 
+/// Sends `/s/name/` to `/s/name`, with its query. The address is relative, since the server may sit under a sub-path.
+pub async fn without_last_slash(uri: Uri) -> Redirect {
+    let name = uri.path().trim_start_matches("/s/").trim_end_matches('/');
+    Redirect::temporary(&format!("../{name}{}", uri.query().map_or(String::new(), |query| format!("?{query}"))))
+}
+
 /// Fills in what must be there before the module runs, or if it never does.
 fn for_study(page: &str, study: &Definition) -> String {
     let exit = study.recruiter.wrong_device();
@@ -53,8 +59,13 @@ pub async fn file(uri: Uri, request: HeaderMap) -> Result<Response, Refusal> {
         "studio/attention" | "studio/menu" | "studio/studies" => "studio/index.html",
         name => name,
     };
-    let plain = Site::get(name).ok_or_else(|| Problem::new(Reason::NotFound, "There is nothing at this address."))?;
     let text = |name| request.get(name).and_then(|value| value.to_str().ok()).unwrap_or("");
+    let Some(plain) = Site::get(name) else {
+        return match text(header::ACCEPT).contains("text/html") {
+            true => Ok((StatusCode::NOT_FOUND, Html(include_str!("../../../public/not-found.html"))).into_response()),
+            false => Err(Problem::new(Reason::NotFound, "There is nothing at this address.").into()),
+        };
+    };
     let tag = format!("W/\"{}\"", hex::encode(&plain.metadata.sha256_hash()[..12]));
     // A script and its module must come from one release, so each is checked on every visit.
     let cache = [

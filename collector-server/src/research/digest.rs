@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 use tapsight_data::attention::{Method, Mode};
-use tapsight_data::card::{Card, MenuKind};
-use tapsight_data::menu::Trial;
+use tapsight_data::card::{Card, MenuKind, Situation};
+use tapsight_data::menu::{Input, Trial};
 use tapsight_data::recording::{Group, Recording};
 use tapsight_predict::ModelFiles;
 use tapsight_predict::attention::AttentionModel;
@@ -21,6 +21,8 @@ const DWELL_POINTS: usize = 10;
 pub struct Curve {
     pub measure: Measure,
     pub name: String,
+    /// For a menu, what most of its trials were done with.
+    pub input: Option<Input>,
     pub predicted: bool,
     pub values: Vec<Option<f32>>,
 }
@@ -29,7 +31,9 @@ pub struct Digest {
     pub summary: Summary,
     pub curves: Vec<Curve>,
     pub menus: Vec<MenuKind>,
-    pub has_task: bool,
+    /// One for each task.
+    pub situations: Vec<Situation>,
+    pub lapses: usize,
 }
 
 pub enum Predictor {
@@ -96,7 +100,8 @@ impl Digest {
             summary: summary(session),
             curves: Vec::new(),
             menus: Vec::new(),
-            has_task: !session.recordings.is_empty(),
+            situations: session.recordings.iter().map(|task| Situation::of(&task.recording, Mode::Online)).collect(),
+            lapses: session.lapses(),
         }
     }
 
@@ -119,7 +124,7 @@ impl Digest {
     }
 
     fn add(&mut self, measure: Measure, name: &str, predicted: bool, values: impl Iterator<Item = (usize, f32)>) {
-        self.curves.push(Curve { measure, name: name.into(), predicted, values: means(values) });
+        self.curves.push(Curve { measure, name: name.into(), input: None, predicted, values: means(values) });
     }
 
     fn add_menus(&mut self, session: &Session, model: &mut MenuModel) -> Result<()> {
@@ -131,6 +136,7 @@ impl Digest {
                 unnamed if unnamed.is_empty() => session.facts.condition.clone(),
                 name => name.clone(),
             };
+            let earlier_curves = self.curves.len();
             let predicted_ms = model.predict(&[trials])?.remove(0);
             for measure in [Measure::TimeByBlock, Measure::TimeByPosition] {
                 let place = |trial: &Trial| {
@@ -158,15 +164,17 @@ impl Digest {
                 false,
                 usable.map(|row| (row.planned.block as usize - 1, 100.0 * f32::from(!row.correct()))),
             );
-            self.menus.push(menu.kind(trials[0].input));
+            let touches = trials.iter().filter(|trial| trial.input == Input::Touch).count();
+            let input = if 2 * touches >= trials.len() { Input::Touch } else { Input::Mouse };
+            self.curves[earlier_curves..].iter_mut().for_each(|curve| curve.input = Some(input));
+            self.menus.push(menu.kind(input));
         }
         Ok(())
     }
 
     fn add_tasks(&mut self, session: &Session, model: &mut AttentionModel) -> Result<()> {
-        // A page can claim any size of screen, so each recording is checked as a file would be.
-        let finished = session.recordings.iter().filter(|task| task.finished).map(|task| &task.recording);
-        let tasks: Vec<&Recording> = finished.filter(|recording| recording.check().is_ok()).collect();
+        let finished = session.recordings.iter().filter(|task| task.finished && task.is_possible());
+        let tasks: Vec<&Recording> = finished.map(|task| &task.recording).collect();
         if tasks.is_empty() {
             return Ok(());
         }

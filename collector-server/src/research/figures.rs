@@ -2,22 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use tapsight_data::recording::Group;
+use tapsight_predict::metrics::t_95;
 use tapsight_study::definition::Definition;
 use tapsight_study::derive::Status;
 use tapsight_study::research::{Figures, Mean, Measure, Series};
 
 use super::reader::Reading;
-
-/// Student's t for a 95% interval, to within 1%.
-fn t_95(people: f64) -> f64 {
-    match people - 1.0 {
-        ..1.5 => 12.71,
-        ..2.5 => 4.30,
-        ..3.5 => 3.18,
-        freedom => 1.96 + 2.372 / freedom + 3.5 / freedom.powi(2),
-    }
-}
 
 fn mean([count, sum, squares]: [f64; 3]) -> Option<Mean> {
     let variance = ((squares - sum * sum / count) / (count - 1.0)).max(0.0);
@@ -27,6 +17,7 @@ fn mean([count, sum, squares]: [f64; 3]) -> Option<Mean> {
 
 /// Of the participants or, with `rehearsal`, of the pilots and simulated sessions. The two are never mixed.
 /// Nor are the forms that a menu has had under one name: each goes by the first of `revisions` that has it.
+/// Nor are touch and mouse.
 pub fn figures(reading: &Reading, revisions: &BTreeMap<u32, Definition>, rehearsal: bool) -> Figures {
     let wanted = reading.sessions.iter().filter(|(session, _)| {
         let facts = &session.facts;
@@ -42,7 +33,7 @@ pub fn figures(reading: &Reading, revisions: &BTreeMap<u32, Definition>, rehears
         });
         // Shorter names first puts a menu of 8 before one of 12.
         let order = if curve.measure == Measure::Dwell { 0 } else { curve.name.len() };
-        let sums = sums.entry((curve.measure, order, &curve.name, form, curve.predicted)).or_default();
+        let sums = sums.entry((curve.measure, order, &curve.name, form, curve.input, curve.predicted)).or_default();
         sums.resize(sums.len().max(curve.values.len()), [0.0; 3]);
         for ([count, sum, squares], value) in
             sums.iter_mut().zip(&curve.values).filter_map(|(sums, value)| Some((sums, f64::from((*value)?))))
@@ -50,25 +41,24 @@ pub fn figures(reading: &Reading, revisions: &BTreeMap<u32, Definition>, rehears
             (*count, *sum, *squares) = (*count + 1.0, *sum + value, *squares + value * value);
         }
     }
+    let inputs: BTreeSet<_> =
+        sums.keys().filter_map(|&(_, _, name, form, input, _)| Some((name, form, input?))).collect();
+    let has_both_inputs = |name, form| inputs.iter().filter(|it| (it.0, it.1) == (name, form)).count() > 1;
     let series = sums.into_iter().filter(|(_, sums)| !sums.is_empty());
     let has_other_form = |name, form| forms.iter().any(|(&(other, _), &its)| other == name && its != form);
-    let series = series.map(|((measure, _, name, form, predicted), sums)| Series {
-        measure,
-        name: match form {
-            Some(revision) if has_other_form(name, form) => format!("{name}, revision {revision}"),
-            _ => name.clone(),
-        },
-        predicted,
-        means: sums.into_iter().map(mean).collect(),
+    let series = series.map(|((measure, _, name, form, input, predicted), sums)| {
+        let revision = form.filter(|_| has_other_form(name, form)).map(|revision| format!("revision {revision}"));
+        let input = input.filter(|_| has_both_inputs(name, form)).map(|input| input.to_string());
+        let name = Vec::from_iter([name.clone()].into_iter().chain(revision).chain(input)).join(", ");
+        Series { measure, name, predicted, means: sums.into_iter().map(mean).collect() }
     });
-    let with_task = read.iter().filter(|(_, digest)| digest.has_task);
-    let editor = BTreeSet::from([Group::Content, Group::Finish]);
-    let caution = reading.card.as_ref().and_then(|card| match with_task.clone().next() {
-        Some(_) => (!card.has_seen_together(&editor))
-            .then(|| "The model has seen nobody's gaze in an editor, so its shares are an extrapolation.".into()),
-        None => card.caution(read.iter().flat_map(|(_, digest)| digest.menus.iter().copied())),
+    let with_task = read.iter().filter(|(_, digest)| !digest.situations.is_empty());
+    let caution = reading.card.as_ref().and_then(|card| {
+        let of_tasks = card.attention_caution(read.iter().flat_map(|(_, digest)| &digest.situations));
+        of_tasks.or_else(|| card.caution(read.iter().flat_map(|(_, digest)| digest.menus.iter().copied())))
     });
     Figures {
+        lapses: read.iter().map(|(_, digest)| digest.lapses).sum(),
         people: read.iter().filter(|(_, digest)| !digest.curves.is_empty()).count(),
         unread: wanted.count() - read.len(),
         caution,

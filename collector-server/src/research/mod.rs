@@ -2,22 +2,21 @@
 
 mod digest;
 pub mod figures;
+pub mod gaze;
 pub mod jobs;
 pub mod reader;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
-use tapsight_data::tracker::Gaze;
 use tapsight_study::api::{Problem, Reason};
 use tapsight_study::definition::Definition;
-use tapsight_study::derive::gaze::{Basis, align};
-use tapsight_study::derive::{History, tables};
+use tapsight_study::research::StudyOverview;
 
 pub use self::digest::summary;
 use crate::collect::{self, Parcel};
 use crate::refusal::Refusal;
-use crate::store::{Appender, Session, Store};
-use crate::{limits, secrets};
+use crate::store::{Appender, Session, Store, Study};
+use crate::{admission, limits, secrets};
 
 /// When a study may take the place of one with its name.
 pub enum Replace {
@@ -28,11 +27,35 @@ pub enum Replace {
     Revision(u32),
 }
 
-pub async fn add_study(store: &Store, definition: &Definition, replace: Replace) -> Result<(), Refusal> {
+pub async fn overview_of(store: &Store, study: &Study) -> Result<StudyOverview> {
+    let definition = &study.definition;
+    let tallies = store.all_tallies(definition).await?;
+    Ok(StudyOverview {
+        name: definition.name.clone(),
+        kind: definition.kind,
+        title: definition.title.clone(),
+        closed: study.closed,
+        // The conditions that a revision has removed come last.
+        full: admission::is_full(study, &tallies[..definition.conditions().len()]),
+        target: definition.target,
+        service: definition.recruiter.service,
+        tallies,
+    })
+}
+
+/// `file` is the text that `definition` was read from. A study that is new starts `closed` or open.
+pub async fn add_study(
+    store: &Store,
+    definition: &Definition,
+    file: &str,
+    replace: Replace,
+    closed: bool,
+) -> Result<(), Refusal> {
     let (mut tx, name) = (store.begin().await?, &definition.name);
     let refuse = |reason, message: String| Err(Problem::new(reason, message).into());
     match (tx.lock_study(name).await?, replace) {
-        (Some(stored), _) if stored.definition == *definition => {}
+        (Some(stored), Replace::Never(_)) if stored.definition == *definition => {}
+        (Some(stored), _) if stored.definition == *definition => tx.set_study_file(&stored, file).await?,
         (Some(stored), _) if stored.definition.kind != definition.kind => {
             return refuse(
                 Reason::InUse,
@@ -45,10 +68,10 @@ pub async fn add_study(store: &Store, definition: &Definition, replace: Replace)
         (Some(stored), Replace::Revision(revision)) if stored.revision != revision => {
             return refuse(
                 Reason::Revised,
-                "someone has changed the study since you opened it; copy your text, and load the page again".into(),
+                "someone has changed the study since you opened it, so your text was not saved".into(),
             );
         }
-        _ => tx.put_study(definition).await?,
+        _ => tx.put_study(definition, file, closed).await?,
     }
     Ok(tx.commit().await?)
 }
@@ -88,49 +111,4 @@ pub async fn import(store: &Store, appender: &Appender, parcel: Parcel) -> Resul
     parcel.store(store, appender).await?;
     let (session, progress) = collect::judge(store, &ticket).await?;
     Ok(format!("{} in {} is {}: {progress}", session.facts.id, session.study, session.status))
-}
-
-/// Lines `gaze` up with a session and stores it, and says how well that went.
-pub async fn attach(
-    store: &Store,
-    session: &Session,
-    gaze: Gaze,
-    offset_ms: Option<f64>,
-    px_per_degree: Option<f32>,
-) -> Result<String, Refusal> {
-    let invalid = |cause: String| Problem::new(Reason::Invalid, cause);
-    if !gaze.recordings.is_empty() {
-        return Err(invalid(format!(
-            "it holds several recordings; pass --recording with one of {:?}",
-            gaze.recordings
-        ))
-        .into());
-    }
-    let ((plan, log), facts) =
-        (store.log(&session.facts.id).await?.context("the session has been deleted")?, session.facts.clone());
-    let line_up = move || {
-        let history = History::new(&plan, &log);
-        let derived = tables::Session::new(&facts, &history);
-        let display = derived.device.map_or([1.0; 2], |device| device.screen);
-        let tasks = Vec::from_iter(derived.recordings.iter().map(|task| task.recording.id.clone()));
-        align(&gaze, &derived.recordings, display, offset_ms, px_per_degree).map(|alignment| (alignment, tasks))
-    };
-    let (alignment, tasks) =
-        tokio::task::spawn_blocking(line_up).await.context("aligning")?.map_err(|cause| invalid(cause.to_string()))?;
-    store.attach(&session.facts.id, &alignment.recordings).await?;
-
-    let mut report = match alignment.basis {
-        Basis::Acts { matched, error_ms } => format!("Aligned by {matched} clicks and keys in both logs; the remaining error is {error_ms:.1} ms (RMS).\n"),
-        Basis::WallClock => "Aligned by wall clock. The remaining error is that between the two computers' clocks, which cannot be measured here.\n".into(),
-        Basis::Given => "Aligned by the given offset. The remaining error is that offset's own.\n".into(),
-    };
-    report += &format!("The first task began at {:.1} ms on the tracker's clock.\n", alignment.offset_ms);
-    report.extend(
-        alignment.error_px.map(|error_px| format!("Clicks in the two logs lie {error_px:.1} px apart (median).\n")),
-    );
-    for task in tasks {
-        let attached = alignment.recordings.iter().find(|(id, _)| *id == task);
-        report += &format!("{task}: {} fixations from this file\n", attached.map_or(0, |(_, it)| it.fixations.len()));
-    }
-    Ok(report)
 }

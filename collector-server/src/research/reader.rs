@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::Result;
 use tapsight_data::card::Card;
 use tapsight_study::definition::Definition;
-use tapsight_study::derive::{History, tables};
+use tapsight_study::derive::tables;
 use tokio::runtime::Handle;
 
 use super::digest::{Digest, Predictor};
@@ -106,10 +106,9 @@ impl Reader {
         let card = Arc::new(predictor.card().clone());
         for (facts, size) in stale {
             let (own, id) = (store.clone(), facts.id.clone());
-            let fetch = async move { anyhow::Ok((own.unparsed_log(&id).await?, own.gaze(&id).await?)) };
-            let (Some(unparsed), gaze) = runtime.block_on(runtime.spawn(fetch))?? else { continue };
-            let (plan, log) = unparsed.parse()?;
-            let history = History::new(&plan, &log);
+            let gaze = runtime.block_on(runtime.spawn(async move { own.gaze(&id).await }))??;
+            let Some(log) = runtime.block_on(store.log(&facts.id))? else { continue };
+            let history = log.history();
             let mut session = tables::Session::new(&facts, &history);
             session.attach(gaze);
             // One session's odd numbers must not hide all the others.

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
-use sqlx::AssertSqlSafe;
+use sqlx::{AssertSqlSafe, Row};
 use tapsight_study::api::{Problem, Reason, Saved, Ticket};
 use tokio::sync::{mpsc, oneshot};
 
@@ -90,6 +90,7 @@ struct Head {
     bytes: i64,
     /// Every stored (load, number) is below it.
     end: (i64, i64),
+    is_withdrawn: bool,
 }
 
 struct Run<'a> {
@@ -112,6 +113,11 @@ async fn commit(store: &Store, uploads: &[Append]) -> Result<Vec<Outcome>> {
             outcomes.push(Err(crate::refusal::unknown_session()));
             continue;
         };
+        // The page may forget these events: a person who withdrew has none kept.
+        if head.is_withdrawn {
+            outcomes.push(Ok(Saved { latest_load: head.loads as u32 }));
+            continue;
+        }
         if let Some(problem) = refusal(upload, head) {
             outcomes.push(Err(problem));
             continue;
@@ -161,17 +167,27 @@ impl Tx {
     async fn lock_heads(&mut self, digests: &[String]) -> Result<(HashMap<String, String>, HashMap<String, Head>)> {
         // Every process locks in the same order, so none waits for another in a circle.
         let sql = format!(
-            "SELECT c.digest, s.id, s.loads, s.events, s.bytes, s.end_load, s.end_number \
+            "SELECT c.digest, s.id, s.loads, s.events, s.bytes, s.end_load, s.end_number, s.erased_after \
              FROM credentials c JOIN sessions s ON s.id = c.session WHERE c.digest IN {} ORDER BY s.id{}",
             placeholders(1, digests.len()),
             self.for_update
         );
-        let query = digests.iter().fold(sqlx::query_as(AssertSqlSafe(sql)), |query, digest| query.bind(digest));
-        let rows: Vec<(String, String, i64, i64, i64, i64, i64)> = query.fetch_all(&mut *self.inner).await?;
-        let split = |(digest, id, loads, events, bytes, load, number): (String, String, _, _, _, _, _)| {
-            ((digest, id.clone()), (id, Head { loads, events, bytes, end: (load, number) }))
-        };
-        Ok(rows.into_iter().map(split).unzip())
+        let query = digests.iter().fold(sqlx::query(AssertSqlSafe(sql)), |query, digest| query.bind(digest));
+        let mut owners = HashMap::new();
+        let mut heads = HashMap::new();
+        for row in query.fetch_all(&mut *self.inner).await? {
+            let id: String = row.try_get("id")?;
+            let head = Head {
+                loads: row.try_get("loads")?,
+                events: row.try_get("events")?,
+                bytes: row.try_get("bytes")?,
+                end: (row.try_get("end_load")?, row.try_get("end_number")?),
+                is_withdrawn: row.try_get::<i64, _>("erased_after")? >= 0,
+            };
+            owners.insert(row.try_get("digest")?, id.clone());
+            heads.insert(id, head);
+        }
+        Ok((owners, heads))
     }
 
     /// The stored runs that may hold any of `count` numbers from `first` on.

@@ -7,8 +7,10 @@ use futures_util::TryStreamExt;
 use sqlx::{AssertSqlSafe, Executor, Row};
 
 use super::{Backend, Store, placeholders, sqlite_url};
+use crate::files;
+use crate::scratch::Scratch;
 
-const TABLES: [&str; 12] = [
+const TABLES: [&str; 13] = [
     "studies",
     "definitions",
     "sessions",
@@ -21,6 +23,7 @@ const TABLES: [&str; 12] = [
     "exclusions",
     "models",
     "model_files",
+    "model_sessions",
 ];
 const ROWS_IN_STATEMENT: usize = 32;
 
@@ -29,23 +32,25 @@ impl Store {
     pub async fn back_up(&self, file: &Path) -> Result<()> {
         ensure!(!file.exists(), "{} exists already; name a new file", file.display());
         let folder = std::path::absolute(file)?.parent().context("expected a file's name")?.to_path_buf();
-        let draft = tempfile::NamedTempFile::new_in(&folder).with_context(|| folder.display().to_string())?;
+        let scratch = Scratch::new_in(&folder)?;
+        let draft = tempfile::TempPath::try_from_path(scratch.path().join("backup.db"))?;
+        files::create_private(&draft)?;
         if self.backend == Backend::Sqlite {
-            let path = draft.path().to_str().context("the path is not UTF-8")?;
+            let path = draft.to_str().context("the path is not UTF-8")?;
             sqlx::query("VACUUM INTO $1").bind(path).execute(&self.reader).await?;
         } else {
-            let copy = Self::connect(&sqlite_url(draft.path(), "rw")?).await?;
+            let copy = Self::connect(&sqlite_url(&draft, "rw")?).await?;
             copy.copy_from(self).await?;
             copy.close().await;
         }
-        draft.as_file().sync_all()?;
+        std::fs::File::options().write(true).open(&draft)?.sync_all()?;
         draft.persist_noclobber(file)?;
         Ok(())
     }
 
     /// Fills this store, which must be new, from a backup. The backup itself is never changed.
     pub async fn restore(&self, file: &Path) -> Result<()> {
-        let scratch = tempfile::tempdir()?;
+        let scratch = Scratch::new_in(&std::env::temp_dir())?;
         let working_copy = scratch.path().join("backup.db");
         let read = async {
             std::io::copy(&mut std::fs::File::open(file)?, &mut std::fs::File::create(&working_copy)?)?;

@@ -13,16 +13,32 @@ impl Store {
     /// Replaces what these recordings had. The session's others keep theirs, so each round may have its own file.
     pub async fn attach(&self, session: &str, recordings: &[(String, Attached)]) -> Result<()> {
         let mut tx = self.begin().await?;
-        let lock = sqlx::query(AssertSqlSafe(format!("SELECT id FROM sessions WHERE id = $1{}", tx.for_update)));
-        lock.bind(session).fetch_optional(&mut *tx.inner).await?.context("the session has been deleted")?;
+        let lock = sqlx::query(AssertSqlSafe(format!(
+            "SELECT id FROM sessions WHERE id = $1 AND erased_after < 0{}",
+            tx.for_update
+        )));
+        lock.bind(session)
+            .fetch_optional(&mut *tx.inner)
+            .await?
+            .context("the session has been deleted or withdrawn")?;
         for (recording, attached) in recordings {
-            let insert = sqlx::query(
-                "INSERT INTO gaze VALUES ($1, $2, $3, $4) ON CONFLICT (session, recording) DO UPDATE SET body = $3, attached_ms = $4",
-            );
+            self.remove_gaze(&mut tx, session, recording).await?;
+            let insert = sqlx::query("INSERT INTO gaze VALUES ($1, $2, $3, $4)");
             let insert = insert.bind(session).bind(recording).bind(serde_json::to_string(attached)?).bind(now_ms());
             insert.execute(&mut *tx.inner).await?;
         }
         tx.commit().await
+    }
+
+    /// Takes away the gaze that came from the file of this name, or from any. Gives how many recordings had it.
+    pub async fn detach(&self, session: &str, file: Option<&str>) -> Result<usize> {
+        let mut attached = self.gaze(session).await?;
+        attached.retain(|_, gaze| file.is_none_or(|file| gaze.file == file));
+        let mut tx = self.begin().await?;
+        for recording in attached.keys() {
+            self.remove_gaze(&mut tx, session, recording).await?;
+        }
+        tx.commit().await.map(|()| attached.len())
     }
 
     /// By the recording's ID.

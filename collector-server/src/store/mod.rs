@@ -2,12 +2,15 @@
 
 mod append;
 mod backup;
+mod erase;
 mod gaze;
+mod log;
 mod models;
 mod sessions;
 mod studies;
 
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
@@ -16,12 +19,21 @@ use sqlx::any::AnyPoolOptions;
 use sqlx::{Any, AnyPool, Executor, Transaction};
 use tapsight_data::format::Format;
 use tapsight_study::definition::{Definition, Kind};
+use tokio::sync::Semaphore;
 
 pub use self::append::{Append, Appender, Lines};
 pub use self::sessions::{Actor, NewSession, Session};
 pub use self::studies::Study;
 
-const MIGRATIONS: [&str; 2] = [include_str!("../../migrations/1.sql"), include_str!("../../migrations/2.sql")];
+/// For each version, what both databases run, and then what only PostgreSQL does.
+const MIGRATIONS: [(&str, Option<&str>); 3] = [
+    (include_str!("../../migrations/1.sql"), None),
+    (include_str!("../../migrations/2.sql"), None),
+    (include_str!("../../migrations/3.sql"), Some(include_str!("../../migrations/3-postgres.sql"))),
+];
+/// On macOS, a commit reaches the disk only with `fullfsync`.
+const SQLITE_SETTINGS: &str =
+    "PRAGMA busy_timeout = 10000; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA secure_delete = ON";
 const FORMAT: Format = Format { kind: "store", version: MIGRATIONS.len() as u32 };
 const SQLITE_FILE: &str = "tapsight.db";
 /// How long a request waits for a connection before it is told to come back.
@@ -39,6 +51,8 @@ pub struct Store {
     reader: AnyPool,
     /// SQLite has one writer at a time, so its writers queue here and not on the file's lock.
     writer: AnyPool,
+    /// A permit for each event that large logs may hold in memory together.
+    room_for_logs: Arc<Semaphore>,
 }
 
 /// A transaction that writes.
@@ -81,17 +95,18 @@ impl Store {
         } else if !file.exists() {
             bail!("{} holds no store; pass the server's folder with --data", data.display());
         }
+        // SQLite gives the files beside a database the permissions of the database's own.
+        crate::files::create_private(&file)?;
+        for ending in ["", "-wal", "-shm"] {
+            crate::files::hide_from_others(&data.join(format!("{SQLITE_FILE}{ending}")));
+        }
         Self::connect(&sqlite_url(&file, "rwc")?).await.with_context(|| file.display().to_string())
     }
 
     async fn connect(url: &str) -> Result<Self> {
         sqlx::any::install_default_drivers();
         let (backend, settings, writers) = match url.split(':').next() {
-            Some("sqlite") => (
-                Backend::Sqlite,
-                "PRAGMA busy_timeout = 10000; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON",
-                1,
-            ),
+            Some("sqlite") => (Backend::Sqlite, SQLITE_SETTINGS, 1),
             Some("postgres" | "postgresql") => {
                 (Backend::Postgres, "SET synchronous_commit = on; SET client_min_messages = warning", 6)
             }
@@ -106,11 +121,17 @@ impl Store {
         };
         // A pool would retry until its patience ends, and then hide the cause.
         sqlx::Connection::close(<sqlx::AnyConnection as sqlx::Connection>::connect(url).await?).await?;
-        let store = Self { backend, reader: pool(4).connect_lazy(url)?, writer: pool(writers).connect_lazy(url)? };
+        let store = Self {
+            backend,
+            reader: pool(4).connect_lazy(url)?,
+            writer: pool(writers).connect_lazy(url)?,
+            room_for_logs: Arc::new(Semaphore::new(crate::limits::EVENTS_IN_SESSION as usize)),
+        };
         store.migrate().await?;
         if backend == Backend::Sqlite {
             store.writer.execute("PRAGMA journal_mode = WAL").await?;
         }
+        store.erase_withdrawn().await?;
         Ok(store)
     }
 
@@ -128,12 +149,15 @@ impl Store {
         if found > 0 {
             FORMAT.check(&Format { version: found, ..FORMAT }.to_string())?;
         }
-        for (version, migration) in (1i64..).zip(MIGRATIONS).skip(found as usize) {
+        for (version, (migration, for_postgres)) in (1i64..).zip(MIGRATIONS).skip(found as usize) {
             tx.inner.execute(migration).await?;
+            if let Some(migration) = for_postgres.filter(|_| self.backend == Backend::Postgres) {
+                tx.inner.execute(migration).await?;
+            }
             sqlx::query("INSERT INTO store_format VALUES ($1)").bind(version).execute(&mut *tx.inner).await?;
         }
         for kind in Kind::ALL.into_iter().filter(|_| found == 0) {
-            tx.put_study(&Definition::preset(kind)).await?;
+            tx.put_study(&Definition::preset(kind), "", false).await?;
         }
         tx.commit().await
     }
@@ -160,4 +184,18 @@ async fn version(executor: impl Executor<'_, Database = Any>) -> Result<u32> {
     let version: i64 =
         sqlx::query_scalar("SELECT COALESCE(MAX(version), 0) FROM store_format").fetch_one(executor).await?;
     Ok(version.try_into()?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn commits_ask_for_the_disk_itself() {
+        let folder = tempfile::tempdir().unwrap();
+        let store = Store::open(folder.path(), None, true).await.unwrap();
+        for (pragma, expected) in [("PRAGMA fullfsync", 1), ("PRAGMA synchronous", 2)] {
+            assert_eq!(sqlx::query_scalar::<_, i64>(pragma).fetch_one(&store.writer).await.unwrap(), expected);
+        }
+    }
 }

@@ -1,28 +1,31 @@
-//! Sessions, their credentials and their logs.
+//! Sessions and their credentials.
 
 use anyhow::{Result, anyhow};
 use sqlx::any::AnyRow;
-use sqlx::{AssertSqlSafe, Executor, Row};
+use sqlx::{AssertSqlSafe, Row};
 use tapsight_study::api::Ticket;
+use tapsight_study::derive::Status;
 use tapsight_study::derive::tables::Facts;
-use tapsight_study::derive::{Log, Status, Stored};
 use tapsight_study::plan::Plan;
 use tapsight_study::recruiter::Identity;
 
-use super::{Backend, Store, Tx};
+use super::{Store, Tx};
 use crate::secrets::{self, digest, now_ms};
 
 pub struct Session {
     pub facts: Facts,
     pub study: String,
+    /// Its own completion code, for a study that has none from its recruiter.
     pub code: String,
+    /// The revision whose completion code the person was shown.
+    pub exit_revision: Option<u32>,
     /// As last judged from the log.
     pub status: Status,
     pub identity: Identity,
     /// Unix time.
     pub began_ms: i64,
     pub has_gaze: bool,
-    /// It grows whenever anything that is derived from the session might change.
+    /// It changes whenever anything that is derived from the session might change.
     pub size: i64,
 }
 
@@ -32,25 +35,6 @@ pub enum Actor {
     Participant = 0,
     Program = 1,
     Researcher = 2,
-}
-
-/// A session's plan and events as they are stored.
-pub struct Unparsed {
-    plan: String,
-    loads: i64,
-    runs: Vec<(i64, i64, String)>,
-}
-
-impl Unparsed {
-    pub fn parse(self) -> Result<(Plan, Log)> {
-        let mut events = Vec::new();
-        for (load, first, body) in self.runs {
-            for (number, line) in (first as u32..).zip(body.split('\n')) {
-                events.push(Stored { load: load as u32, number, timed: serde_json::from_str(line)? });
-            }
-        }
-        Ok((serde_json::from_str(&self.plan)?, Log::new(events, self.loads as u32)))
-    }
 }
 
 pub struct NewSession<'a> {
@@ -65,11 +49,9 @@ pub struct NewSession<'a> {
 
 const SESSIONS: &str = "SELECT s.id, s.study, s.revision, s.assigned, s.simulated, s.seed, s.code, s.status, \
     COALESCE(i.participant, ''), COALESCE(i.submission, ''), (SELECT COUNT(DISTINCT browser) FROM loads WHERE session = s.id), \
-    COALESCE(x.reason, ''), s.created_ms, s.events + s.loads, (SELECT COALESCE(MAX(attached_ms), 0) FROM gaze WHERE session = s.id) \
+    COALESCE(x.reason, ''), s.created_ms, s.events + s.loads, \
+    (SELECT CAST(COALESCE(SUM(attached_ms), 0) AS BIGINT) FROM gaze WHERE session = s.id), s.exit_revision \
     FROM sessions s LEFT JOIN identities i ON i.session = s.id LEFT JOIN exclusions x ON x.session = s.id";
-
-/// The tables that hold anything of a session, besides `sessions` itself.
-const PARTS: [&str; 7] = ["exclusions", "gaze", "runs", "loads", "credentials", "identities", "plans"];
 
 fn session(row: AnyRow) -> Result<Session> {
     let number = |column: usize| row.try_get::<i64, _>(column);
@@ -87,6 +69,7 @@ fn session(row: AnyRow) -> Result<Session> {
         },
         study: row.try_get(1)?,
         code: row.try_get(6)?,
+        exit_revision: Some(number(15)? as u32).filter(|&revision| revision > 0),
         status: row.try_get::<String, _>(7)?.parse().map_err(|cause| anyhow!("a session's status: {cause}"))?,
         identity: Identity { participant: id(8)?, submission: id(9)? },
         began_ms: number(12)?,
@@ -128,96 +111,68 @@ impl Store {
         select("s.id = $1").bind(id.replace('\0', " ")).fetch_optional(&self.reader).await?.map(session).transpose()
     }
 
-    /// None if the session has been deleted.
-    pub async fn log(&self, id: &str) -> Result<Option<(Plan, Log)>> {
-        let Some(unparsed) = self.unparsed_log(id).await? else { return Ok(None) };
-        tokio::task::spawn_blocking(|| unparsed.parse()).await?.map(Some)
-    }
-
-    pub async fn unparsed_log(&self, id: &str) -> Result<Option<Unparsed>> {
-        let query =
-            sqlx::query_as("SELECT page_load, first_number, body FROM runs WHERE session = $1 ORDER BY arrival");
-        let runs: Vec<(i64, i64, String)> = query.bind(id).fetch_all(&self.reader).await?;
-        // Read after the events, so that none of them is from a later page load than this count.
-        let query =
-            sqlx::query_as("SELECT p.body, s.loads FROM plans p JOIN sessions s ON s.id = p.session WHERE s.id = $1");
-        Ok(query.bind(id).fetch_optional(&self.reader).await?.map(|(plan, loads)| Unparsed { plan, loads, runs }))
-    }
-
+    /// With no `reason`, the session counts again.
     pub async fn exclude(&self, id: &str, reason: Option<&str>) -> Result<()> {
-        let query = match reason {
-            Some(reason) => {
-                sqlx::query("INSERT INTO exclusions VALUES ($1, $2) ON CONFLICT (session) DO UPDATE SET reason = $2")
-                    .bind(id)
-                    .bind(reason)
-            }
-            None => sqlx::query("DELETE FROM exclusions WHERE session = $1").bind(id),
-        };
-        Ok(query.execute(&self.writer).await.map(drop)?)
-    }
-
-    pub async fn set_status(&self, id: &str, status: Status) -> Result<()> {
-        let query = sqlx::query("UPDATE sessions SET status = $1 WHERE id = $2 AND status <> 'withdrawn'");
-        Ok(query.bind(status.name()).bind(id).execute(&self.writer).await.map(drop)?)
-    }
-
-    /// Removes a session, and rewrites the database's files so that no free page keeps any of it.
-    pub async fn delete(&self, session: &Session) -> Result<()> {
         let mut tx = self.begin().await?;
-        tx.lock_study(&session.study).await?;
-        let delete = sqlx::query("DELETE FROM sessions WHERE id = $1").bind(&session.facts.id);
-        let was_there = delete.execute(&mut *tx.inner).await?.rows_affected() > 0;
-        sqlx::query("UPDATE studies SET sessions = sessions - $1 WHERE name = $2")
-            .bind(i64::from(was_there && !session.facts.simulated && !session.facts.pilot))
-            .bind(&session.study)
-            .execute(&mut *tx.inner)
-            .await?;
-        for table in PARTS {
-            let delete = sqlx::query(AssertSqlSafe(format!("DELETE FROM {table} WHERE session = $1")));
-            delete.bind(&session.facts.id).execute(&mut *tx.inner).await?;
+        if let Some(reason) = reason {
+            tx.exclude(id, reason).await?;
+        } else {
+            sqlx::query("DELETE FROM exclusions WHERE session = $1").bind(id).execute(&mut *tx.inner).await?;
         }
-        tx.commit().await?;
-        if self.backend == Backend::Postgres {
-            return Ok(self
-                .writer
-                .execute(AssertSqlSafe(format!("VACUUM FULL sessions, {}", PARTS.join(", "))))
-                .await
-                .map(drop)?);
-        }
-        self.writer.execute("VACUUM").await?;
-        let busy: i64 = sqlx::query_scalar("PRAGMA wal_checkpoint(TRUNCATE)").fetch_one(&self.writer).await?;
-        anyhow::ensure!(
-            busy == 0,
-            "the session is deleted, but a long read keeps old pages in the write-ahead log until the server restarts"
-        );
-        Ok(())
+        tx.commit().await
+    }
+
+    pub async fn set_complete(&self, id: &str) -> Result<()> {
+        let query = sqlx::query("UPDATE sessions SET status = 'complete' WHERE id = $1 AND status <> 'withdrawn'");
+        Ok(query.bind(id).execute(&self.writer).await.map(drop)?)
+    }
+
+    pub async fn set_exit_revision(&self, id: &str, revision: u32) -> Result<()> {
+        let query = sqlx::query("UPDATE sessions SET exit_revision = $1 WHERE id = $2");
+        Ok(query.bind(i64::from(revision)).bind(id).execute(&self.writer).await.map(drop)?)
     }
 }
 
 impl Tx {
+    pub(super) async fn exclude(&mut self, id: &str, reason: &str) -> Result<()> {
+        let query =
+            sqlx::query("INSERT INTO exclusions VALUES ($1, $2) ON CONFLICT (session) DO UPDATE SET reason = $2");
+        Ok(query.bind(id).bind(reason).execute(&mut *self.inner).await.map(drop)?)
+    }
+
+    pub async fn set_submission(&mut self, id: &str, submission: &str) -> Result<()> {
+        let query = sqlx::query("UPDATE identities SET submission = $1 WHERE session = $2");
+        Ok(query.bind(submission).bind(id).execute(&mut *self.inner).await.map(drop)?)
+    }
     pub async fn session_by_secret(&mut self, secret: &str) -> Result<Option<Session>> {
         select(BY_SECRET).bind(digest(secret)).fetch_optional(&mut *self.inner).await?.map(session).transpose()
     }
 
+    /// In any letter case. Where a store has the ID in several, the exact one comes first.
     pub async fn session_by_participant(&mut self, study: &str, participant: &str) -> Result<Option<Session>> {
-        let query = select("s.id = (SELECT session FROM identities WHERE study = $1 AND participant = $2)");
+        let query = select(
+            "s.id = (SELECT session FROM identities WHERE study = $1 AND LOWER(participant) = LOWER($2) \
+             ORDER BY participant = $2 DESC LIMIT 1)",
+        );
         query.bind(study).bind(participant).fetch_optional(&mut *self.inner).await?.map(session).transpose()
     }
 
     /// Gives the new session's ID.
     pub async fn add_session(&mut self, new: NewSession<'_>) -> Result<String> {
         let id = secrets::session_id();
-        sqlx::query("INSERT INTO sessions VALUES ($1, $2, $3, $4, $5, $6, $7, 'unfinished', $8, $8, 0, 0, 0, 0, 0)")
-            .bind(&id)
-            .bind(new.study)
-            .bind(i64::from(new.revision))
-            .bind(new.condition)
-            .bind(new.actor as i64)
-            .bind(new.seed as i64)
-            .bind(secrets::code())
-            .bind(now_ms())
-            .execute(&mut *self.inner)
-            .await?;
+        sqlx::query(
+            "INSERT INTO sessions VALUES ($1, $2, $3, $4, $5, $6, $7, 'unfinished', $8, $8, 0, 0, 0, 0, 0, 0, -1)",
+        )
+        .bind(&id)
+        .bind(new.study)
+        .bind(i64::from(new.revision))
+        .bind(new.condition)
+        .bind(new.actor as i64)
+        .bind(new.seed as i64)
+        .bind(secrets::code())
+        .bind(now_ms())
+        .execute(&mut *self.inner)
+        .await?;
         let plan = sqlx::query("INSERT INTO plans VALUES ($1, $2)").bind(&id).bind(serde_json::to_string(new.plan)?);
         plan.execute(&mut *self.inner).await?;
         if let Some(participant) = &new.identity.participant {

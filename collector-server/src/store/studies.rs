@@ -35,6 +35,12 @@ async fn find(executor: impl Executor<'_, Database = Any>, name: &str) -> Result
     query.fetch_optional(executor).await?.map(study).transpose()
 }
 
+async fn definition(executor: impl Executor<'_, Database = Any>, study: &str, revision: u32) -> Result<Definition> {
+    let query = sqlx::query_scalar("SELECT body FROM definitions WHERE study = $1 AND revision = $2");
+    let body: String = query.bind(study).bind(i64::from(revision)).fetch_one(executor).await?;
+    Ok(serde_json::from_str(&body)?)
+}
+
 /// One for each of the study's conditions, in its order, and those that only an earlier revision had.
 /// Simulated, pilot and excluded sessions count nowhere.
 async fn tallies(executor: impl Executor<'_, Database = Any>, study: &Definition) -> Result<[Vec<Tally>; 2]> {
@@ -77,9 +83,15 @@ impl Store {
     }
 
     pub async fn definition(&self, study: &str, revision: u32) -> Result<Definition> {
-        let query = sqlx::query_scalar("SELECT body FROM definitions WHERE study = $1 AND revision = $2");
-        let body: String = query.bind(study).bind(i64::from(revision)).fetch_one(&self.reader).await?;
-        Ok(serde_json::from_str(&body)?)
+        definition(&self.reader, study, revision).await
+    }
+
+    /// The study's file as its author wrote it or, where that no longer reads as this study, as Tapsight writes it.
+    pub async fn study_file(&self, study: &Study) -> Result<String> {
+        let query = sqlx::query_scalar("SELECT file FROM definitions WHERE study = $1 AND revision = $2");
+        let file: String =
+            query.bind(&study.definition.name).bind(i64::from(study.revision)).fetch_one(&self.reader).await?;
+        Ok(if Definition::read(&file).as_ref() == Ok(&study.definition) { file } else { study.definition.write() })
     }
 
     pub async fn tallies(&self, study: &Definition) -> Result<Vec<Tally>> {
@@ -107,20 +119,33 @@ impl Tx {
         find(&mut *self.inner, name).await
     }
 
+    pub async fn definition(&mut self, study: &str, revision: u32) -> Result<Definition> {
+        definition(&mut *self.inner, study, revision).await
+    }
+
     pub async fn tallies(&mut self, study: &Definition) -> Result<Vec<Tally>> {
         tallies(&mut *self.inner, study).await.map(|[present, _]| present)
     }
 
-    /// Adds a study, or a new revision of one.
-    pub async fn put_study(&mut self, definition: &Definition) -> Result<()> {
+    /// Replaces the file of the current revision with one that differs only in its comments or layout.
+    pub async fn set_study_file(&mut self, study: &Study, file: &str) -> Result<()> {
+        let update = sqlx::query("UPDATE definitions SET file = $1 WHERE study = $2 AND revision = $3").bind(file);
+        update.bind(&study.definition.name).bind(i64::from(study.revision)).execute(&mut *self.inner).await?;
+        Ok(())
+    }
+
+    /// Adds a study, which starts `closed` or open, or a new revision of one.
+    pub async fn put_study(&mut self, definition: &Definition, file: &str, closed: bool) -> Result<()> {
         let revision: i64 = sqlx::query_scalar(
-            "INSERT INTO studies VALUES ($1, 1, 0, 0) ON CONFLICT (name) DO UPDATE SET revision = studies.revision + 1 RETURNING revision",
+            "INSERT INTO studies VALUES ($1, 1, $2, 0) ON CONFLICT (name) DO UPDATE SET revision = studies.revision + 1 RETURNING revision",
         )
         .bind(&definition.name)
+        .bind(i64::from(closed))
         .fetch_one(&mut *self.inner)
         .await?;
-        let insert = sqlx::query("INSERT INTO definitions VALUES ($1, $2, $3)").bind(&definition.name).bind(revision);
-        insert.bind(serde_json::to_string(definition)?).execute(&mut *self.inner).await?;
+        let insert =
+            sqlx::query("INSERT INTO definitions VALUES ($1, $2, $3, $4)").bind(&definition.name).bind(revision);
+        insert.bind(serde_json::to_string(definition)?).bind(file).execute(&mut *self.inner).await?;
         Ok(())
     }
 }

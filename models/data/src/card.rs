@@ -1,12 +1,13 @@
 //! A model card: what a model rests on and how well it did on people that it had not seen.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
+use crate::attention::Mode;
 use crate::format::Format;
 use crate::menu::{Input, Organisation};
-use crate::recording::Group;
+use crate::recording::{Group, Recording};
 
 /// The card's tag stands for its whole model folder.
 pub const FORMAT: Format = Format { kind: "model", version: 1 };
@@ -25,6 +26,15 @@ pub struct Card {
     /// For an attention model, each set of groups that a person's screen showed together.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub layouts: BTreeSet<BTreeSet<Group>>,
+    /// For an attention model, whether any person's screen was as narrow as a phone's.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_phones: bool,
+    /// For an attention model, whether any person had a moving mouse and a caret together.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_both_inputs: bool,
+    /// The CRC-32 of each of the model's other files, by name.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub checksums: BTreeMap<String, u32>,
     /// What the model gave for a known input when it was trained. A browser that gets anything else computes wrongly.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub probe: Vec<f32>,
@@ -79,10 +89,46 @@ impl std::fmt::Display for MenuKind {
     }
 }
 
+/// What an attention map is predicted for, as far as it decides whether people stand behind the map.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Situation {
+    pub groups: BTreeSet<Group>,
+    pub is_phone: bool,
+    pub has_both_inputs: bool,
+}
+
+impl Situation {
+    /// Ours: no desktop window in the shipped models' data is nearly this narrow.
+    const PHONE_PX: f32 = 700.0;
+
+    pub fn of(recording: &Recording, mode: Mode) -> Self {
+        let reads_input = mode != Mode::Layout;
+        let shown = recording.regions.iter().filter(|region| reads_input || region.shown_at(0.0));
+        Self {
+            groups: shown.map(|region| region.group).collect(),
+            is_phone: recording.screen.width < Self::PHONE_PX,
+            has_both_inputs: reads_input && recording.has_both_inputs(),
+        }
+    }
+}
+
 impl Card {
-    /// Whether people's gaze on a screen with all of `groups` is in an attention model.
-    pub fn has_seen_together(&self, groups: &BTreeSet<Group>) -> bool {
-        self.layouts.iter().any(|layout| layout.is_superset(groups))
+    /// A sentence about what in `situations` an attention model has seen nobody's gaze on.
+    pub fn attention_caution<'a>(&self, situations: impl IntoIterator<Item = &'a Situation>) -> Option<String> {
+        let mut unseen = BTreeSet::new();
+        for situation in situations {
+            if !self.layouts.iter().any(|layout| layout.is_superset(&situation.groups)) {
+                unseen.insert("on a screen with these groups together");
+            }
+            if situation.is_phone && !self.has_phones {
+                unseen.insert("on a phone's screen");
+            }
+            if situation.has_both_inputs && !self.has_both_inputs {
+                unseen.insert("with a pointer and a caret together");
+            }
+        }
+        let unseen = Vec::from_iter(unseen).join(", or ");
+        (!unseen.is_empty()).then(|| format!("This is an extrapolation: the model has seen nobody's gaze {unseen}."))
     }
 
     /// A sentence about those of `kinds` on which the model has seen nobody's times.

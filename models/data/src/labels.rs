@@ -1,21 +1,7 @@
-//! Menu labels as text: a file with one a line, and the `items` cell of a trial table.
+//! Menu labels as text: the `items` cell of a trial table, and the form in which labels are compared.
 
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
-
-use crate::ReadError;
-use crate::menu::MAX_ITEMS;
-
-/// Reads one label from each line that has text.
-pub fn read(text: &str) -> Result<Vec<String>, ReadError> {
-    let lines = text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty());
-    let labels: Vec<String> = lines.take(MAX_ITEMS + 1).map(String::from).collect();
-    match labels.len() {
-        0 | 1 => Err(ReadError::File("a menu needs at least two labels, one on each line".into())),
-        2..=MAX_ITEMS => Ok(labels),
-        _ => Err(ReadError::File(format!("a menu may have at most {MAX_ITEMS} labels"))),
-    }
-}
 
 /// Joins labels with `|`. A `|` or `\` within a label gets a `\` before it.
 pub fn join(labels: &[String]) -> String {
@@ -46,6 +32,11 @@ pub fn fold(text: &str) -> String {
     text.nfd().filter(|&character| !is_combining_mark(character)).flat_map(char::to_lowercase).collect()
 }
 
+/// How many characters a label has, whether its accents are stored with their letters or apart.
+pub fn length(label: &str) -> usize {
+    if label.is_ascii() { label.len() } else { label.nfc().count() }
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
@@ -53,10 +44,8 @@ mod tests {
     use super::*;
 
     #[test]
-    fn blank_lines_and_padding_are_no_labels() {
-        assert_eq!(read(" Open \r\n\r\nSave as…\r").unwrap(), ["Open", "Save as…"]);
-        assert!(read("Alone\n").is_err());
-        assert!(read(&"x\n".repeat(MAX_ITEMS + 1)).is_err());
+    fn an_accent_adds_no_length() {
+        assert_eq!(["Caf\u{e9}", "Cafe\u{301}"].map(length), [4, 4]);
     }
 
     proptest! {

@@ -12,6 +12,20 @@ pub const MAX_ITEMS: usize = 200;
 /// Ours: the expected time under a given usage is the mean over this many selections, from the first on.
 pub const USAGE_SELECTIONS: usize = 192;
 
+/// Ours: a trial this many times as long as its sequence's median is a lapse, in which the person did something else.
+const LAPSE_MEDIANS: f64 = 10.0;
+/// Ours: whatever the median, a trial up to the first of these is no lapse, and one over the second is.
+const LAPSE_BOUNDS_MS: [f64; 2] = [20_000.0, 60_000.0];
+/// The rule of [`lapse_limit_ms`] in words.
+pub const LAPSE_RULE: &str = "over 60 s, or over 20 s and ten times the person's median";
+
+/// The longest time that is no lapse, in a sequence whose trials took `times_ms`.
+pub fn lapse_limit_ms(mut times_ms: Vec<f64>) -> f64 {
+    times_ms.sort_unstable_by(f64::total_cmp);
+    let median_ms = times_ms.get(times_ms.len().saturating_sub(1) / 2).copied().unwrap_or(0.0);
+    (LAPSE_MEDIANS * median_ms).clamp(LAPSE_BOUNDS_MS[0], LAPSE_BOUNDS_MS[1])
+}
+
 named_enum! {
     pub enum Organisation { Unordered = "unordered", Alphabetical = "alphabetical", Semantic = "semantic" }
 }

@@ -161,6 +161,18 @@ impl Recording {
         Some(Point { x: x?, y: y? })
     }
 
+    /// None where the tracker has no data. A fixation stands through the saccade or blink that follows it.
+    pub fn gaze_at(&self, t_ms: f64) -> Option<Point> {
+        const BLINK_MS: f64 = 300.0;
+        let &(start_ms, duration_ms, x, y) = latest(&self.fixations, t_ms, |fixation| fixation.0)?;
+        (t_ms <= start_ms + duration_ms + BLINK_MS).then_some(Point { x, y })
+    }
+
+    /// Whether it has a moving mouse and a caret together.
+    pub fn has_both_inputs(&self) -> bool {
+        self.mouse.len() > self.clicks.len() && self.caret.iter().any(|sample| sample.1.is_some())
+    }
+
     pub fn scroll_at(&self, t_ms: f64) -> f32 {
         latest(&self.scroll, t_ms, |sample| sample.0).map_or(0.0, |sample| sample.1)
     }
@@ -197,6 +209,23 @@ impl Recording {
         self.keys.extend(later.keys);
         self.clicks.extend(later.clicks);
         self.fixations.extend(later.fixations);
+    }
+
+    /// [`Self::check`], and that no time or place is beyond anything real. A faulty page can log any number.
+    pub fn check_plausible(&self) -> Result<(), String> {
+        const YEAR_MS: f64 = 365.0 * 86_400_000.0;
+        const FAR_PX: f32 = 1e6;
+        self.check()?;
+        if !(0.0..YEAR_MS).contains(&self.duration_ms) {
+            return Err("it lasts over a year".into());
+        }
+        let pointer = self.mouse.iter().chain(&self.clicks).flat_map(|&(_, x, y)| [x, y]);
+        let caret = self.caret.iter().flat_map(|&(_, x, y)| [x, y]).flatten();
+        let boxes = self.regions.iter().flat_map(|region| <[f32; 4]>::from(region.area.on_screen(0.0)));
+        if pointer.chain(caret).chain(boxes).any(|px| px.abs() > FAR_PX) {
+            return Err("it has a place over a million pixels away".into());
+        }
+        Ok(())
     }
 
     pub fn check(&self) -> Result<(), String> {
@@ -264,6 +293,13 @@ mod tests {
         assert_eq!(recording.boxes_at(100.0).collect::<Vec<_>>(), [(Group::Content, [0.0, 20.0, 10.0, 10.0].into())]);
         let carets = [0.0, 5.0, 9.0].map(|t_ms| recording.caret_at(t_ms));
         assert_eq!(carets, [None, Some(Point { x: 1.0, y: 2.0 }), None]);
+    }
+
+    #[test]
+    fn there_is_no_gaze_where_the_tracker_has_no_data() {
+        let recording = read(r#""id":"r","fixations":[[100,200,5,6],[8000,200,7,8]]"#).unwrap();
+        let has_gaze = [50.0, 150.0, 400.0, 4000.0, 8100.0, 9000.0].map(|t_ms| recording.gaze_at(t_ms).is_some());
+        assert_eq!(has_gaze, [false, true, true, false, true, false]);
     }
 
     #[test]

@@ -2,13 +2,17 @@
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
+use std::io::{self, Write};
 
 use csv::StringRecord;
 
 use crate::ReadError;
 
 /// How many lines of title may stand above the header.
-const MAX_PREAMBLE: usize = 50;
+pub(crate) const MAX_PREAMBLE: usize = 50;
+
+/// At the start of a CSV file, it tells Excel that the file is UTF-8.
+pub const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 /// A table whose header has been found.
 pub struct Sheet<'a> {
@@ -16,6 +20,7 @@ pub struct Sheet<'a> {
     pub header: StringRecord,
     text: &'a str,
     separator: u8,
+    has_quotes: bool,
     pub header_line: u64,
 }
 
@@ -30,10 +35,17 @@ impl<'a> Sheet<'a> {
     /// The same, with another test for the header.
     pub fn find_by(text: &'a str, is_header: impl Fn(&StringRecord) -> bool) -> Option<Self> {
         [b',', b';', b'\t', b'|'].into_iter().find_map(|separator| {
-            let mut top = rows(text, separator).take(MAX_PREAMBLE).map_while(Result::ok);
+            let mut top = rows(text, separator, true).take(MAX_PREAMBLE).map_while(Result::ok);
             let (header_line, header) = top.find(|(_, row)| is_header(row))?;
-            Some(Self { header, text, separator, header_line })
+            Some(Self { header, text, separator, has_quotes: true, header_line })
         })
+    }
+
+    /// For a program's output. One that separates by tabs and does not quote its header quotes nothing, so a quote in
+    /// its file is a character like any other.
+    pub fn quoted_like_its_header(self) -> Self {
+        let header = self.text.lines().nth(self.header_line as usize - 1).unwrap_or("");
+        Self { has_quotes: self.separator != b'\t' || header.contains('"'), ..self }
     }
 
     /// The index of a column, whatever its letter case and spacing.
@@ -51,7 +63,7 @@ impl<'a> Sheet<'a> {
 
     /// The rows below the header, each with its line. Empty rows and repeats of the header are left out.
     pub fn rows(&self) -> impl Iterator<Item = Result<(u64, StringRecord), ReadError>> {
-        let below_header = rows(self.text, self.separator)
+        let below_header = rows(self.text, self.separator, self.has_quotes)
             .filter(|row| !matches!(row, Ok((line, row)) if *line <= self.header_line || *row == self.header));
         below_header.map(|row| {
             let (line, row) = row?;
@@ -60,14 +72,32 @@ impl<'a> Sheet<'a> {
                 let cause = format!("{found} cells under {expected} columns; quote a cell that holds the separator");
                 return Err(ReadError::Line { line, cause });
             }
+            check_quotes(line, &row, self.separator, self.header.len())?;
             Ok((line, row))
         })
     }
 }
 
-fn rows(text: &str, separator: u8) -> impl Iterator<Item = Result<(u64, StringRecord), ReadError>> {
-    let reader =
-        csv::ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(text.as_bytes());
+/// Refuses a row in which a lone quote has made one cell of the rows that follow.
+pub(crate) fn check_quotes(line: u64, row: &StringRecord, separator: u8, columns: usize) -> Result<(), ReadError> {
+    let holds_rows = |cell: &str| {
+        cell.contains(['\n', '\r']) && cell.bytes().filter(|&byte| byte == separator).count() + 1 >= columns
+    };
+    if row.iter().any(holds_rows) {
+        return Err(ReadError::Line { line, cause: "a quote opens here and is not closed on its line".into() });
+    }
+    Ok(())
+}
+
+/// Every row that has any text, with its line.
+pub(crate) fn rows(
+    text: &str,
+    separator: u8,
+    has_quotes: bool,
+) -> impl Iterator<Item = Result<(u64, StringRecord), ReadError>> {
+    let mut builder = csv::ReaderBuilder::new();
+    builder.delimiter(separator).quoting(has_quotes).has_headers(false).flexible(true);
+    let reader = builder.from_reader(text.as_bytes());
     let (mut offset, mut line) = (0, 1);
     let numbered = reader.into_records().map(move |row| {
         let row = row.map_err(|error| ReadError::File(error.to_string()))?;
@@ -150,30 +180,61 @@ impl Separators {
     }
 }
 
+/// Where a spreadsheet that takes `;` or a tab for the separator begins a new cell, whatever the quotes around it.
+const CELL_ENDS: [char; 4] = [';', '\t', '\n', '\r'];
+
 fn starts_a_formula(text: &str) -> bool {
-    text.trim_start_matches('\'').starts_with(['=', '+', '-', '@', '\t', '\r'])
+    text.trim_start_matches('\'').starts_with(['=', '+', '-', '@'])
 }
 
-/// Puts `'` before text that a spreadsheet would run as a formula.
+/// Puts `'` before each part of the text that a spreadsheet would run as a formula.
 pub fn guard(text: &str) -> Cow<'_, str> {
-    if starts_a_formula(text) { format!("'{text}").into() } else { text.into() }
+    let mut parts = text.split_inclusive(CELL_ENDS);
+    if !parts.clone().any(starts_a_formula) {
+        return text.into();
+    }
+    let mut guarded = String::new();
+    for part in &mut parts {
+        guarded.extend(starts_a_formula(part).then_some('\''));
+        guarded += part;
+    }
+    guarded.into()
 }
 
 /// A user's cell as it came, unless a spreadsheet would run it.
 pub fn as_text(cell: &str) -> String {
-    if number(cell).is_some() { cell.into() } else { guard(unguard(cell)).into_owned() }
+    if number(cell).is_some() { cell.into() } else { guard(&unguard(cell)).into_owned() }
 }
 
-/// Rows of one length as CSV.
+/// Writes one row of CSV. It quotes a cell that has any spreadsheet's separator, which the `csv` crate cannot be told to do.
+pub fn write_row(out: &mut impl Write, cells: impl IntoIterator<Item = impl AsRef<str>>) -> io::Result<()> {
+    for (index, cell) in cells.into_iter().enumerate() {
+        let cell = cell.as_ref();
+        if index > 0 {
+            out.write_all(b",")?;
+        }
+        if cell.contains(|character| matches!(character, ',' | '"') || CELL_ENDS.contains(&character)) {
+            write!(out, "\"{}\"", cell.replace('"', "\"\""))?;
+        } else {
+            out.write_all(cell.as_bytes())?;
+        }
+    }
+    out.write_all(b"\n")
+}
+
+/// Rows as CSV.
 pub fn write(rows: impl IntoIterator<Item = Vec<String>>) -> Vec<u8> {
-    let mut writer = csv::Writer::from_writer(Vec::new());
-    rows.into_iter().for_each(|row| writer.write_record(row).expect("rows of one length go into memory"));
-    writer.into_inner().expect("memory needs no flush")
+    let mut csv = Vec::new();
+    for row in rows {
+        write_row(&mut csv, row).expect("writing to memory cannot fail");
+    }
+    csv
 }
 
 /// The inverse of [`guard`].
-pub fn unguard(cell: &str) -> &str {
-    cell.strip_prefix('\'').filter(|rest| starts_a_formula(rest)).unwrap_or(cell)
+pub fn unguard(cell: &str) -> String {
+    let parts = cell.split_inclusive(CELL_ENDS);
+    parts.map(|part| part.strip_prefix('\'').filter(|rest| starts_a_formula(rest)).unwrap_or(part)).collect()
 }
 
 #[cfg(test)]
@@ -201,12 +262,24 @@ mod tests {
         }
     }
 
+    #[test]
+    fn a_quote_that_swallows_rows_is_named_by_line() {
+        let sheet = Sheet::find("a,b\n1,2\n3,\"x\n5,6\n7,8", &["a", "b"]).unwrap();
+        assert!(sheet.rows().last().unwrap().unwrap_err().to_string().starts_with("line 3: a quote opens here"));
+    }
+
+    #[test]
+    fn a_formula_after_a_semicolon_is_quoted_and_guarded() {
+        assert_eq!(write([vec!["x".into(), guard("a;=1+1;b").into()]]), b"x,\"a;'=1+1;b\"\n");
+    }
+
     proptest! {
         #[test]
-        fn guarded_text_is_no_formula_and_comes_back(text in "['=+@a1-]{0,5}") {
-            let cell = guard(&text);
-            prop_assert!(!cell.starts_with(['=', '+', '-', '@']));
-            prop_assert_eq!(unguard(&cell), &text);
+        fn guarded_text_is_no_formula_and_comes_back(text in "['=+@a1;,\"\t\n-]{0,8}") {
+            let csv = write([vec!["first".into(), guard(&text).into()]]);
+            let row = csv::Reader::from_reader(csv.as_slice()).headers().unwrap().clone();
+            prop_assert!(row[1].split(CELL_ENDS).all(|part| !part.starts_with(['=', '+', '-', '@'])));
+            prop_assert_eq!(unguard(&row[1]), text);
         }
     }
 }

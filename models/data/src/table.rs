@@ -5,14 +5,12 @@ use std::sync::Arc;
 
 use csv::StringRecord;
 
-use crate::menu::{Input, MAX_ITEMS, Menu, Organisation, Sequence, Trial};
+use crate::menu::{Input, MAX_ITEMS, Menu, Organisation, Sequence, Trial, lapse_limit_ms};
 use crate::sheet::{self, Sheet};
 use crate::{ReadError, labels};
 
 /// Nobody reacts faster. A smaller time is in seconds, or has a thousands separator that reads as a decimal one.
 pub const MIN_TIME_MS: f64 = 50.0;
-/// A day.
-pub const MAX_TIME_MS: f64 = 86_400_000.0;
 
 const COLUMNS: [&str; 14] = [
     "participant",
@@ -43,6 +41,8 @@ pub struct TrialTable<'a> {
     pub sequences: Vec<Sequence>,
     /// For each sequence and each of its trials, the index of its row among the sheet's rows.
     pub rows: Vec<Vec<usize>>,
+    /// How many trials took so long that they have no time here. See [`lapse_limit_ms`].
+    pub lapses: usize,
 }
 
 /// Whether the text has a trial table's header, however faulty the rest is.
@@ -65,18 +65,20 @@ pub fn read(text: &str, times: Times) -> Result<TrialTable<'_>, ReadError> {
         let at_line = |cause| ReadError::Line { line, cause };
         let (number, trial) = row.trial(times, &mut menus).map_err(at_line)?;
         let participant = sheet::unguard(row.required("participant").map_err(at_line)?);
-        let name = (participant.to_string(), row.cell("sequence").unwrap_or("1").to_string());
+        let name = (participant.clone(), row.cell("sequence").unwrap_or("1").to_string());
         let run = *run_of.entry(name).or_insert_with(|| {
-            sequences.push(Sequence { participant: participant.into(), simulated: false, trials: Vec::new() });
+            sequences.push(Sequence { participant, simulated: false, trials: Vec::new() });
             runs.push(Vec::new());
             runs.len() - 1
         });
         for no_participant in ["simulated", "pilot"] {
             sequences[run].simulated |= row.flag(no_participant, false).map_err(at_line)?;
         }
-        runs[run].push(Entry { number, line, index, trial });
+        let written_ms = row.value("time_ms").filter(|_| times == Times::Required).and_then(sheet::number);
+        runs[run].push(Entry { number, line, index, trial, written_ms });
     }
     let mut rows = Vec::new();
+    let mut lapses = 0;
     for (sequence, mut run) in sequences.iter_mut().zip(runs) {
         run.sort_by_key(|entry| entry.number);
         if let Some([first, again]) = run.array_windows().find(|[a, b]| a.number == b.number) {
@@ -84,10 +86,15 @@ pub fn read(text: &str, times: Times) -> Result<TrialTable<'_>, ReadError> {
             let cause = format!("trial {number} of {who} is already on line {line}; give each run its own sequence");
             return Err(ReadError::Line { line: again.line, cause });
         }
+        let limit_ms = lapse_limit_ms(run.iter().filter_map(|entry| entry.written_ms).collect());
+        for entry in run.iter_mut().filter(|entry| entry.written_ms > Some(limit_ms)) {
+            entry.trial.time_ms = None;
+            lapses += 1;
+        }
         rows.push(run.iter().map(|entry| entry.index).collect());
         sequence.trials = run.into_iter().map(|entry| entry.trial).collect();
     }
-    Ok(TrialTable { sheet, sequences, rows })
+    Ok(TrialTable { sheet, sequences, rows, lapses })
 }
 
 struct Entry {
@@ -95,6 +102,8 @@ struct Entry {
     line: u64,
     index: usize,
     trial: Trial,
+    /// The row's time, also where the trial was wrong or unusable.
+    written_ms: Option<f64>,
 }
 
 /// Rows that describe the same menu share it.
@@ -185,16 +194,16 @@ impl Row<'_> {
         }
         let cell = self.value("time_ms").ok_or("time_ms is empty; set usable to 0 for a trial without a time")?;
         match sheet::number(cell) {
-            Some(time) if (MIN_TIME_MS..MAX_TIME_MS).contains(&time) => Ok(Some(time as f32)),
+            Some(time) if time >= MIN_TIME_MS => Ok(Some(time as f32)),
             _ => Err(format!(
-                "time_ms is {cell:?}; expected milliseconds from {MIN_TIME_MS} to a day, with no thousands separator"
+                "time_ms is {cell:?}; expected milliseconds from {MIN_TIME_MS} on, with no thousands separator"
             )),
         }
     }
 }
 
 fn menu_labels(items: &str, length: Option<u32>) -> Result<Vec<String>, String> {
-    let labels = if items.is_empty() { Vec::new() } else { labels::split(sheet::unguard(items)) };
+    let labels = if items.is_empty() { Vec::new() } else { labels::split(&sheet::unguard(items)) };
     let length = length.map_or(labels.len(), |length| length as usize);
     match (length, labels.len()) {
         (0, _) => Err("menu_length and items are both empty".into()),
@@ -239,6 +248,20 @@ mod tests {
         assert!(error("p,1,semantic,pen,8,,1,900,1").contains("expected one of touch, mouse"));
         assert!(error("p,1,semantic,mouse,8,,1,812,5,1").contains("10 cells under 9 columns"));
         assert!(error("p,1,semantic,mouse,8,,1,900,1\np,1,semantic,mouse,8,,2,900,1").starts_with("line 3: trial 1"));
+    }
+
+    #[test]
+    fn a_lapse_stays_in_its_sequence_without_a_time() {
+        let kept = |times_ms: [f64; 4]| {
+            let row = |(number, time_ms)| format!("p,{number},semantic,mouse,8,,1,{time_ms},1\n");
+            let text = HEADER.to_string() + &(1..).zip(times_ms).map(row).collect::<String>();
+            let table = read(&text, Times::Required).unwrap();
+            assert_eq!(table.sequences[0].trials.len(), 4);
+            (table.sequences[0].times_ms().count(), table.lapses)
+        };
+        assert_eq!(kept([900.0, 800.0, 19_000.0, 700.0]), (4, 0));
+        assert_eq!(kept([900.0, 800.0, 21_000.0, 1e306]), (2, 2));
+        assert_eq!(kept([9000.0, 8000.0, 45_000.0, 61_000.0]), (3, 1));
     }
 
     #[test]

@@ -1,13 +1,13 @@
-//! Intervals from resampling people.
+//! Intervals by the jackknife over people. Each is centred on its estimate.
 
-use rand::rngs::ChaCha8Rng;
-use rand::{RngExt, SeedableRng};
 use rayon::prelude::*;
 use serde::Serialize;
+use tapsight_predict::metrics::t_95;
 
 use crate::rounded;
 
-const RESAMPLES: usize = 1000;
+/// With more people than this, they are left out in this many groups.
+const MOST_GROUPS: usize = 200;
 
 /// A figure and its 95% interval.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
@@ -17,26 +17,29 @@ pub struct Estimate {
     pub high: f64,
 }
 
-/// Some figures for everyone, and for each of many draws of as many people. Figures taken from one are paired.
-pub(crate) struct Resampled<T> {
+/// Some figures for everyone, and for everyone but each person in turn. Figures taken from one of these are paired.
+pub(crate) struct Jackknife<T> {
     whole: T,
-    draws: Vec<T>,
+    parts: Vec<T>,
 }
 
-impl<T: Send> Resampled<T> {
+impl<T: Send> Jackknife<T> {
     /// `figures` gets people by their index.
-    pub fn new(people: usize, seed: u64, figures: impl Fn(&[usize]) -> T + Sync) -> Self {
-        let draw = |index: usize| {
-            let mut rng = ChaCha8Rng::seed_from_u64(seed);
-            rng.set_stream(index as u64);
-            figures(&Vec::from_iter((0..people).map(|_| rng.random_range(0..people))))
-        };
-        Self { whole: figures(&Vec::from_iter(0..people)), draws: (0..RESAMPLES).into_par_iter().map(draw).collect() }
+    pub fn new(people: usize, figures: impl Fn(&[usize]) -> T + Sync) -> Self {
+        let groups = people.min(MOST_GROUPS);
+        let without = |group: usize| figures(&Vec::from_iter((0..people).filter(|person| person % groups != group)));
+        Self { whole: figures(&Vec::from_iter(0..people)), parts: (0..groups).into_par_iter().map(without).collect() }
     }
 
+    /// With one person, both ends are the figure itself.
     pub fn estimate(&self, of: impl Fn(&T) -> Option<f64>) -> Option<Estimate> {
-        let [low, high] = quantiles(self.draws.iter().filter_map(&of).collect(), [0.025, 0.975])?;
-        Some(Estimate { value: rounded(of(&self.whole)?), low: rounded(low), high: rounded(high) })
+        let value = of(&self.whole)?;
+        let parts: Vec<f64> = self.parts.iter().filter_map(of).collect();
+        let count = parts.len().max(1) as f64;
+        let mean = parts.iter().sum::<f64>() / count;
+        let squares: f64 = parts.iter().map(|part| (part - mean).powi(2)).sum();
+        let margin = t_95(count) * (squares * (count - 1.0) / count).sqrt();
+        Some(Estimate { value: rounded(value), low: rounded(value - margin), high: rounded(value + margin) })
     }
 }
 
@@ -44,4 +47,18 @@ pub(crate) fn quantiles(mut values: Vec<f64>, shares: [f64; 2]) -> Option<[f64; 
     values.sort_by(f64::total_cmp);
     let last = values.len().checked_sub(1)?;
     Some(shares.map(|share| values[(share * last as f64).round() as usize]))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_interval_of_a_mean_is_students() {
+        let values = [2.0, 4.0, 4.0, 5.0, 10.0];
+        let mean = |people: &[usize]| people.iter().map(|&person| values[person]).sum::<f64>() / people.len() as f64;
+        let Estimate { value, low, high } = Jackknife::new(values.len(), mean).estimate(|&mean| Some(mean)).unwrap();
+        // The standard deviation is 3, and t is 2.776.
+        assert!(value == 5.0 && (high - 8.725).abs() < 0.02 && (low - 1.275).abs() < 0.02, "{low} to {high}");
+    }
 }

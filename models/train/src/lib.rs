@@ -38,12 +38,19 @@ fn card_json(card: &Card) -> Vec<u8> {
     json
 }
 
+/// A model to score on the same people, as a baseline on the card.
+pub struct Rival {
+    /// It stays on the card, so it must stay true whichever model is in use later.
+    pub name: String,
+    pub files: tapsight_predict::ModelFiles,
+}
+
 /// Puts another model's `scores` beside the card's own.
-fn add_rival(card: &mut Card, scores: &[Score], has_seen_them: bool) {
-    let name = if has_seen_them { "current model, which was trained on some of these people" } else { "current model" };
+fn add_rival(card: &mut Card, name: &str, scores: &[Score], has_seen_them: bool) {
+    let name = if has_seen_them { format!("{name}, which was trained on some of these people") } else { name.into() };
     for own in &mut card.scores {
         let theirs = scores.iter().find(|it| (&it.source, &it.measure) == (&own.source, &own.measure));
-        own.baselines.splice(..0, theirs.map(|it| (name.into(), it.model)));
+        own.baselines.splice(..0, theirs.map(|it| (name.clone(), it.model)));
     }
 }
 

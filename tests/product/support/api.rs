@@ -4,6 +4,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tapsight_study::api::{Batch, Open, Opened, Problem, Reason, Saved, Ticket, Upload};
 use tapsight_study::device::Device;
+use tapsight_study::event::{Event, Timed};
 use tapsight_study::recruiter::{Exit, Identity};
 use tapsight_study::simulate::Participant;
 
@@ -15,6 +16,9 @@ pub const PHONE: Device = Device {
     timer_step_ms: 0.1,
     frame_rate_hz: Some(60.0),
 };
+
+pub const DESKTOP: Device =
+    Device { screen: [1280.0, 800.0], viewport: [1280.0, 800.0], pixel_ratio: 1.0, touch: false, ..PHONE };
 
 pub fn random() -> String {
     let mut bytes = [0; 16];
@@ -96,6 +100,24 @@ impl Page {
 
     pub async fn new(url: &str, study: &str) -> Self {
         Self::open(url, study, &consent(None)).await.unwrap()
+    }
+
+    /// With a participant's ID, on this device.
+    pub async fn of(url: &str, study: &str, id: &str, device: Device) -> Self {
+        Self::open(url, study, &Open { device, ..consent(Some(id)) }).await.unwrap()
+    }
+
+    pub fn events(&mut self) -> impl Iterator<Item = &mut Timed> {
+        self.batches.iter_mut().flat_map(|batch| &mut batch.events)
+    }
+
+    /// Makes the selection of this number, from 0, take `ms` longer.
+    pub fn delay_selection(&mut self, number: usize, ms: f64) {
+        let mut revealed = 0;
+        for timed in self.events() {
+            timed.t_ms += if revealed > number { ms } else { 0.0 };
+            revealed += usize::from(timed.event == Event::MenuShown);
+        }
     }
 
     pub fn upload(&self, batches: &[Batch]) -> Upload {

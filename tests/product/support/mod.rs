@@ -40,12 +40,18 @@ pub fn root() -> &'static Path {
 }
 
 /// People's data, which is not part of the project.
-pub fn reference(path: &str) -> Option<PathBuf> {
-    let folder = std::env::var_os("TAPSIGHT_REFERENCE_DATA");
-    if folder.is_none() {
-        eprintln!("skipped: TAPSIGHT_REFERENCE_DATA is not set");
-    }
-    Some(PathBuf::from(folder?).join(path))
+pub fn reference(path: &str) -> PathBuf {
+    let folder = std::env::var_os("TAPSIGHT_REFERENCE_DATA").expect("TAPSIGHT_REFERENCE_DATA names the data's folder");
+    PathBuf::from(folder).join(path)
+}
+
+/// A file that the first release wrote.
+pub fn released(name: &str) -> PathBuf {
+    root().join("tests/fixtures/release-0.1.0").join(name)
+}
+
+pub fn read(file: impl AsRef<Path>) -> String {
+    std::fs::read_to_string(&file).unwrap_or_else(|error| panic!("{}: {error}", file.as_ref().display()))
 }
 
 /// The executable, in `folder`, with the arguments in `line`.

@@ -48,6 +48,30 @@ impl Browser {
         }
     }
 
+    /// Says that the latest earlier session in this browser is the visitor's own.
+    pub async fn claim(&self) {
+        self.leave_by("[data-action=claim]").await;
+    }
+
+    pub async fn resume_link(&self) -> String {
+        until("the link", async || self.eval("$('[data-resume-link]')?.textContent").await).await
+    }
+
+    pub async fn next_participant(&self, id: &str) {
+        self.press("main > footer:last-child summary").await;
+        self.press("footer input").await;
+        self.keys(id).await;
+        self.leave_by("[data-action=next-participant]").await;
+        assert_eq!(self.screen().await, "consent");
+    }
+
+    /// Opens the question, reads it, and confirms.
+    pub async fn withdraw(&self) {
+        self.press("footer details:last-child summary").await;
+        pause(1600).await;
+        self.press("[data-action=withdraw]").await;
+    }
+
     /// Presses Start, and gives the target's name and the time.
     pub async fn start_trial(&self) -> (String, f64) {
         assert_eq!(self.read_on().await, "prompt");

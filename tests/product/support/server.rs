@@ -52,6 +52,26 @@ impl Place {
         sql(self.database_url.as_ref().unwrap_or(&file), statement).await;
     }
 
+    /// Whether any of the database's files holds `text`.
+    pub async fn holds(&self, text: &str) -> bool {
+        super::any_file_holds(&self.database_folder().await, text)
+    }
+
+    pub async fn database_folder(&self) -> PathBuf {
+        let Some(url) = &self.database_url else { return self.path().join("tapsight-data") };
+        self.sql("CHECKPOINT").await;
+        let query = "SELECT current_setting('data_directory') || '/base/' || oid FROM pg_database WHERE datname = current_database()";
+        let mut connection = AnyConnection::connect(url).await.unwrap();
+        sqlx::query_scalar::<_, String>(query).fetch_one(&mut connection).await.unwrap().into()
+    }
+
+    /// Writes a file in the folder, and gives its path.
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) -> PathBuf {
+        let path = self.path().join(name);
+        std::fs::write(&path, content).unwrap();
+        path
+    }
+
     /// Adds a study from the rest of its file.
     pub fn add(&self, name: &str, rest: &str) {
         std::fs::write(self.path().join("study.toml"), format!("name = '{name}'\n{rest}")).unwrap();
@@ -123,6 +143,10 @@ impl Server {
 
     pub fn link(&self, rest: &str) -> String {
         format!("{}/s/{rest}", self.url)
+    }
+
+    pub fn payments(&self, study: &str) -> Vec<Row> {
+        rows(&self.command(&format!("session payments {study}")).ok())
     }
 
     pub fn sessions(&self, study: &str) -> Vec<Row> {

@@ -72,15 +72,34 @@ impl Browser {
 
     /// Hands the page a file as a `drop` or a `paste` would.
     pub async fn hand_over(&self, how: &str, file: &Path, kind: &str) {
+        self.hand_to("body", how, file, kind).await;
+    }
+
+    pub async fn hand_to(&self, selector: &str, how: &str, file: &Path, kind: &str) {
         let (bytes, name) = (
             base64::prelude::BASE64_STANDARD.encode(std::fs::read(file).unwrap()),
             json!(file.file_name().unwrap().to_str()),
         );
         self.run(&format!(
             "const data = new DataTransfer(); data.items.add(new File([Uint8Array.from(atob('{bytes}'), it => it.charCodeAt(0))], {name}, {{ type: '{kind}' }})); \
-             document.body.dispatchEvent('{how}' == 'drop' ? new DragEvent('drop', {{ dataTransfer: data, bubbles: true }}) : new ClipboardEvent('paste', {{ clipboardData: data, bubbles: true }}))"
+             $('{selector}').dispatchEvent('{how}' == 'drop' ? new DragEvent('drop', {{ dataTransfer: data, bubbles: true }}) : new ClipboardEvent('paste', {{ clipboardData: data, bubbles: true }}))"
         ))
         .await;
+    }
+
+    pub async fn has_labels(&self, text: &str) {
+        self.wait(&format!("{READY} && $('[data-labels]')?.value == {}", json!(text))).await;
+    }
+
+    /// Waits until the tables of menu items read as `items`, such as "Open 5, Save 9".
+    pub async fn has_items(&self, items: &str) {
+        let item = "row => `${row.querySelector('th').textContent} ${row.querySelector('[data-uses]').value}`";
+        self.wait(&format!("{READY} && $$('table[data-design] tbody tr').map({item}).join(', ') == '{items}'")).await;
+    }
+
+    /// Goes to one of a study's views in the dashboard.
+    pub async fn view(&self, name: &str) {
+        self.press(&format!(".views [href$={name}]")).await;
     }
 
     pub async fn says(&self, selector: &str, words: &str) {

@@ -6,17 +6,19 @@ use icondata_lu as lu;
 use leptos::prelude::*;
 use tapsight_stimuli::changing;
 use tapsight_stimuli::dom;
-use tapsight_study::api::Problem;
-use tapsight_study::recruiter::Exit;
+use tapsight_study::api::{Problem, Reason};
+use tapsight_study::recruiter::{Exit, Service};
 use wasm_bindgen_futures::spawn_local;
 
-use super::parts::{busy, button, code, exit, next_participant, notice};
+use super::parts::{advice, busy, button, code, exit, exit_by, next_participant, notice};
 use crate::net;
 use crate::outbox::Outbox;
 use crate::session::Session;
 
 /// A short failure is over before anyone needs to hear of it.
 const RESCUE_AFTER_MS: u32 = 5000;
+/// Long enough to read why the page is about to leave.
+const CREDIT_AFTER_MS: u32 = 4000;
 
 fn reload(label: &'static str) -> AnyView {
     button("button primary", "reload", label, |_| window().location().reload().unwrap_or(()))
@@ -30,8 +32,35 @@ pub fn superseded() -> AnyView {
     notice("blocked", lu::LuInfo, "Open somewhere else", body.into_any())
 }
 
-/// Shown until the server has everything. If that takes long, it offers the rest as a file.
+fn deleted() -> AnyView {
+    let body = view! {
+        <p>"The server no longer has your session, so nothing more can be saved and there is no completion code."</p>
+        <p>"The researcher may have deleted it. If you did not ask for that, please write to them."</p>
+    };
+    notice("blocked", lu::LuInfo, "This session has ended", body.into_any())
+}
+
+/// Shown until the server has everything, or says that it has no such session.
 pub fn saving(screen: &'static str, outbox: Rc<Outbox>, other_trouble: Signal<Option<Problem>>) -> AnyView {
+    let trouble = outbox.trouble.clone();
+    let is_deleted = Memo::new(move |_| trouble.read().as_ref().is_some_and(|it| it.reason == Reason::Unauthorized));
+    let outbox = StoredValue::new_local(outbox);
+    changing(move || if is_deleted.get() { deleted() } else { waiting(screen, outbox.get_value(), other_trouble) })
+}
+
+/// If saving takes long, it offers the rest as a file.
+fn waiting(screen: &'static str, outbox: Rc<Outbox>, other_trouble: Signal<Option<Problem>>) -> AnyView {
+    let (title, use_of_file) = if outbox.has_withdrawal() {
+        (
+            "Sending your withdrawal",
+            "If you cannot wait, save this file and send it to the researcher, so that your data is erased.",
+        )
+    } else {
+        (
+            "Saving your work",
+            "If you cannot wait, save your work as a file and send it to the researcher, with this receipt to claim your payment.",
+        )
+    };
     let overdue = RwSignal::new(false);
     StoredValue::new_local(gloo::timers::callback::Timeout::new(RESCUE_AFTER_MS, move || overdue.set(true)));
     let (trouble, outbox) = (outbox.trouble.clone(), StoredValue::new_local(outbox));
@@ -47,23 +76,36 @@ pub fn saving(screen: &'static str, outbox: Rc<Outbox>, other_trouble: Signal<Op
         let save = move |_| dom::download(&name, outbox.read_value().rescue_file().as_bytes());
         view! {
             <p class="callout" role="alert">{cause.clone()}" This page keeps trying."</p>
-            <p>"If you cannot wait, save your work as a file and send it to the researcher, with this receipt to claim your payment."</p>
+            <p>{use_of_file}</p>
             <div class="code"><span>"Your receipt"</span><strong class="long" data-receipt>{session}</strong></div>
             <div class="actions">{button("button primary", "rescue", "Save the file", save)}</div>
         }
     };
     busy(
         screen,
-        "Saving your work",
+        title,
         view! { <p>"Please keep this page open."</p> {changing(move || overdue.get().then(&rescue).into_any())} }
             .into_any(),
     )
 }
 
+/// SONA has no codes: it gives the credit when its address is loaded, so the page goes there by itself.
+fn to_credit(session: Session, url: String) -> AnyView {
+    let text = if session.was_over {
+        "You get your credit only by going back to SONA. If you do not have it yet, press the button."
+    } else {
+        let address = url.clone();
+        let go = move || window().location().assign(&address).unwrap_or(());
+        StoredValue::new_local(gloo::timers::callback::Timeout::new(CREDIT_AFTER_MS, go));
+        "In a moment this page goes back to SONA, which gives you your credit. If it does not, press the button."
+    };
+    view! { <p class="callout">{text}</p> {exit_by(Exit { code: None, url: Some(url) }, "Get my credit")} }.into_any()
+}
+
 /// The code comes from the server, and only once it has the whole session.
 pub fn ending(session: Session, withdrawn: bool) -> AnyView {
     let (outbox, outcome, trouble) = (session.outbox(), RwSignal::new(None), RwSignal::new(None));
-    session.visit.read_value().keeper.drop_draft();
+    session.visit.read_value().keeper.drop_draft(&outbox.ticket.session);
     if document().fullscreen_element().is_some() {
         document().exit_fullscreen();
     }
@@ -79,19 +121,27 @@ pub fn ending(session: Session, withdrawn: bool) -> AnyView {
         match outcome.get() {
             None => saving("saving", session.outbox(), trouble.into()),
             Some(Ok(_)) if withdrawn => {
-                let body =
-                    view! { <p>"Your data is left out of the results. You can close this page."</p> {another()} };
+                let body = view! {
+                    <p>"Your answers and all that you did have been erased. You can close this page."</p>
+                    {advice(&session.visit.read_value())}
+                    {another()}
+                };
                 notice("withdrawn", lu::LuInfo, "You have withdrawn", body.into_any())
             }
             Some(Ok(Exit { code: text, url })) => {
+                let way_back = match url {
+                    Some(url) if session.visit.read_value().welcome.service == Service::Sona => to_credit(session, url),
+                    url => exit(Exit { code: None, url }),
+                };
                 let body = view! {
                     <p>"Thank you. All your work is saved."</p>
                     {text.map(|text| code("Your completion code", text))}
-                    {exit(Exit { code: None, url })}
+                    {way_back}
                     {another()}
                 };
                 notice("done", lu::LuCircleCheck, "Finished", body.into_any())
             }
+            Some(Err(problem)) if problem.reason == Reason::Unauthorized => deleted(),
             Some(Err(problem)) => {
                 let body =
                     view! { <p>{problem.message}</p> <div class="actions">{reload("Go on with the rest")}</div> };

@@ -4,15 +4,17 @@ mod consent;
 mod ending;
 mod parts;
 mod questions;
+mod returning;
 mod steps;
 mod task;
+mod ways_out;
 
 use icondata_lu as lu;
 use leptos::prelude::*;
 use tapsight_study::api::Reason;
 use tapsight_study::plan::Task;
 
-use self::parts::{busy, exit, next_participant, notice};
+use self::parts::{advice, busy, exit, next_participant, notice};
 pub use self::task::task;
 use crate::arrival::{Page, PageSignal};
 use crate::session::Session;
@@ -33,6 +35,8 @@ pub fn page(page: PageSignal, task: TaskScreen) -> AnyView {
             view! { <p>{problem.message}" This page keeps trying, so leave it open."</p> }.into_any(),
         ),
         Page::CatchingUp(outbox) => ending::saving("loading", outbox, Signal::stored(None)),
+        Page::WhoIsThis(visit, earlier) => returning::who_is_this(visit, earlier),
+        Page::Unfit(visit, secret, problem) => returning::unfit(visit, secret, problem.message),
         Page::Consent(visit) => consent::consent(visit),
         Page::Declined(visit) => {
             let body = view! { <p>"You have not taken part, and nothing was recorded."</p> {exit(visit.welcome.no_consent.clone())} };
@@ -45,10 +49,13 @@ pub fn page(page: PageSignal, task: TaskScreen) -> AnyView {
             let title = match problem.reason {
                 Reason::Full | Reason::Closed => "No places left",
                 Reason::InUse => "Already started",
+                Reason::TakenPart => "Already completed",
                 _ => "This link does not work",
             };
-            let another = visit.filter(|_| problem.reason == Reason::InUse).map(|visit| next_participant(&visit));
-            notice("blocked", lu::LuInfo, title, view! { <p>{problem.message}</p> {another} }.into_any())
+            let has_no_place = matches!(problem.reason, Reason::Full | Reason::Closed | Reason::TakenPart);
+            let advice = visit.as_deref().filter(|_| has_no_place).map(advice);
+            let another = visit.as_deref().filter(|_| problem.reason == Reason::InUse).map(next_participant);
+            notice("blocked", lu::LuInfo, title, view! { <p>{problem.message}</p> {advice} {another} }.into_any())
         }
         Page::Session(visit, admitted) => steps::session(untrack(|| Session::start(visit, &admitted)), task),
     }

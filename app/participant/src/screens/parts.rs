@@ -48,11 +48,11 @@ pub fn prose(text: &str) -> AnyView {
 pub fn button(
     class: &'static str,
     action: &'static str,
-    label: &'static str,
+    label: impl Into<String>,
     press: impl Fn(MouseEvent) + 'static,
 ) -> AnyView {
     let press: Box<dyn Fn(MouseEvent)> = Box::new(press);
-    view! { <button type="button" class=class data-action=action on:click=press>{label}</button> }.into_any()
+    view! { <button type="button" class=class data-action=action on:click=press>{label.into()}</button> }.into_any()
 }
 
 /// Text that one tap selects whole, for copying.
@@ -61,11 +61,20 @@ pub fn code(label: &'static str, text: String) -> AnyView {
 }
 
 pub fn exit(exit: Exit) -> AnyView {
+    exit_by(exit, "Back to the recruiting site")
+}
+
+pub fn exit_by(exit: Exit, label: &'static str) -> AnyView {
     view! {
         {exit.code.map(|text| code("Your code", text))}
-        {exit.url.map(|url| view! { <a class="button primary" data-action="return" href=url rel="noreferrer">"Back to the recruiting site"</a> })}
+        {exit.url.map(|url| view! { <a class="button primary" data-action="return" href=url rel="noreferrer">{label}</a> })}
     }
     .into_any()
+}
+
+/// What to do about the recruiter, for someone who leaves without completing the study.
+pub fn advice(visit: &Visit) -> AnyView {
+    view! { <p data-advice>{visit.welcome.service.advice()}</p> }.into_any()
 }
 
 pub fn more(summary: &'static str, body: AnyView) -> AnyView {

@@ -5,7 +5,8 @@ use tapsight_study::definition::Question;
 use tapsight_study::event::Event;
 
 use super::parts::{button, card};
-use super::steps::{footer, move_on};
+use super::steps::move_on;
+use super::ways_out::footer;
 use crate::session::Session;
 
 pub fn questions(session: Session, questions: Vec<Question>) -> AnyView {

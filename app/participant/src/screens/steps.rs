@@ -12,7 +12,8 @@ use tapsight_study::event::Event;
 use tapsight_study::machine::Phase;
 use tapsight_study::plan::{Step, Trial};
 
-use super::parts::{button, card, more, next_participant, notice, prose, rotate};
+use super::parts::{button, card, next_participant, notice, prose, rotate};
+use super::ways_out::footer;
 use super::{TaskScreen, consent, ending, questions};
 use crate::session::{Session, Stage};
 
@@ -22,6 +23,8 @@ pub fn session(session: Session, task: TaskScreen) -> AnyView {
     let refused = Memo::new(move |_| trouble.read().as_ref().is_some_and(|problem| !problem.reason.is_passing()));
     let screen = move || {
         let stage = session.stage.get();
+        let is_trial = |step: usize| matches!(session.plan.read_value().steps[step], Step::Trial(_));
+        allow_zoom(!matches!(stage, Stage::Step { step, .. } if is_trial(step)));
         match stage {
             _ if refused.get() => ending::saving("blocked", session.outbox(), Signal::stored(None)),
             Stage::Returning => {
@@ -55,19 +58,12 @@ pub fn move_on(session: Session, cause: &web_sys::Event) {
     session.record(Event::Continue.at(cause.time_stamp()));
 }
 
-/// The ways to leave: for now, or for good.
-pub fn footer(session: Session) -> AnyView {
-    let link = session.visit.read_value().keeper.resume_link(&session.outbox().ticket.secret);
-    let later = view! {
-        <p>"Your progress is saved. Open this page again in this browser, or keep this private link for another one."</p>
-        <p class="link" data-resume-link>{link}</p>
-    };
-    let withdraw = view! {
-        <p>"This ends the study for you, without a completion code. Your data is left out of the results."</p>
-        {button("button danger", "withdraw", "Withdraw from the study", move |event| session.record(Event::Withdrew.at(event.time_stamp())))}
-    };
-    view! { <footer>{more("Continue later", later.into_any())} {more("Withdraw", withdraw.into_any())}</footer> }
-        .into_any()
+/// Forbidding zoom also undoes any that is left from reading. Screens of text allow it.
+fn allow_zoom(is_allowed: bool) {
+    let limit = if is_allowed { "" } else { ", maximum-scale=1" };
+    if let Ok(Some(setting)) = document().query_selector("meta[name=viewport]") {
+        setting.set_attribute("content", &format!("width=device-width, initial-scale=1{limit}")).ok();
+    }
 }
 
 fn returning(session: Session) -> AnyView {
@@ -148,10 +144,13 @@ fn miss(session: Session) -> AnyView {
 fn trial(session: Session, trial: Trial) -> AnyView {
     let plan = session.plan.get_value();
     let sideways = Memo::new(move |_| session.viewport.get().sideways && session.plan.read_value().kind == Kind::Menu);
+    let is_pinched = Memo::new(move |_| session.viewport.get().pinched);
+    let zoom_note =
+        move || view! { <p class="badge" role="alert">"Please zoom out, so that you see the whole page."</p> };
     let stage = move || {
         let screen = move || if session.phase.get() == Phase::Open { "menu" } else { "prompt" };
         view! {
-            <main data-screen=screen data-practice=trial.is_practice()>
+            <main data-screen=screen data-practice=trial.is_practice() data-pinched=move || is_pinched.get()>
                 <MenuTrial
                     planned=plan.menus[trial.menu].clone()
                     target=trial.target
@@ -161,6 +160,7 @@ fn trial(session: Session, trial: Trial) -> AnyView {
                     log=session.log()
                 >
                     {trial.is_practice().then(|| view! { <p class="badge">"This is practice, and does not count."</p> })}
+                    {changing(move || is_pinched.get().then(zoom_note).into_any())}
                     {miss(session)}
                     {footer(session)}
                 </MenuTrial>

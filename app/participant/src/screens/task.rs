@@ -10,11 +10,11 @@ use crate::session::Session;
 
 pub fn task(session: Session, number: usize, task: Task) -> AnyView {
     let keeper = StoredValue::new(session.visit.read_value().keeper.clone());
-    let name = format!("{}/{number}", session.outbox().ticket.session);
-    let draft = keeper.read_value().draft(&name);
+    let id = StoredValue::new(session.outbox().ticket.session.clone());
+    let draft = keeper.read_value().draft(&id.read_value(), number);
     let log = Log(Callback::new(move |timed: Timed| {
         if timed.event == Event::Continue {
-            keeper.read_value().drop_draft();
+            keeper.read_value().drop_draft(&id.read_value());
         }
         session.record(timed);
     }));
@@ -28,7 +28,7 @@ pub fn task(session: Session, number: usize, task: Task) -> AnyView {
                 log=log
                 keep_text=session.plan.read_value().keep_text
                 draft=draft
-                on_draft=Callback::new(move |draft| keeper.read_value().keep_draft(&name, draft))
+                on_draft=Callback::new(move |draft| keeper.read_value().keep_draft(&id.read_value(), number, draft))
             />
         </main>
     }

@@ -1,11 +1,11 @@
 //! Finds the caret's place in pixels, without touching the text or the selection.
 
-use leptos::prelude::{document, window};
+use leptos::prelude::document;
 use tapsight_data::geometry::{Point, ScreenBox};
 use wasm_bindgen::JsCast;
 use web_sys::{Element, Node, Range};
 
-use crate::dom;
+use crate::dom::{self, style};
 
 /// Where a line wraps, one place in the text is both the end of a line and the start of the next.
 #[derive(Clone, Copy)]
@@ -35,15 +35,6 @@ fn boxes(select: impl FnOnce(&Range) -> Result<(), wasm_bindgen::JsValue>) -> Ve
         document().create_range().ok().filter(|range| select(range).is_ok()).and_then(|range| range.get_client_rects());
     let all = rects.iter().flat_map(|rects| (0..rects.length()).filter_map(|index| rects.get(index)));
     all.map(|rect| dom::screen_box(&rect)).filter(|area| area.height > 0.0).collect()
-}
-
-fn style(element: &Element, property: &str) -> String {
-    window()
-        .get_computed_style(element)
-        .ok()
-        .flatten()
-        .and_then(|style| style.get_property_value(property).ok())
-        .unwrap_or_default()
 }
 
 /// The side of `area` at which its content starts or ends.

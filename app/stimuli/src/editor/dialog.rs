@@ -48,13 +48,14 @@ pub(super) fn dialog(editor: Editor, kind: Dialog) -> AnyView {
         dom::next_frame(move |_| match kind {
             _ if editor.dialog.is_disposed() => {}
             Dialog::Link if confirmed && !address.is_empty() => editor.text.link(&address, &label),
+            Dialog::Link if confirmed && !label.is_empty() => editor.text.run("insertText", &label),
             Dialog::Picture if confirmed => {
                 editor.text.run("insertImage", &pictures::address(pictures::PHOTOS[photo].1))
             }
             _ => {
-                editor.attached.update(|attached| {
-                    *attached = (confirmed && kind == Dialog::Attach).then_some(photo).or(*attached)
-                });
+                if confirmed && kind == Dialog::Attach {
+                    editor.choose(panels::ATTACHED_PHOTO, photo + 1);
+                }
                 editor.text.resume();
             }
         });

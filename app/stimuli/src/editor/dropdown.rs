@@ -36,11 +36,16 @@ pub(super) fn dropdown(
             }
         });
     }
-    let keys = move |event: KeyboardEvent| match root.get_untracked() {
-        _ if event.key() == "Escape" => {
-            dom::focus(button.get_untracked());
-            set_open(&event, false);
+    // A drop-down that the mouse has opened leaves the focus in the text, so the key can come from anywhere.
+    listen(&document(), "keydown", move |event: &KeyboardEvent| {
+        if event.key() == "Escape" && untrack(is_open) {
+            if dom::closest(event, ".dropdown").is_some() {
+                dom::focus(button.get_untracked());
+            }
+            set_open(event, false);
         }
+    });
+    let keys = move |event: KeyboardEvent| match root.get_untracked() {
         Some(root) if untrack(is_open) => dom::move_focus(&event, &dom::select_all(&root, OPTIONS)),
         _ if event.key() == "ArrowDown" => set_open(&event, true),
         _ => {}

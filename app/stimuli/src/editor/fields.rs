@@ -1,18 +1,13 @@
 //! The places to type: G1, G2, and the one-line fields elsewhere. All are `contenteditable`, so one piece of code finds
 //! the caret in any of them.
 
-use gloo::timers::callback::Timeout;
 use icondata_lu as lu;
 use leptos::prelude::*;
-use tapsight_study::event::Event;
-use web_sys::{Element, InputEvent, KeyboardEvent, MouseEvent};
+use web_sys::{InputEvent, KeyboardEvent, MouseEvent};
 
+use super::Editor;
 use super::wording::Line;
-use super::{Draft, Editor};
-use crate::dom::{self, listen};
-use crate::icon;
-
-const DRAFT_DELAY_MS: u32 = 400;
+use crate::{dom, icon};
 
 /// Safari sends the Enter that confirms a composition after the composition's end, with key code 229.
 pub(super) fn is_enter(event: &KeyboardEvent) -> bool {
@@ -72,11 +67,11 @@ pub(super) fn title(editor: Editor) -> AnyView {
 }
 
 fn stars(editor: Editor, label: &'static str) -> AnyView {
-    let rating = RwSignal::new(0);
+    let rating = Signal::derive(move || editor.chosen(label).min(5));
     let star = move |count: usize| {
         let rate = move |event: MouseEvent| {
             editor.act(&event, "rating");
-            rating.set(count);
+            editor.choose(label, count);
         };
         view! {
             <button
@@ -101,13 +96,9 @@ fn stars(editor: Editor, label: &'static str) -> AnyView {
 }
 
 pub(super) fn content(editor: Editor) -> AnyView {
-    let (length, wording) = (RwSignal::new(0), editor.wording);
-    let count = move |_| {
-        length.set(
-            editor.text.element.get_untracked().and_then(|it| it.text_content()).map_or(0, |text| text.chars().count()),
-        )
-    };
-    let counter = move || match (wording.limit, length.get()) {
+    let wording = editor.wording;
+    let counter = move || match (wording.limit, editor.length.get()) {
+        (Some(limit), length) if length > limit => format!("{length} / {limit}: too long to post"),
         (Some(limit), length) => format!("{length} / {limit}"),
         (None, 1) => "1 character".into(),
         (None, length) => format!("{length} characters"),
@@ -124,28 +115,11 @@ pub(super) fn content(editor: Editor) -> AnyView {
             aria-placeholder=wording.placeholder
             data-field="content"
             node_ref=editor.text.element
-            on:input=count
+            on:input=move |_| editor.count_characters()
             on:keydown=move |_| editor.text.notice_selection()
-            on:focus=move |event| count(event.into())
+            on:focus=move |_| editor.count_characters()
         ></div>
-        <span class="counter quiet" aria-hidden="true">{counter}</span>
+        <span class=move || if editor.is_too_long() { "counter over" } else { "counter quiet" } aria-hidden="true">{counter}</span>
     }
     .into_any()
-}
-
-/// Puts an earlier draft back, and reports each new one.
-pub(super) fn keep_drafts(editor: Editor, root: &Element, earlier: Draft, on_draft: Option<Callback<Draft>>) {
-    if !earlier.is_empty() {
-        editor.log.now(Event::DraftRestored);
-    }
-    for (name, field) in editor.fields() {
-        // The markup is the browser's own, from this page's formatting commands.
-        field.set_inner_html(earlier.iter().find(|(saved, _)| *saved == name).map_or("", |(_, markup)| markup));
-    }
-    let Some(on_draft) = on_draft else { return };
-    let save =
-        move || on_draft.run(editor.fields().into_iter().map(|(name, field)| (name, field.inner_html())).collect());
-    let pending = StoredValue::new_local(None);
-    listen(root, "input", move |_: &web_sys::Event| pending.set_value(Some(Timeout::new(DRAFT_DELAY_MS, save))));
-    listen(&window(), "pagehide", move |_: &web_sys::Event| pending.read_value().iter().for_each(|_| save()));
 }

@@ -2,6 +2,7 @@
 
 mod caret;
 mod dialog;
+mod draft;
 mod dropdown;
 mod fields;
 mod panels;
@@ -10,6 +11,8 @@ pub mod recorder;
 mod rich_text;
 mod toolbar;
 pub mod wording;
+
+use std::collections::BTreeMap;
 
 use leptos::html::Div;
 use leptos::prelude::*;
@@ -20,13 +23,11 @@ use tapsight_study::layout::{Application, Layout, MIN_SCREEN_PX, Theme};
 use web_sys::HtmlElement;
 
 use self::dialog::Dialog;
+pub use self::draft::Draft;
 use self::recorder::Watched;
 use self::rich_text::RichText;
 use self::wording::Wording;
 use crate::{Log, changing, dom, icon};
-
-/// Each field's name and markup.
-pub type Draft = Vec<(String, String)>;
 
 /// Which pixels the log's positions are in.
 #[derive(Clone, Copy, PartialEq)]
@@ -48,13 +49,32 @@ struct Editor {
     dialog: RwSignal<Option<Dialog>>,
     /// The name of the drop-down that is open.
     dropdown: RwSignal<Option<&'static str>>,
-    /// A picture added to a review.
-    attached: RwSignal<Option<usize>>,
+    /// By name: the stars, the settings, the switches and a review's photo. One that is absent is 0.
+    choices: RwSignal<BTreeMap<String, usize>>,
+    /// The characters in the main text.
+    length: RwSignal<usize>,
 }
 
 impl Editor {
     fn act(self, cause: &web_sys::Event, name: impl Into<String>) {
         self.log.of(cause, Event::Action { name: name.into() });
+    }
+
+    fn chosen(self, name: &str) -> usize {
+        self.choices.read().get(name).copied().unwrap_or(0)
+    }
+
+    fn choose(self, name: &str, number: usize) {
+        self.choices.write().insert(name.into(), number);
+    }
+
+    fn count_characters(self) {
+        let text = self.text.element.get_untracked().and_then(|element| element.text_content());
+        self.length.set(text.map_or(0, |text| text.chars().count()));
+    }
+
+    fn is_too_long(self) -> bool {
+        self.wording.limit.is_some_and(|limit| self.length.get() > limit)
     }
 
     fn fields(self) -> Vec<(String, HtmlElement)> {
@@ -94,7 +114,8 @@ pub fn SynthesizedEditor(
         text: RichText::new(),
         dialog: RwSignal::new(None),
         dropdown: RwSignal::new(None),
-        attached: RwSignal::new(None),
+        choices: RwSignal::default(),
+        length: RwSignal::new(0),
     };
     let scale =
         move || size.get().into_iter().zip(MIN_SCREEN_PX).map(|(px, least)| px / least).fold(1.0, f32::min).max(0.1);
@@ -108,7 +129,8 @@ pub fn SynthesizedEditor(
         };
         recorder::start(&root, Watched { log, pixels, size, keep_text }, moves);
         dom::listen(&document(), "selectionchange", move |_: &web_sys::Event| editor.text.notice_selection());
-        fields::keep_drafts(editor, &root, draft, on_draft);
+        draft::restore(editor, &draft);
+        on_draft.into_iter().for_each(|on_draft| draft::report_changes(editor, &root, on_draft));
     });
     let finish = move |event: web_sys::MouseEvent| {
         for (field, element) in editor.fields().into_iter().filter(|_| keep_text) {

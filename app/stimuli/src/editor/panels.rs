@@ -11,19 +11,22 @@ use super::toolbar::tool;
 use super::{Editor, fields, pictures};
 use crate::icon;
 
+/// The name of the choice of a review's photo, which counts from 1.
+pub(super) const ATTACHED_PHOTO: &str = "photo";
+
 /// The state of a button that is on or off, and its handler.
 fn toggle(editor: Editor, name: &'static str) -> (impl Fn() -> String + Copy, impl Fn(MouseEvent)) {
-    let on = RwSignal::new(false);
+    let is_on = move || editor.chosen(name) == 1;
     let flip = move |event: MouseEvent| {
         editor.act(&event, name.to_lowercase());
-        on.update(|on| *on = !*on);
+        editor.choose(name, usize::from(!untrack(is_on)));
     };
-    (move || on.get().to_string(), flip)
+    (move || is_on().to_string(), flip)
 }
 
 pub(super) fn settings(editor: Editor) -> AnyView {
     let Some(settings) = &editor.wording.settings else { return ().into_any() };
-    let chosen = RwSignal::new(0);
+    let chosen = Signal::derive(move || editor.chosen(settings.label).min(settings.choices.len() - 1));
     let face = view! { {icon(settings.icon)} <span>{move || settings.choices[chosen.get()]}</span> }.into_any();
     let options = settings.choices.iter().map(|&choice| (choice, String::new())).collect();
     let second = match settings.second {
@@ -36,7 +39,7 @@ pub(super) fn settings(editor: Editor) -> AnyView {
     view! {
         <div class="settings">
             <span class="caption">{settings.label}</span>
-            {dropdown(editor, settings.label, face, options, chosen.into(), Callback::new(move |index| chosen.set(index)))}
+            {dropdown(editor, settings.label, face, options, chosen, Callback::new(move |index| editor.choose(settings.label, index)))}
             {second}
         </div>
     }
@@ -46,12 +49,13 @@ pub(super) fn settings(editor: Editor) -> AnyView {
 pub(super) fn finish(editor: Editor, finish: impl Fn(MouseEvent) + 'static) -> AnyView {
     let clear = Callback::new(move |event: MouseEvent| {
         editor.act(&event, "clear");
+        editor.text.resume();
         editor.text.run("selectAll", "");
         editor.text.run("delete", "");
     });
     view! {
         <div class="finish">
-            <button class="main" data-action="finish" on:click=finish>{icon(lu::LuSend)} {editor.wording.finish}</button>
+            <button class="main" data-action="finish" disabled=move || editor.is_too_long() on:click=finish>{icon(lu::LuSend)} {editor.wording.finish}</button>
             {tool("Clear the text", lu::LuTrash2, Signal::stored(None), clear)}
         </div>
     }
@@ -77,7 +81,7 @@ pub(super) fn image(editor: Editor) -> AnyView {
     if editor.application.has(Group::Window) {
         return view! {
             {picture(pictures::PRODUCT, "picture")}
-            {move || editor.attached.get().map(|index| picture(pictures::PHOTOS[index], "attached"))}
+            {move || pictures::PHOTOS.get(editor.chosen(ATTACHED_PHOTO).checked_sub(1)?).map(|&photo| picture(photo, "attached"))}
             <button class="pill" on:click=move |event| dialog::open(editor, &event, Dialog::Attach)>{icon(lu::LuImagePlus)} "Add photo"</button>
         }
         .into_any();

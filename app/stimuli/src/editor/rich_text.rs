@@ -3,7 +3,7 @@
 use leptos::html::Div;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
-use web_sys::{HtmlDocument, Range};
+use web_sys::{HtmlDocument, Node, Range};
 
 use crate::dom;
 
@@ -82,10 +82,55 @@ impl RichText {
         }
     }
 
+    /// Runs a command on the main text. While a one-line field has the focus, it keeps it: its text is plain, so only
+    /// undo and redo apply there.
     pub fn run(self, command: &str, value: &str) {
-        self.resume();
+        let in_a_line = page().active_element().is_some_and(|field| field.matches(".field[data-field]") == Ok(true));
+        if in_a_line && !["undo", "redo"].contains(&command) {
+            return;
+        }
+        if !in_a_line {
+            self.resume();
+        }
+        let before = self.selected_characters();
         page().exec_command_with_show_ui_and_value(command, false, value).ok();
+        // Chromium puts the caret at the start of a line that it makes a list of.
+        if let Some(before) =
+            before.filter(|&before| command.ends_with("List") && self.selected_characters() != Some(before))
+        {
+            self.select_characters(before);
+        }
         self.notice_selection();
+    }
+
+    /// How many UTF-16 units of the text lie before each end of the selection.
+    fn selected_characters(self) -> Option<[u32; 2]> {
+        let selected = self.selection()?;
+        let before = page().create_range().ok()?;
+        before.select_node_contents(&*self.element.get_untracked()?).ok()?;
+        before.set_end(&selected.start_container().ok()?, selected.start_offset().ok()?).ok()?;
+        let start = before.to_string().length();
+        Some([start, start + selected.to_string().length()])
+    }
+
+    /// The text node, and the offset in it, that has `characters` before it.
+    fn place_after(self, mut characters: u32) -> Option<(Node, u32)> {
+        const TEXT_NODES: u32 = 4;
+        let walker = page().create_tree_walker_with_what_to_show(&*self.element.get_untracked()?, TEXT_NODES).ok()?;
+        loop {
+            let node = walker.next_node().ok()??;
+            let length = node.text_content()?.encode_utf16().count() as u32;
+            if characters <= length {
+                return Some((node, characters));
+            }
+            characters -= length;
+        }
+    }
+
+    fn select_characters(self, [start, end]: [u32; 2]) -> Option<()> {
+        let (start_node, start_offset) = self.place_after(start)?;
+        let (end_node, end_offset) = self.place_after(end)?;
+        page().get_selection().ok()??.set_base_and_extent(&start_node, start_offset, &end_node, end_offset).ok()
     }
 
     /// Links the selected text or, with none, inserts `label` as the link.

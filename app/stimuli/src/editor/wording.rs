@@ -25,7 +25,7 @@ pub struct Wording {
     /// G1's two lines. A review's first line has stars.
     pub title: [Line; 2],
     pub placeholder: &'static str,
-    /// The most characters that the counter expects, as short messages have.
+    /// The most characters that can be posted, as short messages have.
     pub limit: Option<usize>,
     pub settings: Option<Settings>,
     pub finish: &'static str,

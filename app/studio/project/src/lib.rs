@@ -1,10 +1,10 @@
 //! A designer's work in the studio. Knows no DOM, clock, network or database.
 
+pub mod desk;
 pub mod history;
 pub mod menu;
 pub mod screen;
 mod study;
-mod usage;
 
 use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD;

@@ -5,12 +5,13 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use tapsight_data::card::Card;
 use tapsight_data::labels;
+use tapsight_data::list::{self, Item, List, MAX_USES, SEPARATOR};
 use tapsight_data::menu::{Menu, Organisation};
-use tapsight_study::definition::SEPARATOR;
 use tapsight_study::plan::PlannedMenu;
 
+use crate::{Pair, Side};
+
 const EXAMPLE: &str = "New note\nOpen recent\nSave\nShare\nMove to folder\nPrint\nSettings\nSign out";
-pub const MAX_USES: f32 = 1e15;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct MenuDesign {
@@ -27,26 +28,56 @@ impl Default for MenuDesign {
     }
 }
 
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct Item {
-    pub label: String,
-    pub starts_group: bool,
-    pub uses: f32,
+/// Counts belong to the labels. If each design had its own, a comparison would be of the counts and not of the menus.
+impl Pair<MenuDesign> {
+    pub fn set_uses(&mut self, side: Side, label: &str, uses: f32) {
+        for other in Side::ALL {
+            let menu = self.get_mut(other);
+            if other == side || menu.has(label) {
+                menu.uses.insert(label.into(), uses);
+            }
+        }
+    }
+
+    /// Puts a list in place of one design. Its counts go to both; if it has none, it takes the other's.
+    pub fn set_list(&mut self, side: Side, list: &List) {
+        let mut menu = MenuDesign { text: String::new(), ..MenuDesign::default() };
+        menu.set_items(&list.items);
+        if list.has_counts {
+            menu.uses = list.items.iter().map(|item| (item.label.clone(), item.uses)).collect();
+        }
+        *self.get_mut(side) = menu;
+        let other = if side == Side::A { Side::B } else { Side::A };
+        self.share_uses(if list.has_counts { side } else { other });
+    }
+
+    /// Gives the labels that both designs have the counts that they have in one.
+    pub fn share_uses(&mut self, from: Side) {
+        if self.b.is_some() {
+            for item in self.get(from).items().unwrap_or_default() {
+                self.set_uses(from, &item.label, item.uses);
+            }
+        }
+    }
+
+    /// Whether any label that both designs have has another count in each.
+    pub fn uses_differ(&self) -> bool {
+        let [a, b] = Side::ALL.map(|side| self.get(side).items().unwrap_or_default());
+        a.iter().any(|item| b.iter().any(|other| other.label == item.label && other.uses != item.uses))
+    }
 }
 
 impl MenuDesign {
     pub fn items(&self) -> Result<Vec<Item>, String> {
-        let lines = Vec::from_iter(self.text.lines().map(str::trim).filter(|line| !line.is_empty()));
-        let labels = Vec::from_iter(lines.iter().copied().filter(|&line| line != SEPARATOR)).join("\n");
-        let labels = labels::read(&labels).map_err(|error| error.to_string())?;
-        let mut starts =
-            lines.split(|&line| line == SEPARATOR).flat_map(|group| (0..group.len()).map(|index| index == 0)).skip(1);
-        let item = |(index, label): (usize, String)| Item {
-            starts_group: index > 0 && starts.next() == Some(true),
-            uses: self.uses.get(&label).copied().unwrap_or(1.0),
-            label,
-        };
-        Ok(labels.into_iter().enumerate().map(item).collect())
+        let mut items = list::typed(self.text.lines()).map_err(|error| error.to_string())?;
+        for item in &mut items {
+            item.uses = self.uses.get(&item.label).copied().unwrap_or(1.0);
+        }
+        Ok(items)
+    }
+
+    fn has(&self, label: &str) -> bool {
+        self.text.lines().any(|line| line.trim() == label)
     }
 
     pub fn planned(&self) -> Result<PlannedMenu, String> {
@@ -67,6 +98,8 @@ impl MenuDesign {
         let changed = Vec::from_iter(before.iter().zip(&after).filter(|(old, new)| old.label != new.label));
         if let [(old, new)] = changed[..]
             && before.len() == after.len()
+            // A new line may pass through another item's label as it is typed.
+            && !self.has(&old.label)
             && !self.uses.contains_key(&new.label)
             && let Some(uses) = self.uses.remove(&old.label)
         {
@@ -79,7 +112,7 @@ impl MenuDesign {
         }
     }
 
-    pub(crate) fn set_items(&mut self, items: &[Item]) {
+    fn set_items(&mut self, items: &[Item]) {
         self.set_text(lines(items).join("\n"));
     }
 
@@ -206,6 +239,30 @@ mod tests {
         assert_eq!((menu.text.as_str(), menu.organisation), ("Copy\nCut\nHelp\nQuit", Organisation::Alphabetical));
         menu.move_item(3, 0);
         assert_eq!(menu.organisation, Organisation::Unordered);
+    }
+
+    #[test]
+    fn a_new_line_that_begins_like_another_item_leaves_its_count_alone() {
+        let mut menu = menu("Save\nQuit");
+        menu.uses.insert("Save".into(), 900.0);
+        for length in 1..="Save as".len() {
+            menu.set_text(format!("Save\nQuit\n{}", &"Save as"[..length]));
+        }
+        assert_eq!(Vec::from_iter(menu.items().unwrap().iter().map(|item| item.uses)), [900.0, 1.0, 1.0]);
+    }
+
+    #[test]
+    fn two_designs_have_one_count_for_a_label() {
+        let mut pair = Pair { a: menu("Cut\nCopy"), b: Some(menu("Copy\nCut\nQuit")) };
+        let uses =
+            |pair: &Pair<MenuDesign>, side| Vec::from_iter(pair.get(side).items().unwrap().iter().map(|it| it.uses));
+        pair.set_list(Side::B, &list::read("Copy\t5\nCut\t7", None).unwrap());
+        pair.set_uses(Side::A, "Cut", 8.0);
+        assert_eq!([uses(&pair, Side::A), uses(&pair, Side::B)], [[8.0, 5.0], [5.0, 8.0]]);
+        pair.set_list(Side::B, &list::read("Help\nCut", None).unwrap());
+        assert!(uses(&pair, Side::B) == [1.0, 8.0] && !pair.uses_differ());
+        pair.a.uses.clear();
+        assert!(pair.uses_differ());
     }
 
     #[test]

@@ -21,6 +21,21 @@ pub struct Picture {
     pub boxes: Vec<(Group, ScreenBox)>,
 }
 
+impl Picture {
+    /// Takes over the boxes of the picture that it replaces. They are scaled with its width, unless that is nearly the
+    /// same, and each is kept within it.
+    pub fn take_boxes(&mut self, old: Self) {
+        let [width, height] = self.size;
+        let scale = Some(width / old.size[0]).filter(|scale| (scale - 1.0).abs() > 0.05).unwrap_or(1.0);
+        let place = |(group, area): (Group, ScreenBox)| {
+            let [x, y, across, down] = <[f32; 4]>::from(area).map(|px| (px * scale).round());
+            let (across, down) = (across.min(width), down.min(height));
+            (group, [x.min(width - across), y.min(height - down), across, down].into())
+        };
+        self.boxes = old.boxes.into_iter().map(place).collect();
+    }
+}
+
 /// It keeps both its editor and its picture, so that switching between them loses nothing.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct ScreenDesign {

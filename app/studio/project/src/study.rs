@@ -1,9 +1,10 @@
 //! Turns a design, or a compared pair, into a study.
 
+use tapsight_data::list::Item;
 use tapsight_data::menu::Input;
 use tapsight_study::definition::{Admit, Definition, FixedEditor, FixedMenu, Frequencies, Kind};
 
-use crate::menu::{Item, lines};
+use crate::menu::lines;
 use crate::{Project, Side};
 
 /// Ours: about what a crowd worker does in the paper's study.

@@ -169,7 +169,10 @@ pub(super) fn list(page: Page) -> AnyView {
                 {button("add-box", "Add a box").icon(lu::LuPlus).does(add_one)}
                 {button("restart", "New task").icon(lu::LuRotateCw).does(move || side::new_task(page))}
             </div>
-            {picture::picker(page, "Another picture")}
+            <div class="buttons">
+                {picture::picker(page, side, "Another picture")}
+                {(count > 0).then(|| button("clear-boxes", "Remove all").does(move || edit(page, side(), None, |it| it.boxes.clear())))}
+            </div>
         }
     };
     (

@@ -61,6 +61,19 @@ impl Page {
         Signal::derive(move || Model::Attention(self.method.get()))
     }
 
+    /// The lowest and the highest value of the maps that are shown, so that one colour means the same in both.
+    fn scale(self) -> Option<[f32; 2]> {
+        let ranges =
+            self.designs.sides().iter().filter_map(|&side| Some(self.outcome(side).map.read().as_ref()?.range));
+        ranges.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
+    }
+
+    /// Whether the design shows its layout's map in place of the chosen view, since nobody has used it.
+    fn is_unused(self, side: Side) -> bool {
+        self.mode.get() != Mode::Layout
+            && self.outcome(side).map.read().as_ref().is_some_and(|map| map.mode == Mode::Layout)
+    }
+
     fn explanation(self) -> &'static str {
         let has_task = self.outcomes.iter().any(|outcome| outcome.duration_ms.get() > 0.0);
         match self.mode.get() {
@@ -94,11 +107,13 @@ pub fn page(studio: Studio) -> AnyView {
         designs.sides().iter().map(|&side| outcomes[side as usize].duration_ms.get()).fold(0.0, f64::max)
     });
     let starts_live = !designs.are_two.get() && !designs.with_chosen(|it| it.shows_picture);
+    let usual_mode = if starts_live { Mode::Online } else { Mode::Layout };
+    let linked = |name| studio.route.parameter(name);
     let page = Page {
         studio,
         designs,
-        method: RwSignal::new(Method::Mixture),
-        mode: RwSignal::new(if starts_live { Mode::Online } else { Mode::Layout }),
+        method: RwSignal::new(linked("method").and_then(|name| name.parse().ok()).unwrap_or(Method::Mixture)),
+        mode: RwSignal::new(linked("view").and_then(|name| name.parse().ok()).unwrap_or(usual_mode)),
         opacity: RwSignal::new("70".into()),
         scrubber: Scrubber::new(longest_ms),
         outcomes,
@@ -106,13 +121,16 @@ pub fn page(studio: Studio) -> AnyView {
         selected: RwSignal::new(None),
         opened: RwSignal::new_local(None),
     };
-    design::accept_drops(studio, page.model(), move |file| picture::open(page, file));
+    Effect::new(move || studio.view_query.set_value(format!("?view={}&method={}", page.mode.get(), page.method.get())));
+    design::accept_drops(studio, designs, page.model(), move |file| {
+        picture::open(page, untrack(|| designs.side()), file)
+    });
     listen(&window(), "paste", move |event: &ClipboardEvent| {
         let pasted = files::listed(event.clipboard_data().and_then(|data| data.files()));
         if let Some(image) = pasted.into_iter().find(|file| file.type_().starts_with("image/")) {
             event.prevent_default();
             event.stop_propagation();
-            picture::open(page, image);
+            picture::open(page, untrack(|| designs.side()), image);
         }
     });
 

@@ -53,7 +53,8 @@ fn shown(page: Page, name: &str, recording: &Recording, bytes: Vec<u8>) -> AnyVi
     let saved_as = format!("{}.npy", recording.id);
     let save = move || npy.read_untracked().iter().for_each(|bytes| dom::download(&saved_as, bytes));
     view! {
-        {frame.view(().into_any(), (recording.boxes_at(0.0).map(outline).collect_view(), heatmap::overlay(map, page.opacity)).into_any())}
+        {frame.view(().into_any(), (recording.boxes_at(0.0).map(outline).collect_view(), heatmap::overlay(map, Signal::stored(None), page.opacity)).into_any())}
+        {heatmap::extrapolation(map)}
         <div class="row">
             {help(format!("{name}: {:.0} s of input", recording.duration_ms / 1000.0))}
             {button("download", "Download the maps").primary().disabled(move || npy.read().is_none()).does(save)}

@@ -103,7 +103,7 @@ pub(super) fn pane(page: Page, side: Side) -> AnyView {
         })
     };
     let tools = move || match (shows_picture.get(), is_empty.get()) {
-        (_, true) => picture::invitation(page),
+        (_, true) => picture::invitation(page, side),
         (true, _) => untrack(|| boxes::overlay(page, side, frame)),
         _ => untrack(|| arrange::overlay(page, side, frame)),
     };
@@ -119,7 +119,7 @@ pub(super) fn pane(page: Page, side: Side) -> AnyView {
         <div class="surface" inert=move || page.mode.get() != Mode::Online>{changing(surface)}</div>
     };
     let above = view! {
-        {heatmap::overlay(map, page.opacity)}
+        {heatmap::overlay(map, Signal::derive(move || page.scale()), page.opacity)}
         {marker("fixation", "The likeliest next fixation", &[Mode::Online], |map| Some(map.peak))}
         {marker("pointer", "The pointer", &[Mode::Offline], |map| map.mouse)}
         {marker("caret", "The caret", &[Mode::Offline], |map| map.caret)}
@@ -134,7 +134,7 @@ pub(super) fn pane(page: Page, side: Side) -> AnyView {
             on:pointerdown=move |_| designs.choose(side)
             on:focusin=move |_| designs.choose(side)
         >
-            <h2>{format!("Design {side}")}</h2>
+            <h2>{format!("Design {side}")} {move || page.is_unused(side).then_some(": not used yet, so this is its layout")}</h2>
             {frame.view(scaled.into_any(), above.into_any())}
         </section>
     }

@@ -8,6 +8,7 @@ use leptos::prelude::*;
 use tapsight_data::attention::Mode;
 use tapsight_data::geometry::ScreenBox;
 use tapsight_data::recording::Group;
+use tapsight_project::Side;
 use tapsight_project::screen::Picture;
 use tapsight_stimuli::editor::recorder::{self, Watched};
 use tapsight_stimuli::editor::{Pixels, placed};
@@ -41,8 +42,7 @@ async fn read(file: &File) -> Result<Picture, JsValue> {
     Ok(Picture { image: image.into(), size, boxes: Vec::new() })
 }
 
-pub(super) fn open(page: Page, file: File) {
-    let side = untrack(|| page.designs.side());
+pub(super) fn open(page: Page, side: Side, file: File) {
     spawn_local(async move {
         let Ok(mut picture) = read(&file).await else {
             return page.studio.notices.fault(format!(
@@ -51,9 +51,11 @@ pub(super) fn open(page: Page, file: File) {
             ));
         };
         page.designs.edit(side, None, |design| {
-            // A new picture of the same size is most likely a new version of the design.
-            picture.boxes =
-                design.picture.take().filter(|old| old.size == picture.size).map_or(Vec::new(), |old| old.boxes);
+            // It is most likely a new version of the design.
+            if let Some(old) = design.picture.take().filter(|old| !old.boxes.is_empty()) {
+                picture.take_boxes(old);
+                page.studio.notices.tell("Your boxes are on the new picture. Check that they still fit.");
+            }
             (design.picture, design.shows_picture) = (Some(picture), true);
         });
         page.mode.try_set(Mode::Layout);
@@ -61,17 +63,17 @@ pub(super) fn open(page: Page, file: File) {
     });
 }
 
-pub(super) fn picker(page: Page, label: &'static str) -> AnyView {
-    files::picker("screenshot", label, "image/*", false, move |mut picked| open(page, picked.remove(0)))
+pub(super) fn picker(page: Page, side: impl Fn() -> Side + 'static, label: &'static str) -> AnyView {
+    files::picker("screenshot", label, "image/*", false, move |mut picked| open(page, side(), picked.remove(0)))
 }
 
-pub(super) fn invitation(page: Page) -> AnyView {
+pub(super) fn invitation(page: Page, side: Side) -> AnyView {
     view! {
         <div class="invitation">
             {icon(lu::LuImagePlus)}
             <strong>"Drop or paste a screenshot"</strong>
             <span>"It stays on this machine. The model reads the boxes that you draw on it, not its pixels."</span>
-            {picker(page, "Choose a picture")}
+            {picker(page, move || side, "Choose a picture")}
         </div>
     }
     .into_any()

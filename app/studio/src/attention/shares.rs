@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use leptos::prelude::*;
-use tapsight_data::attention::Method;
+use tapsight_data::attention::{Method, Mode};
 use tapsight_data::recording::Group;
 use tapsight_project::Side;
 use tapsight_stimuli::changing;
@@ -21,8 +21,13 @@ fn share(page: Page, side: Side, group: Option<Group>) -> Option<f32> {
         .map(|share| 100.0 * share)
 }
 
+/// One design's task beside the other's layout would differ even if the designs were the same.
+fn is_like_for_like(page: Page) -> bool {
+    page.is_unused(Side::A) == page.is_unused(Side::B)
+}
+
 fn difference(page: Page, group: Option<Group>) -> Option<f32> {
-    Some(share(page, Side::B, group)? - share(page, Side::A, group)?)
+    Some(share(page, Side::B, group)? - share(page, Side::A, group)?).filter(|_| is_like_for_like(page))
 }
 
 pub(super) fn percent(page: Page, side: Side, group: impl Into<Option<Group>>) -> Memo<String> {
@@ -40,9 +45,11 @@ fn listed(page: Page) -> Vec<Option<Group>> {
     all.into_iter().map(Some).chain([None]).collect()
 }
 
-fn is_extrapolation(page: Page) -> Option<bool> {
-    let card = page.studio.models.card(tapsight_data::model::Model::Attention(page.method.get()))?;
-    Some(page.designs.sides().iter().any(|&side| !card.has_seen_together(&groups(page, side))))
+/// What makes any of the maps an extrapolation.
+fn extrapolation(page: Page) -> Option<String> {
+    let cautions =
+        page.designs.sides().iter().filter_map(|&side| page.outcome(side).map.read().as_ref()?.caution.clone());
+    cautions.max_by_key(String::len)
 }
 
 pub(super) fn rows(page: Page) -> Vec<Vec<String>> {
@@ -61,15 +68,18 @@ pub(super) fn rows(page: Page) -> Vec<Vec<String>> {
             number(difference(page, group).filter(|_| side == Side::B)),
             page.outcome(side).map.read().as_ref().map_or(page.mode.get(), |map| map.mode).to_string(),
             page.method.get().to_string(),
-            u8::from(is_extrapolation(page) == Some(false)).to_string(),
+            u8::from(page.outcome(side).map.read().as_ref().is_some_and(|map| map.caution.is_none())).to_string(),
         ]);
     }
     rows
 }
 
 pub(super) fn panel(page: Page) -> AnyView {
-    let (listed, extrapolates, are_two) =
-        (Memo::new(move |_| listed(page)), Memo::new(move |_| is_extrapolation(page)), page.designs.are_two);
+    let listed = Memo::new(move |_| listed(page));
+    let extrapolation = Memo::new(move |_| extrapolation(page));
+    let is_like_for_like = Memo::new(move |_| is_like_for_like(page));
+    let are_tasks = Memo::new(move |_| page.mode.get() != Mode::Layout && !page.is_unused(Side::A));
+    let are_two = page.designs.are_two;
     let row = move |group: Option<Group>| {
         let cell = |&side: &Side| {
             let percent = percent(page, side, group);
@@ -77,7 +87,9 @@ pub(super) fn panel(page: Page) -> AnyView {
         };
         let points = move || {
             let [a, b] = Side::ALL.map(|side| share(page, side, group).map(|share| share.round_ties_even() as i32));
-            a.zip(b).map_or("–".into(), |(a, b)| format!("{:+}", b - a).replace("+0", "0").replace('-', "−"))
+            a.zip(b)
+                .filter(|_| is_like_for_like.get())
+                .map_or("–".into(), |(a, b)| format!("{:+}", b - a).replace("+0", "0").replace('-', "−"))
         };
         view! {
             <tr data-row=group.map(Group::name)>
@@ -92,16 +104,16 @@ pub(super) fn panel(page: Page) -> AnyView {
         view! { <table class="shares">{head}<tbody>{listed.get().into_iter().map(row).collect_view()}</tbody></table> }
             .into_any()
     };
-    let warning = move || {
-        let text = "This model has seen nobody's gaze on a screen with these groups together, so their shares are an extrapolation.";
-        (extrapolates.get() == Some(true)).then(|| caution(text.into()))
-    };
+    let warning = move || extrapolation.get().map(caution);
     let verdict = move || {
-        let why = match extrapolates.get()? {
-            true => "the model has no evidence on such screens, so these differences are only something to test.",
-            false => {
-                "the model's error in a difference of shares has not been measured, and more attention is not always better."
-            }
+        let why = if !is_like_for_like.get() {
+            "only one design has been used, so the two maps cannot be compared. Use the other in Live too, or choose Layout."
+        } else if are_tasks.get() {
+            "these differences also come from what you did in each design. Layout compares the designs alone."
+        } else if extrapolation.read().is_some() {
+            "the model has no evidence on such screens, so these differences are only something to test."
+        } else {
+            "the model's error in a difference of shares has not been measured, and more attention is not always better."
         };
         are_two
             .get()

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use icondata_lu as lu;
 use leptos::prelude::*;
 use tapsight_data::attention::{Method, Mode};
+use tapsight_project::Side;
 use tapsight_stimuli::changing;
 use tapsight_stimuli::editor::wording;
 use tapsight_study::layout::{Application, Layout, Theme};
@@ -62,11 +63,25 @@ pub(super) fn controls(page: Page) -> AnyView {
             page.mode.set(Mode::Layout);
         }
     };
+    // What is written in an editor goes with its design.
+    let copy_text = move |from: Side, to: Side| {
+        page.studio.drafts.update_value(|drafts| drafts[to as usize] = drafts[from as usize].clone());
+    };
+    let on_compare = move || {
+        copy_text(Side::A, Side::B);
+        page.mode.set(Mode::Layout);
+    };
+    let on_keep = move |side: Side| {
+        if side == Side::B {
+            copy_text(Side::B, Side::A);
+            page.restart.notify();
+        }
+    };
     let methods = [(Method::Mixture, "Default"), (Method::Paper, "The paper's")];
     view! {
         <aside class="side">
             <fieldset class="side-group" disabled=move || page.opened.read().is_some()>
-                {designs.switch(move || page.mode.set(Mode::Layout))}
+                {designs.switch(on_compare, on_keep)}
                 {segmented("Design", sources, Signal::derive(move || shows_picture.get().into()), Rc::new(source))}
                 {changing(move || if shows_picture.get() { untrack(|| boxes::list(page)) } else { untrack(|| editor(page)) })}
             </fieldset>

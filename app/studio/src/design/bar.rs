@@ -3,6 +3,7 @@
 use icondata_lu as lu;
 use leptos::prelude::*;
 use tapsight_project::Project;
+use tapsight_project::desk::Desk;
 use tapsight_stimuli::dom::{self, listen};
 use tapsight_study::definition::Kind;
 use wasm_bindgen_futures::spawn_local;
@@ -18,7 +19,7 @@ pub fn open(Studio { work, notices, .. }: Studio, file: File) {
     spawn_local(async move {
         match files::read(&file, |bytes| Project::read(&bytes)).await {
             Ok(opened) => {
-                work.edit(|project| *project = opened);
+                work.edit_desk(None, |desk| *desk = Desk::new(opened));
                 notices.tell(format!("Opened {}. Undo brings back what you had.", file.name()));
             }
             Err(message) => notices.fault(message),
@@ -26,12 +27,13 @@ pub fn open(Studio { work, notices, .. }: Studio, file: File) {
     });
 }
 
-fn share(Studio { work, .. }: Studio, kind: Kind) -> AnyView {
+fn share(Studio { work, view_query, .. }: Studio, kind: Kind) -> AnyView {
+    let query = if kind == Kind::Editing { view_query.get_value() } else { String::new() };
     let page = [window().location().origin(), window().location().pathname()].map(Result::unwrap_or_default).concat();
     let has_picture =
         kind == Kind::Editing && work.with(|project| project.screens.iter().any(|(_, screen)| screen.shows_picture));
     view! {
-        {copyable("Link", format!("{page}#{}={}", Tab::of(kind), work.with(|project| project.link(kind))))}
+        {copyable("Link", format!("{page}{query}#{}={}", Tab::of(kind), work.with(|project| project.link(kind))))}
         {help("The design is inside the link, and goes to no server. Whoever opens it needs to reach this address.")}
         {has_picture.then(|| help("A screenshot does not fit in a link, so this one has only its boxes. To pass on both, save the project."))}
     }

@@ -70,14 +70,22 @@ impl<T: Clone + PartialEq + Send + Sync> Designs<T> {
         self.edit(untrack(|| self.side()), None, change);
     }
 
-    /// `on_compare` is called when a comparison begins.
-    pub fn switch(self, on_compare: impl Fn() + Copy + Send + Sync + 'static) -> AnyView {
+    /// `on_compare` is called when a comparison begins, and `on_keep` with the design that is left when it ends.
+    pub fn switch(
+        self,
+        on_compare: impl Fn() + Copy + Send + Sync + 'static,
+        on_keep: impl Fn(Side) + Copy + Send + Sync + 'static,
+    ) -> AnyView {
         let compare = move || {
             self.work.edit(|project| (self.pair_mut)(project).b = Some((self.pair)(project).a.clone()));
             self.choose(Side::B);
             on_compare();
         };
-        let keep = move || self.work.edit(|project| (self.pair_mut)(project).keep(self.chosen.get_untracked()));
+        let keep = move || {
+            let side = self.chosen.get_untracked();
+            self.work.edit(|project| (self.pair_mut)(project).keep(side));
+            on_keep(side);
+        };
         changing(move || {
             match self.are_two.get() {
             false => button("compare", "Compare with a copy").icon(lu::LuColumns2).does(compare),

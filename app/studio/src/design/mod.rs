@@ -3,21 +3,35 @@
 pub mod bar;
 pub mod compare;
 pub mod run;
+pub mod shared;
 pub mod work;
 
 use icondata_lu as lu;
 use leptos::prelude::*;
 use tapsight_data::model::Model;
+use tapsight_stimuli::dom;
 use tapsight_study::definition::Kind;
 use web_sys::File;
+
+use self::compare::Designs;
 
 use crate::Studio;
 use crate::models::picker;
 use crate::ui::controls::button;
 use crate::ui::{files, snapshot};
 
-/// Takes dropped files: a model's and a project here, and any other in `other`.
-pub fn accept_drops(studio: Studio, model: Signal<Model>, other: impl Fn(File) + 'static) {
+/// Takes dropped files: a model's and a project here, and any other in `other`. A drop on a design chooses it first.
+pub fn accept_drops<T: Clone + PartialEq + Send + Sync>(
+    studio: Studio,
+    designs: Designs<T>,
+    model: Signal<Model>,
+    other: impl Fn(File) + 'static,
+) {
+    dom::listen(&window(), "drop", move |event: &web_sys::Event| {
+        let side =
+            dom::closest(event, "[data-design]").and_then(|pane| pane.get_attribute("data-design")?.parse().ok());
+        side.into_iter().for_each(|side| designs.choose(side));
+    });
     files::on_drop(move |mut dropped| match dropped[0].name().to_lowercase() {
         _ if dropped.iter().any(|file| file.name().ends_with(".onnx")) => {
             picker::open(studio, model.get_untracked(), dropped)

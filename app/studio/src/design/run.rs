@@ -49,12 +49,12 @@ fn form(Studio { work, client, route, .. }: Studio, kind: Kind) -> AnyView {
         {move || file.get().ok().map(|file| view! { <details><summary>"The study file"</summary><pre>{file}</pre></details> })}
         {asks_for_token}
         {help(match route.has_server {
-            true => "A live study sends the design to this server and opens at once. Read its consent text before you give out the link.",
+            true => "A live study sends the design to this server. It starts closed, so that you can read its consent text and pilot it first.",
             false => "Run the file with “tapsight study add”, or open it on a Tapsight server's Studies page.",
         })}
         <footer>
             {button("study-file", "Download the study file").icon(lu::LuDownload).disabled(move || file.read().is_err()).does(download)}
-            {route.has_server.then(|| button("launch", "Start a live study").primary().disabled(move || file.read().is_err() || is_sending.get()).does(launch))}
+            {route.has_server.then(|| button("launch", "Create a live study").primary().disabled(move || file.read().is_err() || is_sending.get()).does(launch))}
         </footer>
     }
     .into_any()

@@ -3,8 +3,10 @@
 use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
 use tapsight_project::Project;
+use tapsight_project::desk::Desk;
 use tapsight_project::history::History;
 use tapsight_stimuli::dom::{listen, now_ms};
+use tapsight_study::definition::Kind;
 use web_sys::{Storage, StorageEvent};
 
 use crate::route::{Route, Tab};
@@ -17,8 +19,8 @@ const SAVE_DELAY_MS: u32 = 300;
 
 #[derive(Clone, Copy)]
 pub struct Work {
-    project: RwSignal<Project>,
-    history: RwSignal<History<Project>>,
+    desk: RwSignal<Desk>,
+    history: RwSignal<History<Desk>>,
     saving: StoredValue<Option<Timeout>, LocalStorage>,
     route: Route,
     notices: Notices,
@@ -41,44 +43,66 @@ fn stored(notices: Notices) -> Option<Project> {
 
 impl Work {
     pub fn new(route: Route, notices: Notices) -> Self {
-        let project = RwSignal::new(stored(notices).unwrap_or_default());
-        let work = Self { project, history: RwSignal::default(), saving: StoredValue::new_local(None), route, notices };
+        let desk = RwSignal::new(Desk::new(stored(notices).unwrap_or_default()));
+        let work = Self { desk, history: RwSignal::default(), saving: StoredValue::new_local(None), route, notices };
         listen(&window(), "pagehide", move |_: &web_sys::Event| work.save());
         listen(&document(), "visibilitychange", move |_: &web_sys::Event| work.save());
         // Another tab's work comes here too, so that neither writes over the other's.
         listen(&window(), "storage", move |event: &StorageEvent| {
             if let Some(theirs) = (event.key().as_deref() == Some(KEY)).then(|| stored(notices)).flatten() {
-                work.change(Some("tab"), |project| *project = theirs);
+                work.change(Some("tab"), |desk| desk.set_own(theirs));
             }
         });
-        let fragment = Memo::new(move |_| route.fragment());
-        work.open_link(fragment.get_untracked());
-        Effect::watch(move || fragment.get(), move |fragment, _, _| work.open_link(fragment.clone()), false);
+        work.follow_address();
+        Effect::watch(move || route.fragment(), move |_, _, _| work.follow_address(), false);
         work
     }
 
-    /// A shared design is stored only once it is changed, so looking at one costs nobody their own.
-    fn open_link(self, (name, design): (String, String)) {
-        let Some(kind) = name.parse().ok().and_then(Tab::kind).filter(|_| !design.is_empty()) else { return };
-        self.save();
-        match Project::from_link(&design).map(|shared| self.change(None, |project| project.adopt(shared, kind))) {
-            Ok(true) => self.notices.tell("This design came with the link. Undo brings back your own."),
-            Ok(false) => {}
+    /// Opens the design in the address, if it has one. Otherwise a shared design on this page goes into the address.
+    fn follow_address(self) {
+        let (name, design) = untrack(|| self.route.fragment());
+        let Some(kind) = name.parse().ok().and_then(Tab::kind).filter(|_| !design.is_empty()) else {
+            return self.update_address();
+        };
+        if self.shared_link(kind).as_ref() == Some(&design) {
+            return;
+        }
+        match Project::from_link(&design) {
+            Ok(shared) => drop(self.change(None, |desk| desk.open_shared(shared, kind))),
             Err(cause) => self.notices.fault(format!("The design in this link could not be opened: {cause}.")),
         }
     }
 
+    fn shared_link(self, kind: Kind) -> Option<String> {
+        self.desk.with_untracked(|desk| desk.is_shared(kind).then(|| desk.shown.link(kind)))
+    }
+
+    /// A shared design is never stored. It lives in the address, with its changes, so that it survives a reload.
+    fn update_address(self) {
+        let tab = untrack(|| self.route.tab());
+        let Some(kind) = tab.kind() else { return };
+        match self.shared_link(kind) {
+            Some(link) => self.route.set_fragment(&format!("{tab}={link}")),
+            None if untrack(|| self.route.fragment()).0 == tab.name() => self.route.clear_fragment(),
+            None => {}
+        }
+    }
+
+    pub fn is_shared(self, kind: Kind) -> bool {
+        self.desk.read().is_shared(kind)
+    }
+
     pub fn with<T>(self, read: impl FnOnce(&Project) -> T) -> T {
-        self.project.with(read)
+        read(&self.desk.read().shown)
     }
 
     /// Gives whether anything changed.
-    fn change(self, run: Option<&'static str>, change: impl FnOnce(&mut Project)) -> bool {
-        let mut changed = self.project.get_untracked();
+    fn change(self, run: Option<&'static str>, change: impl FnOnce(&mut Desk)) -> bool {
+        let mut changed = self.desk.get_untracked();
         change(&mut changed);
-        let differs = changed != *self.project.read_untracked();
+        let differs = changed != *self.desk.read_untracked();
         if differs {
-            let before = std::mem::replace(&mut *self.project.write(), changed);
+            let before = std::mem::replace(&mut *self.desk.write(), changed);
             self.history.write().record(before, run, now_ms());
         }
         differs
@@ -90,6 +114,10 @@ impl Work {
 
     /// Changes in quick succession under one `run` are undone together.
     pub fn edit_in(self, run: Option<&'static str>, change: impl FnOnce(&mut Project)) {
+        self.edit_desk(run, |desk| change(&mut desk.shown));
+    }
+
+    pub fn edit_desk(self, run: Option<&'static str>, change: impl FnOnce(&mut Desk)) {
         if self.change(run, change) {
             self.save_soon();
         }
@@ -101,10 +129,10 @@ impl Work {
 
     /// Undoes or redoes, and goes to the page that shows it.
     pub fn step(self, back: bool) {
-        let before = self.project.get_untracked();
-        self.history.write().step(&mut self.project.write(), back);
+        let before = self.desk.get_untracked().shown;
+        self.history.write().step(&mut self.desk.write(), back);
         self.save_soon();
-        let after = self.project.get_untracked();
+        let after = self.desk.get_untracked().shown;
         let tab = match (before.screens != after.screens, (before.menus, before.input) != (after.menus, after.input)) {
             (true, false) => Tab::Attention,
             (false, true) => Tab::Menu,
@@ -116,17 +144,20 @@ impl Work {
     }
 
     fn save_soon(self) {
-        if self.saving.read_value().is_none() && !untrack(|| self.route.fragment()).1.is_empty() {
-            self.route.clear_fragment();
+        // Browsers limit how often the address may change, so a burst of edits waits for its end.
+        if self.saving.read_value().is_none() {
+            self.update_address();
         }
         self.saving.set_value(Some(Timeout::new(SAVE_DELAY_MS, move || self.save())));
     }
 
     fn save(self) {
         let is_due = self.saving.write_value().take().map(Timeout::cancel).is_some();
-        if is_due
-            && storage().is_none_or(|storage| storage.set_item(KEY, &self.project.read_untracked().write()).is_err())
-        {
+        if !is_due {
+            return;
+        }
+        self.update_address();
+        if storage().is_none_or(|storage| storage.set_item(KEY, &self.desk.read_untracked().own().write()).is_err()) {
             self.notices.fault(
                 "This browser cannot store your work, so a reload would lose it. Use Save to keep it as a file.",
             );

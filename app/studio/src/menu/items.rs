@@ -3,9 +3,9 @@
 use icondata_lu as lu;
 use leptos::html::Tbody;
 use leptos::prelude::*;
+use tapsight_data::list::MAX_USES;
 use tapsight_data::model::Model;
 use tapsight_project::Side;
-use tapsight_project::menu::MAX_USES;
 use tapsight_stimuli::{dom, icon};
 use web_sys::{KeyboardEvent, PointerEvent};
 
@@ -83,7 +83,7 @@ pub(super) fn table(page: Page, side: Side) -> AnyView {
         let (label, uses) = (move || item.read().label.clone(), Memo::new(move |_| item.read().uses));
         let set_uses = move |event| {
             if let Some(uses) = event_target_value(&event).parse().ok().filter(|uses| (0.0..=MAX_USES).contains(uses)) {
-                designs.edit(side, Some("uses"), |menu| menu.uses.extend([(untrack(label), uses)]));
+                page.studio.work.edit_in(Some("uses"), |project| project.menus.set_uses(side, &untrack(label), uses));
             }
         };
         let time = move |block: usize, class: &'static str| {

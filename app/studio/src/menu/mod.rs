@@ -9,10 +9,11 @@ mod table;
 
 use leptos::prelude::*;
 use tapsight_data::card::MenuKind;
+use tapsight_data::list::Item;
 use tapsight_data::menu::{Input, Menu};
 use tapsight_data::model::Model;
 use tapsight_project::Side;
-use tapsight_project::menu::{Item, MenuDesign};
+use tapsight_project::menu::MenuDesign;
 use tapsight_protocol::{Answer, Request};
 use tapsight_stimuli::changing;
 use tapsight_study::definition::Kind;
@@ -47,6 +48,8 @@ struct Page {
     designs: Designs<MenuDesign>,
     input: Memo<Input>,
     outcomes: [Outcome; 2],
+    /// The latest sheet, if it has several columns that could be the count.
+    sheet: RwSignal<Option<side::Sheet>>,
 }
 
 impl Page {
@@ -104,9 +107,10 @@ pub fn page(studio: Studio) -> AnyView {
         designs,
         input: Memo::new(move |_| studio.work.with(|project| project.input)),
         outcomes: Side::ALL.map(outcome),
+        sheet: RwSignal::new(None),
     };
     Side::ALL.into_iter().for_each(|side| predict(page, side));
-    design::accept_drops(studio, Model::Menu.into(), move |file| side::open(page, file));
+    design::accept_drops(studio, designs, Model::Menu.into(), move |file| side::open(page, file));
 
     let is_faulty = Memo::new(move |_| designs.sides().iter().any(|&side| page.outcome(side).items.read().is_err()));
     let prediction = Memo::new(move |_| {

@@ -2,45 +2,67 @@
 
 use icondata_lu as lu;
 use leptos::prelude::*;
+use tapsight_data::list;
 use tapsight_data::menu::{Input, Organisation};
 use tapsight_data::model::Model;
+use tapsight_project::Side;
 use tapsight_project::menu::MenuDesign;
+use tapsight_stimuli::changing;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::{ClipboardEvent, File};
 
 use super::{Page, table};
 use crate::models::picker::picker;
-use crate::ui::controls::{button, choice, fault, help};
+use crate::ui::controls::{button, choice, fault, help, labelled, select};
 use crate::ui::{capitalised, counted, files, sentence};
 
-fn adopt(page: Page, side: tapsight_project::Side, read: Result<MenuDesign, String>) {
-    match read {
-        Ok(menu) => {
-            let (count, uses) = (
-                menu.items().map_or(0, |items| items.len()),
-                if menu.uses.is_empty() { "" } else { " with their uses" },
-            );
-            page.studio.notices.tell(format!("Read {}{uses}.", counted(count, "label", "labels")));
-            page.designs.edit(side, None, |design| *design = menu);
-        }
-        Err(message) => page.studio.notices.fault(message),
-    }
+/// A file or pasted cells that went into a design.
+#[derive(Clone)]
+pub(super) struct Sheet {
+    name: String,
+    text: String,
+    side: Side,
+    /// The one that was taken comes first.
+    count_columns: Vec<String>,
+}
+
+fn adopt(page: Page, sheet: Sheet, count_column: Option<&str>) {
+    let list = match list::read(&sheet.text, count_column) {
+        Ok(list) => list,
+        Err(cause) => return page.studio.notices.fault(format!("{}: {cause}", sheet.name)),
+    };
+    let labels = counted(list.items.len(), "label", "labels");
+    let uses = if list.has_counts { " with their uses" } else { "" };
+    page.studio.notices.tell(format!("Read {labels}{uses}. {}", list.notes.join(" ")));
+    page.studio.work.edit(|project| project.menus.set_list(sheet.side, &list));
+    page.sheet.try_set((list.count_columns.len() > 1).then_some(Sheet { count_columns: list.count_columns, ..sheet }));
 }
 
 pub(super) fn open(page: Page, file: File) {
     let side = untrack(|| page.designs.side());
     spawn_local(async move {
-        adopt(page, side, files::read(&file, |bytes| MenuDesign::read_sheet(tapsight_data::text(&bytes)?)).await)
+        match files::text(&file).await {
+            Ok(text) => adopt(page, Sheet { name: file.name(), text, side, count_columns: Vec::new() }, None),
+            Err(message) => page.studio.notices.fault(message),
+        }
     });
+}
+
+fn count_chooser(page: Page, sheet: Sheet) -> AnyView {
+    let taken = Signal::stored(sheet.count_columns[0].clone());
+    let choices = sheet.count_columns.iter().map(|name| (name.clone(), name.clone())).collect();
+    let choose = move |name: String| adopt(page, sheet.clone(), Some(&name));
+    labelled("Uses from the column", select("Uses from the column", "count-column", choices, taken, choose))
 }
 
 pub(super) fn controls(page: Page) -> AnyView {
     let (designs, side) = (page.designs, move || untrack(|| page.designs.side()));
     // Cells copied from a spreadsheet have tabs between them. Gives whether the text is such cells.
     let take_cells = move |text: &str| {
-        let are_cells = text.lines().filter(|line| line.trim().contains('\t')).count() > 1;
+        let are_cells = text.lines().filter(|line| line.trim_start().contains('\t')).count() > 1;
         if are_cells {
-            adopt(page, side(), MenuDesign::read_sheet(text).map_err(|cause| format!("The pasted cells: {cause}")));
+            let name = "The pasted cells".into();
+            adopt(page, Sheet { name, text: text.into(), side: side(), count_columns: Vec::new() }, None);
         }
         are_cells
     };
@@ -60,7 +82,7 @@ pub(super) fn controls(page: Page) -> AnyView {
     view! {
         <aside class="side">
             <div class="side-group">
-                {designs.switch(|| {})}
+                {designs.switch(|| {}, move |_| page.sheet.set(None))}
                 <label class="control">
                     "Labels, one on each line"
                     <textarea
@@ -79,6 +101,7 @@ pub(super) fn controls(page: Page) -> AnyView {
                     {button("sort-by-use", "By use").icon(lu::LuArrowDownWideNarrow).does(move || designs.edit_chosen(MenuDesign::sort_by_use))}
                 </div>
                 {files::picker("usage", "Labels and uses from CSV", ".csv,.tsv,.txt", false, move |mut picked| open(page, picked.remove(0)))}
+                {changing(move || page.sheet.get().map(|sheet| count_chooser(page, sheet)).into_any())}
                 {choice("Organisation", organisations, move || designs.with_chosen(|it| it.organisation), move |chosen| designs.edit_chosen(|it| it.organise(chosen)))}
                 {move || is_missorted.get().then(|| help("These times assume alphabetical order, and the labels are not in it."))}
                 {choice("Input", inputs, move || page.input.get(), move |input| page.studio.work.edit(|project| project.input = input))}

@@ -3,10 +3,12 @@
 use leptos::prelude::*;
 use tapsight_data::menu::USAGE_SELECTIONS;
 use tapsight_data::model::Model;
+use tapsight_project::Side;
 use tapsight_project::menu::verdict;
 use tapsight_stimuli::changing;
 
 use super::{BLOCKS, Forecast, Page};
+use crate::ui::controls::button;
 use crate::ui::seconds;
 
 pub(super) fn mean_ms(forecast: &Forecast, block: usize) -> f32 {
@@ -15,7 +17,7 @@ pub(super) fn mean_ms(forecast: &Forecast, block: usize) -> f32 {
 
 pub(super) fn tiles(page: Page) -> AnyView {
     let tile = move |title: &'static str, note: String, of: fn(&Forecast) -> f32| {
-        let figure = move |&side: &tapsight_project::Side| {
+        let figure = move |&side: &Side| {
             let time_ms = Memo::new(move |_| page.outcome(side).forecast.read().as_ref().map(of));
             let interval = move || {
                 time_ms
@@ -33,10 +35,22 @@ pub(super) fn tiles(page: Page) -> AnyView {
         };
         view! { <section class="panel tile"><h2>{title}</h2>{changing(move || page.designs.sides().iter().map(figure).collect_view().into_any())}<small>{note}</small></section> }
     };
+    let work = page.studio.work;
+    let uses_differ = Memo::new(move |_| work.with(|project| project.menus.uses_differ()));
     let comparison = move || {
+        if uses_differ.get() {
+            let share = |side: Side| {
+                button("share-uses", format!("Use the counts of {side}"))
+                    .does(move || work.edit(|it| it.menus.share_uses(side)))
+            };
+            let text = "The designs have different counts for the same labels, so their times cannot be compared. ";
+            return Some(
+                view! { <p class="finding" data-verdict>{text} {share(Side::A)} " " {share(Side::B)}</p> }.into_any(),
+            );
+        }
         let [a, b] = <[_; 2]>::try_from(page.forecasts()).ok()?.map(|(_, forecast)| forecast.usage_ms);
         let text = verdict([a, b], &*page.studio.models.card(Model::Menu)?, page.caution().is_none());
-        Some(view! { <p class="finding" data-verdict>{text}</p> })
+        Some(view! { <p class="finding" data-verdict>{text}</p> }.into_any())
     };
     view! {
         <div class="tiles">

@@ -10,17 +10,17 @@ use crate::ui::controls::{button, fault, help};
 use crate::ui::files;
 
 pub(super) fn opener(models: Models) -> AnyView {
-    let (picked, outcome) = (RwSignal::new(None::<(String, Vec<u8>)>), RwSignal::new(None));
+    let (picked, outcome) = (RwSignal::new(None::<(String, String)>), RwSignal::new(None));
     let open = move |mut files: Vec<web_sys::File>| {
         let file = files.remove(0);
         spawn_local(async move {
-            let read = files::read(&file, Ok::<_, String>).await;
+            let read = files::text(&file).await;
             outcome.try_set(read.as_ref().err().cloned().map(Err));
-            picked.try_set(read.ok().map(|bytes| (file.name(), bytes)));
+            picked.try_set(read.ok().map(|text| (file.name(), text)));
         });
     };
     models.follow(
-        move || picked.get().map(|(name, bytes)| (Request::Table(bytes), name)),
+        move || picked.get().map(|(name, text)| (Request::Table(text), name)),
         move |reply, name| match reply {
             Ok(Answer::Table { csv, rows, caution }) => outcome.set(Some(Ok((name, csv, rows, caution)))),
             other => outcome.set(other.err().map(|cause| Err(format!("{name}: {cause}")))),

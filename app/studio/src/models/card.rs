@@ -13,7 +13,11 @@ fn source(Source { name, people, amount, simulated }: &Source) -> AnyView {
 
 pub fn scores(card: &Card) -> AnyView {
     let row = |Score { source, measure, people, model, baselines }: &Score| {
-        let baselines = Vec::from_iter(baselines.iter().map(|(name, value)| format!("{name}\u{a0}{value:.2}")));
+        // A stored card may call its rival "current", which it was only when the card was written.
+        let baseline = |(name, value): &(String, f64)| {
+            format!("{}\u{a0}{value:.2}", name.replace("current model", "model then in use"))
+        };
+        let baselines = Vec::from_iter(baselines.iter().map(baseline));
         vec![source.clone(), measure.clone(), people.to_string(), format!("{model:.2}"), baselines.join(" · ")]
     };
     (
@@ -33,6 +37,7 @@ pub fn view(card: &Card) -> AnyView {
             <ul>{card.notes.iter().map(|note| view! { <li>{note.clone()}</li> }).collect_view()}</ul>
             <h3>"Scores"</h3>
             {scores(card)}
+            <p class="help"><a href="NOTICES.txt" target="_blank">"Terms of the shipped models, word vectors and icons"</a></p>
         </div>
     }
     .into_any()

@@ -121,9 +121,9 @@ impl Client {
         self.call(Method::POST, path, serde_json::to_string(&body).unwrap_or_default().into()).await
     }
 
-    /// Gives the study's name.
+    /// Gives the study's name. A new study starts closed, so that it can be piloted first.
     pub async fn add_study(self, file: String, revises: Option<u32>) -> Result<String, String> {
-        self.post("research/studies", StudyFile { file, revises }).await
+        self.post("research/studies", StudyFile { file, revises, closed: true }).await
     }
 
     /// Fetches `path` whenever it changes or this page changes anything. With `is_busy` it goes on fetching, and that
@@ -135,6 +135,7 @@ impl Client {
     ) -> Watched<T> {
         let (value, fault, turn) = (RwSignal::new(None::<T>), RwSignal::new(None), StoredValue::new(0));
         let path = Rc::new(path);
+        let path_of_value = StoredValue::new(String::new());
         Effect::new(move || {
             self.changes.track();
             *turn.write_value() += 1;
@@ -149,7 +150,11 @@ impl Client {
                         }
                         let message = answer.as_ref().err().cloned();
                         fault.maybe_update(|fault| std::mem::replace(fault, message) != *fault);
-                        value.maybe_update(|value| answer.is_ok_and(|answer| value.replace(answer) != *value));
+                        // After a failure, an earlier answer stands only for its own path.
+                        if answer.is_ok() || *path_of_value.read_value() != path {
+                            path_of_value.set_value(path.clone());
+                            value.maybe_update(|value| std::mem::replace(value, answer.ok()) != *value);
+                        }
                     }
                     let Some(is_busy) = is_busy else { return };
                     let pause_ms = REFRESH_MS[usize::from(!value.read_untracked().as_ref().is_some_and(is_busy))];

@@ -3,12 +3,14 @@
 use std::rc::Rc;
 
 use leptos::prelude::*;
+use tapsight_data::menu::LAPSE_RULE;
 use tapsight_stimuli::changing;
 use tapsight_study::definition::Kind;
 use tapsight_study::research::{Figures, Mean, Measure, Replay, Series};
 
+use super::client::Watched;
 use super::study::Study;
-use super::{overview, timeline, waiting};
+use super::{connection, overview, timeline, waiting};
 use crate::ui::chart::{Line, chart};
 use crate::ui::controls::{caution, help, panel, segmented, table};
 use crate::ui::{capitalised, counted};
@@ -64,7 +66,7 @@ fn of_menus(figures: Shown) -> AnyView {
             {plot(Measure::TimeByPosition, "Time by position", "Position from the top", "Time, ms")}
             {plot(Measure::Errors, "Error rate", "Block", "Wrong selections, %")}
         </div>
-        {help("Times are of correct, usable trials. Dashed lines are the current model's times for those same trials.")}
+        {help("Times are of correct, usable trials. Dashed lines are the times that the studio's model gives for those same trials.")}
     }
     .into_any()
 }
@@ -145,11 +147,13 @@ fn of_editing(study: Study, figures: Shown) -> AnyView {
 
 pub(super) fn view(study: Study) -> AnyView {
     let rehearsal = RwSignal::new(false);
-    let figures = study
-        .studio
-        .client
-        .watch::<Figures>(move || study.path(&format!("/figures?rehearsal={}", rehearsal.get())), Some(|_| false))
-        .value;
+    let path = move || study.path(&format!("/figures?rehearsal={}", rehearsal.get()));
+    let Watched { value: figures, fault } = study.studio.client.watch::<Figures>(path, Some(|_| false));
+    // One kind of session's figures must never stand under the other's name, however long the answer takes.
+    let choose = move |index| {
+        figures.set(None);
+        rehearsal.set(index == 1);
+    };
     let (has_data, notes) = (
         Memo::new(move |_| figures.read().as_ref().map(|it| it.people > 0)),
         Memo::new(move |_| figures.read().as_ref().map(|it| (it.unread, it.caution.clone()))),
@@ -164,10 +168,12 @@ pub(super) fn view(study: Study) -> AnyView {
         } else {
             counted(people, "participant", "participants")
         };
-        Some(help(format!("Means over {who}. Bands and ± are 95% intervals.")))
+        let lapses = figures.read().as_ref().map(|it| it.lapses).filter(|&lapses| lapses > 0);
+        let lapses = lapses.map(|count| format!(" Left out: {} ({LAPSE_RULE}).", counted(count, "lapse", "lapses")));
+        Some(help(format!("Means over {who}. Bands and ± are 95% intervals.{}", lapses.unwrap_or_default())))
     };
     let body = move || match has_data.get() {
-        None => waiting(),
+        None => fault.read().is_none().then(waiting).into_any(),
         Some(false) => panel("Nothing to draw yet", help("The figures appear with the first finished trial or task.")),
         Some(true) => {
             untrack(|| if study.kind() == Kind::Menu { of_menus(figures) } else { of_editing(study, figures) })
@@ -177,7 +183,8 @@ pub(super) fn view(study: Study) -> AnyView {
         .map(|(name, label)| (name.into(), label.into()))
         .into();
     view! {
-        <div class="heading">{segmented("Data", whose, Signal::derive(move || rehearsal.get().into()), Rc::new(move |index| rehearsal.set(index == 1)))} <div data-people>{count}</div></div>
+        <div class="heading">{segmented("Data", whose, Signal::derive(move || rehearsal.get().into()), Rc::new(choose))} <div data-people>{count}</div></div>
+        {connection(fault)}
         {changing(move || notes.get().map(|(unread, text)| (overview::unread(unread), text.map(caution))).into_any())}
         {changing(body)}
     }

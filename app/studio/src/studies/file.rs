@@ -2,66 +2,96 @@
 
 use leptos::prelude::*;
 use tapsight_data::ReadError;
+use tapsight_stimuli::changing;
 use tapsight_stimuli::dom::{self, listen};
 use tapsight_study::definition::{Definition, Kind};
+use tapsight_study::research::StudyDetail;
 
+use super::client::encoded;
+use super::draft::{Draft, Original};
 use super::study::Study;
 use crate::Studio;
 use crate::route::Tab;
-use crate::ui::controls::{button, fault, help};
+use crate::ui::controls::{button, caution, fault, help};
+use crate::ui::dialog::dialog;
 use crate::ui::{counted, files, sentence};
 
-/// Unsaved text outlives a visit to another view, and a reload.
-fn draft_key(name: &str) -> String {
-    format!("tapsight/draft/{name}")
-}
-
-fn drafts() -> Option<web_sys::Storage> {
-    window().session_storage().ok()?
-}
-
-/// `stored` is the name and the revision of a study that exists.
-fn editor(studio: Studio, original: String, stored: Option<(String, u32)>) -> AnyView {
-    let key = StoredValue::new(
-        stored.as_ref().map_or(draft_key(""), |(name, revision)| draft_key(&format!("{name}/{revision}"))),
-    );
-    let draft = drafts().and_then(|drafts| drafts.get_item(&key.read_value()).ok()?);
-    let (text, refusal, stored) =
-        (RwSignal::new(draft.unwrap_or(original.clone())), RwSignal::new(None), StoredValue::new(stored));
-    let is_changed = Memo::new(move |_| *text.read() != original);
-    Effect::new(move || {
-        refusal.set(None);
-        let (key, text) = (key.read_value(), text.read());
-        drafts().map(|drafts| if is_changed.get() { drafts.set_item(&key, &text) } else { drafts.remove_item(&key) });
+/// Saves the draft, and goes to its study. `revises` is the revision that it follows.
+async fn save(studio: Studio, draft: Draft, revises: Option<u32>) -> Result<(), String> {
+    let name = studio.client.add_study(draft.text.get_untracked(), revises).await?;
+    draft.forget();
+    let detail = studio.client.get::<StudyDetail>(&format!("research/studies/{}", encoded(&name))).await;
+    studio.notices.tell(match (revises, detail.map(|detail| detail.overview.state())) {
+        (Some(_), _) => "Saved. Sessions that have begun keep the design that they began under.".into(),
+        (None, Ok("closed")) => "The study is saved, and closed. Pilot it, and open it when it is ready.".into(),
+        (None, Ok(state)) => format!("This study exists already, and is {state}."),
+        (None, Err(_)) => "The study is saved.".into(),
     });
-    let read = Memo::new(move |_| Definition::read(&text.read()));
-    let is_same_study = move || {
-        read.read()
-            .as_ref()
-            .is_ok_and(|study| stored.read_value().as_ref().is_some_and(|(name, _)| *name == study.name))
+    studio.route.go(Tab::Studies, &format!("?study={name}"));
+    Ok(())
+}
+
+/// The buttons that start from a paper's study. They ask first if that would replace typed text.
+fn presets(draft: Draft) -> AnyView {
+    let asks = RwSignal::new(false);
+    let wanted = StoredValue::new(Kind::Menu);
+    let replace = move || {
+        draft.begin_from(Original { text: preset(wanted.get_value()), revision: None });
+        asks.set(false);
     };
+    let offer = move |kind: Kind, action, label| {
+        button(action, label).does(move || {
+            wanted.set_value(kind);
+            if untrack(|| draft.is_changed()) { asks.set(true) } else { replace() }
+        })
+    };
+    let question = move || {
+        view! {
+            {help("The paper's study would take the place of what you have written.")}
+            <footer>
+                {button("keep-text", "Keep my text").primary().does(move || asks.set(false))}
+                {button("confirm", "Replace it").class("button danger").does(replace)}
+            </footer>
+        }
+        .into_any()
+    };
+    view! {
+        {offer(Kind::Menu, "menu-preset", "The paper's menu study")}
+        {offer(Kind::Editing, "editing-preset", "The paper's editing study")}
+        {dialog(asks, "Replace your text?", question)}
+    }
+    .into_any()
+}
+
+/// `name` is that of a study that exists, or empty.
+fn editor(studio: Studio, draft: Draft, name: String) -> AnyView {
+    let text = draft.text;
+    let is_new = name.is_empty();
+    let refusal = RwSignal::new(None);
+    Effect::watch(move || (text.track(), draft.original.track()), move |_, _, _| refusal.set(None), false);
+    let read = Memo::new(move |_| Definition::read(&text.read()));
+    let is_same_study = Memo::new(move |_| read.read().as_ref().is_ok_and(|study| study.name == name));
     let save = move || {
-        let (file, key) = (text.get_untracked(), key.get_value());
-        let revises = stored.read_value().as_ref().filter(|_| untrack(is_same_study)).map(|it| it.1);
+        let revises = draft.original.read_untracked().revision.filter(|_| is_same_study.get_untracked());
         wasm_bindgen_futures::spawn_local(async move {
-            match studio.client.add_study(file, revises).await {
-                Ok(name) => {
-                    drafts().map(|drafts| drafts.remove_item(&key));
-                    studio.notices.tell(if revises.is_some() {
-                        "Saved. Sessions that have begun keep the design that they began under."
-                    } else {
-                        "The study is open."
-                    });
-                    studio.route.go(Tab::Studies, &format!("?study={name}"));
-                }
-                Err(message) => drop(refusal.try_set(Some(message))),
-            }
+            refusal.try_set(save(studio, draft, revises).await.err());
         });
     };
+    let replaced = RwSignal::new(None::<String>);
     let open = move |file: web_sys::File| {
         studio.attempt(async move {
-            text.try_set(files::read(&file, |bytes| tapsight_data::text(&bytes).map(String::from)).await?);
+            let opened = files::text(&file).await?;
+            if !text.is_disposed() {
+                replaced.set(untrack(|| draft.is_changed().then(|| text.get())));
+                text.set(opened);
+            }
             Ok(())
+        })
+    };
+    let bring_back = move |earlier: String| {
+        button("bring-back", "Bring back the text that the file replaced").does(move || {
+            text.set(earlier.clone());
+            replaced.set(None);
         })
     };
     files::on_drop(move |mut dropped| open(dropped.remove(0)));
@@ -92,12 +122,10 @@ fn editor(studio: Studio, original: String, stored: Option<(String, u32)>) -> An
             ))
         })
     };
-    let preset = move |kind: Kind, action, label| button(action, label).does(move || text.set(preset(kind)));
-    let is_new = stored.read_value().is_none();
     let label = move || {
         if is_new {
             "Create the study"
-        } else if is_same_study() || read.read().is_err() {
+        } else if is_same_study.get() || read.read().is_err() {
             "Save"
         } else {
             "Save as a new study"
@@ -105,9 +133,10 @@ fn editor(studio: Studio, original: String, stored: Option<(String, u32)>) -> An
     };
     view! {
         <div class="buttons exports leading">
-            {is_new.then(|| (preset(Kind::Menu, "menu-preset", "The paper's menu study"), preset(Kind::Editing, "editing-preset", "The paper's editing study")))}
+            {is_new.then(|| presets(draft))}
             {files::picker("study", "Open a study file", ".toml,.txt", false, move |mut picked| open(picked.remove(0)))}
             {button("download", "Download").does(move || dom::download("study.toml", text.read_untracked().as_bytes()))}
+            {changing(move || replaced.get().map(bring_back).into_any())}
         </div>
         <div class="source">
             <div class="under" aria-hidden="true">{lines}</div>
@@ -115,7 +144,7 @@ fn editor(studio: Studio, original: String, stored: Option<(String, u32)>) -> An
         </div>
         <div class="heading sticky">
             <div>{fault(Signal::derive(move || read.get().err().map(|cause| sentence(&cause.to_string())).or(refusal.get())))} {outline}</div>
-            {tapsight_stimuli::changing(move || button("save-study", label()).primary().disabled(move || read.read().is_err() || !(is_new || is_changed.get())).does(save))}
+            {changing(move || button("save-study", label()).primary().disabled(move || read.read().is_err() || !(is_new || draft.is_changed())).does(save))}
         </div>
     }
     .into_any()
@@ -132,7 +161,7 @@ fn preset(kind: Kind) -> String {
         ),
     };
     format!(
-        "{}\n{usual}\n# target = 30    # finishers in each condition\n\n# [recruiter]\n# service = \"prolific\"\n# completion_code = \"\"\n",
+        "{}\n{usual}\n# target = 30    # finishers in each condition\n\n# [recruiter]\n# service = \"prolific\"\n# completion_code = \"\"    # the code that the service gives your study\n",
         study.write()
     )
 }
@@ -140,15 +169,33 @@ fn preset(kind: Kind) -> String {
 pub(super) fn new_study(studio: Studio) -> AnyView {
     view! {
         <div class="heading"><h1>{studio.link(String::new(), "", "Studies".into_any())} " / New study"</h1></div>
-        {editor(studio, preset(Kind::Menu), None)}
+        {editor(studio, Draft::new("", Original { text: preset(Kind::Menu), revision: None }), String::new())}
     }
     .into_any()
 }
 
 pub(super) fn revise(study: Study) -> AnyView {
-    editor(
-        study.studio,
-        study.part(|it| it.file.clone()).get(),
-        Some((study.name(), study.part(|it| it.revision).get())),
-    )
+    let stored = study.part(|it| Original { text: it.file.clone(), revision: Some(it.revision) });
+    let draft = Draft::new(&study.name(), stored.get_untracked());
+    let is_overtaken = Memo::new(move |_| draft.original.read().revision != stored.read().revision);
+    Effect::new(move || {
+        let stored = stored.get();
+        if !untrack(|| draft.is_changed()) || *draft.text.read_untracked() == stored.text {
+            draft.begin_from(stored);
+        }
+    });
+    let conflict = move || {
+        view! {
+            <div class="stack" data-conflict>
+                {caution("Someone has saved another revision since you began. Your text is below, unsaved.".into())}
+                <details><summary>"Their revision"</summary><pre>{move || stored.get().text}</pre></details>
+                <div class="buttons exports leading">
+                    {button("keep-mine", "Go on with my text").does(move || draft.original.set(stored.get_untracked()))}
+                    {button("take-theirs", "Drop my text, and take theirs").does(move || draft.begin_from(stored.get_untracked()))}
+                </div>
+            </div>
+        }
+    };
+    (changing(move || is_overtaken.get().then(conflict).into_any()), editor(study.studio, draft, study.name()))
+        .into_any()
 }

@@ -7,6 +7,7 @@ use tapsight_study::research::{Overview, StudyOverview, Tally};
 
 use super::{connection, storage_trouble, waiting};
 use crate::Studio;
+use crate::ui::capitalised;
 use crate::ui::controls::{button, table};
 
 pub(super) fn tallies(study: &StudyOverview) -> AnyView {
@@ -19,8 +20,8 @@ pub(super) fn tallies(study: &StudyOverview) -> AnyView {
     table(&["Condition", "#Started", "#Active", "#Dropped", "#Finished"], study.tallies.iter().map(row))
 }
 
-pub(super) fn state(closed: bool) -> AnyView {
-    view! { <span class="tag" class:muted=closed data-state>{if closed { "Closed" } else { "Open" }}</span> }.into_any()
+pub(super) fn state(state: &str) -> AnyView {
+    view! { <span class="tag" class:muted=state != "open" data-state>{capitalised(state)}</span> }.into_any()
 }
 
 pub(super) fn page(studio: Studio) -> AnyView {
@@ -29,7 +30,7 @@ pub(super) fn page(studio: Studio) -> AnyView {
     let card = move |study: &StudyOverview| {
         view! {
             <section class="panel" data-study=study.name.clone()>
-                <h2>{studio.link(format!("?study={}", study.name), "", study.name.clone().into_any())} {state(study.closed)}</h2>
+                <h2>{studio.link(format!("?study={}", study.name), "", study.name.clone().into_any())} {state(study.state())}</h2>
                 <p class="help">{study.title.clone()}</p>
                 {tallies(study)}
             </section>

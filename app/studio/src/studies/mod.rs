@@ -2,6 +2,7 @@
 
 pub mod client;
 mod downloads;
+mod draft;
 mod figures;
 mod file;
 mod gaze;

@@ -2,8 +2,8 @@
 
 use leptos::prelude::*;
 use tapsight_data::attention::{Method, Mode};
-use tapsight_data::geometry::{Point, ScreenBox};
-use tapsight_data::recording::{Recording, latest};
+use tapsight_data::geometry::ScreenBox;
+use tapsight_data::recording::Recording;
 use tapsight_protocol::{Answer, Request, Stretch};
 use tapsight_stimuli::editor::{Pixels, SynthesizedEditor, placed};
 use tapsight_stimuli::menu::rows;
@@ -70,14 +70,14 @@ fn task(task: Task, now: Now) -> AnyView {
     .into_any()
 }
 
-/// The heatmap and the gaze for a task, and the state of the prediction.
+/// For a task: the heatmap with the gaze, any caution about that map, and the state of the prediction.
 fn attention(
     models: Models,
     recording: StoredValue<Recording>,
     scrubber: Scrubber,
     frame: Frame,
     opacity: RwSignal<String>,
-) -> (AnyView, Memo<Prediction>) {
+) -> ((AnyView, AnyView), Memo<Prediction>) {
     let (map, prediction, sent_to) = (RwSignal::new(None), RwSignal::new(Prediction::Loading), StoredValue::new(None));
     let ask = move || {
         let is_there = sent_to.write_value().replace(models.generation()) == Some(models.generation());
@@ -96,15 +96,9 @@ fn attention(
         sent_to.update_value(|sent_to| *sent_to = sent_to.filter(|_| reply.is_ok()));
         map.set(if let Ok(Answer::Map(map)) = reply { Some(map) } else { None });
     });
-    let gaze = Signal::derive(move || {
-        let t_ms = scrubber.t_ms();
-        let &(start_ms, duration_ms, x, y) = latest(&recording.read_value().fixations, t_ms, |fixation| fixation.0)?;
-        (t_ms <= start_ms + duration_ms + 100.0).then_some(Point { x, y })
-    });
-    (
-        (heatmap::overlay(map, opacity), frame.marker("fixation", "Gaze", gaze)).into_any(),
-        Memo::new(move |_| prediction.get()),
-    )
+    let gaze = Signal::derive(move || recording.read_value().gaze_at(scrubber.t_ms()));
+    let above = (heatmap::overlay(map, Signal::stored(None), opacity), frame.marker("fixation", "Gaze", gaze));
+    ((above.into_any(), heatmap::extrapolation(map)), Memo::new(move |_| prediction.get()))
 }
 
 pub(super) fn player(models: Models, clips: Vec<Clip>, recording: Option<Recording>) -> AnyView {
@@ -139,7 +133,8 @@ pub(super) fn player(models: Models, clips: Vec<Clip>, recording: Option<Recordi
         })
     };
     let recording = recording.map(StoredValue::new);
-    let (above, prediction) = recording.map(|recording| attention(models, recording, scrubber, frame, opacity)).unzip();
+    let (views, prediction) = recording.map(|recording| attention(models, recording, scrubber, frame, opacity)).unzip();
+    let (above, caution) = views.unzip();
     let taps = Memo::new(move |_| {
         now.with(|now| {
             now.taps
@@ -162,6 +157,7 @@ pub(super) fn player(models: Models, clips: Vec<Clip>, recording: Option<Recordi
             {prediction.map(|prediction| status(models, prediction))}
             {frame.view(changing(scene), markers.into_any())}
             {scrubber.view()}
+            {caution}
             {recording.map(|recording| view! {
                 <div class="above-stage">
                     {help("Grey bars stand for masked text, and the ring for gaze. The colours are predicted attention.")}

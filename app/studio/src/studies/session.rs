@@ -49,7 +49,7 @@ fn actions(study: Study, path: StoredValue<String>, (is_unfinished, is_excluded)
     };
     let deletion = move || {
         view! {
-            {help("This removes the session and its participant's ID for good, also from the payment list. Earlier exports and backups still hold it. In a large store, uploads wait meanwhile.")}
+            {help("This removes the session and its participant's ID for good, also from the payment list. Earlier exports and backups still hold it. ")}
             <footer>{button("confirm", "Delete for good").class("button danger").does(delete)}</footer>
         }
         .into_any()
@@ -84,6 +84,7 @@ fn facts(session: &SessionRow, answers: &[(String, String)]) -> AnyView {
     let known = [
         ("Session", Some(session.id.clone())),
         ("Condition", Some(session.condition.clone())),
+        ("Completion code", session.code.clone()),
         ("Began", Some(local_time(session.began_ms))),
         ("Took", summary.map(|it| format!("{:.1} min", it.minutes))),
         ("Progress", summary.map(|it| it.progress.clone())),
@@ -110,6 +111,7 @@ pub(super) fn view(study: Study, id: String) -> AnyView {
     let about = Memo::new(move |_| value.read().as_ref().map(|it| (it.session.clone(), it.answers.clone())));
     let parts = Memo::new(move |_| value.read().as_ref().map(|it| it.parts.clone()).unwrap_or_default());
     let played = Memo::new(move |_| value.read().as_ref().map(|it| (it.clips.clone(), it.recording.clone())));
+    let gaze_files = Memo::new(move |_| value.read().as_ref().map(|it| it.gaze_files.clone()).unwrap_or_default());
     let standing = Memo::new(move |_| {
         about.read().as_ref().map(|(it, _)| (it.status == Status::Unfinished, it.excluded.is_some()))
     });
@@ -140,7 +142,7 @@ pub(super) fn view(study: Study, id: String) -> AnyView {
         {connection(fault)}
         {changing(heading)}
         <section class="panel stack"><div class="heading"><h2>"Replay"</h2>{changing(chooser)}</div>{changing(player)}</section>
-        {(study.kind() == Kind::Editing).then(|| gaze::form(study.studio.client, path.get_value()))}
+        {(study.kind() == Kind::Editing).then(|| gaze::form(study.studio, path.get_value(), gaze_files))}
         {changing(move || about.read().as_ref().map(|(session, answers)| facts(session, answers)).into_any())}
     }
     .into_any()

@@ -1,6 +1,7 @@
 //! A study's sessions, a page at a time.
 
 use gloo::net::http::Method;
+use gloo::storage::{SessionStorage, Storage};
 use icondata_lu as lu;
 use leptos::prelude::*;
 use tapsight_stimuli::changing;
@@ -8,9 +9,9 @@ use tapsight_study::derive::Status;
 use tapsight_study::research::{Filter, SESSIONS_ON_A_PAGE, SessionPage, SessionRow};
 use web_sys::File;
 
-use super::client::encoded;
+use super::client::{Watched, encoded};
 use super::study::{Study, View};
-use super::{local_time, overview, waiting};
+use super::{connection, local_time, overview, waiting};
 use crate::ui::controls::{button, choice, field, help};
 use crate::ui::{capitalised, files};
 
@@ -34,7 +35,7 @@ fn row(study: Study, session: &SessionRow) -> AnyView {
     view! {
         <tr data-session=session.id.clone()>
             <td>{study.studio.link(query, "", session.participant.clone().unwrap_or(session.id.clone()).into_any())}<small>{local_time(session.began_ms)}</small></td>
-            <td>{session.condition.clone()}</td>
+            <td>{session.condition.clone()}<small data-code>{session.code.clone().map(|code| format!("Code {code}"))}</small></td>
             <td>{tags(session)}<small>{summary.map(|it| it.progress.clone())}</small></td>
             <td class="unbroken">{summary.and_then(|it| it.device.clone())}</td>
             <td class="number">{summary.map(|it| format!("{:.1}", it.minutes))}</td>
@@ -45,13 +46,24 @@ fn row(study: Study, session: &SessionRow) -> AnyView {
 }
 
 pub(super) fn view(study: Study) -> AnyView {
-    let (studio, only, find, page) =
-        (study.studio, RwSignal::new(Filter::All), RwSignal::new(String::new()), RwSignal::new(0));
+    let studio = study.studio;
+    // The filter outlives a visit to a session, and a reload.
+    let key = format!("tapsight/sessions/{}", study.name());
+    let (only, find, page): (Filter, String, usize) = SessionStorage::get(&key).unwrap_or_default();
+    let only = RwSignal::new(only);
+    let find = RwSignal::new(find);
+    let page = RwSignal::new(page);
+    Effect::new(move || SessionStorage::set(&key, (only.get(), find.get(), page.get())).unwrap_or(()));
     Effect::watch(move || (only.track(), find.track()), move |_, _, _| page.set(0), false);
     let path = move || {
         study.path(&format!("/sessions?only={}&find={}&page={}", only.get(), encoded(&find.read()), page.get()))
     };
-    let listed = studio.client.watch::<SessionPage>(path, Some(|_| false)).value;
+    let Watched { value: listed, fault } = studio.client.watch::<SessionPage>(path, Some(|_| false));
+    Effect::new(move || {
+        if listed.read().as_ref().is_some_and(|it| it.sessions.is_empty()) && page.get_untracked() > 0 {
+            page.set(0);
+        }
+    });
     let total = Memo::new(move |_| listed.read().as_ref().map_or(0, |it| it.total));
     let unread = Memo::new(move |_| listed.read().as_ref().map_or(0, |it| it.unread));
     let import = move |picked: Vec<File>| {
@@ -73,7 +85,7 @@ pub(super) fn view(study: Study) -> AnyView {
     };
     let rows = move || {
         match listed.read().as_ref() {
-        None => waiting(),
+        None => fault.read().is_none().then(waiting).into_any(),
         Some(listed) if listed.total == 0 && (only.get() != Filter::All || !find.read().is_empty()) => help("No session matches."),
         Some(listed) if listed.total == 0 => help("No session is here yet. Pilot the study, or give out its link."),
         Some(listed) => view! {
@@ -88,6 +100,7 @@ pub(super) fn view(study: Study) -> AnyView {
     let end = move || ((page.get() + 1) * SESSIONS_ON_A_PAGE).min(total.get());
     let filters = [
         (Filter::All, "All"),
+        (Filter::Participants, "Participants"),
         (Filter::Flagged, "Flagged"),
         (Filter::Unfinished, "Unfinished"),
         (Filter::LeftOut, "Not counted"),
@@ -95,8 +108,9 @@ pub(super) fn view(study: Study) -> AnyView {
     view! {
         <div class="heading">
             {choice("Show", filters, move || only.get(), move |filter| only.set(filter))}
-            <div class="buttons exports">{field("", "find", "Find an ID", find)} {files::picker("rescue", "Import rescue files", ".json", true, import)}</div>
+            <div class="buttons exports">{field("", "find", "Find an ID or a code", find)} {files::picker("rescue", "Import rescue files", ".json", true, import)}</div>
         </div>
+        {connection(fault)}
         {changing(move || overview::unread(unread.get()))}
         <section class="panel">
             {changing(rows)}

@@ -1,5 +1,6 @@
 //! One study's page, with a view for each thing that a researcher does with it.
 
+use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
 use tapsight_data::named_enum;
 use tapsight_stimuli::changing;
@@ -13,6 +14,9 @@ use super::{
 use crate::Studio;
 use crate::ui::capitalised;
 use crate::ui::controls::button;
+
+/// Closing a study puts Open where Close was, so the button rests for longer than a double click takes.
+const REST_MS: u32 = 1000;
 
 named_enum! {
     pub enum View { Overview = "overview", Sessions = "sessions", Figures = "figures", Model = "model", Export = "export", Design = "design" }
@@ -56,13 +60,20 @@ fn loaded(study: Study) -> AnyView {
     let view =
         Memo::new(move |_| studio.route.parameter("view").and_then(|name| name.parse().ok()).unwrap_or(View::Overview));
     let session = Memo::new(move |_| studio.route.parameter("session"));
+    let state = study.part(|it| it.overview.state());
+    let is_resting = RwSignal::new(false);
+    let rest = StoredValue::new_local(None);
     let toggle = move || {
         let closes = !closed.get();
         let set = move || {
+            is_resting.set(true);
+            rest.set_value(Some(Timeout::new(REST_MS, move || is_resting.set(false))));
             let path = study.path("/closed");
             studio.attempt(async move { studio.client.post(&path, closes).await });
         };
-        button("open-or-close", if closes { "Close the study" } else { "Open the study" }).does(set)
+        button("open-or-close", if closes { "Close the study" } else { "Open the study" })
+            .disabled(move || is_resting.get())
+            .does(set)
     };
     let tab = move |to: View| {
         studio.link(study.query(to), if view.get() == to { "current" } else { "" }, capitalised(to.name()).into_any())
@@ -82,13 +93,14 @@ fn loaded(study: Study) -> AnyView {
     view! {
         <div class="heading">
             <div>
-                <h1>{studio.link(String::new(), "", "Studies".into_any())} " / " {study.name()} {changing(move || list::state(closed.get()))}</h1>
+                <h1>{studio.link(String::new(), "", "Studies".into_any())} " / " {study.name()} {changing(move || list::state(state.get()))}</h1>
                 <p class="help" data-title>{title}</p>
             </div>
             <div class="buttons exports">{links::pilot(study)} {changing(toggle)}</div>
         </div>
         <nav class="views">{changing(move || View::ALL.map(tab).into_any())}</nav>
         {storage_trouble(study.part(|it| it.trouble.clone()))}
+        {training::lost_people(study)}
         {changing(body)}
     }
     .into_any()

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use tapsight_data::attention::Method;
 use tapsight_data::geometry::Point;
-use tapsight_data::recording::{Recording, latest};
+use tapsight_data::recording::Recording;
 use tapsight_protocol::{Answer, Request};
 
 use crate::models::Models;
@@ -21,20 +21,18 @@ pub(super) fn charts(models: Models, recording: Recording) -> AnyView {
         let (recording, peaks) = (recording.read_value(), peaks.read());
         let line = |name: &str, colour, count: usize, at: &dyn Fn(usize, f64) -> Option<Point>| {
             let times_ms = (0..count).map(|index| (index as f64 + 0.5) / count as f64 * recording.duration_ms);
-            let points = times_ms
-                .enumerate()
-                .filter_map(|(index, t_ms)| Some(((t_ms / 1000.0) as f32, <[f32; 2]>::from(at(index, t_ms)?)[axis])));
+            let points = times_ms.enumerate().map(|(index, t_ms)| {
+                ((t_ms / 1000.0) as f32, at(index, t_ms).map_or(f32::NAN, |at| <[f32; 2]>::from(at)[axis]))
+            });
             Line { name: name.into(), colour, dashed: colour == 6, points: points.collect(), band: Vec::new() }
         };
         let all = [
             line("Predicted peak", 6, peaks.len(), &|index, _| Some(peaks[index])),
-            line("Gaze", 1, POINTS, &|_, t_ms| {
-                latest(&recording.fixations, t_ms, |it| it.0).map(|&(_, _, x, y)| Point { x, y })
-            }),
+            line("Gaze", 1, POINTS, &|_, t_ms| recording.gaze_at(t_ms)),
             line("Mouse", 0, POINTS, &|_, t_ms| recording.mouse_at(t_ms)),
             line("Caret", 2, POINTS, &|_, t_ms| recording.caret_at(t_ms)),
         ];
-        all.into_iter().filter(|line| !line.points.is_empty()).collect()
+        all.into_iter().filter(|line| line.points.iter().any(|point| !point.1.is_nan())).collect()
     };
     view! {
         <div class="columns" data-figure="timeline">

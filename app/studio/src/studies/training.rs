@@ -8,11 +8,25 @@ use tapsight_study::definition::Kind;
 use tapsight_study::research::{Job, Publication, StoredModel, Training};
 use wasm_bindgen::JsValue;
 
+use super::client::Watched;
 use super::study::Study;
-use super::{alarm, local_time};
+use super::{alarm, connection, local_time};
 use crate::models::card;
-use crate::ui::controls::{button, help, panel};
-use crate::ui::sentence;
+use crate::ui::controls::{button, caution, help, panel};
+use crate::ui::{counted, sentence};
+
+fn have_gone(count: usize) -> String {
+    format!("{} since been deleted or withdrawn", counted(count, "person who has", "people who have"))
+}
+
+/// Says so while the published model rests on people whose data is gone.
+pub(super) fn lost_people(study: Study) -> AnyView {
+    let lost = study.part(|it| it.lost_from_published_model);
+    let text = |count| {
+        format!("The published model was trained on {}. Under Model, train and publish again.", have_gone(count))
+    };
+    changing(move || (lost.get() > 0).then(|| caution(text(lost.get()))).into_any())
+}
 
 fn offer(study: Study, model: Option<String>, is_published: bool) -> AnyView {
     let (studio, kind) = (study.studio, study.kind());
@@ -35,7 +49,8 @@ fn offer(study: Study, model: Option<String>, is_published: bool) -> AnyView {
 fn stored(study: Study, model: &StoredModel) -> AnyView {
     view! {
         <section class="panel" data-model=model.id.clone()>
-            <div class="heading"><h2>{format!("Trained on {}, {}", model.study, local_time(model.trained_ms))}</h2>{offer(study, Some(model.id.clone()), model.published)}</div>
+            <div class="heading"><h2>{format!("Model {}, trained on {}, {}", model.id, model.study, local_time(model.trained_ms))}</h2>{offer(study, Some(model.id.clone()), model.published)}</div>
+            {(model.lost_people > 0).then(|| caution(format!("It was trained on {}.", have_gone(model.lost_people))))}
             {card::scores(&model.card)}
             <details><summary>"The card, which anyone can read once it is published"</summary>{card::view(&model.card)}</details>
         </section>
@@ -45,10 +60,9 @@ fn stored(study: Study, model: &StoredModel) -> AnyView {
 
 pub(super) fn view(study: Study) -> AnyView {
     let studio = study.studio;
-    let training = studio
+    let Watched { value: training, fault } = studio
         .client
-        .watch::<Training>(move || study.path("/training"), Some(|it| matches!(it.job, Some(Job::Running(_)))))
-        .value;
+        .watch::<Training>(move || study.path("/training"), Some(|it| matches!(it.job, Some(Job::Running(_)))));
     let (job, models) = (
         Memo::new(move |_| training.read().as_ref()?.job.clone()),
         Memo::new(move |_| training.read().as_ref().map(|it| it.models.clone())),
@@ -97,6 +111,7 @@ pub(super) fn view(study: Study) -> AnyView {
         "Fine-tunes the shipped {what}, and scores it on people left out. Simulated, pilot and excluded sessions stay out. Participants can go on meanwhile."
     ));
     view! {
+        {connection(fault)}
         {panel("Train", view! { <div class="stack">{about} {changing(control)} {changing(outcome)}</div> }.into_any())}
         {changing(move || models.get().map(list).into_any())}
     }

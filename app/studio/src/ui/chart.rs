@@ -28,6 +28,7 @@ pub struct Line {
     pub name: String,
     pub colour: usize,
     pub dashed: bool,
+    /// The line breaks at a y that is not a number.
     pub points: Vec<(f32, f32)>,
     /// The x and the two ends of an interval.
     pub band: Vec<(f32, [f32; 2])>,
@@ -126,7 +127,9 @@ fn draw(canvas: HtmlCanvasElement, x_title: &str, y_title: &str, lines: &[Line])
         if line.dashed {
             chart.draw_series(DashedLineSeries::new(points, px(6.0), px(4.0), stroke)).ok()?;
         } else {
-            chart.draw_series(LineSeries::new(points.clone(), stroke)).ok()?;
+            for unbroken in Vec::from_iter(points.clone()).split(|point| point.1.is_nan()) {
+                chart.draw_series(LineSeries::new(unbroken.iter().copied(), stroke)).ok()?;
+            }
             chart
                 .draw_series(
                     points

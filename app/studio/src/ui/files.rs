@@ -16,11 +16,25 @@ pub fn listed(files: Option<FileList>) -> Vec<File> {
     files.iter().flat_map(|files| (0..files.length()).filter_map(|index| files.get(index))).collect()
 }
 
-pub async fn bytes(file: &File) -> Result<Vec<u8>, String> {
+fn within_limit(file: &File) -> Result<gloo::file::File, String> {
     if file.size() > FILE_BYTES {
         return Err("the studio opens files of up to 100 MB; use the command line for this one".into());
     }
-    gloo::file::futures::read_as_bytes(&file.clone().into()).await.map_err(|error| error.to_string())
+    Ok(file.clone().into())
+}
+
+async fn bytes(file: &File) -> Result<Vec<u8>, String> {
+    gloo::file::futures::read_as_bytes(&*within_limit(file)?).await.map_err(|error| error.to_string())
+}
+
+/// The browser reads it as UTF-8, or as its byte-order mark says. An error names the file.
+pub async fn text(file: &File) -> Result<String, String> {
+    let read = async {
+        let text = gloo::file::futures::read_as_text(&*within_limit(file)?).await.map_err(|error| error.to_string())?;
+        tapsight_data::check_decoded(&text).map_err(|cause| cause.to_string())?;
+        Ok(text)
+    };
+    read.await.map_err(|cause: String| format!("{}: {cause}", file.name()))
 }
 
 /// Reads a file with `reader`. An error names the file.
@@ -83,11 +97,10 @@ pub fn on_drop(take: impl Fn(Vec<File>) + 'static) {
 
 /// Saves rows as CSV, with text kept from running as a formula.
 pub fn save_csv(name: &str, rows: impl IntoIterator<Item = Vec<String>>) {
-    // The mark tells a spreadsheet that this is UTF-8.
     dom::download(
         name,
         &[
-            "\u{feff}".as_bytes(),
+            sheet::BYTE_ORDER_MARK.as_bytes(),
             &sheet::write(rows.into_iter().map(|row| row.iter().map(|cell| sheet::as_text(cell)).collect())),
         ]
         .concat(),

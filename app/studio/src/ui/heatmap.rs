@@ -13,11 +13,22 @@ fn colour(level: f64) -> [u8; 4] {
 }
 
 /// The canvas has one pixel for each cell, and the browser smooths it to size.
-pub fn overlay(map: RwSignal<Option<Map>>, opacity: RwSignal<String>) -> AnyView {
-    let (canvas, palette): (_, Vec<_>) =
-        (NodeRef::<Canvas>::new(), (0..=255).map(|step| colour(f64::from(step) / 255.0)).collect());
+/// Maps that stand under one legend get one `scale`, the values at its two ends. Without one, a map fills the legend.
+pub fn overlay(map: RwSignal<Option<Map>>, scale: Signal<Option<[f32; 2]>>, opacity: RwSignal<String>) -> AnyView {
+    let canvas = NodeRef::<Canvas>::new();
+    let colours: Vec<_> = (0..=255).map(|step| colour(f64::from(step) / 255.0)).collect();
     Effect::new(move || {
-        canvas.get().and_then(|canvas| paint(&canvas, map.read().as_ref(), &palette));
+        let map = map.read();
+        let ranges = map.as_ref().map(|map| map.range).zip(scale.get()).filter(|(own, shared)| own != shared);
+        let step_on_scale = |level: u8| match ranges {
+            Some(([low, high], [start, end])) => {
+                let value = low + (high - low) * f32::from(level) / 255.0;
+                (255.0 * (value - start) / (end - start)).round() as u8
+            }
+            None => level,
+        };
+        let palette: Vec<_> = (0..=255).map(|level| colours[usize::from(step_on_scale(level))]).collect();
+        canvas.get().and_then(|canvas| paint(&canvas, map.as_ref(), &palette));
     });
     let style = move || format!("opacity: {}%", opacity.get());
     view! { <canvas class="heatmap" data-heatmap role="img" aria-label="Predicted attention" style=style node_ref=canvas></canvas> }.into_any()
@@ -30,6 +41,12 @@ fn paint(canvas: &HtmlCanvasElement, map: Option<&Map>, palette: &[[u8; 4]]) -> 
     let image = ImageData::new_with_u8_clamped_array(Clamped(&pixels), canvas.width()).ok()?;
     canvas.set_height(image.height());
     canvas.get_context("2d").ok()??.unchecked_into::<CanvasRenderingContext2d>().put_image_data(&image, 0.0, 0.0).ok()
+}
+
+/// Says so when the map is an extrapolation.
+pub fn extrapolation(map: RwSignal<Option<Map>>) -> AnyView {
+    let text = Memo::new(move |_| map.read().as_ref()?.caution.clone());
+    (move || text.get().map(super::controls::caution)).into_any()
 }
 
 pub fn legend() -> AnyView {

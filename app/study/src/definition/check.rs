@@ -109,6 +109,14 @@ impl Definition {
             let web = url.as_ref().is_none_or(|url| url.starts_with("https://") || url.starts_with("http://"));
             require(web, format_args!("recruiter.{key}"), "expected an address that starts with https://")?;
         }
+        for (key, code) in [
+            ("completion_code", code),
+            ("no_consent_code", &recruiter.no_consent_code),
+            ("wrong_device_code", &recruiter.wrong_device_code),
+        ] {
+            let is_given = code.as_ref().is_none_or(|code| !code.trim().is_empty());
+            require(is_given, format_args!("recruiter.{key}"), "is empty; put in the code, or remove the line")?;
+        }
         for (key, exit) in [("no_consent", recruiter.no_consent()), ("wrong_device", recruiter.wrong_device())] {
             let reveals = (code.is_some() && exit.code == *code) || (url.is_some() && exit.url == *url);
             require(

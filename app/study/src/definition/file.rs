@@ -121,6 +121,7 @@ mod tests {
             ("menu", "frequencies = [1, 2]", "line 3: frequencies: has 2 counts"),
             ("menu", "rounds = 2", "line 3: rounds has no effect in a menu study"),
             ("menu", "[recruiter]\nservice = \"prolific\"", "line 3: recruiter.completion_code"),
+            ("menu", "[recruiter]\ncompletion_code = \" \"", "line 4: recruiter.completion_code: is empty"),
             ("menu", "[recruiter]\ncompletion_url = \"javascript:x\"", "line 4: recruiter.completion_url"),
             ("menu", "[[menus]]\nname = \"a\"\nitems = [\"x\", \"x\"]", "line 5: menus.0.items: has \"x\" twice"),
             ("editing", "applications = [\"short-message\"]", "layouts: these applications have only 20"),

@@ -5,6 +5,7 @@ mod file;
 mod texts;
 
 use serde::{Deserialize, Serialize};
+use tapsight_data::list::SEPARATOR;
 use tapsight_data::menu::{Input, Organisation};
 use tapsight_data::named_enum;
 use tapsight_data::recording::Group;
@@ -14,8 +15,6 @@ use crate::device::Needs;
 use crate::layout::{Application, Area, Layout, Theme};
 use crate::recruiter::Recruiter;
 
-/// An entry of a fixed menu's `items` that starts a new group.
-pub const SEPARATOR: &str = "-";
 /// Above the menu stands the target's name.
 const MENU_TOP_PX: f32 = 36.0;
 
@@ -234,7 +233,7 @@ impl Definition {
         }
     }
 
-    /// Whether both have a menu of this name, with the same items or pool, frequencies and height of rows.
+    /// Whether both have a menu of this name, with the same items or pool, frequencies, height of rows and input.
     pub fn has_same_menu(&self, other: &Self, name: &str) -> bool {
         let [own, others] = [self, other].map(|study| {
             let cell = study.cells().into_iter().find(|cell| cell.name() == name)?;
@@ -242,7 +241,7 @@ impl Definition {
                 Cell::Fixed(menu) => vec![menu.items.clone()],
                 Cell::Drawn { organisation, .. } => crate::plan::menus::pool(study, organisation),
             };
-            Some((items, study.frequencies_in(cell), study.row_height))
+            Some((items, study.frequencies_in(cell), study.row_height, study.input))
         });
         own.is_some() && own == others
     }

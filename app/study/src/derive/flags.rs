@@ -21,14 +21,21 @@ named_enum! {
         Rotated = "rotated",
         Slept = "slept",
         UncleanTouch = "unclean_touch",
+        Zoomed = "zoomed",
+        Lapse = "lapse",
         Keyboard = "keyboard",
+        SecondExposure = "second_exposure",
         Repeated = "repeated",
         Resized = "resized",
         Scaled = "scaled",
         DraftRestored = "draft_restored",
         Restarted = "restarted",
         Pasted = "pasted",
+        Empty = "empty",
+        Impossible = "impossible",
         LabelChanged = "label_changed",
+        LabelCut = "label_cut",
+        ForcedColours = "forced_colours",
         Resumed = "resumed",
         OtherBrowser = "other_browser",
         StorageFailed = "storage_failed",
@@ -70,6 +77,8 @@ impl Flags {
             Event::ClockJump { jump_ms, .. } => {
                 self.raise(Flag::Slept, format!("the device slept or its clock jumped, by {:.0} s", jump_ms / 1000.0));
             }
+            Event::Viewport(viewport) if viewport.pinched => self.raise(Flag::Zoomed, "the page was zoomed by a pinch"),
+            Event::LabelCut => self.raise(Flag::LabelCut, "a label did not fit its row"),
             _ => self.notice_for_session(event),
         }
     }
@@ -79,6 +88,7 @@ impl Flags {
             Event::LabelChanged => {
                 self.raise(Flag::LabelChanged, "a label was changed in the browser, as by translation")
             }
+            Event::ColoursForced => self.raise(Flag::ForcedColours, "the browser replaced the study's colours"),
             Event::StorageFailed => {
                 self.raise(Flag::StorageFailed, "the browser's storage failed; events were sent from memory")
             }
@@ -129,7 +139,7 @@ pub fn of_session(history: &History, trials: &[TrialRow], browsers: usize) -> Fl
     if superseded > 0 {
         flags.raise(
             Flag::Superseded,
-            format!("{superseded} steps arrived from an earlier page after a later one redid them"),
+            format!("{superseded} steps were shown in two page loads, and the first complete attempt counts"),
         );
     }
     scripted(trials, &mut flags);

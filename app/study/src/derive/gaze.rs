@@ -3,9 +3,12 @@
 use tapsight_data::geometry::Point;
 use tapsight_data::tracker::{Act, Gaze};
 
+use super::placement::Placement;
 use super::recordings::TaskRecording;
 
 // Ours.
+/// Messages that mark tasks' starts may be sent by hand, and still agree to within this.
+const MARK_MS: f64 = 2000.0;
 /// The same act in both logs lies within this of the fitted offset.
 const MATCH_MS: f64 = 25.0;
 const LEAST_MATCHES: usize = 4;
@@ -29,6 +32,11 @@ pub enum Basis {
         matched: usize,
         error_ms: f64,
     },
+    /// By this many messages that each mark a task's start, of which the worst is left this far off.
+    Marks {
+        count: usize,
+        error_ms: f64,
+    },
     WallClock,
     Given,
 }
@@ -37,6 +45,21 @@ pub enum Basis {
 #[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Attached {
     pub fixations: Vec<(f64, f64, f32, f32)>,
+    pub px_per_degree: Option<f32>,
+    /// The name of the tracker's file, and how well it lined up, in words. Both are empty where they were not kept.
+    #[serde(default)]
+    pub file: String,
+    #[serde(default)]
+    pub report: String,
+}
+
+/// What a researcher may add to a tracker's file.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Hints {
+    /// The tracker's time at the start of the session's first task. It takes the place of the search in time.
+    pub offset_ms: Option<f64>,
+    /// The number of the task that the file's first start message marks, if that is not 1.
+    pub first_task: Option<usize>,
     pub px_per_degree: Option<f32>,
 }
 
@@ -47,8 +70,46 @@ pub struct Alignment {
     pub offset_ms: f64,
     /// How far apart matched clicks are left, where both logs have their places.
     pub error_px: Option<f32>,
+    /// The browser's zoom in the first task, which the positions are corrected for.
+    pub zoom: f32,
+    /// The share of the attached fixations that lie on the page.
+    pub share_on_page: f32,
     /// Each recording's ID, for those that the file covers.
     pub recordings: Vec<(String, Attached)>,
+}
+
+impl Alignment {
+    /// How well the file lined up, a sentence on each line.
+    pub fn report(&self) -> String {
+        let basis = match self.basis {
+            Basis::Acts { matched, error_ms } => {
+                format!(
+                    "Aligned by {matched} clicks and keys in both logs; the remaining error is {error_ms:.1} ms (RMS)."
+                )
+            }
+            Basis::Marks { count: 1, .. } => {
+                "Aligned by one start message. The remaining error is its own delay.".into()
+            }
+            Basis::Marks { count, error_ms } => {
+                format!("Aligned by {count} start messages; the remaining error is at most {error_ms:.1} ms.")
+            }
+            Basis::WallClock => {
+                "Aligned by wall clock. The remaining error is that between the two computers' clocks, \
+                                 which cannot be measured here."
+                    .into()
+            }
+            Basis::Given => "Aligned by the given offset. The remaining error is that offset's own.".into(),
+        };
+        let is_zoomed = (self.zoom - 1.0).abs() > 0.01;
+        let lines = [
+            Some(basis),
+            Some(format!("The first task began at {:.1} ms on the tracker's clock.", self.offset_ms)),
+            self.error_px.map(|error_px| format!("Clicks in the two logs lie {error_px:.1} px apart (median).")),
+            is_zoomed.then(|| format!("The browser was zoomed to {:.0}%, which is allowed for.", 100.0 * self.zoom)),
+            Some(format!("{:.0}% of the fixations lie on the page.", 100.0 * self.share_on_page)),
+        ];
+        lines.into_iter().flatten().map(|line| line + "\n").collect()
+    }
 }
 
 /// The same act in the tracker's log and in the session's.
@@ -81,37 +142,29 @@ impl Clock {
     }
 }
 
-/// `display` is the size in CSS px of the screen that the session ran on. `offset_ms` overrides the search in time.
-pub fn align(
-    gaze: &Gaze,
-    tasks: &[TaskRecording],
-    display: [f32; 2],
-    offset_ms: Option<f64>,
-    px_per_degree: Option<f32>,
-) -> Result<Alignment, Unsupported> {
+/// `screen` is the size in CSS px of the display that the session began on.
+pub fn align(gaze: &Gaze, tasks: &[TaskRecording], screen: [f32; 2], hints: Hints) -> Result<Alignment, Unsupported> {
     let first = tasks.first().ok_or_else(|| Unsupported("the session has no editing task".into()))?;
-    let (first_ms, start_ms) = (first.wall_ms.unwrap_or(0.0), |task: &TaskRecording| {
-        task.wall_ms.unwrap_or(0.0) - first.wall_ms.unwrap_or(0.0)
-    });
-    let scale = match gaze.screen {
-        Some([width, height]) if (width / height / (display[0] / display[1]) - 1.0).abs() > 0.02 => {
-            let [across, down] = display;
-            return Err(Unsupported(format!(
-                "the tracker's screen is {width} x {height}, and the session's {across} x {down} has another shape"
-            )));
-        }
-        Some([width, _]) => display[0] / width,
-        None => 1.0 / first.viewport.pixel_ratio,
-    };
+    let first_ms = first.wall_ms.unwrap_or(0.0);
+    let start_ms = |task: &TaskRecording| task.wall_ms.unwrap_or(0.0) - first_ms;
+    let placement = |task: &TaskRecording| Placement::new(task.viewport, screen, gaze.screen);
+    let [across, down] = placement(first).display.size;
+    if let Some([width, height]) =
+        gaze.screen.filter(|[width, height]| (width / height / (across / down) - 1.0).abs() > 0.02)
+    {
+        return Err(Unsupported(format!(
+            "the tracker's screen is {width} x {height}, and the session's {across} x {down} has another shape"
+        )));
+    }
 
-    // The session's acts, on the display.
+    // The session's acts, in the tracker's pixels.
     let mut acts = Vec::new();
     for task in tasks {
-        let (start_ms, origin) = (start_ms(task), task.viewport.origin);
+        let start_ms = start_ms(task);
         let click = |&(t_ms, x, y): &(f64, f32, f32)| Act {
             t_ms: start_ms + t_ms,
             is_click: true,
-            at: Some(Point { x: x + origin.x, y: y + origin.y }),
+            at: Some(placement(task).to_tracker(Point { x, y })),
         };
         acts.extend(task.recording.clicks.iter().map(click));
         acts.extend(task.recording.keys.iter().map(|t_ms| Act { t_ms: start_ms + t_ms, is_click: false, at: None }));
@@ -120,8 +173,15 @@ pub fn align(
     let in_a_task =
         |t_ms: f64| tasks.iter().any(|task| (0.0..task.recording.duration_ms).contains(&(t_ms - start_ms(task))));
 
-    let (clock, basis, pairs) = match (offset_ms, by_acts(&gaze.acts, &acts, in_a_task), gaze.zero_of_day_ms) {
+    let (clock, basis, pairs) = match (hints.offset_ms, by_acts(&gaze.acts, &acts, in_a_task), gaze.zero_of_day_ms) {
         (Some(offset_ms), ..) => (Clock::shifted(-offset_ms), Basis::Given, Vec::new()),
+        _ if !gaze.task_starts_ms.is_empty() => {
+            // A task that a reload cut in two starts once.
+            let first_parts = tasks.chunk_by(|a, b| a.task.number == b.task.number).map(|parts| &parts[0]);
+            let marked = first_parts.filter(|task| task.task.number >= hints.first_task.unwrap_or(1));
+            let (clock, basis) = by_marks(&gaze.task_starts_ms, &Vec::from_iter(marked.map(start_ms)))?;
+            (clock, basis, Vec::new())
+        }
         (None, Ok((clock, pairs)), _) => {
             let squares = pairs.iter().map(|(theirs, ours)| (clock.session_ms(theirs.t_ms) - ours.t_ms).powi(2));
             (
@@ -141,31 +201,74 @@ pub fn align(
         }
         (None, Err(cause), _) => {
             let cause = cause.unwrap_or("the file has too few clicks and keys to go by, and no time in UTC");
-            return Err(Unsupported(format!("{cause}; check that it is this session's, or pass --offset-ms")));
+            return Err(Unsupported(format!(
+                "{cause}; check that it is this session's, or pass --start-message or --offset-ms"
+            )));
         }
     };
-    let (shift, error_px) = shift_of(&pairs, scale)?;
+    let (shift, error_px) = shift_of(&pairs, placement(first).page_px())?;
 
     let mut recordings = Vec::new();
+    let mut on_page = 0;
     for task in tasks {
-        let (start_ms, origin, duration_ms) = (start_ms(task), task.viewport.origin, task.recording.duration_ms);
+        let placement = placement(task);
         let within = gaze.fixations.iter().filter_map(|fixation| {
-            let from_ms = clock.session_ms(fixation.start_ms) - start_ms;
-            let [from_ms, until_ms] =
-                [from_ms, from_ms + fixation.duration_ms].map(|t_ms| t_ms.clamp(0.0, duration_ms).round());
-            let [x, y] = [fixation.at.x * scale + shift.x - origin.x, fixation.at.y * scale + shift.y - origin.y]
-                .map(|px| (px * 10.0).round() / 10.0);
+            let from_ms = clock.session_ms(fixation.start_ms) - start_ms(task);
+            let [from_ms, until_ms] = [from_ms, from_ms + fixation.duration_ms]
+                .map(|t_ms| t_ms.clamp(0.0, task.recording.duration_ms).round());
+            let at = placement.to_page(Point { x: fixation.at.x + shift.x, y: fixation.at.y + shift.y });
+            let [x, y] = [at.x, at.y].map(|px| (px * 10.0).round() / 10.0);
             (until_ms > from_ms).then_some((from_ms, until_ms - from_ms, x, y))
         });
-        let attached = Attached { fixations: within.collect(), px_per_degree: px_per_degree.map(|px| px * scale) };
-        recordings.extend((!attached.fixations.is_empty()).then(|| (task.recording.id.clone(), attached)));
+        let fixations: Vec<_> = within.collect();
+        if fixations.is_empty() {
+            continue;
+        }
+        if placement.origin.is_none() && error_px.is_none() {
+            return Err(Unsupported(format!(
+                "task {} ran in a window that was zoomed or on a second display, and its place there is not known; \
+                 only a file with the places of three or more clicks can tell it",
+                task.task.number
+            )));
+        }
+        on_page +=
+            fixations.iter().filter(|&&(_, _, x, y)| task.recording.screen.area().contains(Point { x, y })).count();
+        let px_per_degree = hints.px_per_degree.map(|px| px * placement.page_px());
+        let attached = Attached { fixations, px_per_degree, file: String::new(), report: String::new() };
+        recordings.push((task.recording.id.clone(), attached));
     }
     if recordings.is_empty() {
         return Err(Unsupported(
             "none of its fixations falls within a task; check that it is this session's, or pass --offset-ms".into(),
         ));
     }
-    Ok(Alignment { basis, offset_ms: clock.origin_ms - clock.offset_ms / clock.rate, error_px, recordings })
+    let attached: usize = recordings.iter().map(|(_, attached)| attached.fixations.len()).sum();
+    Ok(Alignment {
+        basis,
+        offset_ms: clock.origin_ms - clock.offset_ms / clock.rate,
+        error_px,
+        zoom: placement(first).display.zoom,
+        share_on_page: on_page as f32 / attached as f32,
+        recordings,
+    })
+}
+
+/// Takes each of the tracker's `marks_ms` for the start of the next of the tasks that began at `starts_ms`.
+fn by_marks(marks_ms: &[f64], starts_ms: &[f64]) -> Result<(Clock, Basis), Unsupported> {
+    let count = marks_ms.len();
+    if count > starts_ms.len() {
+        return Err(Unsupported(format!("it has {count} start messages for {} tasks", starts_ms.len())));
+    }
+    let apart_ms = || starts_ms.iter().zip(marks_ms).map(|(start_ms, mark_ms)| start_ms - mark_ms);
+    let shift_ms = apart_ms().sum::<f64>() / count as f64;
+    let error_ms = apart_ms().map(|apart_ms| (apart_ms - shift_ms).abs()).fold(0.0, f64::max);
+    if error_ms > MARK_MS {
+        return Err(Unsupported(format!(
+            "its start messages are up to {:.0} s from the tasks' starts; if it begins with a later task, pass --first-task",
+            error_ms / 1000.0
+        )));
+    }
+    Ok((Clock::shifted(shift_ms), Basis::Marks { count, error_ms }))
 }
 
 /// Whether a date's numbers, in any order, have the day and the month that lie `days` after the start of 1970.
@@ -233,11 +336,12 @@ fn by_acts(
 }
 
 /// Outside full screen the page's place on the display is an estimate, which clicks in both logs correct.
-fn shift_of(pairs: &[Pair], scale: f32) -> Result<(Point, Option<f32>), Unsupported> {
+/// Gives the shift in the tracker's pixels, and the error left in the page's, of which there are `page_px` to each.
+fn shift_of(pairs: &[Pair], page_px: f32) -> Result<(Point, Option<f32>), Unsupported> {
     let apart: Vec<Point> = pairs
         .iter()
         .filter_map(|(theirs, ours)| theirs.at.zip(ours.at))
-        .map(|(a, b)| Point { x: b.x - a.x * scale, y: b.y - a.y * scale })
+        .map(|(a, b)| Point { x: b.x - a.x, y: b.y - a.y })
         .collect();
     if apart.len() < 3 {
         return Ok((Point { x: 0.0, y: 0.0 }, None));
@@ -248,7 +352,7 @@ fn shift_of(pairs: &[Pair], scale: f32) -> Result<(Point, Option<f32>), Unsuppor
         values[values.len() / 2]
     };
     let shift = Point { x: median(&|at| at.x), y: median(&|at| at.y) };
-    match median(&|at| (at.x - shift.x).hypot(at.y - shift.y)) {
+    match page_px * median(&|at| (at.x - shift.x).hypot(at.y - shift.y)) {
         error_px if error_px > MATCH_PX => Err(Unsupported(format!(
             "its clicks lie {error_px:.0} px from the session's, whatever the shift; check --screen"
         ))),
@@ -265,6 +369,7 @@ mod tests {
     use super::super::tests::{log, plan};
     use super::*;
     use crate::derive::History;
+    use crate::event::{Display, Viewport};
     use crate::simulate::{Participant, device};
 
     /// What a tracker on a display of twice the pixels would hold for these tasks: gaze on each click, and its own clock.
@@ -303,7 +408,7 @@ mod tests {
             with_tasks(seed, |tasks| {
                 let mut gaze = tracked(tasks, offset_ms, 1.0 + drift);
                 gaze.acts.retain(|act| act.is_click || !clicks_only);
-                let found = align(&gaze, tasks, [1920.0, 1200.0], None, Some(80.0)).unwrap();
+                let found = align(&gaze, tasks, [1920.0, 1200.0], Hints { px_per_degree: Some(80.0), ..Hints::default() }).unwrap();
                 assert!((found.offset_ms - offset_ms).abs() < 20.0 && matches!(found.basis, Basis::Acts { error_ms: ..8.0, .. }), "{found:?}");
                 for (task, (_, attached)) in tasks.iter().zip(&found.recordings) {
                     let (click, fixation) = (task.recording.clicks[0], attached.fixations[0]);
@@ -315,7 +420,48 @@ mod tests {
         #[test]
         fn another_sessions_file_is_refused(seed: u64) {
             let gaze = Gaze { zero_of_day_ms: Some(1.0), ..with_tasks(seed ^ 1, |tasks| tracked(tasks, 5000.0, 1.0)) };
-            prop_assert!(with_tasks(seed, |tasks| align(&gaze, tasks, [1920.0, 1200.0], None, None)).is_err());
+            prop_assert!(with_tasks(seed, |tasks| align(&gaze, tasks, [1920.0, 1200.0], Hints::default())).is_err());
+        }
+    }
+
+    #[test]
+    fn start_messages_align_a_file_from_any_task_on() {
+        with_tasks(1, |tasks| {
+            let start_ms = |task: &TaskRecording| 7000.0 + task.wall_ms.unwrap() - tasks[0].wall_ms.unwrap();
+            let task_starts_ms = tasks[1..].iter().map(start_ms).collect();
+            let gaze = Gaze { acts: Vec::new(), task_starts_ms, ..tracked(tasks, 7000.0, 1.0) };
+            let from = |first_task| align(&gaze, tasks, [1920.0, 1200.0], Hints { first_task, ..Hints::default() });
+            let found = from(Some(2)).unwrap();
+            assert!((found.offset_ms - 7000.0).abs() < 0.01 && matches!(found.basis, Basis::Marks { count: 3, .. }));
+            assert!(from(None).unwrap_err().0.contains("--first-task"));
+            assert!(from(Some(3)).unwrap_err().0.contains("3 start messages for 2 tasks"));
+        });
+    }
+
+    /// Where a fixation at 1100, 660 of a display of 1920 x 1200 lands on a page with this viewport.
+    fn on_page(viewport: Viewport) -> Result<[f32; 2], Unsupported> {
+        with_tasks(1, |tasks| {
+            let fixation = Fixation { start_ms: 10.0, duration_ms: 200.0, at: Point { x: 1100.0, y: 660.0 } };
+            let gaze = Gaze { fixations: vec![fixation], screen: Some([1920.0, 1200.0]), ..Gaze::default() };
+            let tasks = [TaskRecording { viewport, ..tasks[0].clone() }];
+            let found = align(&gaze, &tasks, [1920.0, 1200.0], Hints { offset_ms: Some(0.0), ..Hints::default() })?;
+            let (_, _, x, y) = found.recordings[0].1.fixations[0];
+            Ok([x.round(), y.round()])
+        })
+    }
+
+    #[test]
+    fn gaze_lands_right_on_a_second_display_and_under_zoom_or_is_refused() {
+        let second_display = Point { x: 1920.0, y: 0.0 };
+        let full = Viewport::filling([1920.0, 1200.0], 1.0);
+        assert_eq!(on_page(Viewport { origin: second_display, ..full }), Ok([1100.0, 660.0]));
+        assert_eq!(on_page(Viewport::filling([1745.5, 1090.9], 1.1)), Ok([1000.0, 600.0]));
+
+        let window = Viewport { origin: [110.0, 110.0].into(), ..Viewport::filling([1400.0, 700.0], 1.1) };
+        let display = Some(Display { size: [1920.0, 1200.0], zoom: 1.1 });
+        assert_eq!(on_page(Viewport { display, ..window }), Ok([900.0, 500.0]));
+        for unplaced in [window, Viewport { origin: second_display, pixel_ratio: 1.0, ..window }] {
+            assert!(on_page(unplaced).unwrap_err().0.contains("zoomed or on a second display"));
         }
     }
 
@@ -324,7 +470,7 @@ mod tests {
         with_tasks(1, |tasks| {
             let gaze = Gaze { acts: Vec::new(), ..tracked(tasks, 7000.0, 1.0) };
             let run = |gaze: &Gaze, offset_ms| {
-                align(gaze, tasks, [1920.0, 1200.0], offset_ms, None)
+                align(gaze, tasks, [1920.0, 1200.0], Hints { offset_ms, ..Hints::default() })
                     .map(|it| (it.basis, it.offset_ms.round(), it.recordings.len()))
             };
             assert!(run(&gaze, None).unwrap_err().0.contains("--offset-ms") && run(&gaze, Some(9e9)).is_err());

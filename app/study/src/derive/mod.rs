@@ -2,13 +2,16 @@
 
 pub mod flags;
 pub mod gaze;
+mod history;
 mod log;
+mod placement;
 pub mod recordings;
 pub mod replay;
 pub mod tables;
 pub mod trials;
 
-pub use self::log::{Attempt, Gap, History, Log, Status, Stored};
+pub use self::history::{Attempt, History, Status};
+pub use self::log::{Gap, Log, Stored};
 
 #[cfg(test)]
 mod tests;

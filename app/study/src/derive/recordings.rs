@@ -97,6 +97,13 @@ pub struct TaskRecording<'a> {
     pub texts: Vec<(&'a str, &'a str)>,
 }
 
+impl TaskRecording<'_> {
+    /// Whether the models and the recordings' reader take it.
+    pub fn is_possible(&self) -> bool {
+        !self.flags.has(Flag::Impossible)
+    }
+}
+
 /// One for each attempt at each task. A task that a reload cut in two has two.
 pub fn recordings<'a>(history: &'a History, participant: &str, simulated: bool) -> Vec<TaskRecording<'a>> {
     let mut recordings: Vec<TaskRecording> = Vec::new();
@@ -119,13 +126,17 @@ pub fn recordings<'a>(history: &'a History, participant: &str, simulated: bool) 
             Event::Text { field, text } => Some((field.as_str(), text.as_str())),
             _ => None,
         });
+        let mut flags = flags(attempt, viewport, settled, part);
+        if let Err(cause) = recorder.recording.check_plausible() {
+            flags.raise(Flag::Impossible, format!("no model can read it: {cause}"));
+        }
         recordings.push(TaskRecording {
             recording: recorder.recording,
             task,
             finished: attempt.ended,
             wall_ms: attempt.wall_ms.map(|zero_ms| round_ms(zero_ms + start_ms)),
             viewport,
-            flags: flags(attempt, viewport, settled, part),
+            flags,
             texts: texts.collect(),
         });
     }
@@ -137,7 +148,15 @@ fn flags(attempt: &Attempt, viewport: Viewport, settled: usize, part: usize) -> 
     if !attempt.ended {
         flags.raise(Flag::Interrupted, "the page closed before the task ended");
     }
-    if attempt.time_of(&Event::DraftRestored).is_some() {
+    let has_draft = attempt.time_of(&Event::DraftRestored).is_some();
+    let has_written =
+        attempt.timed().any(|(_, event)| matches!(event, Event::Edit { kind, .. } if kind.starts_with("insert")));
+    if attempt.ended && !has_draft && !has_written {
+        let seconds = (attempt.events[attempt.events.len() - 1].timed.t_ms - attempt.events[0].timed.t_ms) / 1000.0;
+        flags.raise(Flag::Empty, format!("it was finished after {seconds:.1} s with nothing written"));
+    }
+    flags.notice(&Event::Viewport(viewport));
+    if has_draft {
         flags.raise(Flag::DraftRestored, "it goes on from an earlier page load's draft");
     } else if part > 1 {
         flags.raise(Flag::Restarted, "the task began again without its draft");
@@ -147,7 +166,7 @@ fn flags(attempt: &Attempt, viewport: Viewport, settled: usize, part: usize) -> 
     }
     for (index, (_, event)) in attempt.timed().enumerate() {
         match event {
-            Event::Viewport(new) if index >= settled && *new != viewport => {
+            Event::Viewport(new) if index >= settled && *new != viewport && !new.pinched => {
                 flags.raise(Flag::Resized, "the window changed its size or place")
             }
             _ => flags.notice(event),

@@ -10,6 +10,8 @@ use crate::plan::{PlannedMenu, Step, Task};
 
 /// The height of a bar that stands for a line of masked text.
 const BAR_PX: f32 = 10.0;
+/// A replay with more pointer moves than this has evenly fewer. It is over half an hour at 60 a second.
+pub const MOST_MOVES: usize = 120_000;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -78,7 +80,11 @@ impl Clip {
             _ => return None,
         };
         let start_ms = attempt.events.first()?.timed.t_ms;
-        let events = attempt.timed().map(|(t_ms, event)| event.clone().at((t_ms - start_ms).max(0.0))).collect();
+        let stride = attempt.events.len().div_ceil(MOST_MOVES);
+        let is_kept =
+            |index: usize, event: &Event| index.is_multiple_of(stride) || !matches!(event, Event::PointerMove { .. });
+        let kept = attempt.timed().enumerate().filter(|&(index, (_, event))| is_kept(index, event));
+        let events = kept.map(|(_, (t_ms, event))| event.clone().at((t_ms - start_ms).max(0.0))).collect();
         Some(Self { scene, viewport: attempt.viewport?, events })
     }
 
@@ -199,8 +205,7 @@ mod tests {
             layout: Layout::synthesize(Application::Email, 1),
             theme: Theme::Red,
         };
-        let viewport =
-            Viewport { width: 800.0, height: 600.0, origin: [0.0; 2].into(), pixel_ratio: 1.0, sideways: false };
+        let viewport = Viewport::filling([800.0, 600.0], 1.0);
         let clip = Clip {
             scene: Scene::Task(task),
             viewport,

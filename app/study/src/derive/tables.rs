@@ -5,10 +5,9 @@ use std::fmt::Display;
 use std::sync::Arc;
 
 use tapsight_data::menu::{Sequence, Trial};
-use tapsight_data::table::MAX_TIME_MS;
 use tapsight_data::{labels, sheet};
 
-use super::flags::{self, Flags};
+use super::flags::{self, Flag, Flags};
 use super::gaze::Attached;
 use super::recordings::{TaskRecording, recordings};
 use super::trials::{TrialRow, trials};
@@ -81,7 +80,7 @@ impl<'a> Session<'a> {
     /// Gives recordings their fixations, by ID.
     pub fn attach(&mut self, mut gaze: HashMap<String, Attached>) {
         for recording in self.recordings.iter_mut().map(|task| &mut task.recording) {
-            if let Some(Attached { fixations, px_per_degree }) = gaze.remove(&recording.id) {
+            if let Some(Attached { fixations, px_per_degree, .. }) = gaze.remove(&recording.id) {
                 recording.fixations = fixations;
                 recording.screen.px_per_degree = px_per_degree.unwrap_or(recording.screen.px_per_degree);
             }
@@ -97,10 +96,7 @@ impl<'a> Session<'a> {
                 input: row.input,
                 target: row.planned.target,
                 block: row.planned.block,
-                time_ms: row
-                    .time_ms()
-                    .filter(|&time_ms| row.correct() && row.usable() && time_ms <= MAX_TIME_MS)
-                    .map(|time_ms| time_ms as f32),
+                time_ms: row.time_ms().filter(|_| row.correct() && row.usable()).map(|time_ms| time_ms as f32),
             };
             Sequence {
                 participant: self.facts.id.clone(),
@@ -109,6 +105,11 @@ impl<'a> Session<'a> {
             }
         };
         self.trials.chunk_by(|a, b| a.planned.menu == b.planned.menu).map(sequence).collect()
+    }
+
+    /// How many trials took too long to count.
+    pub fn lapses(&self) -> usize {
+        self.trials.iter().filter(|trial| trial.flags.has(Flag::Lapse)).count()
     }
 
     pub fn rows(&self, table: Table) -> Vec<Row> {
@@ -200,7 +201,7 @@ impl<'a, T: Copy> Columns<Of<'a, T>> {
             .with("flags", "Quality flags of this row and its session, joined by |.", |(s, it)| {
                 s.flags_with(&own(it)).names()
             })
-            .with("flag_reasons", "Why each flag was raised.", |(s, it)| s.flags_with(&own(it)).reasons())
+            .text("flag_reasons", "Why each flag was raised.", |(s, it)| s.flags_with(&own(it)).reasons())
             .row
     }
 }
@@ -221,9 +222,11 @@ fn trial_row<'a>(source: Option<Of<'a, &'a TrialRow>>) -> Row {
         .with("target_position", "The target's place, from 1 at the top.", |(_, t)| t.planned.target + 1)
         .maybe("time_ms", "The selection time: up_ms minus shown_ms.", |(_, t)| t.time_ms())
         .with("correct", "1 if the target was selected.", |(_, t)| u8::from(t.correct()))
-        .with("usable", "0 after an interruption, rotation, sleep or unclean touch in this trial.", |(_, t)| {
-            u8::from(t.usable())
-        })
+        .with(
+            "usable",
+            "0 after an interruption, rotation, sleep, unclean touch, zoom or lapse in this trial.",
+            |(_, t)| u8::from(t.usable()),
+        )
         .with("page_load", "The page load, from 1, on whose clock this row's times are.", |(_, t)| t.load)
         .with("start_ms", "When the finger left Start.", |(_, t)| t.start_ms)
         .maybe("shown_ms", "The menu's first frame.", |(_, t)| t.shown_ms)
@@ -266,7 +269,9 @@ fn task_row<'a>(source: Option<Of<'a, &'a TaskRecording<'a>>>) -> Row {
         labels::join(&task.texts.iter().map(|(field, text)| format!("{field}: {text}")).collect::<Vec<_>>())
     };
     Columns::start(source)
-        .with("recording", "The name of the task's file under recordings/.", |(_, t)| &t.recording.id)
+        .maybe("recording", "The name of the task's file under recordings/. Empty for an impossible one.", |(_, t)| {
+            t.is_possible().then_some(&t.recording.id)
+        })
         .with("task", "The task's number, from 1.", |(_, t)| t.task.number)
         .with("round", "The round, from 1.", |(_, t)| t.task.round)
         .with("application", "Which of the eight applications.", |(_, t)| t.task.layout.application)
@@ -297,7 +302,11 @@ fn participant_row<'a>(source: Option<&'a Session<'a>>) -> Row {
         .with("steps_planned", "The number of screens, trials and tasks in the plan.", |(s, ())| {
             s.history.plan.steps.len()
         })
-        .with("steps_stored", "How many of them are stored, from the first on.", |(s, ())| s.history.next_step)
+        .with(
+            "steps_stored",
+            "How many of them are stored, from the first on, or were done before a withdrawal.",
+            |(s, ())| s.history.next_step,
+        )
         .with("page_loads", "How often the page was opened.", |(s, ())| {
             s.history.log.events.chunk_by(|a, b| a.load == b.load).count()
         })

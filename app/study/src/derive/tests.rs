@@ -31,13 +31,75 @@ fn page(study: &Definition, plan: &Plan, load: u32, step: usize) -> Vec<Batch> {
 
 pub(super) fn log<'a>(batches: impl IntoIterator<Item = &'a Batch>, loads: u32) -> Log {
     let stored = batches.into_iter().flat_map(|batch| {
-        (batch.first..).zip(&batch.events).map(|(number, timed)| Stored {
-            load: batch.load,
-            number,
-            timed: timed.clone(),
-        })
+        (batch.first..).zip(&batch.events).map(|(number, timed)| Stored::new(batch.load, number, timed.clone()))
     });
     Log::new(stored.collect(), loads)
+}
+
+#[derive(Clone)]
+struct Exposure {
+    load: u32,
+    is_complete: bool,
+}
+
+/// One person with two browsers, which upload only when told to, and the server.
+struct World<'a> {
+    study: &'a Definition,
+    plan: &'a Plan,
+    now_ms: f64,
+    loads: u32,
+    stored: Vec<Batch>,
+    unsent: [Vec<Batch>; 2],
+    /// Each browser's page, with the time at which it was loaded and the step that it is at.
+    pages: [Option<(Participant, f64, usize)>; 2],
+    /// For each step, every time that it was shown, in order.
+    exposures: Vec<Vec<Exposure>>,
+}
+
+impl<'a> World<'a> {
+    fn new(study: &'a Definition, plan: &'a Plan) -> Self {
+        let exposures = vec![Vec::new(); plan.steps.len()];
+        let (stored, unsent, pages) = Default::default();
+        Self { study, plan, now_ms: 1e12, loads: 0, stored, unsent, pages, exposures }
+    }
+
+    fn upload(&mut self, browser: usize) {
+        self.stored.append(&mut self.unsent[browser]);
+    }
+
+    fn open(&mut self, browser: usize) {
+        self.upload(browser);
+        self.loads += 1;
+        let step = History::new(self.plan, &log(&self.stored, self.loads)).next_step;
+        let device = device(&self.study.needs());
+        let page = Participant::new(self.plan.clone(), self.loads, step, device, self.now_ms, self.loads.into());
+        self.pages[browser] = Some((page, self.now_ms, step));
+    }
+
+    /// Does the page's next step now, or only its events before `cut_at`.
+    fn work(&mut self, browser: usize, cut_at: Option<Event>) {
+        let Some((page, loaded_ms, step)) = &mut self.pages[browser] else { return };
+        let Some(mut batch) = page.next() else { return };
+        let waited_ms = self.now_ms - *loaded_ms - batch.events[0].t_ms;
+        batch.events.iter_mut().for_each(|timed| timed.t_ms += waited_ms);
+        self.now_ms += 10_000.0;
+        let cut = batch.events.iter().position(|timed| Some(&timed.event) == cut_at.as_ref());
+        batch.events.truncate(cut.unwrap_or(usize::MAX));
+        if let Some(exposures) = self.exposures.get_mut(*step) {
+            exposures.push(Exposure { load: batch.load, is_complete: cut.is_none() });
+        }
+        *step += 1;
+        self.unsent[browser].push(batch);
+    }
+
+    fn do_step(&mut self, browser: usize) {
+        self.work(browser, None);
+    }
+
+    fn begin_trial_and_leave(&mut self, browser: usize) {
+        self.work(browser, Some(Event::MenuShown));
+        self.pages[browser] = None;
+    }
 }
 
 proptest! {
@@ -78,6 +140,39 @@ proptest! {
         prop_assert_eq!(rows.iter().map(|row| row.planned).collect::<Vec<_>>(), plan.trials().collect::<Vec<_>>());
         prop_assert!(rows.iter().filter(|row| row.selection.is_none()).count() <= usize::from(!arrives_late));
         prop_assert!(rows.is_sorted_by_key(|row| row.load) && rows[1..].iter().all(|row| row.gap_ms > Some(0.0)));
+    }
+
+    #[test]
+    fn any_interleaving_of_browsers_outages_and_reloads_gives_each_trial_its_first_complete_attempt(
+        moves in prop::collection::vec((0..2usize, 0..10u8), 0..60)
+    ) {
+        let (study, plan) = plan(SHORT, 3);
+        let mut world = World::new(&study, &plan);
+        for (browser, choice) in moves {
+            match choice {
+                0 => world.open(browser),
+                1 => world.upload(browser),
+                2 => world.begin_trial_and_leave(browser),
+                _ => world.do_step(browser),
+            }
+        }
+        world.open(0);
+        plan.steps.iter().for_each(|_| world.do_step(0));
+        (0..2).for_each(|browser| world.upload(browser));
+
+        let whole = log(&world.stored, world.loads);
+        let history = History::new(&plan, &whole);
+        let rows = trials(&history);
+        prop_assert_eq!(history.status(), Status::Complete);
+        prop_assert_eq!(rows.iter().map(|row| row.planned).collect::<Vec<_>>(), plan.trials().collect::<Vec<_>>());
+        for (row, exposures) in rows.iter().zip(&world.exposures[1..]) {
+            let counted = exposures.iter().position(|exposure| exposure.is_complete).unwrap_or(0);
+            prop_assert_eq!((row.load, row.selection.is_some()), (exposures[counted].load, exposures[counted].is_complete));
+            prop_assert_eq!(row.flags.has(Flag::SecondExposure), counted > 0);
+            prop_assert!(!row.flags.has(Flag::Repeated) && row.gap_ms.is_none_or(|gap_ms| gap_ms >= 0.0));
+        }
+        let has_repeats = world.exposures.iter().any(|exposures| exposures.len() > 1);
+        prop_assert!(!has_repeats || of_session(&history, &rows, 2).has(Flag::Superseded));
     }
 }
 
@@ -163,15 +258,30 @@ fn p3_no_accidental_touch_is_a_clean_selection() {
 
 #[test]
 fn a_sideways_phone_selects_nothing_and_flags_the_trial() {
-    let turn = |sideways| {
-        Event::Viewport(Viewport { width: 1.0, height: 1.0, origin: [0.0; 2].into(), pixel_ratio: 1.0, sideways })
-    };
+    let turn = |sideways| Event::Viewport(Viewport { sideways, ..Viewport::filling([1.0, 1.0], 1.0) });
     let events = |on| {
         [vec![(1200.0, turn(true))], tap(on, 1500.0, 1560.0), vec![(2000.0, turn(false))], tap(on, 2500.0, 2560.0)]
             .concat()
     };
     let row = &first_trial(SHORT, events)[0];
     assert!(row.flags.has(Flag::Rotated) && !row.usable() && row.time_ms() == Some(1550.0));
+}
+
+#[test]
+fn a_later_page_load_whose_clock_is_far_behind_does_not_come_first() {
+    let (study, plan) = plan(SHORT, 1);
+    let mut batches = page(&study, &plan, 1, 0);
+    batches.extend(Participant::new(plan.clone(), 2, 4, device(&study.needs()), 0.0, 2));
+    assert!(trials(&History::new(&plan, &log(&batches, 2))).iter().all(|row| row.load == 1));
+}
+
+#[test]
+fn a_trial_left_open_is_a_lapse_and_one_under_a_pinch_is_zoomed() {
+    let lapse = &first_trial(SHORT, |on| tap(on, 181_000.0, 181_050.0))[0];
+    assert_eq!((lapse.flags.names(), lapse.usable(), lapse.time_ms()), ("lapse".into(), false, Some(180_040.0)));
+    let pinch = Event::Viewport(Viewport { pinched: true, ..Viewport::filling([375.0, 550.0], 2.0) });
+    let zoomed = &first_trial(SHORT, |on| [vec![(1200.0, pinch.clone())], tap(on, 1500.0, 1560.0)].concat())[0];
+    assert_eq!((zoomed.flags.names(), zoomed.usable()), ("zoomed".into(), false));
 }
 
 #[test]

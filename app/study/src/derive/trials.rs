@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use tapsight_data::geometry::ScreenBox;
-use tapsight_data::menu::Input;
+use tapsight_data::menu::{Input, lapse_limit_ms};
 use tapsight_data::table::MIN_TIME_MS;
 
 use super::flags::{Flag, Flags};
@@ -46,7 +46,7 @@ pub struct TrialRow {
 
 impl TrialRow {
     pub fn time_ms(&self) -> Option<f64> {
-        Some(round_ms(self.selection?.up_ms - self.shown_ms?))
+        Some(round_ms(self.selection?.up_ms - self.shown_ms?)).filter(|time_ms| time_ms.is_finite())
     }
 
     pub fn correct(&self) -> bool {
@@ -54,7 +54,7 @@ impl TrialRow {
     }
 
     pub fn usable(&self) -> bool {
-        ![Flag::Interrupted, Flag::Rotated, Flag::Slept, Flag::UncleanTouch]
+        ![Flag::Interrupted, Flag::Rotated, Flag::Slept, Flag::UncleanTouch, Flag::Zoomed, Flag::Lapse]
             .into_iter()
             .any(|flag| self.flags.has(flag))
     }
@@ -85,7 +85,9 @@ pub fn trials(history: &History) -> Vec<TrialRow> {
                 attempt.wall_ms_at(row.start_ms).zip(earlier.wall_ms_at(end_ms)).map(|(now, then)| now - then);
             let unseen_ms =
                 if earlier.load == attempt.load { Some(unseen_ms.unwrap_or(0.0).max(0.0)) } else { unseen_ms };
-            row.gap_ms = unseen_ms.map(|unseen_ms| round_ms(unseen_ms + row.start_ms - end_ms));
+            let gap_ms = unseen_ms.map(|unseen_ms| round_ms(unseen_ms + row.start_ms - end_ms));
+            // Two devices' clocks may disagree by more than the gap, which is then unknown.
+            row.gap_ms = gap_ms.filter(|gap_ms| (0.0..f64::INFINITY).contains(gap_ms));
             if earlier.load != attempt.load {
                 row.flags.raise(Flag::Resumed, "the first trial after the page was loaded again");
             }
@@ -98,7 +100,15 @@ pub fn trials(history: &History) -> Vec<TrialRow> {
         before = Some((attempt, row.selection.map_or(row.start_ms, |selection| selection.up_ms)));
         rows.push(row);
     }
+    rows.chunk_by_mut(|a, b| a.planned.menu == b.planned.menu).for_each(flag_lapses);
     rows
+}
+
+fn flag_lapses(sequence: &mut [TrialRow]) {
+    let limit_ms = lapse_limit_ms(sequence.iter().filter_map(TrialRow::time_ms).collect());
+    for row in sequence.iter_mut().filter(|row| row.time_ms() > Some(limit_ms)) {
+        row.flags.raise(Flag::Lapse, format!("the selection took over {:.0} s", limit_ms / 1000.0));
+    }
 }
 
 fn row(planned: Trial, attempt: &Attempt) -> Option<TrialRow> {
@@ -117,11 +127,20 @@ fn row(planned: Trial, attempt: &Attempt) -> Option<TrialRow> {
     };
     let (mut started, mut presses, mut last_press) = (false, 0, None);
     let mut touching = HashSet::new();
+    let mut viewport = attempt.viewport;
+    if attempt.is_second_exposure {
+        row.flags.raise(Flag::SecondExposure, "the person had begun this trial before, in another page load");
+    }
     for (t_ms, event) in attempt.timed() {
         match *event {
             Event::StartPlaced { area } => row.start_area = Some(area),
             Event::MenuPlaced { first_item } => row.first_item = Some(first_item),
-            Event::Started => (started, last_press) = (true, None),
+            Event::Viewport(new) if !started => viewport = Some(new),
+            Event::Started => {
+                started = true;
+                last_press = None;
+                viewport.into_iter().for_each(|viewport| row.flags.notice(&Event::Viewport(viewport)));
+            }
             Event::PointerDown(contact) => {
                 touching.insert(contact.id);
                 presses += usize::from(started);
@@ -138,9 +157,7 @@ fn row(planned: Trial, attempt: &Attempt) -> Option<TrialRow> {
                 row.input = input;
                 break;
             }
-            Event::Viewport(viewport) if started && viewport.sideways => {
-                row.flags.raise(Flag::Rotated, "the phone was turned")
-            }
+            Event::Viewport(new) if new.sideways => row.flags.raise(Flag::Rotated, "the phone was turned"),
             Event::LabelChanged => row.flags.notice(event),
             _ if started => row.flags.notice(event),
             _ => {}

@@ -4,10 +4,11 @@ use std::collections::HashSet;
 
 use rand::rngs::ChaCha8Rng;
 use rand::seq::SliceRandom;
+use tapsight_data::list::SEPARATOR;
 use tapsight_data::menu::{Menu, Organisation};
 
 use super::{Plan, PlannedMenu, Step, Trial, dealt, words};
-use crate::definition::{Cell, Definition, Design, FixedMenu, Frequencies, Law, SEPARATOR};
+use crate::definition::{Cell, Definition, Design, FixedMenu, Frequencies, Law};
 
 const PRACTICE_LENGTH: usize = 6;
 

@@ -48,12 +48,11 @@ impl Participant {
     pub fn new(plan: Plan, load: u32, step: usize, device: Device, wall_ms: f64, seed: u64) -> Self {
         let (plan, mut rng) = (Arc::new(plan), ChaCha8Rng::seed_from_u64(seed));
         let machine = Machine::new(plan.clone(), step);
-        let ([width, height], origin) = (device.viewport, Point { x: 0.0, y: 0.0 });
-        let viewport = Viewport { width, height, origin, pixel_ratio: device.pixel_ratio, sideways: false };
+        let viewport = Viewport::filling(device.viewport, device.pixel_ratio);
         let events =
             vec![Event::PageLoad { wall_ms, device }.at(0.0), Event::Viewport(viewport).at(0.0), machine.begin(0.0)];
         let (person, batch) = (Person::new(&mut rng), Batch { load, first: 0, events });
-        Self { plan, machine, person, device, rng, t_ms: 0.0, pointer: origin, menu: 0, batch }
+        Self { plan, machine, person, device, rng, t_ms: 0.0, pointer: viewport.origin, menu: 0, batch }
     }
 
     fn log(&mut self, after_ms: f64, event: Event) {

@@ -25,8 +25,8 @@ pub enum Request {
         labels: Vec<String>,
         input: Input,
     },
-    /// A trial table's file.
-    Table(Vec<u8>),
+    /// A trial table's text.
+    Table(String),
     /// Answered with `Map`, for `at_ms` or else the recording's end.
     Frame {
         stretch: Stretch,
@@ -115,6 +115,10 @@ pub struct Map {
     pub columns: usize,
     /// Row by row, from 0 at the lowest to 255 at the highest.
     pub levels: Vec<u8>,
+    /// The values that the levels 0 and 255 stand for.
+    pub range: [f32; 2],
+    /// Says what makes it an extrapolation.
+    pub caution: Option<String>,
     /// Of the groups that are on the screen, in their order.
     pub shares: Vec<(Group, f32)>,
     /// Of each box, in the recording's order.

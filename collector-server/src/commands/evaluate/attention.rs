@@ -11,7 +11,7 @@ use super::{SIMULATED, show};
 pub fn text(report: &Report) -> Result<String, Error> {
     let without = report.recordings_without_gaze;
     let mut out = format!(
-        "{without} recordings without gaze are not scored. Brackets hold 95% intervals from resampling people.\n"
+        "{without} recordings without gaze are not scored. Brackets hold 95% intervals by the jackknife over people.\n"
     );
     for (name, source) in &report.by_source {
         if source.simulated {

@@ -14,7 +14,7 @@ pub fn text(report: &Report) -> Result<String, std::fmt::Error> {
     }
     writeln!(
         out,
-        "{} wrong or unusable trials are not scored. Brackets hold 95% intervals from resampling people.",
+        "{} wrong or unusable trials are not scored. Brackets hold 95% intervals by the jackknife over people.",
         report.unscored_trials
     )?;
     table(&mut out, "All", &report.overall)?;

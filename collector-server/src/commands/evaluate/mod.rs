@@ -49,7 +49,7 @@ pub struct Job {
     /// A model's folder, in place of the shipped model
     #[arg(long, value_name = "DIR")]
     model: Option<PathBuf>,
-    /// For the folds and the resampling
+    /// For the folds and the noise ceiling's halves
     #[arg(long, value_name = "S", default_value_t = 1)]
     seed: u64,
     /// Print JSON
@@ -76,7 +76,7 @@ impl Evaluate {
                 let ((_, files), datasets) =
                     (inputs::attention_model(job.model.as_deref(), method)?, inputs::recordings(&job.inputs)?);
                 let report = with_progress(|progress| {
-                    tapsight_train::attention::evaluate::evaluate(&files, &datasets, job.seed, progress)
+                    tapsight_train::attention::evaluate::evaluate(&files, &datasets, progress)
                 })?;
                 job.report(report.people_seen_in_training, &report, attention::text(&report)?)
             }

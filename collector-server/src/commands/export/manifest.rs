@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::{Component, Path};
+use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
@@ -44,6 +44,20 @@ impl Manifest {
         let inside = |name: &String| Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
         ensure!(manifest.files.keys().all(inside), "{}: it lists a file outside its folder", path.display());
         Ok(Some(manifest))
+    }
+
+    /// The paths of the `wanted` files of the export in `folder`. Each must be there as the export wrote it.
+    pub fn whole_files(&self, folder: &Path, wanted: impl Fn(&str) -> bool) -> Result<Vec<PathBuf>> {
+        const ADVICE: &str = "export again or, to read the files as they are, name them in place of their export";
+        let mut paths = Vec::new();
+        for (name, recorded) in self.files.iter().filter(|(name, _)| wanted(name)) {
+            let path = folder.join(name);
+            ensure!(path.exists(), "{}: the export is not whole, since this file is missing; {ADVICE}", path.display());
+            let is_whole = digest(&path).with_context(|| path.display().to_string())? == *recorded;
+            ensure!(is_whole, "{}: the file has been cut short or changed since its export; {ADVICE}", path.display());
+            paths.push(path);
+        }
+        Ok(paths)
     }
 
     /// Moves itself and its files from `draft` to `out`, in place of an earlier export there.

@@ -4,13 +4,15 @@ mod manifest;
 mod sink;
 
 use std::collections::{BTreeMap, HashSet};
-use std::io::{Seek, Write};
+use std::io::{BufWriter, Seek, Write};
 use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
 use serde::Serialize;
 use serde_json::json;
+use tapsight_data::menu::LAPSE_RULE;
+use tapsight_data::sheet;
 use tapsight_study::definition::{Definition, Kind};
 use tapsight_study::derive::tables::{Session, Table};
 use tapsight_study::derive::{History, Stored};
@@ -41,7 +43,7 @@ fn json(sink: &mut Sink, name: String, value: &impl Serialize, pretty: bool) -> 
 }
 
 /// The first line has the format and the plan, and each further line one event.
-fn events(id: &str, history: &History) -> Result<Vec<u8>> {
+fn write_events(out: &mut dyn Write, id: &str, history: &History) -> Result<()> {
     #[derive(Serialize)]
     struct Line<'a> {
         load: u32,
@@ -51,7 +53,6 @@ fn events(id: &str, history: &History) -> Result<Vec<u8>> {
         #[serde(skip_serializing_if = "Option::is_none")]
         set_aside: Option<&'a str>,
     }
-    let mut out = Vec::new();
     writeln!(out, "{}", json!({ "format": event::FORMAT.to_string(), "participant": id, "plan": history.plan }))?;
     let key = |stored: &Stored| (stored.load, stored.number);
     let superseded: HashSet<_> =
@@ -60,12 +61,12 @@ fn events(id: &str, history: &History) -> Result<Vec<u8>> {
         history.log.events.iter().map(|stored| (stored, superseded.contains(&key(stored)).then_some("superseded")));
     for (stored, set_aside) in events.chain(history.log.conflicts.iter().map(|stored| (stored, Some("conflict")))) {
         serde_json::to_writer(
-            &mut out,
+            &mut *out,
             &Line { load: stored.load, number: stored.number, timed: &stored.timed, set_aside },
         )?;
-        out.push(b'\n');
+        writeln!(out)?;
     }
-    Ok(out)
+    Ok(())
 }
 
 impl Export {
@@ -90,19 +91,21 @@ impl Export {
         // An archive takes one file at a time, so the tables wait on disk.
         let mut writers = Vec::new();
         for table in tables {
-            let mut writer = csv::WriterBuilder::new().buffer_capacity(1 << 16).from_writer(sink.scratch()?);
-            writer.write_record(table.header().iter().map(|cell| cell.column))?;
+            let mut writer = BufWriter::with_capacity(1 << 16, sink.scratch()?);
+            sheet::write_row(&mut writer, table.header().iter().map(|cell| cell.column))?;
             writers.push((table, writer));
         }
 
         let (mut written, mut left_out, mut simulated, mut pilots) = (0, 0, 0, 0);
+        let mut lapses = 0;
+        let mut impossible = 0;
         for facts in store.sessions(&study.name).await?.into_iter().map(|session| session.facts) {
             simulated += usize::from(facts.simulated);
             if facts.simulated && !self.include_simulated {
                 continue;
             }
-            let Some((plan, log)) = store.log(&facts.id).await? else { continue };
-            let history = History::new(&plan, &log);
+            let Some(log) = store.log(&facts.id).await? else { continue };
+            let history = log.history();
             let mut session = Session::new(&facts, &history);
             if facts.pilot && !self.include_simulated {
                 session.left_out.get_or_insert("The researcher was trying the study out.".into());
@@ -114,16 +117,18 @@ impl Export {
                 session
                     .rows(*table)
                     .into_iter()
-                    .try_for_each(|row| writer.write_record(row.into_iter().map(|cell| cell.value)))?;
+                    .try_for_each(|row| sheet::write_row(writer, row.into_iter().map(|cell| cell.value)))?;
             }
             if session.left_out.is_some() {
                 left_out += 1;
                 continue;
             }
-            for task in &session.recordings {
+            lapses += session.lapses();
+            impossible += session.recordings.iter().filter(|task| !task.is_possible()).count();
+            for task in session.recordings.iter().filter(|task| task.is_possible()) {
                 json(sink, format!("recordings/{}.json", task.recording.id), task, false)?;
             }
-            sink.file(format!("events/{}.jsonl", facts.id), |out| Ok(out.write_all(&events(&facts.id, &history)?)?))?;
+            sink.file(format!("events/{}.jsonl", facts.id), |out| write_events(out, &facts.id, &history))?;
             written += 1;
             pilots += usize::from(facts.pilot);
         }
@@ -144,8 +149,12 @@ impl Export {
         let left_out = (left_out > 0)
             .then(|| format!(" {left_out} more are only in the table of participants, where left_out says why."));
         let pilots = (pilots > 0).then(|| format!(" {pilots} of them are the researcher's pilots, and marked so."));
-        let summary =
-            format!("{written} sessions.{}{simulated}{}", pilots.unwrap_or_default(), left_out.unwrap_or_default());
+        let lapses =
+            (lapses > 0).then(|| format!(" {lapses} trials are lapses ({LAPSE_RULE}), and marked as not usable."));
+        let impossible =
+            (impossible > 0).then(|| format!(" {impossible} tasks have impossible numbers, and so no recording."));
+        let remarks: String = [pilots, Some(simulated), left_out, lapses, impossible].into_iter().flatten().collect();
+        let summary = format!("{written} sessions.{remarks}");
         let columns: BTreeMap<_, _> =
             tables.iter().flat_map(|table| table.header()).map(|cell| (cell.column, cell.description)).collect();
         let variables = columns

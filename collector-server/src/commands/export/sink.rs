@@ -6,17 +6,17 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use sha2::{Digest, Sha256};
-use tempfile::TempDir;
 use zip::ZipWriter;
 use zip::write::{SimpleFileOptions, StreamWriter};
 
 use super::Manifest;
 use crate::files;
+use crate::scratch::Scratch;
 
 enum Target {
     /// The files wait in the draft, so that an export that fails changes nothing.
     Folder {
-        draft: TempDir,
+        draft: Scratch,
         out: PathBuf,
     },
     Zip(Box<ZipWriter<StreamWriter<BufWriter<io::Stdout>>>>),
@@ -48,8 +48,8 @@ impl Sink {
             Target::Zip(ZipWriter::new_stream(BufWriter::with_capacity(1 << 16, io::stdout())).into())
         } else {
             Manifest::read(out)?;
-            let draft = std::fs::create_dir_all(out).and_then(|()| tempfile::tempdir_in(out));
-            Target::Folder { draft: draft.with_context(|| out.display().to_string())?, out: out.into() }
+            std::fs::create_dir_all(out).with_context(|| out.display().to_string())?;
+            Target::Folder { draft: Scratch::new_in(out)?, out: out.into() }
         };
         Ok(Self { target, digests: BTreeMap::new() })
     }
@@ -57,7 +57,7 @@ impl Sink {
     /// A file with no name, for what has to wait its turn.
     pub fn scratch(&self) -> io::Result<std::fs::File> {
         match &self.target {
-            Target::Folder { draft, .. } => tempfile::tempfile_in(draft),
+            Target::Folder { draft, .. } => tempfile::tempfile_in(draft.path()),
             Target::Zip(_) => tempfile::tempfile(),
         }
     }

@@ -35,7 +35,7 @@ pub fn router(app: Arc<App>) -> Router<Arc<App>> {
         .route("/api/research/sessions/{session}", get(sessions::replay).delete(sessions::delete))
         .route("/api/research/sessions/{session}/exclusion", post(sessions::exclude))
         .route("/api/research/sessions/{session}/link", post(sessions::link))
-        .route("/api/research/sessions/{session}/gaze", post(sessions::attach))
+        .route("/api/research/sessions/{session}/gaze", post(sessions::attach).delete(sessions::detach))
         .route("/api/research/rescues", post(sessions::import))
         .route("/api/research/publication", post(models::publish))
         .route_layer(middleware::from_fn_with_state(app, guard))

@@ -10,24 +10,11 @@ use tapsight_study::api::{Problem, Reason};
 use tapsight_study::definition::Definition;
 use tapsight_study::derive::Status;
 use tapsight_study::derive::tables::Facts;
-use tapsight_study::research::{Figures, Overview, StudyDetail, StudyFile, StudyOverview};
+use tapsight_study::research::{Figures, Overview, StudyDetail, StudyFile};
 
 use crate::http::body::{Body, LargeBody};
 use crate::http::{App, Reply, off_thread};
-use crate::research::{self, Replace};
-use crate::store::{Store, Study};
-
-async fn overview_of(store: &Store, Study { definition, closed, .. }: &Study) -> anyhow::Result<StudyOverview> {
-    Ok(StudyOverview {
-        name: definition.name.clone(),
-        kind: definition.kind,
-        title: definition.title.clone(),
-        closed: *closed,
-        target: definition.target,
-        service: definition.recruiter.service,
-        tallies: store.all_tallies(definition).await?,
-    })
-}
+use crate::research::{self, Replace, overview_of};
 
 pub async fn overview(State(app): State<Arc<App>>) -> Json<Overview> {
     let read = async {
@@ -45,14 +32,10 @@ pub async fn overview(State(app): State<Arc<App>>) -> Json<Overview> {
 
 /// Answers with the study's name.
 pub async fn add(State(app): State<Arc<App>>, body: LargeBody) -> Reply<String> {
-    let StudyFile { file, revises } = body.json()?;
+    let StudyFile { file, revises, closed } = body.json()?;
     let definition = Definition::read(&file).map_err(|cause| Problem::new(Reason::Invalid, cause.to_string()))?;
-    research::add_study(
-        &app.store,
-        &definition,
-        revises.map_or(Replace::Never("choose another name"), Replace::Revision),
-    )
-    .await?;
+    let replace = revises.map_or(Replace::Never("choose another name"), Replace::Revision);
+    research::add_study(&app.store, &definition, &file, replace, closed).await?;
     Ok(Json(definition.name))
 }
 
@@ -73,7 +56,8 @@ pub async fn detail(State(app): State<Arc<App>>, Path(name): Path<String>) -> Re
     Ok(Json(StudyDetail {
         overview: overview_of(&app.store, &study).await?,
         revision: study.revision,
-        file: study.definition.write(),
+        file: app.store.study_file(&study).await?,
+        lost_from_published_model: app.store.lost_from_published(study.definition.kind).await?,
         addresses: crate::http::listen::reachable(app.address),
         trouble: app.appender.trouble(),
         unread: reading.unread(),

@@ -43,7 +43,7 @@ pub struct Times(pub usize, pub f64);
 impl<'a> Table<'a> {
     pub fn find(text: &'a str, recognises: fn(&[Heading]) -> bool) -> Option<Self> {
         let headings = |row: &StringRecord| row.iter().map(Heading::new).collect::<Vec<_>>();
-        let sheet = Sheet::find_by(text, |row| recognises(&headings(row)))?;
+        let sheet = Sheet::find_by(text, |row| recognises(&headings(row)))?.quoted_like_its_header();
         Some(Self { headings: headings(&sheet.header), sheet, separators: RefCell::default() })
     }
 

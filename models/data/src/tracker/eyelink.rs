@@ -1,7 +1,7 @@
 //! EyeLink's ASC files: a line for each sample or event.
 
 use super::filter::Sample;
-use super::{Eye, Fixation, Gaze, Options};
+use super::{Eye, Fixation, Gaze, Options, both_eyes, only_eye};
 use crate::geometry::Point;
 use crate::{ReadError, sheet};
 
@@ -11,14 +11,43 @@ pub(super) fn is_asc(text: &str) -> bool {
         .any(|line| ["** CONVERTED FROM", "EFIX ", "SFIX ", "SAMPLES\t"].iter().any(|start| line.starts_with(start)))
 }
 
+/// What was recorded from one START line to the next, for each eye. A lab may change the tracked eye between blocks.
+#[derive(Default)]
+struct Block {
+    fixations: [Vec<Fixation>; 2],
+    samples: [Vec<Sample>; 2],
+}
+
+impl Block {
+    fn has(&self, eye: Eye) -> bool {
+        self.fixations[eye as usize].len() + self.samples[eye as usize].len() > 0
+    }
+}
+
+/// The time of a message that begins with the words of `name`. A whole number before them says how late it was sent.
+fn time_if_named(time: &str, words: &[&str], name: &str) -> Option<f64> {
+    let name: Vec<&str> = name.split_ascii_whitespace().collect();
+    let begins = |words: &[&str]| {
+        words.len() >= name.len() && words.iter().zip(&name).all(|(word, wanted)| word.eq_ignore_ascii_case(wanted))
+    };
+    let late_ms: i32 = if begins(words) { 0 } else { words.first()?.parse().ok().filter(|_| begins(&words[1..]))? };
+    Some(sheet::number(time)? - f64::from(late_ms))
+}
+
 pub(super) fn read(text: &str, options: &Options) -> Result<Gaze, ReadError> {
-    let (mut fixations, mut samples): ([Vec<Fixation>; 2], [Vec<Sample>; 2]) = Default::default();
-    let (mut screen, mut sampled) = (None, Vec::new());
+    let mut gaze = Gaze::default();
+    let mut blocks = Vec::new();
+    let mut block = Block::default();
+    let mut sampled = Vec::new();
     for (line, row) in (1..).zip(text.lines().flat_map(|line| line.split('\r'))) {
         let cells: Vec<&str> = row.split_ascii_whitespace().collect();
         let fault = |cause: &str| ReadError::Line { line, cause: cause.into() };
         // A lost value is written as a full stop.
         let point = |x: &str, y: &str| Some(Point { x: sheet::number(x)? as f32, y: sheet::number(y)? as f32 });
+        if cells.first() == Some(&"START") {
+            blocks.push(std::mem::take(&mut block));
+        }
+        let Block { fixations, samples } = &mut block;
         match cells[..] {
             ["EVENTS" | "SAMPLES", "HREF" | "PUPIL", ..] => {
                 return Err(fault("positions are not on the screen; convert the file with GAZE data"));
@@ -30,7 +59,11 @@ pub(super) fn read(text: &str, options: &Options) -> Result<Gaze, ReadError> {
                     .collect()
             }
             ["MSG", _, "DISPLAY_COORDS" | "GAZE_COORDS", .., right, bottom] => {
-                screen = point(right, bottom).map(|at| [at.x + 1.0, at.y + 1.0])
+                gaze.screen = point(right, bottom).map(|at| [at.x + 1.0, at.y + 1.0])
+            }
+            ["MSG", time, ref words @ ..] => {
+                let named = options.start_message.as_ref().and_then(|name| time_if_named(time, words, name));
+                gaze.task_starts_ms.extend(named);
             }
             ["EFIX", eye @ ("L" | "R"), start, _, duration, x, y, ..] => {
                 let (start_ms, duration_ms) =
@@ -48,13 +81,22 @@ pub(super) fn read(text: &str, options: &Options) -> Result<Gaze, ReadError> {
             _ => {}
         }
     }
-    let tracked: Vec<Eye> =
-        Eye::ALL.into_iter().filter(|&eye| fixations[eye as usize].len() + samples[eye as usize].len() > 0).collect();
-    let eye = match (options.eye, &tracked[..]) {
-        (None, [_, _]) => return Err(ReadError::File("it has both eyes; pass --eye left or --eye right".into())),
-        (Some(eye), [only]) if eye != *only => return Err(ReadError::File(format!("it has only the {only} eye"))),
-        (chosen, _) => chosen.or(tracked.first().copied()).unwrap_or(Eye::Left) as usize,
-    };
-    Ok(Gaze { fixations: std::mem::take(&mut fixations[eye]), screen, ..Gaze::default() }
-        .or_filtered(&samples[eye], options))
+    blocks.push(block);
+    let tracked: Vec<Eye> = Eye::ALL.into_iter().filter(|&eye| blocks.iter().any(|block| block.has(eye))).collect();
+    if let (Some(chosen), &[only]) = (options.eye, &tracked[..])
+        && chosen != only
+    {
+        return Err(only_eye(only));
+    }
+    let mut samples = Vec::new();
+    for mut block in blocks {
+        let eye = match Eye::ALL.map(|eye| block.has(eye)) {
+            [true, true] => options.eye.ok_or_else(both_eyes)?,
+            [true, false] => Eye::Left,
+            [false, _] => Eye::Right,
+        };
+        gaze.fixations.append(&mut block.fixations[eye as usize]);
+        samples.append(&mut block.samples[eye as usize]);
+    }
+    Ok(gaze.or_filtered(&samples, options))
 }

@@ -35,6 +35,8 @@ pub struct Options {
     pub px_per_degree: Option<f32>,
     pub time_unit: Option<TimeUnit>,
     pub recording: Option<String>,
+    /// The first words of the EyeLink messages that each mark a task's start.
+    pub start_message: Option<String>,
 }
 
 /// Reads the option `screen` as it is typed.
@@ -70,6 +72,8 @@ pub struct Act {
 pub struct Gaze {
     pub fixations: Vec<Fixation>,
     pub acts: Vec<Act>,
+    /// The times of the messages that [`Options::start_message`] names.
+    pub task_starts_ms: Vec<f64>,
     pub screen: Option<[f32; 2]>,
     /// The time of day in UTC at which the tracker's clock was 0, if the file says.
     pub zero_of_day_ms: Option<f64>,
@@ -96,6 +100,9 @@ pub fn read(text: &str, options: &Options) -> Result<Gaze, ReadError> {
     if gaze.fixations.is_empty() {
         return Err(ReadError::File("found no fixation in it".into()));
     }
+    if let Some(name) = options.start_message.as_ref().filter(|_| gaze.task_starts_ms.is_empty()) {
+        return Err(ReadError::File(format!("it has no EyeLink MSG line that begins with {name:?}")));
+    }
     gaze.screen = options.screen.or(gaze.screen);
     gaze.fixations.sort_by(|a, b| a.start_ms.total_cmp(&b.start_ms));
     Ok(gaze)
@@ -105,6 +112,14 @@ pub fn read(text: &str, options: &Options) -> Result<Gaze, ReadError> {
 struct Reader {
     recognises: fn(&[columns::Heading]) -> bool,
     read: fn(Table, &Options) -> Result<Gaze, ReadError>,
+}
+
+fn both_eyes() -> ReadError {
+    ReadError::File("it has both eyes; pass --eye left or --eye right".into())
+}
+
+fn only_eye(eye: Eye) -> ReadError {
+    ReadError::File(format!("it has only the {eye} eye"))
 }
 
 impl Options {

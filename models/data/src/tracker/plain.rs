@@ -1,34 +1,49 @@
-//! Any table of fixations or samples with a time, an x and a y. Pupil Neon's surface exports are such tables.
+//! Any table of fixations or samples with a time, an x and a y. Pupil Neon's surface exports are such tables, and so
+//! are the fixation reports of EyeLink's Data Viewer.
 
 use super::columns::{Table, has};
 use super::filter::Sample;
-use super::{Fixation, Gaze, Options, Reader, TimeUnit};
+use super::{Eye, Fixation, Gaze, Options, Reader, TimeUnit, both_eyes, only_eye};
 use crate::ReadError;
 use crate::geometry::Point;
 
-const START: [&str; 8] = ["start", "starttime", "starttimestamp", "onset", "t", "time", "timestamp", "ts"];
-const FIXATION_START: &[&str] = START.split_at(4).0;
-const DURATION: [&str; 4] = ["duration", "dur", "fixationduration", "fixduration"];
+const DATA_VIEWER_START: &str = "currentfixstart";
+const START: [&str; 9] =
+    ["start", "starttime", "starttimestamp", "onset", DATA_VIEWER_START, "t", "time", "timestamp", "ts"];
+const FIXATION_START: &[&str] = START.split_at(5).0;
+const DURATION: [&str; 5] = ["duration", "dur", "fixationduration", "fixduration", "currentfixduration"];
 const NAMING: [&str; 7] =
     ["participant", "participantid", "subject", "subjectid", "recording", "recordingid", "recordingname"];
+/// Data Viewer's times begin again in each trial.
+const DATA_VIEWER_NAMING: [&str; 3] = ["recordingsessionlabel", "triallabel", "trialindex"];
 /// A median duration outside this is in another unit than it was taken for.
 const USUAL_DURATION_MS: std::ops::Range<f64> = 10.0..10_000.0;
 /// No tracker samples more slowly.
 const MAX_STEP_MS: f64 = 110.0;
 const GOES_BACK: &str =
     "time goes back here; sort the rows or, with several recordings, name each in a column called recording";
-const END: [&str; 4] = ["end", "endtime", "endtimestamp", "offset"];
-const X: [&str; 5] = ["x", "gazex", "fixationx", "gazepointx", "gazepositiononsurfacex"];
-const Y: [&str; 5] = ["y", "gazey", "fixationy", "gazepointy", "gazepositiononsurfacey"];
+const END: [&str; 5] = ["end", "endtime", "endtimestamp", "offset", "currentfixend"];
+const X: [&str; 6] = ["x", "gazex", "fixationx", "gazepointx", "gazepositiononsurfacex", "currentfixx"];
+const Y: [&str; 6] = ["y", "gazey", "fixationy", "gazepointy", "gazepositiononsurfacey", "currentfixy"];
 /// A time beyond this is Unix time: no tracker's own clock has run for 30 years.
 const UNIX_MS: f64 = 1e12;
 
 pub(super) const READER: Reader =
     Reader { recognises: |headings| has(headings, &START) && has(headings, &X) && has(headings, &Y), read };
 
+/// From a cell of a column called `eye`.
+fn eye_in(cell: &str) -> Option<Eye> {
+    match cell.to_lowercase().as_str() {
+        "l" | "left" => Some(Eye::Left),
+        "r" | "right" => Some(Eye::Right),
+        _ => None,
+    }
+}
+
 fn read(table: Table, options: &Options) -> Result<Gaze, ReadError> {
     let start = table.column(&START).expect("the header was recognised by it");
-    let clock = table.times(start, options.time_unit)?;
+    let is_data_viewer = table.headings[start].name == DATA_VIEWER_START;
+    let clock = table.times(start, options.time_unit.or(is_data_viewer.then_some(TimeUnit::Milliseconds)))?;
     let start_unit = TimeUnit::ALL.into_iter().find(|unit| unit.ms() == clock.1);
     let times = |names: &[&str]| {
         table.column(names).map(|column| table.times(column, options.time_unit.or(start_unit))).transpose()
@@ -41,7 +56,9 @@ fn read(table: Table, options: &Options) -> Result<Gaze, ReadError> {
     let unit = point[0].map_or("", |x| table.headings[x].unit.as_str());
     let on_surface = table.column(&["fixationdetectedonsurface", "gazedetectedonsurface"]);
     let is_neon = table.column(&["sectionid"]).is_some();
-    if !(unit.is_empty() || unit == "px" || unit.starts_with("norm")) || (is_neon && on_surface.is_none()) {
+    // Only a head-mounted tracker gives an azimuth, and its pixels are those of its scene camera.
+    let is_head_mounted = is_neon || table.column(&["azimuth"]).is_some();
+    if !(unit.is_empty() || unit == "px" || unit.starts_with("norm")) || (is_head_mounted && on_surface.is_none()) {
         return Err(table.fault(
             "its positions are not on the screen; export them in the screen's pixels, or mapped to a surface".into(),
         ));
@@ -50,7 +67,15 @@ fn read(table: Table, options: &Options) -> Result<Gaze, ReadError> {
     let (mut gaze, mut samples, mut last_ms) = (Gaze::default(), Vec::<Sample>::new(), f64::MIN);
     // Held until the end, since a fault in how the numbers are written would be the cause.
     let mut goes_back = None;
-    gaze.recordings = table.for_each_row(&NAMING, is_neon, options, |row| {
+    let eye_column = table.column(&["eye"]);
+    let mut eyes = std::collections::BTreeSet::new();
+    let naming: &[&str] = if is_data_viewer { &DATA_VIEWER_NAMING } else { &NAMING };
+    gaze.recordings = table.for_each_row(naming, is_neon, options, |row| {
+        let eye = eye_in(row.text(eye_column));
+        eyes.extend(eye);
+        if eye.zip(options.eye).is_some_and(|(eye, chosen)| eye != chosen) {
+            return Ok(());
+        }
         let (start_ms, is_off) =
             (row.ms(clock)?, ["false", "0"].iter().any(|no| row.text(on_surface).eq_ignore_ascii_case(no)));
         if std::mem::replace(&mut last_ms, start_ms) > start_ms && !is_neon {
@@ -67,7 +92,11 @@ fn read(table: Table, options: &Options) -> Result<Gaze, ReadError> {
         Ok(())
     })?;
 
-    goes_back.map_or(Ok(()), Err)?;
+    match (options.eye, &Vec::from_iter(eyes)[..]) {
+        (None, [_, _]) => return Err(both_eyes()),
+        (Some(chosen), &[only]) if chosen != only => return Err(only_eye(only)),
+        _ => goes_back.map_or(Ok(()), Err)?,
+    }
 
     let points = || gaze.fixations.iter().map(|it| it.at).chain(samples.iter().filter_map(|it| it.at));
     let small = points().filter(|at| at.x.abs() <= 2.0 && at.y.abs() <= 2.0).count();

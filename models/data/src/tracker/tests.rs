@@ -97,3 +97,52 @@ fn tobii_columns_that_could_mislead_are_refused_or_passed_over() {
     let mapped = "Recording timestamp,Fixation index,Gaze point X,Gaze point Y,Mapped fixation point X,Mapped fixation point Y\n10,1,100,200,7,7\n20,1,102,200,7,7\n";
     assert_eq!(brief(mapped, &Options::default()), [[10.0, 10.0, 101.0, 200.0]]);
 }
+
+#[test]
+fn tobii_studios_lost_samples_count_nowhere_and_its_event_column_gives_clicks_and_keys() {
+    let text = "Timestamp\tValidityLeft\tValidityRight\tFixationIndex\tGazePointX\tGazePointY\tEvent\tData1\tData2\tMappedFixationPointX\n\
+        0\t0\t0\t1\t640\t480\n20\t4\t4\t1\t0\t0\n30\t\t\t\t\t\tLeftMouseClick\t70\t80\n40\t4\t4\t1\t-1280\t-1024\n\
+        50\t\t\t\t\t\tKeyPress\t65\t0\n60\t0\t4\t1\t642\t480\n";
+    assert_eq!(brief(text, &Options::default()), [[0.0, 60.0, 641.0, 480.0]]);
+    let click = Act { t_ms: 30.0, is_click: true, at: Some(Point { x: 70.0, y: 80.0 }) };
+    assert_eq!(read(text, &Options::default()).unwrap().acts, [click, Act { t_ms: 50.0, is_click: false, at: None }]);
+}
+
+#[test]
+fn a_typed_quote_in_a_tab_separated_export_hides_no_rows() {
+    let text =
+        format!("{PRO_LAB};A;1040000;;;;;KeyboardEvent;\"\n50;A;1050000;Fixation;90;2;60;;\n").replace(';', "\t");
+    assert_eq!(brief(&text, &Options::default()).len(), 2);
+}
+
+#[test]
+fn each_block_gives_the_eye_that_it_tracked_and_two_eyes_need_a_choice() {
+    let left = Options { eye: Some(Eye::Left), ..Options::default() };
+    let switching = "START 0 LEFT\nEFIX L 1 9 8 1.0 2.0 5\nEND 10\nSTART 20 RIGHT\nEFIX R 21 29 8 3.0 4.0 5";
+    for options in [&Options::default(), &left] {
+        assert_eq!(brief(switching, options), [[1.0, 8.0, 1.0, 2.0], [21.0, 8.0, 3.0, 4.0]]);
+    }
+    let both = "Eye,start_ms,duration_ms,x,y\nRight,90,200,50,60\nLeft,80,210,30,40";
+    assert!(error(both).contains("--eye left"));
+    assert_eq!(brief(both, &left), [[80.0, 210.0, 30.0, 40.0]]);
+}
+
+#[test]
+fn a_scene_cameras_pixels_are_refused_and_a_data_viewer_report_is_read() {
+    assert!(
+        error("start_ms,duration_ms,fixation x [px],fixation y [px],azimuth [deg]\n1,90,8,5,2")
+            .contains("not on the screen")
+    );
+    let report = "TRIAL_LABEL\tCURRENT_FIX_START\tCURRENT_FIX_END\tCURRENT_FIX_X\tCURRENT_FIX_Y\nTrial: 1\t7\t190\t30,20\t40,00\n";
+    assert_eq!(brief(report, &Options::default()), [[7.0, 183.0, 30.0, 40.0]]);
+    assert!(error(&format!("{report}Trial: 2\t5\t90\t1\t2")).contains("--recording"));
+}
+
+#[test]
+fn named_messages_mark_the_starts_of_tasks() {
+    let text = "MSG 100 TASK 1\nMSG 150 TASKS\nEFIX L 200 300 100 1.0 2.0 5\nMSG 900 12 task 2\n";
+    let named = |name: &str| read(text, &Options { start_message: Some(name.into()), ..Options::default() });
+    assert_eq!(named("TASK").unwrap().task_starts_ms, [100.0, 888.0]);
+    assert_eq!(named("TASK 2").unwrap().task_starts_ms, [888.0]);
+    assert!(named("TRIALID").unwrap_err().to_string().contains("no EyeLink MSG line"));
+}

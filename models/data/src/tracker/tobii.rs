@@ -4,6 +4,7 @@ use super::columns::{Table, Times, has};
 use super::filter::{Sample, centre};
 use super::{Act, Fixation, Gaze, Options, Reader, TimeUnit};
 use crate::ReadError;
+use crate::geometry::Point;
 
 const DURATION: [&str; 3] = ["eyemovementeventduration", "gazeeventduration", "fixationduration"];
 const INDEX: [&str; 2] = ["eyemovementtypeindex", "fixationindex"];
@@ -77,6 +78,10 @@ fn read(table: Table, options: &Options) -> Result<Gaze, ReadError> {
     ]
     .map(|name| table.column(&[name]));
 
+    // Tobii Studio's All-Data export has a click's place in these two, and rates each eye from 0, good, to 4, lost.
+    let event_data = ["data1", "data2"].map(|name| table.column(&[name]));
+    let validities = ["validityleft", "validityright"].map(|name| table.column(&[name]));
+
     let (mut gaze, mut samples, mut last_mouse) = (Gaze::default(), Vec::new(), None);
     // Each fixation's index, start, duration and own point, and its samples.
     let mut found: Vec<(String, f64, Option<f64>, _, std::ops::Range<usize>)> = Vec::new();
@@ -99,10 +104,14 @@ fn read(table: Table, options: &Options) -> Result<Gaze, ReadError> {
         };
         if is_press("MouseEvent") || !row.text(button).is_empty() {
             gaze.acts.push(Act { t_ms, is_click: true, at: last_mouse });
-        } else if is_press("KeyboardEvent") || !row.text(key).is_empty() {
+        } else if is_press("LeftMouseClick") || is_press("RightMouseClick") {
+            gaze.acts.push(Act { t_ms, is_click: true, at: row.point(event_data, [1.0; 2])? });
+        } else if is_press("KeyboardEvent") || is_press("KeyPress") || !row.text(key).is_empty() {
             gaze.acts.push(Act { t_ms, is_click: false, at: None });
         } else if sensor.is_none() || row.text(sensor).eq_ignore_ascii_case("eye tracker") {
-            samples.push(Sample { t_ms, at: row.point(gaze_point, [1.0; 2])? });
+            let is_lost = validities.iter().all(|&column| row.text(column) == "4");
+            let at = row.point(gaze_point, [1.0; 2])?.filter(|&at| !is_lost && at != Point { x: 0.0, y: 0.0 });
+            samples.push(Sample { t_ms, at });
             let fixating = if kind.is_some() {
                 row.text(kind).eq_ignore_ascii_case("fixation")
             } else {

@@ -8,7 +8,7 @@ use tapsight_data::recording::{Group, Recording, latest};
 
 use super::dwell::{Dwell, Shares};
 use super::grid::Grid;
-use crate::metrics::correlation;
+use crate::metrics::pearson;
 
 /// "Correlations with User Input".
 const SAMPLE_MS: f64 = 10.0;
@@ -56,15 +56,52 @@ pub fn coupling(recording: &Recording, signal: Signal) -> [Option<Coupling>; 2] 
         (0..MAX_SAMPLES).map(|index| index as f64 * SAMPLE_MS).take_while(|&t_ms| t_ms < recording.duration_ms);
     let (gaze, input): (Vec<_>, Vec<_>) = times_ms.map(|t_ms| (gaze(t_ms), input(t_ms))).unzip();
     [0, 1].map(|axis| {
-        let along = |at: &Option<Point>| at.map(|at| f64::from(<[f32; 2]>::from(at)[axis]));
-        let at_lag = |lag: isize| {
-            let pairs = gaze.iter().skip((-lag).max(0) as usize).zip(input.iter().skip(lag.max(0) as usize));
-            correlation(pairs.filter_map(|(gaze, input)| along(gaze).zip(along(input))))
-        };
+        let gaze = along(&gaze, axis);
+        let input = RunningSums::new(&along(&input, axis));
+        let fixations: Vec<&[Option<f64>]> = gaze.chunk_by(PartialEq::eq).collect();
+        let at_lag = |lag: isize| input.correlation(&fixations, lag);
         let correlation = at_lag(0)?;
         let lags = (-(MAX_LAG as isize)..=MAX_LAG as isize).filter_map(|lag| Some((at_lag(lag)?, lag)));
         Some(Coupling { correlation, lag_ms: lags.max_by(|a, b| a.0.total_cmp(&b.0))?.1 as f64 * SAMPLE_MS })
     })
+}
+
+/// One coordinate of each sample, less that of the first. A constant signal is then exactly 0.
+fn along(samples: &[Option<Point>], axis: usize) -> Vec<Option<f64>> {
+    let coordinate = |at: &Point| f64::from(<[f32; 2]>::from(*at)[axis]);
+    let origin = samples.iter().flatten().next().map_or(0.0, coordinate);
+    samples.iter().map(|at| Some(coordinate(at.as_ref()?) - origin)).collect()
+}
+
+/// The count, sum and sum of squares of a signal's values before each sample. Gaze is constant within a fixation, so
+/// with these a correlation costs one step for each fixation, and not one for each sample.
+struct RunningSums(Vec<[f64; 3]>);
+
+impl RunningSums {
+    fn new(samples: &[Option<f64>]) -> Self {
+        let mut sums = vec![[0.0; 3]];
+        for sample in samples {
+            let before @ [count, sum, squares] = sums[sums.len() - 1];
+            sums.push(sample.map_or(before, |value| [count + 1.0, sum + value, squares + value * value]));
+        }
+        Self(sums)
+    }
+
+    /// With gaze, given as its stretches of equal samples, when this signal is taken `lag` samples later.
+    fn correlation(&self, fixations: &[&[Option<f64>]], lag: isize) -> Option<f64> {
+        let before = |sample: usize| self.0[sample.saturating_add_signed(lag).min(self.0.len() - 1)];
+        let mut moments = [0.0; 6];
+        let mut end = 0;
+        for fixation in fixations {
+            let start = end;
+            end += fixation.len();
+            let Some(gaze) = fixation[0] else { continue };
+            let [count, sum, squares] = std::array::from_fn(|term| before(end)[term] - before(start)[term]);
+            let terms = [count, count * gaze, sum, count * gaze * gaze, squares, gaze * sum];
+            moments.iter_mut().zip(terms).for_each(|(moment, term)| *moment += term);
+        }
+        pearson(moments)
+    }
 }
 
 /// At each of `points` of normalised time, the share of the tasks whose focus is in each group.
@@ -88,11 +125,12 @@ pub fn shares(map: ArrayView2<f32>, boxes: impl Iterator<Item = (Group, ScreenBo
     shares
 }
 
-/// Each box's share of a map. Where boxes overlap, the smallest is taken to lie on top. A map that is no
-/// probability counts from its lowest value if that is below 0.
+/// Each box's share of a map. Where boxes overlap, a dialog is taken to lie on top, and otherwise the smallest. A map that
+/// is no probability counts from its lowest value if that is below 0.
 pub fn box_shares(map: ArrayView2<f32>, boxes: &[(Group, ScreenBox)]) -> Vec<f32> {
-    let mut by_size = Vec::from_iter((0..).zip(boxes.iter().map(|(_, area)| area)));
+    let mut by_size = Vec::from_iter((0u32..).zip(boxes.iter().map(|(_, area)| area)));
     by_size.sort_by(|(_, a), (_, b)| (b.width * b.height).total_cmp(&(a.width * a.height)));
+    by_size.sort_by_key(|&(index, _)| boxes[index as usize].0 == Group::Window);
     // The last place is for the cells outside every box.
     let mut owners = Array2::from_elem(map.dim(), boxes.len() as u32);
     let cells = |from: f32, to: f32, count: usize| {
@@ -148,6 +186,27 @@ mod tests {
         let [x, y] = coupling(&recording, Signal::Combined);
         assert!(x.is_some_and(|x| x.lag_ms == 120.0 && x.correlation > 0.5) && y.is_none(), "{x:?}");
         assert_eq!(coupling(&recording, Signal::Caret), [None; 2]);
+    }
+
+    proptest::proptest! {
+        #[test]
+        fn running_sums_give_the_correlation_of_the_samples(
+            samples in proptest::collection::vec(proptest::array::uniform2(0..4u8), 0..40), lag in -5..5isize
+        ) {
+            let [gaze, input] = [0, 1].map(|signal| {
+                Vec::from_iter(samples.iter().map(|pair| (pair[signal] > 0).then_some(f64::from(pair[signal]))))
+            });
+            let pairs = gaze.iter().skip((-lag).max(0) as usize).zip(input.iter().skip(lag.max(0) as usize));
+            let literal = crate::metrics::correlation(pairs.filter_map(|(gaze, input)| gaze.zip(*input)));
+            let fast = RunningSums::new(&input).correlation(&Vec::from_iter(gaze.chunk_by(PartialEq::eq)), lag);
+            proptest::prop_assert!((literal.unwrap_or(9.0) - fast.unwrap_or(9.0)).abs() < 1e-9);
+        }
+    }
+
+    #[test]
+    fn a_dialog_lies_on_top_of_smaller_boxes() {
+        let boxes = [(Group::Window, [0.0, 0.0, 16.0, 8.0].into()), (Group::Finish, [8.0, 0.0, 8.0, 8.0].into())];
+        assert_eq!(box_shares(ndarray::array![[1.0, 1.0, 2.0]].view(), &boxes), [0.5, 0.0]);
     }
 
     #[test]

@@ -14,6 +14,7 @@ use tapsight_data::card::Card;
 use tapsight_data::model::Model;
 use tapsight_data::recording::{Group, Recording, Screen};
 
+use self::dwell::Shares;
 use self::features::{Features, TIME_POINTS, time_point_ms};
 use self::mixture::Mixture;
 use self::paper::Paper;
@@ -82,10 +83,10 @@ impl AttentionModel {
     }
 
     /// Fails unless the model gives what it gave when it was trained.
-    pub fn verify(&mut self) -> Result<(), Error> {
+    pub fn verify(&mut self, files: &ModelFiles) -> Result<(), Error> {
         let method = if matches!(self.graphs, Graphs::Mixture(_)) { Method::Mixture } else { Method::Paper };
         let probe = self.probe()?;
-        crate::verify(&self.card, card_file(method), &probe)
+        crate::verify(files, &self.card, card_file(method), &probe)
     }
 
     /// `[row, column]` for layout and static mode, `[time point, row, column]` for offline and online.
@@ -99,6 +100,31 @@ impl AttentionModel {
             map.assign(&self.map_at(&features, mode, time_point_ms(recording, index))?);
         }
         Ok(maps.into_dyn())
+    }
+
+    /// The static map, and each group's share of it. A share is taken with the boxes that were on the screen at each
+    /// moment, so a dialog has what fell on it while it was open.
+    pub fn whole_task(&mut self, features: &Features) -> Result<(Array2<f32>, Shares), Error> {
+        let recording = features.recording;
+        let mut shares = Shares::default();
+        let mut add_part = |map: &Array2<f32>, weight: f32, t_ms: Option<f64>| {
+            let part = match t_ms {
+                Some(t_ms) => analysis::shares(map.view(), recording.boxes_at(t_ms)),
+                None => analysis::shares(map.view(), recording.boxes_as_designed()),
+            };
+            shares.iter_mut().zip(part).for_each(|(share, part)| *share += weight * part);
+        };
+        let map = match &mut self.graphs {
+            Graphs::Mixture(mixture) => mixture.whole_task(features, add_part)?,
+            Graphs::Paper(paper) => {
+                let (map, _) = paper.map_at(features, Mode::Static, 0.0)?;
+                for index in 0..TIME_POINTS {
+                    add_part(&map, 1.0 / TIME_POINTS as f32, Some(time_point_ms(recording, index)));
+                }
+                map
+            }
+        };
+        Ok((map, shares))
     }
 
     /// The map at one moment, which layout and static mode ignore.

@@ -11,7 +11,7 @@ use super::words::{Vector, Words};
 /// function here and train again. It gets the menu, the item's index and its word vector, and should give about -1 to 1.
 const ATTRIBUTES: &[fn(&Menu, usize, Vector) -> f32] = &[
     // The label's length. An unknown label counts as an average one.
-    |menu, item, _| match menu.labels[item].chars().count() {
+    |menu, item, _| match tapsight_data::labels::length(&menu.labels[item]) {
         0 => 0.0,
         count => (count.min(24) as f32 - 8.0) / 8.0,
     },

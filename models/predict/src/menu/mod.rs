@@ -64,9 +64,9 @@ impl MenuModel {
     }
 
     /// Fails unless the model gives what it gave when it was trained.
-    pub fn verify(&mut self) -> Result<(), Error> {
+    pub fn verify(&mut self, files: &ModelFiles) -> Result<(), Error> {
         let probe = self.probe()?;
-        crate::verify(&self.card, CARD_FILE, &probe)
+        crate::verify(files, &self.card, CARD_FILE, &probe)
     }
 
     /// The time in ms of each trial in each of several sequences, each done by a person who starts as a novice.

@@ -64,13 +64,22 @@ impl MenuModel {
     }
 
     /// A row for each item and block of a menu that nobody has used yet. The interval is for the mean over people.
-    pub fn predict_labels(&mut self, menu: Menu, input: Input, blocks: usize) -> Result<PredictedTable, Error> {
+    /// With `uses`, a last column repeats each item's count.
+    pub fn predict_labels(
+        &mut self,
+        menu: Menu,
+        uses: Option<&[f32]>,
+        input: Input,
+        blocks: usize,
+    ) -> Result<PredictedTable, Error> {
         let (kind, spread) = (menu.kind(input), self.card.spread.map(|spread| spread.mean));
         let times_ms = self.predict_blocks(menu.clone(), input, blocks)?;
-        let header = ["target_position", "label", "block"].into_iter().chain(ADDED).map(String::from).collect();
+        let header = ["target_position", "label", "block"].into_iter().chain(ADDED).chain(uses.map(|_| "uses"));
+        let header = header.map(String::from).collect();
         let rows = times_ms.indexed_iter().map(|((item, block), &time_ms)| {
             let own = [(item + 1).to_string(), sheet::guard(&menu.labels[item]).into_owned(), (block + 1).to_string()];
-            own.into_iter().chain(self.added(kind, time_ms, spread)).collect()
+            let uses = uses.map(|uses| uses[item].to_string());
+            own.into_iter().chain(self.added(kind, time_ms, spread)).chain(uses).collect()
         });
         let csv = sheet::write([header].into_iter().chain(rows));
         Ok(PredictedTable { csv, rows: times_ms.len(), caution: self.card.caution([kind]) })

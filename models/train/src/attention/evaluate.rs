@@ -42,12 +42,7 @@ pub struct MeanCoupling {
 }
 
 /// Scores every attention model among `files`.
-pub fn evaluate(
-    files: &ModelFiles,
-    datasets: &[Dataset<Recording>],
-    seed: u64,
-    progress: Progress,
-) -> Result<Report, Error> {
+pub fn evaluate(files: &ModelFiles, datasets: &[Dataset<Recording>], progress: Progress) -> Result<Report, Error> {
     let (sets, mut by_source, mut seen) = (with_gaze(datasets)?, BTreeMap::new(), Vec::new());
     for method in methods(files) {
         seen.extend(files.card(card_file(method))?.seen);
@@ -58,7 +53,7 @@ pub fn evaluate(
             |group: Group| (group, Vec::from_iter(dwell.iter().map(|shares| rounded(shares[group as usize].into()))));
         let source = Source {
             simulated: items.iter().any(|recording| recording.simulated),
-            modes: score::by_mode(files, items, Depth::Everything, seed, progress)?,
+            modes: score::by_mode(files, items, Depth::Everything, progress)?,
             gaze_and_input: Signal::ALL.map(|signal| (signal, mean_coupling(items, signal))).into(),
             dwell: Group::ALL
                 .map(over_time)

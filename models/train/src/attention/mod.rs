@@ -12,13 +12,13 @@ mod truth;
 use std::collections::BTreeSet;
 
 use tapsight_data::attention::{Method, Mode};
-use tapsight_data::card::{self, Card, Score, Source};
+use tapsight_data::card::{self, Card, Score, Situation, Source};
 use tapsight_data::recording::{Group, Recording};
 use tapsight_predict::ModelFiles;
 use tapsight_predict::attention::{AttentionModel, card_file};
 
 use self::score::{Depth, Metric, Predictor};
-use crate::{Dataset, Error, Progress, add_rival, card_json, people};
+use crate::{Dataset, Error, Progress, Rival, add_rival, card_json, people};
 
 /// One person in this many is held out for the card's scores.
 const FOLDS: usize = 4;
@@ -27,8 +27,7 @@ pub struct Options {
     pub method: Method,
     /// A model to go on from.
     pub start: Option<ModelFiles>,
-    /// A model to score on the same people, as a baseline on the card.
-    pub rival: Option<ModelFiles>,
+    pub rival: Option<Rival>,
     pub seed: u64,
 }
 
@@ -77,6 +76,11 @@ pub fn train(
 
     let has_seen = |card: &Card| recordings.iter().any(|it| held_out(it) && card.seen.contains(&digest(it)));
     let leans_high = parent.as_ref().is_some_and(has_seen);
+    let of_people = recordings.iter().filter(|it| !it.simulated);
+    let situations: Vec<Situation> = of_people.map(|it| Situation::of(it, Mode::Static)).collect();
+    let has_phones = situations.iter().any(|it| it.is_phone) || parent.as_ref().is_some_and(|it| it.has_phones);
+    let has_both_inputs =
+        situations.iter().any(|it| it.has_both_inputs) || parent.as_ref().is_some_and(|it| it.has_both_inputs);
     let (mut sources, mut seen, mut layouts, mut all_notes) = match parent {
         Some(parent) => (
             parent.sources,
@@ -91,8 +95,10 @@ pub fn train(
             "The model that it began as was trained on some of the held-out people, so its scores lean high.".into(),
         );
     }
-    layouts.extend(recordings.iter().filter(|it| !it.simulated).map(|&it| groups_in([it].into_iter())));
+    layouts.extend(situations.into_iter().map(|situation| situation.groups));
     sources.extend(sets.iter().map(source));
+    let made_up = mixture::editors::source(&recordings).filter(|it| method == Method::Mixture && !sources.contains(it));
+    sources.extend(made_up);
     seen.extend(recordings.iter().map(|recording| digest(recording)));
     seen.sort_unstable();
     all_notes.extend_from_slice(notes);
@@ -104,6 +110,9 @@ pub fn train(
         scores: Vec::new(),
         evidence: Vec::new(),
         layouts,
+        has_phones,
+        has_both_inputs,
+        checksums: files.checksums(card_file(method)),
         probe: Vec::new(),
         spread: None,
         seen,
@@ -111,10 +120,10 @@ pub fn train(
     };
     partial.0.insert(card_file(method), card_json(&card));
     progress("Scoring on held-out people\n".into());
-    card.scores = scores(&partial, method, &sets, &held_out, seed)?;
-    if let Some(rival) = &options.rival {
-        let theirs = scores(rival, method, &sets, &held_out, seed)?;
-        add_rival(&mut card, &theirs, has_seen(&rival.card(card_file(method))?));
+    card.scores = scores(&partial, method, &sets, &held_out)?;
+    if let Some(Rival { name, files: rival }) = &options.rival {
+        let theirs = scores(rival, method, &sets, &held_out)?;
+        add_rival(&mut card, name, &theirs, has_seen(&rival.card(card_file(method))?));
     }
     files.0.insert(card_file(method), card_json(&card));
     card.probe = AttentionModel::load(&files, method)?.probe()?;
@@ -128,12 +137,11 @@ fn scores(
     method: Method,
     sets: &[Dataset<&Recording>],
     tested: &dyn Fn(&Recording) -> bool,
-    seed: u64,
 ) -> Result<Vec<Score>, Error> {
     let mut all = Vec::new();
     for set in sets {
         let tested: Vec<&Recording> = set.items.iter().copied().filter(|recording| tested(recording)).collect();
-        for (mode, scores) in score::by_mode(files, &tested, Depth::NssOnly, seed, &|_| {})? {
+        for (mode, scores) in score::by_mode(files, &tested, Depth::NssOnly, &|_| {})? {
             let nss = |predictor| Some(scores.predictors.get(&predictor)?[&Metric::Nss].value);
             let baselines = [Predictor::CentralGaussian, Predictor::simple(mode)].into_iter();
             let baselines = baselines.filter_map(|baseline| Some((baseline.title().into(), nss(baseline)?))).collect();
@@ -150,7 +158,7 @@ fn limits(recordings: &[&Recording], method: Method) -> Vec<String> {
         Vec::from_iter(Group::ALL.into_iter().filter(|group| !seen.contains(group)).map(Group::name)).join(", ")
     };
     let (anywhere, in_time) = (unseen(Mode::Static), unseen(Mode::Online));
-    let both_inputs = recordings.iter().any(|it| mixture::editors::has_both_inputs(it));
+    let both_inputs = recordings.iter().any(|it| it.has_both_inputs());
     let limits = [
         (!anywhere.is_empty()).then(|| format!("No recording shows {anywhere}; each borrows from a related group.")),
         (in_time != anywhere)

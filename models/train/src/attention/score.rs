@@ -18,7 +18,7 @@ use tapsight_predict::{ModelFiles, metrics};
 
 use super::blur::Profiles;
 use super::truth;
-use crate::estimate::{Estimate, Resampled};
+use crate::estimate::{Estimate, Jackknife};
 use crate::{Error, Progress};
 
 named_enum! {
@@ -78,7 +78,7 @@ pub struct Scores {
     pub recordings: usize,
     #[serde(flatten)]
     pub predictors: BTreeMap<Predictor, BTreeMap<Metric, Estimate>>,
-    /// The best model's NSS less each other predictor's, on the same resampled people.
+    /// The best model's NSS less each other predictor's, on the same people.
     pub nss_gain_over: BTreeMap<Predictor, Estimate>,
 }
 
@@ -113,7 +113,6 @@ pub fn by_mode(
     files: &ModelFiles,
     recordings: &[&Recording],
     depth: Depth,
-    seed: u64,
     progress: Progress,
 ) -> Result<BTreeMap<Mode, Scores>, Error> {
     let done = AtomicUsize::new(0);
@@ -136,20 +135,16 @@ pub fn by_mode(
     {
         modes.entry(mode).or_default().entry(person).or_default().push(means);
     }
-    Ok(modes
-        .into_iter()
-        .map(|(mode, people)| (mode, over_people(&Vec::from_iter(people.into_values()), seed)))
-        .collect())
+    Ok(modes.into_iter().map(|(mode, people)| (mode, over_people(&Vec::from_iter(people.into_values())))).collect())
 }
 
-fn over_people(people: &[Vec<Means>], seed: u64) -> Scores {
-    let resampled =
-        Resampled::new(people.len(), seed, |drawn| Means::of(drawn.iter().flat_map(|&person| &people[person])));
+fn over_people(people: &[Vec<Means>]) -> Scores {
+    let jackknife = Jackknife::new(people.len(), |kept| Means::of(kept.iter().flat_map(|&person| &people[person])));
     let mut predictors = BTreeMap::new();
     for (predictor, metric) in
         Predictor::ALL.into_iter().flat_map(|predictor| Metric::ALL.map(|metric| (predictor, metric)))
     {
-        if let Some(estimate) = resampled.estimate(|means| means.get(predictor, metric)) {
+        if let Some(estimate) = jackknife.estimate(|means| means.get(predictor, metric)) {
             predictors.entry(predictor).or_insert_with(BTreeMap::new).insert(metric, estimate);
         }
     }
@@ -157,7 +152,7 @@ fn over_people(people: &[Vec<Means>], seed: u64) -> Scores {
     let gain = |&other: &Predictor| {
         Some((
             other,
-            resampled.estimate(|means| Some(means.get(best?, Metric::Nss)? - means.get(other, Metric::Nss)?))?,
+            jackknife.estimate(|means| Some(means.get(best?, Metric::Nss)? - means.get(other, Metric::Nss)?))?,
         ))
     };
     let nss_gain_over =

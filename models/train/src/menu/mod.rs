@@ -27,7 +27,7 @@ use self::fit::{Examples, Fitted};
 use self::network::Network;
 use self::scores::Scored;
 use self::settings::Settings;
-use crate::{Dataset, Error, Progress, add_rival, card_json, people};
+use crate::{Dataset, Error, Progress, Rival, add_rival, card_json, people};
 
 /// One person in this many is held out to tell when to stop.
 const HELD_OUT: usize = 5;
@@ -52,8 +52,7 @@ pub enum Start {
 pub struct Options {
     pub start: Start,
     pub recipe: Recipe,
-    /// A model to score on the same people, as a baseline on the card.
-    pub rival: Option<ModelFiles>,
+    pub rival: Option<Rival>,
     pub seed: u64,
 }
 
@@ -82,12 +81,13 @@ pub fn train(
     let mut files = ModelFiles([(CARD_FILE, card_json(&card)), (WORDS_FILE, trainer.word_table.to_vec())].into());
     graph::write(&network, &mut files);
     card.probe = MenuModel::load(&files)?.probe()?;
-    if let Some(rival) = &options.rival {
+    card.checksums = files.checksums(CARD_FILE);
+    if let Some(Rival { name, files: rival }) = &options.rival {
         let tested = |sequence: &Sequence| folds.is_some() || held_out.contains(&sequence.participant);
         let mut rival = MenuModel::load(rival)?;
         let scored = evaluate::score(&sets, tested, |sequences| Ok(rival.predict(sequences)?))?;
         let theirs = card::scores(datasets, &scored, options.seed);
-        add_rival(&mut card, &theirs, evaluate::people_among(&rival.card.seen, &sets) > 0);
+        add_rival(&mut card, name, &theirs, evaluate::people_among(&rival.card.seen, &sets) > 0);
     }
     files.0.insert(CARD_FILE, card_json(&card));
     Ok(files)
@@ -98,7 +98,7 @@ fn timed(datasets: &[Dataset<Sequence>]) -> Result<Vec<Vec<&Sequence>>, Error> {
     let has_times = |sequence: &&Sequence| sequence.times_ms().next().is_some();
     let sets: Vec<Vec<&Sequence>> = datasets.iter().map(|set| set.items.iter().filter(has_times).collect()).collect();
     if sets.iter().all(Vec::is_empty) {
-        return Err(Error::Data("the tables have no correct, usable trial".into()));
+        return Err(Error::Data("the tables have no correct, usable trial of under a minute".into()));
     }
     Ok(sets)
 }

@@ -1,4 +1,4 @@
-//! The paper's scores (Li et al., "Performance Results"), with intervals from resampling people.
+//! The paper's scores (Li et al., "Performance Results"), with intervals from leaving out each person in turn.
 
 use std::collections::BTreeMap;
 
@@ -10,7 +10,7 @@ use tapsight_data::card::{MenuKind, Spread};
 use tapsight_data::menu::Sequence;
 use tapsight_predict::metrics::{correlation, r_squared};
 
-use crate::estimate::{Estimate, Resampled, quantiles};
+use crate::estimate::{Estimate, Jackknife, quantiles};
 use crate::rounded;
 
 const SPLITS: usize = 100;
@@ -41,7 +41,7 @@ pub struct Scores {
     pub selections: usize,
     #[serde(flatten)]
     pub predictors: BTreeMap<Predictor, Measures>,
-    /// The model's target-level R² less the refitted SDP's, on the same resampled people.
+    /// The model's target-level R² less the refitted SDP's, on the same people.
     pub gain_over_sdp_refitted: Option<Estimate>,
     /// The target-level R² that the true cell means would get, from agreement between halves of the people.
     pub noise_ceiling: Option<f64>,
@@ -123,17 +123,17 @@ impl Cells {
 
     pub fn scores(&self, seed: u64) -> Scores {
         let everyone = self.people.len();
-        let resampled = Resampled::new(everyone, seed, |people| self.measure(people.iter().copied()));
+        let jackknife = Jackknife::new(everyone, |people| self.measure(people.iter().copied()));
         let measures = |predictor: Predictor| {
             let [target_r2, menu_r2, rmse_ms, mae_ms] =
-                std::array::from_fn(|measure| resampled.estimate(|all| all[predictor as usize][measure]));
+                std::array::from_fn(|measure| jackknife.estimate(|all| all[predictor as usize][measure]));
             (predictor, Measures { target_r2, menu_r2, rmse_ms, mae_ms })
         };
         Scores {
             people: everyone,
             selections: self.people.iter().flatten().map(|(_, sums)| sums.count).sum::<f64>() as usize,
             predictors: Predictor::ALL.map(measures).into(),
-            gain_over_sdp_refitted: resampled
+            gain_over_sdp_refitted: jackknife
                 .estimate(|all| Some(all[Predictor::Model as usize][0]? - all[Predictor::SdpRefitted as usize][0]?)),
             noise_ceiling: self.noise_ceiling(seed).map(rounded),
         }

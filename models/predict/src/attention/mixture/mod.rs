@@ -36,15 +36,27 @@ impl Mixture {
             Mode::Layout => self.render(&Moment::unused(recording), grid),
             Mode::Online => self.render(&Moment::past(recording, t_ms), grid),
             Mode::Offline => self.render(&Moment::around(recording, t_ms), grid),
-            Mode::Static => {
-                let mut sum = Array2::zeros((grid.rows, grid.columns));
-                for index in 0..TIME_POINTS {
-                    sum += &self.map_at(features, Mode::Offline, time_point_ms(recording, index))?;
-                }
-                Ok(sum * ((1.0 - LAYOUT_IN_STATIC) / TIME_POINTS as f32)
-                    + self.map_at(features, Mode::Layout, 0.0)? * LAYOUT_IN_STATIC)
-            }
+            Mode::Static => self.whole_task(features, |_, _, _| {}),
         }
+    }
+
+    /// The static map. `on_part` gets each map that goes into it, with its weight and its moment; the layout's has none.
+    pub fn whole_task(
+        &mut self,
+        features: &Features,
+        mut on_part: impl FnMut(&Array2<f32>, f32, Option<f64>),
+    ) -> Result<Array2<f32>, Error> {
+        let layout = self.map_at(features, Mode::Layout, 0.0)?;
+        on_part(&layout, LAYOUT_IN_STATIC, None);
+        let weight = (1.0 - LAYOUT_IN_STATIC) / TIME_POINTS as f32;
+        let mut sum = Array2::zeros(layout.dim());
+        for index in 0..TIME_POINTS {
+            let t_ms = time_point_ms(features.recording, index);
+            let map = self.map_at(features, Mode::Offline, t_ms)?;
+            on_part(&map, weight, Some(t_ms));
+            sum += &map;
+        }
+        Ok(sum * weight + layout * LAYOUT_IN_STATIC)
     }
 
     pub fn render(&mut self, moment: &Moment, grid: Grid) -> Result<Array2<f32>, Error> {

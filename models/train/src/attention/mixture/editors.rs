@@ -5,6 +5,7 @@ use rand::RngExt;
 use rand::rngs::ChaCha8Rng;
 use rand::seq::IndexedRandom;
 use rand_distr::{Distribution, StandardNormal};
+use tapsight_data::card::Source;
 use tapsight_data::geometry::{Point, ScreenBox};
 use tapsight_data::recording::{Group, Recording};
 use tapsight_predict::attention::mixture::moment::{Activity, Moment, Pointer, SPANS_MS};
@@ -25,9 +26,14 @@ pub struct Editors {
     are_made_up: bool,
 }
 
-/// Whether a recording has a moving mouse and a caret together.
-pub fn has_both_inputs(recording: &Recording) -> bool {
-    recording.mouse.len() > recording.clicks.len() && !recording.caret.is_empty()
+/// The card's entry for the moments that training on `recordings` makes up, if it makes up any.
+pub fn source(recordings: &[&Recording]) -> Option<Source> {
+    Editors::unless_among(recordings).are_made_up.then(|| Source {
+        name: "Made-up moments in an editor, on which the pointer's lead there rests".into(),
+        people: 0,
+        amount: format!("{:.0}% of the moments of pointing", 100.0 * IN_AN_EDITOR),
+        simulated: true,
+    })
 }
 
 fn somewhere_in(area: ScreenBox, rng: &mut ChaCha8Rng) -> Point {
@@ -44,7 +50,7 @@ fn idle(used: Pointer, area: ScreenBox, each_second: f32, rng: &mut ChaCha8Rng) 
 
 impl Editors {
     pub fn unless_among(recordings: &[&Recording]) -> Self {
-        Self { are_made_up: !recordings.iter().any(|recording| has_both_inputs(recording)) }
+        Self { are_made_up: !recordings.iter().any(|recording| recording.has_both_inputs()) }
     }
 
     /// Sometimes adds what `moment` lacks of an editor. Gives a simulated look where the real one no longer applies.

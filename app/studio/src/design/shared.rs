@@ -1,0 +1,23 @@
+//! Says that the design on the page came with a link, and offers to keep it or to leave it.
+
+use leptos::prelude::*;
+use tapsight_study::definition::Kind;
+
+use crate::Studio;
+use crate::ui::controls::button;
+
+pub fn banner(Studio { work, notices, .. }: Studio, kind: Kind) -> AnyView {
+    let keep = move || {
+        work.edit_desk(None, |desk| desk.keep_shared(kind));
+        notices.tell("This design is now your own. Undo brings back the one that you had.");
+    };
+    let close = move || work.edit_desk(None, |desk| desk.close_shared(kind));
+    view! {
+        <div class="shared" role="status" data-shared>
+            <p><strong>"This is a shared design."</strong>" Your own is untouched, whatever you change here."</p>
+            {button("close-shared", "Back to my own").does(close)}
+            {button("keep-shared", "Keep it in place of my own").does(keep)}
+        </div>
+    }
+    .into_any()
+}

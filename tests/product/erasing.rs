@@ -1,0 +1,99 @@
+//! What is deleted, withdrawn or interrupted leaves nothing behind.
+
+use std::path::Path;
+use std::process::Stdio;
+use std::sync::Arc;
+
+use tapsight_study::event::Event;
+
+use crate::support::api::{PHONE, Page};
+use crate::support::server::{Place, Server};
+use crate::support::*;
+
+/// A page whose every batch holds its participant's ID.
+async fn signed_page(server: &Server, id: &str) -> Page {
+    let mut page = Page::of(&server.url, "s", id, PHONE).await;
+    for timed in page.events().filter(|timed| matches!(timed.event, Event::StartPlaced { .. })) {
+        timed.event = Event::Action { name: format!("said-by-{id}") };
+    }
+    page
+}
+
+#[tokio::test]
+async fn deleted_participants_are_gone_from_the_files_however_their_rows_lay_among_others() {
+    let server = Server::with_study(SHORT_MENU).await;
+    let ids = Vec::from_iter((0..24).map(|number| format!("person-{number}-id")));
+    let mut pages = Vec::new();
+    for id in &ids {
+        pages.push(signed_page(&server, id).await);
+    }
+    for step in 0..pages[0].batches.len() {
+        for page in &pages {
+            page.send(&page.batches[step..=step]).await.unwrap();
+        }
+    }
+    assert!(any_file_holds(&server.export("s").folder, "said-by-person-0-id"));
+    for (id, page) in ids.iter().zip(&pages).step_by(2) {
+        assert!(server.holds(&format!("said-by-{id}")).await);
+        server.command(&format!("session delete s {id}")).ok();
+        assert!(!server.holds(id).await, "{id}");
+        assert!(page.send(&page.batches).await.is_err());
+    }
+    let export = server.export("s");
+    assert!(!any_file_holds(&export.folder, &pages[0].ticket.session));
+    assert!(export.table("trials").len() == 12 * 8 && pages[1].finish().await.is_ok());
+}
+
+#[tokio::test]
+async fn a_withdrawal_erases_the_events_from_the_store_and_from_new_backups_and_still_counts() {
+    let server = Server::with_study(SHORT_MENU).await;
+    let mut page = signed_page(&server, "leaver").await;
+    page.send(&page.batches[..3]).await.unwrap();
+    assert!(server.holds("said-by-leaver").await);
+    page.batches[3].events.push(Event::Withdrew.at(9e4));
+    // The second upload is one that was under way.
+    for _ in 0..2 {
+        page.send(&page.batches[..4]).await.unwrap();
+        assert!(!server.holds("said-by-leaver").await);
+    }
+    std::fs::create_dir(server.path().join("backups")).unwrap();
+    server.command("backup backups/new.db").ok();
+    assert!(!any_file_holds(&server.path().join("backups"), "said-by-leaver"));
+    assert_eq!(column(&server.export("s").table("participants"), "status"), ["withdrawn"]);
+    assert_eq!(column(&server.payments("s"), "participant_id"), ["leaver"]);
+}
+
+fn files_below(folder: &Path) -> usize {
+    walkdir::WalkDir::new(folder).into_iter().flatten().filter(|entry| entry.file_type().is_file()).count()
+}
+
+/// Kills the command as soon as it has begun a file in a folder of unfinished work, and waits for that folder to go.
+async fn interrupt(place: &Place, line: &str) {
+    let unfinished = || {
+        let entries = walkdir::WalkDir::new(place.path()).into_iter().flatten();
+        entries.map(|entry| entry.into_path()).find(|path| path.to_string_lossy().contains("tapsight-unfinished-"))
+    };
+    let mut process = place.command(line).stderr(Stdio::null()).spawn().unwrap();
+    while unfinished().is_none_or(|folder| files_below(&folder) == 0) {
+        assert!(process.try_wait().unwrap().is_none(), "{line} ended too soon");
+    }
+    process.kill().and_then(|()| process.wait()).unwrap();
+    until("the unfinished files to go", async || unfinished().is_none().then_some(())).await;
+}
+
+#[tokio::test]
+async fn a_killed_export_backup_or_restore_leaves_no_copy() {
+    let server = Server::start().await;
+    server.command(&format!("simulate menu --url {} --participants 150", server.url)).ok();
+    let files = files_below(server.path());
+    interrupt(&server, "export menu --include-simulated --out export").await;
+    interrupt(&server, "backup all.db").await;
+    assert_eq!(files_below(server.path()), files);
+
+    server.command("backup all.db").ok();
+    let place = Arc::new(Place::new().await);
+    std::fs::rename(server.path().join("all.db"), place.path().join("all.db")).unwrap();
+    interrupt(&place, "restore all.db").await;
+    place.command("restore all.db").ok();
+    assert_eq!(Server::at(place).sessions("menu").len(), 150);
+}
