@@ -46,7 +46,8 @@ fn build() -> Result<PathBuf> {
     lock.lock()?;
 
     wasm::ensure_target()?;
-    let participant = wasm::compile(root, &work.join("participant"), &["tapsight-participant"], "")?;
+    let participant =
+        wasm::compile(root, &work.join("participant"), &["tapsight-participant"], "-Ctarget-feature=-reference-types")?;
     let studio = wasm::compile(
         root,
         &work.join("studio"),

@@ -59,7 +59,7 @@ pub enum Host {
     Worker,
 }
 
-/// Marks reference types as off in the module's list of features, since the standard library comes with them on.
+/// Marks reference types as off in the module's list of features, where the standard library puts them whatever our flags.
 /// Otherwise wasm-bindgen keeps JavaScript's values in an `externref` table, on which iOS 15 to 16.3 traps.
 fn turn_off_reference_types(module: &mut [u8]) -> Result<()> {
     const ENTRY: &[u8] = b"+\x0freference-types";

@@ -25,3 +25,12 @@ BEGIN
     END LOOP;
 END
 $$;
+
+-- The planner's statistics keep samples of a column's values. Setting a column's type drops those that exist.
+ALTER TABLE identities
+    ALTER participant SET STATISTICS 0, ALTER participant TYPE TEXT,
+    ALTER submission SET STATISTICS 0, ALTER submission TYPE TEXT,
+    ALTER lower_case SET STATISTICS 0;
+ALTER TABLE exclusions ALTER reason SET STATISTICS 0, ALTER reason TYPE TEXT;
+ALTER TABLE runs ALTER body SET STATISTICS 0;
+ALTER TABLE gaze ALTER body SET STATISTICS 0;

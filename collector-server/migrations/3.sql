@@ -10,7 +10,16 @@ ALTER TABLE sessions ADD COLUMN erased_after BIGINT NOT NULL DEFAULT -1;
 CREATE INDEX sessions_to_erase ON sessions (id) WHERE status = 'withdrawn' AND events > 0;
 
 -- P01 and p01 are one person.
-CREATE INDEX identities_in_any_case ON identities (study, LOWER(participant));
+ALTER TABLE identities ADD COLUMN lower_case TEXT NOT NULL DEFAULT '';
+UPDATE identities SET lower_case = LOWER(participant);
+CREATE INDEX identities_in_any_case ON identities (study, lower_case);
+
+-- Files that may still hold removed rows: a table or partition in PostgreSQL, or '' for SQLite's write-ahead log.
+-- `mark` is random, and tells one removal from the next.
+CREATE TABLE files_to_clear (
+    name TEXT NOT NULL,
+    mark TEXT NOT NULL
+);
 
 -- The sessions that a model was trained on, and how many of them have since been deleted or withdrawn.
 CREATE TABLE model_sessions (

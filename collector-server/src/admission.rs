@@ -72,14 +72,22 @@ pub async fn open(
     Ok(Opened { session, load, plan: outline.into_plan(), step, withdrawn })
 }
 
+/// The request's submission, if that is not the session's. It is refused for a session that is complete.
+fn other_submission<'a>(session: &Session, request: &'a Open) -> Result<Option<&'a String>, Problem> {
+    let submissions = request.identity.submission.as_ref().zip(session.identity.submission.as_ref());
+    let other = submissions.filter(|(given, stored)| given != stored).map(|(given, _)| given);
+    if session.status == Status::Complete && other.is_some() {
+        return Err(Problem::new(
+            Reason::TakenPart,
+            "You have completed this study before, and it can be done only once.",
+        ));
+    }
+    Ok(other)
+}
+
 /// Checks a request for a session before it changes anything, so that one that is turned away stops no working page.
 async fn readmit(tx: &mut Tx, session: &Session, request: &Open, actor: Actor) -> Result<(), Refusal> {
-    let submissions = request.identity.submission.as_ref().zip(session.identity.submission.as_ref());
-    let other_submission = submissions.filter(|(given, stored)| given != stored).map(|(given, _)| given);
-    if session.status == Status::Complete && other_submission.is_some() {
-        let message = "You have completed this study before, and it can be done only once.";
-        return Err(Problem::new(Reason::TakenPart, message).into());
-    }
+    let other_submission = other_submission(session, request)?;
     if session.status != Status::Unfinished {
         return Ok(());
     }
@@ -113,6 +121,7 @@ async fn newcomer(
     if let Some(participant) = &identity.participant
         && let Some(session) = tx.session_by_participant(&definition.name, participant).await?
     {
+        other_submission(&session, request)?;
         let message = "This participant ID is in use. To go on, open the study in the browser where you began, \
                        use your resume link, or ask the researcher for one.";
         return if identity.may_resume(&session.identity) {

@@ -68,12 +68,13 @@ pub async fn judge(store: &Store, ticket: &Ticket) -> Result<(Session, String), 
     let history = outline.history();
     // Once earned, a code stays earned, also while a later page load's events are on their way.
     match history.status() {
-        status if status == session.status => {}
         Status::Unfinished => {}
+        Status::Complete if session.status == Status::Complete => {}
         Status::Complete => {
             store.set_complete(&session.facts.id).await?;
             session.status = Status::Complete;
         }
+        // Also for a session that is marked so already, since its erasing may have failed halfway.
         Status::Withdrawn => {
             store.withdraw(&session.facts.id, history.next_step).await?;
             session.status = Status::Withdrawn;

@@ -43,8 +43,9 @@ impl Completions {
         self.recruiters[&self.revision_for(session)].completion(&session.code, session.identity.participant.as_deref())
     }
 
-    /// None unless the session is complete.
+    /// None unless the session is complete, and None for someone who was shown an empty code and no other since.
     pub fn code(&self, session: &Session) -> Option<String> {
-        self.exit(session).code.filter(|_| session.status == Status::Complete)
+        let saw_another = session.exit_revision.is_some_and(|shown| shown != self.revision_for(session));
+        self.exit(session).code.filter(|_| session.status == Status::Complete && !saw_another)
     }
 }

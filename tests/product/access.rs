@@ -31,6 +31,7 @@ async fn every_route_refuses_no_credential_and_another_sessions() {
             ("/studio/", Value::Null, 200),
             ("/healthz", Value::Null, 200),
             ("/s/{study}", Value::Null, 200),
+            ("/s/{study}/", Value::Null, 200),
             ("/api/studies/{study}", Value::Null, 200),
             ("/api/studies/{study}/sessions", json!(consent(Some("victim77"))), 409),
             ("/api/studies/{study}/sessions", json!(Open { consent: None, ..consent(None) }), 401),

@@ -127,6 +127,22 @@ fn in_an_editor_maps_are_probabilities_and_follow_the_input_used_last_as_the_car
     }
 }
 
+#[test]
+fn over_a_whole_task_a_dialog_has_the_attention_that_fell_on_it_while_it_was_open() {
+    let mut recording = editor(Application::Email, 1);
+    let content = recording.regions.iter().find(|region| region.group == Group::Content).unwrap().clone();
+    let centre = content.area.on_screen(0.0).centre();
+    recording.regions.push(Region { group: Group::Window, from_ms: Some(1000.0), until_ms: Some(29_000.0), ..content });
+    for t_ms in (5..145).map(|key| 200.1 * f64::from(key)) {
+        recording.keys.push(t_ms);
+        recording.caret.push((t_ms, Some(centre.x), Some(centre.y)));
+    }
+    for method in Method::ALL {
+        let (_, shares) = shipped(method).whole_task(&Features::new(&recording)).unwrap();
+        assert!(shares[Group::Window as usize] > 2.0 * shares[Group::Content as usize], "{method}: {shares:?}");
+    }
+}
+
 /// Made-up people who look two degrees to the left of the mouse, as nobody in the real data does.
 fn odd_people(folder: &Path, people: std::ops::Range<u64>) {
     std::fs::create_dir_all(folder).unwrap();

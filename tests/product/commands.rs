@@ -33,7 +33,7 @@ fn the_token_is_made_once_and_only_its_owner_can_read_it() {
 async fn the_executable_and_the_studio_carry_the_notices() {
     let server = Server::start().await;
     let notices = read(root().join("NOTICES.txt"));
-    assert!(["GloVe", "Lucide"].iter().all(|name| notices.contains(name)));
+    assert!(["MiniLM", "Lucide"].iter().all(|name| notices.contains(name)));
     assert_eq!(tapsight(server.path(), "notices").ok(), notices);
     let served = api::client().get(format!("{}/studio/NOTICES.txt", server.url)).send().await.unwrap();
     assert_eq!(served.text().await.unwrap(), notices);

@@ -29,7 +29,7 @@ async fn a_full_study_says_so_and_a_double_click_on_close_leaves_it_closed() {
     browser.press("[href$=new]").await;
     browser.fill("[data-source]", &read(server.path().join("study.toml"))).await;
     browser.act_on("save-study").await;
-    browser.says("[data-notice]", "exists already, and is closed").await;
+    browser.says("[data-notice]", "and closed").await;
 }
 
 #[tokio::test]

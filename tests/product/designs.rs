@@ -99,6 +99,8 @@ async fn a_task_is_not_compared_with_a_layout_and_keeping_b_keeps_its_text() {
     browser.choose("online").await;
     browser.wait("$$('.screen').length == 1").await;
     browser.says(CONTENT, "Written in B").await;
+    browser.act_on("undo").await;
+    browser.wait(&format!("$$('{CONTENT}').map(it => it.textContent).join() == ',Written in B'")).await;
     browser.assert_no_errors().await;
 }
 

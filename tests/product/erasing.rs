@@ -4,6 +4,7 @@ use std::path::Path;
 use std::process::Stdio;
 use std::sync::Arc;
 
+use sqlx::{Connection, Executor};
 use tapsight_study::event::Event;
 
 use crate::support::api::{PHONE, Page};
@@ -32,6 +33,10 @@ async fn deleted_participants_are_gone_from_the_files_however_their_rows_lay_amo
             page.send(&page.batches[step..=step]).await.unwrap();
         }
     }
+    // PostgreSQL does this by itself now and then, and keeps samples of what it reads.
+    if server.database_url.is_some() {
+        server.sql("ANALYZE").await;
+    }
     assert!(any_file_holds(&server.export("s").folder, "said-by-person-0-id"));
     for (id, page) in ids.iter().zip(&pages).step_by(2) {
         assert!(server.holds(&format!("said-by-{id}")).await);
@@ -54,13 +59,48 @@ async fn a_withdrawal_erases_the_events_from_the_store_and_from_new_backups_and_
     // The second upload is one that was under way.
     for _ in 0..2 {
         page.send(&page.batches[..4]).await.unwrap();
-        assert!(!server.holds("said-by-leaver").await);
+        until("the erasing", async || (!server.holds("said-by-leaver").await).then_some(())).await;
     }
     std::fs::create_dir(server.path().join("backups")).unwrap();
     server.command("backup backups/new.db").ok();
     assert!(!any_file_holds(&server.path().join("backups"), "said-by-leaver"));
     assert_eq!(column(&server.export("s").table("participants"), "status"), ["withdrawn"]);
     assert_eq!(column(&server.payments("s"), "participant_id"), ["leaver"]);
+}
+
+#[tokio::test]
+async fn a_long_read_holds_up_no_upload_and_the_files_are_cleared_when_it_ends() {
+    let server = Server::with_study(SHORT_MENU).await;
+    signed_page(&server, "leaver").await.complete().await;
+    let mut reader = server.connect().await;
+    let begin = if server.database_url.is_some() { "BEGIN ISOLATION LEVEL REPEATABLE READ" } else { "BEGIN" };
+    for statement in [begin, "SELECT COUNT(*) FROM runs"] {
+        reader.execute(statement).await.unwrap();
+    }
+    let mut deletion = server.command("session delete s leaver").stderr(Stdio::piped()).spawn().unwrap();
+    while deletion.try_wait().unwrap().is_none() {
+        Page::new(&server.url, "s").await.complete().await;
+        pause(300).await;
+    }
+    let message = String::from_utf8(deletion.wait_with_output().unwrap().stderr).unwrap();
+    assert!(message.contains("files hold it until") && message.contains("a long read"), "{message}");
+
+    reader.close().await.unwrap();
+    until("the clearing", async || (!server.holds("leaver").await).then_some(())).await;
+}
+
+#[tokio::test]
+async fn a_withdrawal_that_fails_halfway_is_not_acknowledged_until_it_is_erased() {
+    let server = Server::with_study(SHORT_MENU).await;
+    let mut page = signed_page(&server, "leaver").await;
+    page.batches[3].events.push(Event::Withdrew.at(9e4));
+    server.sql("ALTER TABLE files_to_clear RENAME TO out_of_reach").await;
+    for _ in 0..2 {
+        assert!(page.send(&page.batches[..4]).await.is_err());
+    }
+    server.sql("ALTER TABLE out_of_reach RENAME TO files_to_clear").await;
+    page.send(&page.batches[..4]).await.unwrap();
+    until("the erasing", async || (!server.holds("said-by-leaver").await).then_some(())).await;
 }
 
 fn files_below(folder: &Path) -> usize {
@@ -73,7 +113,7 @@ async fn interrupt(place: &Place, line: &str) {
         let entries = walkdir::WalkDir::new(place.path()).into_iter().flatten();
         entries.map(|entry| entry.into_path()).find(|path| path.to_string_lossy().contains("tapsight-unfinished-"))
     };
-    let mut process = place.command(line).stderr(Stdio::null()).spawn().unwrap();
+    let mut process = place.command(line).env("TMPDIR", place.path()).stderr(Stdio::null()).spawn().unwrap();
     while unfinished().is_none_or(|folder| files_below(&folder) == 0) {
         assert!(process.try_wait().unwrap().is_none(), "{line} ended too soon");
     }
@@ -94,6 +134,7 @@ async fn a_killed_export_backup_or_restore_leaves_no_copy() {
     let place = Arc::new(Place::new().await);
     std::fs::rename(server.path().join("all.db"), place.path().join("all.db")).unwrap();
     interrupt(&place, "restore all.db").await;
+    assert_eq!(files_below(place.path()), 1);
     place.command("restore all.db").ok();
     assert_eq!(Server::at(place).sessions("menu").len(), 150);
 }

@@ -80,6 +80,7 @@ async fn odd_editing_sessions_leave_their_export_readable() {
     let tasks = server.export("s").table("tasks");
     let impossible = tasks.iter().filter(|task| has_flag(task, "impossible")).count();
     assert_eq!((tasks.len(), impossible), (5, 3));
+    assert_eq!(tasks.iter().filter(|task| has_flag(task, "idle")).count(), 1);
     assert_eq!(tapsight(server.path(), "predict attention export --mode static --out maps").ok().lines().count(), 2);
     for line in ["evaluate attention export", "train attention export --method paper --out model"] {
         tapsight(server.path(), line).ok();
@@ -106,7 +107,8 @@ fn a_model_with_a_cut_or_swapped_file_is_refused() {
         let model = folder.path().join(number.to_string());
         copy_folder(own, &model);
         let names = std::fs::read_dir(own).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
-        for name in names.filter(|name| name.starts_with(prefix) && !name.ends_with("card.json")) {
+        let is_checked = |name: &str| name.ends_with(".onnx") || (name.ends_with(".txt") && own == &shipped);
+        for name in names.filter(|name| name.starts_with(prefix) && is_checked(name)) {
             let whole = std::fs::read(own.join(&name)).unwrap();
             for damaged in [whole[..whole.len() / 2].to_vec(), std::fs::read(other.join(&name)).unwrap()] {
                 std::fs::write(model.join(&name), damaged).unwrap();

@@ -21,8 +21,12 @@ async fn the_list_has_the_code_that_each_person_saw_and_opens_in_excel() {
     let early = Page::of(&server.url, "s", "Zoë", PHONE).await;
     let late = Page::of(&server.url, "s", "P02", PHONE).await;
     Page::of(&server.url, "s", "P03", PHONE).await;
-    let same_person = Page::open(&server.url, "s", &consent(Some("p03"))).await;
-    assert_eq!(same_person.err().unwrap().reason, Reason::InUse);
+    for same_person in ["p03", "ZOË"] {
+        assert_eq!(
+            Page::open(&server.url, "s", &consent(Some(same_person))).await.err().unwrap().reason,
+            Reason::InUse
+        );
+    }
 
     early.complete().await;
     server.add("s", &with_code("RIGHT"));
@@ -53,6 +57,9 @@ async fn a_second_submission_gets_no_code_for_the_first_ones_work() {
     let text = phone.text("main").await;
     assert!(text.contains("only once") && text.contains("return your submission") && !text.contains("PAID"), "{text}");
     phone.screenshot("phone-second-submission").await;
+    let identity = Identity { participant: Some("w1".into()), submission: Some("4".repeat(24)) };
+    let in_another_browser = Page::open(&server.url, "s", &Open { identity, ..consent(None) }).await;
+    assert_eq!(in_another_browser.err().unwrap().reason, Reason::TakenPart);
 }
 
 #[tokio::test]

@@ -143,8 +143,8 @@ async fn its_rescue_file_and_its_browsers_unsent_events_complete_their_sessions(
 #[tokio::test]
 async fn its_browsers_draft_comes_back() {
     let (server, desktop) = in_editor(&one_task("email")).await;
-    // The instructions are step 0.
-    let step = 1;
+    // The instructions and the hint come first.
+    let step = 2;
     let task = format!("{}/{step}", server.sessions("s")[0]["session"]);
     let draft = json!([task, [["content", "Kept"]]]).to_string();
     desktop.run(&format!("localStorage['tapsight/s/draft/'] = {}", json!(draft))).await;

@@ -163,15 +163,19 @@ async fn menus_with_the_same_labels_stay_apart_also_after_a_revision_removes_the
 }
 
 #[tokio::test]
-async fn a_revision_from_touch_to_mouse_gets_a_line_of_its_own() {
+async fn touch_and_mouse_never_share_a_line() {
     let server = Server::with_study(&format!("{SHORT_MENU}input = 'touch'")).await;
     Page::of(&server.url, "s", "P1", PHONE).await.complete().await;
     server.add("s", &format!("{SHORT_MENU}input = 'mouse'"));
     let request = Open { consent: Some(2), device: DESKTOP, ..consent(None) };
     Page::open(&server.url, "s", &request).await.unwrap().complete().await;
-    let lines = people_by_menu(&server).await;
-    assert!(lines.len() == 2 && lines.iter().all(|line| line.ends_with(": 1")), "{lines:?}");
-    assert!(["touch", "mouse"].iter().all(|input| lines.iter().any(|line| line.contains(input))), "{lines:?}");
+    assert_eq!(people_by_menu(&server).await, ["unordered-4, revision 1: 1", "unordered-4, revision 2: 1"]);
+
+    let server = Server::with_study(SHORT_MENU).await;
+    for (id, device) in [("P1", PHONE), ("P2", DESKTOP)] {
+        Page::of(&server.url, "s", id, device).await.complete().await;
+    }
+    assert_eq!(people_by_menu(&server).await, ["unordered-4, touch: 1", "unordered-4, mouse: 1"]);
 }
 
 #[tokio::test]

@@ -54,11 +54,12 @@ pub fn forces_colours() -> bool {
 /// The window's outer size is in the display's units, and its inner size in the page's, so their ratio is the zoom.
 /// None where no step of zoom fits, as beside a side panel.
 fn zoom(inner_width: f32, outer_width: f32, pixel_ratio: f32) -> Option<f32> {
-    let mut zooms = ZOOMS.into_iter().map(|percent| percent / 100.0);
+    // A display's own scale goes in quarters, and the pixel ratio is that scale times the zoom.
+    let explains_ratio = |zoom: f32| (4.0 * pixel_ratio / zoom + 0.02).fract() < 0.04;
+    let mut zooms =
+        ZOOMS.into_iter().map(|percent| percent / 100.0).filter(|&zoom| zoom == 1.0 || explains_ratio(zoom));
     let fitting = zooms.find(|zoom| (-3.0..FRAME_PX).contains(&(outer_width - inner_width * zoom)));
-    // A display's own scale goes in quarters, so such a ratio is a sign of no zoom.
-    let is_unzoomed = (pixel_ratio * 4.0).fract() == 0.0;
-    fitting.or(is_unzoomed.then_some(1.0))
+    fitting.or(explains_ratio(1.0).then_some(1.0))
 }
 
 /// Where the window's display begins, on one axis of all displays together. A browser gives only where its usable part

@@ -9,6 +9,7 @@ mod studies;
 mod ui;
 
 use leptos::prelude::*;
+use tapsight_project::Side;
 use tapsight_stimuli::changing;
 use tapsight_stimuli::editor::Draft;
 
@@ -28,6 +29,8 @@ pub struct Studio {
     pub notices: Notices,
     /// What is written in the editor of each design.
     pub drafts: StoredValue<[Draft; 2]>,
+    /// Whose draft a single design shows. The other stays, for an undo to bring back.
+    pub kept_side: RwSignal<Side>,
     /// The attention page's view and method, as the query of a link.
     pub view_query: StoredValue<String>,
 }
@@ -41,6 +44,7 @@ fn studio() -> impl IntoView {
         models: Models::new(),
         client: Client::new(route),
         drafts: StoredValue::default(),
+        kept_side: RwSignal::new(Side::A),
         view_query: StoredValue::default(),
     };
     let tab = Memo::new(move |_| route.tab());

@@ -77,6 +77,7 @@ impl Service {
             Self::Sona => "Please go back to SONA and cancel your sign-up, or write to the researcher there.",
         }
     }
+
     /// What to put after a study's link when giving it to the service.
     pub fn link_query(self) -> &'static str {
         match self {

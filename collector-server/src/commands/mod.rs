@@ -127,9 +127,12 @@ impl Cli {
             Command::Backup { file, place } => place.with_store(false, async |store| {
                 store.back_up(&file).await.inspect(|()| eprintln!("Wrote {}.", file.display()))
             }),
-            Command::Restore { file, place } => place.with_store(true, async |store| {
-                store.restore(&file).await.inspect(|()| eprintln!("Restored {}.", file.display()))
-            }),
+            Command::Restore { file, place } => {
+                let restore = Store::restore(&file, &place.data, place.database_url.as_deref());
+                tokio::runtime::Runtime::new()?.block_on(restore)?;
+                eprintln!("Restored {}.", file.display());
+                Ok(())
+            }
             Command::Fixations(file) => file.print_fixations(),
             Command::Notices => print(include_str!("../../../NOTICES.txt")),
             Command::Completions { shell } => {

@@ -95,6 +95,7 @@ impl PredictMenu {
         }
         Ok(list)
     }
+
     fn run(self) -> Result<()> {
         let (mut model, _) = inputs::menu_model(self.model.as_deref())?;
         if self.memory {

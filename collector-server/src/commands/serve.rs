@@ -3,6 +3,8 @@
 use std::io::IsTerminal;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 
+use std::time::Duration;
+
 use anyhow::{Context, Result};
 use clap::Args;
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
@@ -12,6 +14,7 @@ use super::{Place, print};
 use crate::background::Launcher;
 use crate::http::{self, listen};
 use crate::secrets;
+use crate::store::Store;
 
 #[derive(Args)]
 pub struct Serve {
@@ -23,6 +26,19 @@ pub struct Serve {
     /// A reverse proxy whose X-Forwarded-For is believed; one on this machine always is
     #[arg(long, value_name = "IP")]
     trusted_proxy: Vec<IpAddr>,
+}
+
+/// Finishes any erasing that had to wait, whichever process began it.
+async fn keep_erasing(store: Store) {
+    let mut last_cause = None;
+    loop {
+        tokio::time::sleep(Duration::from_secs(5)).await;
+        let cause = store.finish_erasing().await.err().map(|error| error.to_string());
+        if let Some(cause) = cause.as_ref().filter(|_| cause != last_cause) {
+            tracing::warn!("deleted or withdrawn data cannot be cleared from the database's files yet: {cause}");
+        }
+        last_cause = cause;
+    }
 }
 
 impl Serve {
@@ -66,6 +82,7 @@ impl Serve {
                 data: self.place.data.clone(),
                 database_url: self.place.database_url.clone(),
             };
+            tokio::spawn(keep_erasing(store.clone()));
             listen::serve(
                 listener,
                 http::router(store.clone(), &token, self.trusted_proxy.clone(), address, launcher),

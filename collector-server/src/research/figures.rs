@@ -1,13 +1,39 @@
 //! The papers' figures for a study, as means over its people.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
+use tapsight_data::menu::Input;
 use tapsight_predict::metrics::t_95;
 use tapsight_study::definition::Definition;
 use tapsight_study::derive::Status;
 use tapsight_study::research::{Figures, Mean, Measure, Series};
 
+use super::digest::Curve;
 use super::reader::Reading;
+
+/// One line of a figure. Lines are drawn in the order of these fields.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Line<'a> {
+    measure: Measure,
+    rank: usize,
+    name: &'a str,
+    /// The first revision that has the menu in this form.
+    form: Option<u32>,
+    input: Option<Input>,
+    predicted: bool,
+}
+
+impl Line<'_> {
+    /// Its name, with whatever tells it from the others of that name.
+    fn title(&self, all: &[Line]) -> String {
+        let namesakes = || all.iter().filter(|other| other.name == self.name);
+        let has_other_form = namesakes().any(|other| other.form != self.form);
+        let has_other_input = namesakes().any(|other| other.form == self.form && other.input != self.input);
+        let revision = self.form.filter(|_| has_other_form).map(|revision| format!("revision {revision}"));
+        let input = self.input.filter(|_| has_other_input).map(|input| input.to_string());
+        Vec::from_iter([self.name.to_string()].into_iter().chain(revision).chain(input)).join(", ")
+    }
+}
 
 fn mean([count, sum, squares]: [f64; 3]) -> Option<Mean> {
     let variance = ((squares - sum * sum / count) / (count - 1.0)).max(0.0);
@@ -32,8 +58,9 @@ pub fn figures(reading: &Reading, revisions: &BTreeMap<u32, Definition>, rehears
             revisions.iter().find(|(_, study)| study.has_same_menu(&revisions[&revision], &curve.name)).map(|it| *it.0)
         });
         // Shorter names first puts a menu of 8 before one of 12.
-        let order = if curve.measure == Measure::Dwell { 0 } else { curve.name.len() };
-        let sums = sums.entry((curve.measure, order, &curve.name, form, curve.input, curve.predicted)).or_default();
+        let rank = if curve.measure == Measure::Dwell { 0 } else { curve.name.len() };
+        let &Curve { measure, input, predicted, .. } = curve;
+        let sums = sums.entry(Line { measure, rank, name: &curve.name, form, input, predicted }).or_default();
         sums.resize(sums.len().max(curve.values.len()), [0.0; 3]);
         for ([count, sum, squares], value) in
             sums.iter_mut().zip(&curve.values).filter_map(|(sums, value)| Some((sums, f64::from((*value)?))))
@@ -41,16 +68,12 @@ pub fn figures(reading: &Reading, revisions: &BTreeMap<u32, Definition>, rehears
             (*count, *sum, *squares) = (*count + 1.0, *sum + value, *squares + value * value);
         }
     }
-    let inputs: BTreeSet<_> =
-        sums.keys().filter_map(|&(_, _, name, form, input, _)| Some((name, form, input?))).collect();
-    let has_both_inputs = |name, form| inputs.iter().filter(|it| (it.0, it.1) == (name, form)).count() > 1;
-    let series = sums.into_iter().filter(|(_, sums)| !sums.is_empty());
-    let has_other_form = |name, form| forms.iter().any(|(&(other, _), &its)| other == name && its != form);
-    let series = series.map(|((measure, _, name, form, input, predicted), sums)| {
-        let revision = form.filter(|_| has_other_form(name, form)).map(|revision| format!("revision {revision}"));
-        let input = input.filter(|_| has_both_inputs(name, form)).map(|input| input.to_string());
-        let name = Vec::from_iter([name.clone()].into_iter().chain(revision).chain(input)).join(", ");
-        Series { measure, name, predicted, means: sums.into_iter().map(mean).collect() }
+    let lines = Vec::from_iter(sums.keys().copied());
+    let series = sums.into_iter().filter(|(_, sums)| !sums.is_empty()).map(|(line, sums)| Series {
+        measure: line.measure,
+        name: line.title(&lines),
+        predicted: line.predicted,
+        means: sums.into_iter().map(mean).collect(),
     });
     let with_task = read.iter().filter(|(_, digest)| !digest.situations.is_empty());
     let caution = reading.card.as_ref().and_then(|card| {

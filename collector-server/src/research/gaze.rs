@@ -16,6 +16,12 @@ fn count_line(recording: &str, fixations: usize) -> String {
     format!("{recording}: {fixations} fixations from this file\n")
 }
 
+/// Whether the `new` gaze lasts under a tenth as long as the `earlier`, as when the next round's file began a moment early.
+fn barely_touches(new: &Attached, earlier: &Attached) -> bool {
+    let [new_ms, earlier_ms] = [new, earlier].map(|gaze| gaze.fixations.iter().map(|fixation| fixation.1).sum::<f64>());
+    10.0 * new_ms < earlier_ms
+}
+
 /// Lines the `gaze` of the file called `name` up with a session and stores it, and says how well that went.
 pub async fn attach(store: &Store, session: &Session, name: &str, gaze: Gaze, hints: Hints) -> Result<String, Refusal> {
     let invalid = |cause: String| Problem::new(Reason::Invalid, cause);
@@ -35,6 +41,8 @@ pub async fn attach(store: &Store, session: &Session, name: &str, gaze: Gaze, hi
     };
     let (mut alignment, tasks) =
         tokio::task::spawn_blocking(line_up).await.context("aligning")?.map_err(|cause| invalid(cause.to_string()))?;
+    let earlier = store.gaze(&session.facts.id).await?;
+    alignment.recordings.retain(|(id, new)| earlier.get(id).is_none_or(|earlier| !barely_touches(new, earlier)));
     let mut report = alignment.report();
     for (_, attached) in &mut alignment.recordings {
         attached.file = name.into();
@@ -44,6 +52,10 @@ pub async fn attach(store: &Store, session: &Session, name: &str, gaze: Gaze, hi
     for task in tasks {
         let attached = alignment.recordings.iter().find(|(id, _)| *id == task);
         report += &count_line(&task, attached.map_or(0, |(_, it)| it.fixations.len()));
+        if let Some(earlier) = earlier.get(&task) {
+            let fate = if attached.is_some() { "are replaced" } else { "stay" };
+            report += &format!("  The {} from {:?} {fate}.\n", earlier.fixations.len(), earlier.file);
+        }
     }
     Ok(report)
 }

@@ -4,9 +4,9 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use futures_util::TryStreamExt;
-use sqlx::{AssertSqlSafe, Executor, Row};
+use sqlx::{AnyConnection, AssertSqlSafe, Connection, Executor, Row};
 
-use super::{Backend, Store, placeholders, sqlite_url};
+use super::{Backend, SQLITE_FILE, Store, placeholders, sqlite_url};
 use crate::files;
 use crate::scratch::Scratch;
 
@@ -48,22 +48,42 @@ impl Store {
         Ok(())
     }
 
-    /// Fills this store, which must be new, from a backup. The backup itself is never changed.
-    pub async fn restore(&self, file: &Path) -> Result<()> {
-        let scratch = Scratch::new_in(&std::env::temp_dir())?;
-        let working_copy = scratch.path().join("backup.db");
+    /// Fills a new store, at `url` or in `data`, from a backup. The backup itself is never changed.
+    pub async fn restore(file: &Path, data: &Path, url: Option<&str>) -> Result<()> {
+        let is_taken = |ending: &str| data.join(format!("{SQLITE_FILE}{ending}")).exists();
+        let makes_the_file = url.is_none() && !is_taken("") && !is_taken("-wal");
+        if makes_the_file {
+            files::private_folder(data)?;
+        }
+        let scratch = Scratch::new_in(&if makes_the_file { data.into() } else { std::env::temp_dir() })?;
+        let working_copy = tempfile::TempPath::try_from_path(scratch.path().join("backup.db"))?;
+        files::create_private(&working_copy)?;
         let read = async {
             std::io::copy(&mut std::fs::File::open(file)?, &mut std::fs::File::create(&working_copy)?)?;
             let url = sqlite_url(&working_copy, "rw")?;
-            super::version(&sqlx::AnyPool::connect(&url).await?).await.ok().context("it is not a Tapsight backup")?;
+            let mut connection = AnyConnection::connect(&url).await?;
+            let version = super::version(&mut connection).await;
+            connection.close().await?;
+            version.ok().context("it is not a Tapsight backup")?;
             Self::connect(&url).await
         };
+        sqlx::any::install_default_drivers();
         let backup = read.await.with_context(|| file.display().to_string())?;
         // Pages may have been opened since the backup. Their numbers are passed over, so that none is given out twice.
         backup.writer.execute("UPDATE sessions SET loads = loads + 50 WHERE status = 'unfinished'").await?;
-        self.copy_from(&backup).await?;
+        if makes_the_file {
+            let check: String = sqlx::query_scalar("PRAGMA quick_check(1)").fetch_one(&backup.writer).await?;
+            ensure!(check == "ok", "{}: the backup is damaged: {check}", file.display());
+            backup.empty_write_ahead_log().await?;
+            backup.close().await;
+            std::fs::File::options().write(true).open(&working_copy)?.sync_all()?;
+            return Ok(working_copy.persist_noclobber(data.join(SQLITE_FILE))?);
+        }
+        let store = Self::open(data, url, true).await?;
+        let outcome = store.copy_from(&backup).await;
         backup.close().await;
-        Ok(())
+        store.close().await;
+        outcome
     }
 
     async fn copy_from(&self, source: &Self) -> Result<()> {

@@ -2,6 +2,7 @@
 
 mod append;
 mod backup;
+mod clear;
 mod erase;
 mod gaze;
 mod log;
@@ -131,7 +132,10 @@ impl Store {
         if backend == Backend::Sqlite {
             store.writer.execute("PRAGMA journal_mode = WAL").await?;
         }
-        store.erase_withdrawn().await?;
+        // A full disk must not keep anyone from the command that would make room.
+        if let Err(cause) = store.finish_erasing().await {
+            eprintln!("The database's files still hold data that was deleted or withdrawn: {cause}.");
+        }
         Ok(store)
     }
 
@@ -148,6 +152,9 @@ impl Store {
         let found = version(&mut *tx.inner).await?;
         if found > 0 {
             FORMAT.check(&Format { version: found, ..FORMAT }.to_string())?;
+        }
+        if (1..FORMAT.version).contains(&found) {
+            eprintln!("Moving the store from store/{found} to {FORMAT}, which earlier releases cannot open.");
         }
         for (version, (migration, for_postgres)) in (1i64..).zip(MIGRATIONS).skip(found as usize) {
             tx.inner.execute(migration).await?;

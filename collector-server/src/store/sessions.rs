@@ -144,6 +144,7 @@ impl Tx {
         let query = sqlx::query("UPDATE identities SET submission = $1 WHERE session = $2");
         Ok(query.bind(submission).bind(id).execute(&mut *self.inner).await.map(drop)?)
     }
+
     pub async fn session_by_secret(&mut self, secret: &str) -> Result<Option<Session>> {
         select(BY_SECRET).bind(digest(secret)).fetch_optional(&mut *self.inner).await?.map(session).transpose()
     }
@@ -151,10 +152,12 @@ impl Tx {
     /// In any letter case. Where a store has the ID in several, the exact one comes first.
     pub async fn session_by_participant(&mut self, study: &str, participant: &str) -> Result<Option<Session>> {
         let query = select(
-            "s.id = (SELECT session FROM identities WHERE study = $1 AND LOWER(participant) = LOWER($2) \
+            "s.id = (SELECT session FROM identities \
+             WHERE (study = $1 AND lower_case = $3) OR (study = $1 AND participant = $2) \
              ORDER BY participant = $2 DESC LIMIT 1)",
         );
-        query.bind(study).bind(participant).fetch_optional(&mut *self.inner).await?.map(session).transpose()
+        let query = query.bind(study).bind(participant).bind(participant.to_lowercase());
+        query.fetch_optional(&mut *self.inner).await?.map(session).transpose()
     }
 
     /// Gives the new session's ID.
@@ -176,11 +179,13 @@ impl Tx {
         let plan = sqlx::query("INSERT INTO plans VALUES ($1, $2)").bind(&id).bind(serde_json::to_string(new.plan)?);
         plan.execute(&mut *self.inner).await?;
         if let Some(participant) = &new.identity.participant {
-            let identity = sqlx::query("INSERT INTO identities VALUES ($1, $2, $3, $4)")
+            let identity = sqlx::query("INSERT INTO identities VALUES ($1, $2, $3, $4, $5)")
                 .bind(&id)
                 .bind(new.study)
-                .bind(participant);
-            identity.bind(new.identity.submission.as_deref().unwrap_or("")).execute(&mut *self.inner).await?;
+                .bind(participant)
+                .bind(new.identity.submission.as_deref().unwrap_or(""))
+                .bind(participant.to_lowercase());
+            identity.execute(&mut *self.inner).await?;
         }
         let count = sqlx::query("UPDATE studies SET sessions = sessions + $1 WHERE name = $2");
         count.bind(i64::from(new.actor == Actor::Participant)).bind(new.study).execute(&mut *self.inner).await?;

@@ -127,6 +127,14 @@ impl Tx {
         tallies(&mut *self.inner, study).await.map(|[present, _]| present)
     }
 
+    /// Whether `file` is that of the current revision, to the letter.
+    pub async fn has_study_file(&mut self, study: &Study, file: &str) -> Result<bool> {
+        let query =
+            sqlx::query("SELECT 1 FROM definitions WHERE file = $1 AND study = $2 AND revision = $3").bind(file);
+        let query = query.bind(&study.definition.name).bind(i64::from(study.revision));
+        Ok(query.fetch_optional(&mut *self.inner).await?.is_some())
+    }
+
     /// Replaces the file of the current revision with one that differs only in its comments or layout.
     pub async fn set_study_file(&mut self, study: &Study, file: &str) -> Result<()> {
         let update = sqlx::query("UPDATE definitions SET file = $1 WHERE study = $2 AND revision = $3").bind(file);

@@ -47,9 +47,16 @@ impl Place {
         command
     }
 
-    pub async fn sql(&self, statement: &str) {
+    pub async fn connect(&self) -> AnyConnection {
         let file = format!("sqlite:{}", self.path().join("tapsight-data/tapsight.db").display());
-        sql(self.database_url.as_ref().unwrap_or(&file), statement).await;
+        sqlx::any::install_default_drivers();
+        AnyConnection::connect(self.database_url.as_ref().unwrap_or(&file)).await.unwrap()
+    }
+
+    pub async fn sql(&self, statement: &str) {
+        let mut connection = self.connect().await;
+        connection.execute(AssertSqlSafe(statement)).await.unwrap();
+        connection.close().await.unwrap();
     }
 
     /// Whether any of the database's files holds `text`.
@@ -58,11 +65,12 @@ impl Place {
     }
 
     pub async fn database_folder(&self) -> PathBuf {
-        let Some(url) = &self.database_url else { return self.path().join("tapsight-data") };
+        if self.database_url.is_none() {
+            return self.path().join("tapsight-data");
+        }
         self.sql("CHECKPOINT").await;
         let query = "SELECT current_setting('data_directory') || '/base/' || oid FROM pg_database WHERE datname = current_database()";
-        let mut connection = AnyConnection::connect(url).await.unwrap();
-        sqlx::query_scalar::<_, String>(query).fetch_one(&mut connection).await.unwrap().into()
+        sqlx::query_scalar::<_, String>(query).fetch_one(&mut self.connect().await).await.unwrap().into()
     }
 
     /// Writes a file in the folder, and gives its path.

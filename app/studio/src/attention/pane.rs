@@ -84,6 +84,8 @@ pub(super) fn pane(page: Page, side: Side) -> AnyView {
     let (shows_picture, theme) = (designs.part(side, |it| it.shows_picture), designs.part(side, |it| it.theme));
     let (layout, picture) = (designs.part(side, |it| it.layout.clone()), designs.part(side, |it| it.picture.clone()));
     let is_empty = Memo::new(move |_| shows_picture.get() && picture.read().is_none());
+    let is_alone = move || side == Side::A && !designs.are_two.get();
+    let draft_side = Memo::new(move |_| if is_alone() { page.studio.kept_side.get() } else { side });
     // A task done in one arrangement says nothing of another, so it begins anew with each. Its text stays.
     let surface = move || {
         page.restart.track();
@@ -93,11 +95,10 @@ pub(super) fn pane(page: Page, side: Side) -> AnyView {
             return untrack(|| picture::surface(picture, log));
         }
         let (layout, drafts) = (layout.get(), page.studio.drafts);
+        let slot = draft_side.get() as usize;
         untrack(|| {
-            let (draft, keep) = (
-                drafts.read_value()[side as usize].clone(),
-                Callback::new(move |draft| drafts.write_value()[side as usize] = draft),
-            );
+            let (draft, keep) =
+                (drafts.read_value()[slot].clone(), Callback::new(move |draft| drafts.write_value()[slot] = draft));
             view! { <SynthesizedEditor layout=layout theme=theme size=EDITOR_PX pixels=Pixels::Own log=log draft=draft on_draft=keep /> }
                 .into_any()
         })

@@ -64,19 +64,14 @@ pub(super) fn controls(page: Page) -> AnyView {
         }
     };
     // What is written in an editor goes with its design.
-    let copy_text = move |from: Side, to: Side| {
-        page.studio.drafts.update_value(|drafts| drafts[to as usize] = drafts[from as usize].clone());
-    };
     let on_compare = move || {
-        copy_text(Side::A, Side::B);
+        let kept = page.studio.kept_side.get_untracked() as usize;
+        let draft = page.studio.drafts.read_value()[kept].clone();
+        page.studio.drafts.set_value([draft.clone(), draft]);
+        page.studio.kept_side.set(Side::A);
         page.mode.set(Mode::Layout);
     };
-    let on_keep = move |side: Side| {
-        if side == Side::B {
-            copy_text(Side::B, Side::A);
-            page.restart.notify();
-        }
-    };
+    let on_keep = move |side: Side| page.studio.kept_side.set(side);
     let methods = [(Method::Mixture, "Default"), (Method::Paper, "The paper's")];
     view! {
         <aside class="side">

@@ -32,6 +32,7 @@ named_enum! {
         Restarted = "restarted",
         Pasted = "pasted",
         Empty = "empty",
+        Idle = "idle",
         Impossible = "impossible",
         LabelChanged = "label_changed",
         LabelCut = "label_cut",

@@ -144,7 +144,8 @@ impl Clock {
 
 /// `screen` is the size in CSS px of the display that the session began on.
 pub fn align(gaze: &Gaze, tasks: &[TaskRecording], screen: [f32; 2], hints: Hints) -> Result<Alignment, Unsupported> {
-    let first = tasks.first().ok_or_else(|| Unsupported("the session has no editing task".into()))?;
+    let first =
+        tasks.first().ok_or_else(|| Unsupported("the session has no editing task that a model can read".into()))?;
     let first_ms = first.wall_ms.unwrap_or(0.0);
     let start_ms = |task: &TaskRecording| task.wall_ms.unwrap_or(0.0) - first_ms;
     let placement = |task: &TaskRecording| Placement::new(task.viewport, screen, gaze.screen);
@@ -223,6 +224,9 @@ pub fn align(gaze: &Gaze, tasks: &[TaskRecording], screen: [f32; 2], hints: Hint
         let fixations: Vec<_> = within.collect();
         if fixations.is_empty() {
             continue;
+        }
+        if !placement.page_px().is_normal() || fixations.iter().any(|&(_, _, x, y)| !(x + y).is_finite()) {
+            return Err(Unsupported(format!("task {} logged an impossible window or display", task.task.number)));
         }
         if placement.origin.is_none() && error_px.is_none() {
             return Err(Unsupported(format!(
@@ -460,6 +464,8 @@ mod tests {
         let window = Viewport { origin: [110.0, 110.0].into(), ..Viewport::filling([1400.0, 700.0], 1.1) };
         let display = Some(Display { size: [1920.0, 1200.0], zoom: 1.1 });
         assert_eq!(on_page(Viewport { display, ..window }), Ok([900.0, 500.0]));
+        let no_display = Some(Display { size: [1920.0, 1200.0], zoom: 0.0 });
+        assert!(on_page(Viewport { display: no_display, ..window }).unwrap_err().0.contains("impossible"));
         for unplaced in [window, Viewport { origin: second_display, pixel_ratio: 1.0, ..window }] {
             assert!(on_page(unplaced).unwrap_err().0.contains("zoomed or on a second display"));
         }

@@ -143,6 +143,9 @@ pub fn recordings<'a>(history: &'a History, participant: &str, simulated: bool) 
     recordings
 }
 
+/// Ours.
+const IDLE_MS: f64 = 180_000.0;
+
 fn flags(attempt: &Attempt, viewport: Viewport, settled: usize, part: usize) -> Flags {
     let mut flags = Flags::default();
     if !attempt.ended {
@@ -154,6 +157,11 @@ fn flags(attempt: &Attempt, viewport: Viewport, settled: usize, part: usize) -> 
     if attempt.ended && !has_draft && !has_written {
         let seconds = (attempt.events[attempt.events.len() - 1].timed.t_ms - attempt.events[0].timed.t_ms) / 1000.0;
         flags.raise(Flag::Empty, format!("it was finished after {seconds:.1} s with nothing written"));
+    }
+    let longest_pause_ms =
+        attempt.events.windows(2).map(|pair| pair[1].timed.t_ms - pair[0].timed.t_ms).fold(0.0, f64::max);
+    if longest_pause_ms > IDLE_MS {
+        flags.raise(Flag::Idle, format!("nothing happened for {:.0} minutes", (longest_pause_ms / 60_000.0).min(1e9)));
     }
     flags.notice(&Event::Viewport(viewport));
     if has_draft {

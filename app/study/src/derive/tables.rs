@@ -308,7 +308,9 @@ fn participant_row<'a>(source: Option<&'a Session<'a>>) -> Row {
             |(s, ())| s.history.next_step,
         )
         .with("page_loads", "How often the page was opened.", |(s, ())| {
-            s.history.log.events.chunk_by(|a, b| a.load == b.load).count()
+            let log = s.history.log;
+            let with_events = log.events.chunk_by(|a, b| a.load == b.load).count();
+            if log.erased_after.is_some() { log.loads as usize } else { with_events }
         })
         .maybe("screen_width", "In CSS px.", |it| Some(device(it)?.screen[0]))
         .maybe("screen_height", "In CSS px.", |it| Some(device(it)?.screen[1]))

@@ -31,7 +31,7 @@ pub fn text(report: &Report) -> Result<String, std::fmt::Error> {
 
 fn table(out: &mut String, title: &str, scores: &Scores) -> std::fmt::Result {
     writeln!(out, "\n{title} ({} people, {} selections)", scores.people, scores.selections)?;
-    writeln!(out, "  {:<18}{:<26}{:<26}{:<20}MAE, ms", "", "R², target level", "R², menu level", "RMSE, ms")?;
+    writeln!(out, "  {:<18}{:<25} {:<25} {:<19} MAE, ms", "", "R², target level", "R², menu level", "RMSE, ms")?;
     for (predictor, measures) in &scores.predictors {
         let name = match predictor {
             Predictor::Model => "Model",
@@ -41,7 +41,7 @@ fn table(out: &mut String, title: &str, scores: &Scores) -> std::fmt::Result {
         let [target, menu] = [measures.target_r2, measures.menu_r2].map(|estimate| show(estimate, 2));
         writeln!(
             out,
-            "  {name:<18}{target:<26}{menu:<26}{:<20}{}",
+            "  {name:<18}{target:<25} {menu:<25} {:<19} {}",
             show(measures.rmse_ms, 0),
             show(measures.mae_ms, 0)
         )?;

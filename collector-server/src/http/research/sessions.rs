@@ -219,6 +219,7 @@ pub async fn attach(
 }
 
 #[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct WhichFile {
     /// Without it, every file.
     file: Option<String>,

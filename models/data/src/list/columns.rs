@@ -44,6 +44,11 @@ pub(super) fn is_among(cell: &str, names: &[&str]) -> bool {
     rank(cell, names).is_some()
 }
 
+/// Whether a comma between these two texts stands between a number's thousands.
+pub(super) fn groups_thousands(before: &str, after: &str) -> bool {
+    before.ends_with(|last: char| last.is_ascii_digit()) && after.bytes().take_while(u8::is_ascii_digit).count() == 3
+}
+
 pub(super) struct Row {
     pub line: u64,
     cells: StringRecord,
@@ -62,6 +67,11 @@ impl Row {
     fn has_label_and_count(&self) -> bool {
         let filled = self.filled();
         filled.len() > 1 && filled.iter().any(|(_, cell)| is_count(cell))
+    }
+
+    /// As "Under $1,000" is by a comma.
+    fn is_split_in_a_number(&self) -> bool {
+        self.cells.iter().zip(self.cells.iter().skip(1)).all(|(before, after)| groups_thousands(before, after))
     }
 
     fn names_columns(&self) -> bool {
@@ -114,7 +124,9 @@ pub(super) fn find(text: &str, count_column: Option<&str>) -> Result<Option<Tabl
         });
         let header = header.or_else(|| top[..first_counted?].iter().rposition(is_heading));
         let with_cells = rows.iter().filter(|row| row.cells.len() > 1).count();
-        let is_table = separator == b'\t' || 2 * with_cells >= rows.len();
+        let splits_numbers =
+            separator == b',' && rows.iter().all(|row| row.cells.len() == 1 || row.is_split_in_a_number());
+        let is_table = separator == b'\t' || (2 * with_cells >= rows.len() && !splits_numbers);
         let table = match (header, first_counted) {
             (Some(header), _) => {
                 let below = rows.split_off(header + 1);

@@ -71,17 +71,29 @@ fn without_padding_and_quotes(line: &str) -> String {
     sheet::unguard(&quoted.map_or(line.into(), |quoted| quoted.replace("\"\"", "\"")))
 }
 
+/// In a label, a comma has a space after it or groups thousands.
+fn has_cells(line: &str) -> bool {
+    let parts_cells = |(at, _)| {
+        let (before, after) = (&line[..at], &line[at + 1..]);
+        !after.starts_with(' ') && !columns::groups_thousands(before, after)
+    };
+    line.contains([';', '\t']) || line.match_indices(',').any(parts_cells)
+}
+
 fn read_one_column(text: &str) -> Result<List, ReadError> {
     let lines = text.split(['\n', '\r']).map(without_padding_and_quotes).filter(|line| !line.is_empty());
     let is_preamble = |line: &String| line.starts_with("# ") || line.starts_with("sep=");
     let mut lines: Vec<String> = lines.take(columns::MAX_ROWS).skip_while(is_preamble).collect();
-    // In a label, a comma has a space after it.
-    let has_cells = |line: &String| line.replace(", ", "").contains([',', ';', '\t']);
-    if lines.len() > 1 && lines.iter().all(has_cells) {
+    if lines.len() > 1 && lines.iter().all(|line| has_cells(line)) {
         let cause = "it has several columns, but no counts; put \"label\" and \"uses\" above the two to use";
         return Err(ReadError::File(cause.into()));
     }
     let mut notes = Vec::new();
+    let may_have_count =
+        |line: &String| line.rsplit_once(',').is_some_and(|(_, end)| end.starts_with(char::is_numeric));
+    if lines.iter().all(may_have_count) {
+        notes.push("The commas were taken as part of the labels. If counts follow them, put label,uses above.".into());
+    }
     match lines.iter().position(|line| is_among(line, columns::SURE_LABELS)) {
         Some(0) => notes.push(format!("{:?} was taken as the header.", lines.remove(0))),
         // With one column, nothing tells a title from an item.

@@ -32,6 +32,7 @@ fn labels_alone_have_groups_and_lose_their_header_padding_and_quotes() {
     assert_eq!(brief("Labels\n Cut \r\n\r\n\"Copy, all\"\n-\n-\nQuit;;\r"), "Cut 1; Copy, all 1; | Quit 1");
     assert_eq!(brief("sep=,\n# Exported in May\nlabel\nCut\nQuit"), "Cut 1; Quit 1");
     assert!(read("A title\nlabel\nCut\nQuit", None).unwrap().notes[0].contains("If it is the header"));
+    assert_eq!(brief("Under $1,000\nOver $2,500"), "Under $1,000 1; Over $2,500 1");
     assert_eq!(brief("Paris, France\nRome, Italy"), "Paris, France 1; Rome, Italy 1");
     assert_eq!(brief("8\n10\n1,000 items"), "8 1; 10 1; 1,000 items 1");
     assert!(read("Alone\n", None).is_err() && read(&"x\n".repeat(MAX_ITEMS + 1), None).is_err());
