@@ -39,7 +39,7 @@ async fn an_eyelink_file_is_aligned_by_its_messages_and_detached_again() {
     for recording in server.export("s").recordings() {
         assert!((recording.fixations[0].0 - 500.0).abs() < 20.0, "{:?}", recording.fixations);
     }
-    server.write("late.csv", "start_ms,duration_ms,x,y\n0,10,1,1\n");
+    server.write("late.csv", "start_ms,duration_ms,x,y\n0,10,50,50\n");
     assert!(
         server.command("session attach s P01 late.csv --offset-ms 0").ok().contains("The 1 from \"gaze.asc\" stay")
     );

@@ -138,7 +138,7 @@ impl Keeper {
     /// Also takes the secret out of the address bar, from where it might be shared.
     pub fn keep_secret(&self, secret: &str) {
         let stored = get(&self.key("secret")).unwrap_or_default();
-        if !stored.contains(secret) {
+        if !stored.lines().any(|line| line.starts_with(secret)) {
             let others = stored.lines().take(if self.id().is_some() { 0 } else { EARLIER_SESSIONS - 1 });
             let newest = format!("{secret} {}", js_sys::Date::now() as u64);
             set(&self.key("secret"), Some(&Vec::from_iter([newest.as_str()].into_iter().chain(others)).join("\n")));

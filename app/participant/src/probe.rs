@@ -143,8 +143,11 @@ async fn frame_rate_hz() -> f64 {
         next_frame(move |frame_ms| sender.send(frame_ms).unwrap_or(()));
         frames_ms.extend(frame.await);
     }
-    let mut gaps_ms: Vec<f64> = frames_ms.array_windows().map(|[before, after]| after - before).collect();
-    gaps_ms.sort_unstable_by(f64::total_cmp);
+    // Each is put in its place, since the library's sort would add over 1 KB to the page.
+    let mut gaps_ms: Vec<f64> = Vec::new();
+    for gap_ms in frames_ms.array_windows().map(|[before, after]| after - before) {
+        gaps_ms.insert(gaps_ms.partition_point(|&shorter_ms| shorter_ms < gap_ms), gap_ms);
+    }
     // The median passes over frames lost while the page loads, but a coarse clock allows only the mean.
     let gap_ms =
         if gaps_ms[0] > 0.0 { gaps_ms[gaps_ms.len() / 2] } else { gaps_ms.iter().sum::<f64>() / gaps_ms.len() as f64 };

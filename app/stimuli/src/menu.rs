@@ -12,7 +12,7 @@ use crate::{Log, changing, pointer};
 
 const ITEMS: &str = "[role=menuitem]";
 const LABELS: &str = "[role=menuitem], [data-target]";
-const SMALLEST_TYPE_PX: f32 = 8.0;
+const SMALLEST_TYPE_PX: usize = 8;
 
 fn is_cut(label: &HtmlElement) -> bool {
     label.scroll_height() > label.client_height() + 1
@@ -20,9 +20,11 @@ fn is_cut(label: &HtmlElement) -> bool {
 
 /// Makes the type of a long label smaller until all of it shows, on as many lines as its box has room for.
 fn fit(label: &HtmlElement) {
-    let mut size_px: f32 = dom::style(label, "font-size").trim_end_matches("px").parse().unwrap_or(0.0);
-    while is_cut(label) && size_px - 1.0 >= SMALLEST_TYPE_PX {
-        size_px -= 1.0;
+    // In whole pixels, since a parser of fractions would add 10 KB to the page.
+    let size = dom::style(label, "font-size");
+    let mut size_px: usize = size.split(['.', 'p']).next().and_then(|digits| digits.parse().ok()).unwrap_or(0);
+    while is_cut(label) && size_px > SMALLEST_TYPE_PX {
+        size_px -= 1;
         label.style().set_property("font-size", &format!("{size_px}px")).ok();
     }
 }
