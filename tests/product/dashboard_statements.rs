@@ -27,9 +27,9 @@ async fn a_full_study_says_so_and_a_double_click_on_close_leaves_it_closed() {
 
     browser.go(&format!("{}/studio/studies", server.url)).await;
     browser.press("[href$=new]").await;
-    browser.fill("[data-source]", &read(server.path().join("study.toml"))).await;
+    browser.fill("[data-source]", &format!("# Again.\n{}", read(server.path().join("study.toml")))).await;
     browser.act_on("save-study").await;
-    browser.says("[data-notice]", "and closed").await;
+    browser.says(".fault", "exists already, and is closed").await;
 }
 
 #[tokio::test]
@@ -85,8 +85,8 @@ async fn typed_text_outlives_a_preset_and_a_colleagues_revision_and_keeps_its_co
 
     let mine = format!("{first}target = 7 # Mine.\n");
     browser.fill("[data-source]", &mine).await;
-    server.add("s", &format!("{SHORT_MENU}target = 99"));
-    browser.says("[data-conflict]", "target = 99").await;
+    server.add("s", &format!("{SHORT_MENU}# Theirs."));
+    browser.says("[data-conflict]", "# Theirs.").await;
     browser.portraits("dashboard-conflict").await;
     browser.reload().await;
     browser.area("[data-conflict]").await;

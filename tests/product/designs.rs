@@ -40,6 +40,7 @@ async fn a_shared_design_lives_apart_from_ones_own_until_it_is_kept() {
     browser.portraits("studio-shared").await;
     browser.press("[href=attention]").await;
     browser.choose("red").await;
+    assert!(read(browser.download("[data-action=save]").await).contains("My\\nOwn"));
     browser.press("[href=menu]").await;
     browser.has_labels("Their\nChanged").await;
 

@@ -28,6 +28,13 @@ async fn the_toolbar_keeps_the_caret_the_focus_and_the_text() {
     desktop.says(CONTENT, "five").await;
     assert_eq!(Vec::from_iter(desktop.text(CONTENT).await.split_whitespace()), ["one", "two", "three", "four", "five"]);
 
+    desktop.press_named("Insert a picture").await;
+    desktop.act_on("confirm").await;
+    desktop.area(&format!("{CONTENT} img")).await;
+    desktop.press_named("Bulleted list").await;
+    desktop.keys("six").await;
+    assert!(desktop.markup().await.contains("\">six"), "{}", desktop.markup().await);
+
     desktop.press(".dropdown .select").await;
     desktop.area("[role=listbox]").await;
     desktop.keys(&Key::Escape).await;
@@ -65,7 +72,8 @@ async fn a_reload_keeps_the_audience_and_a_message_over_the_limit_is_not_posted(
     desktop.press_named("Audience").await;
     desktop.press("[role=option]:last-child").await;
     desktop.press(CONTENT).await;
-    desktop.devtools("Input.insertText", json!({ "text": "x".repeat(281) })).await;
+    desktop.devtools("Input.insertText", json!({ "text": "x".repeat(279) })).await;
+    desktop.keys(&format!("{}x", Key::Enter)).await;
     reload(&desktop).await;
     desktop.says("[aria-label=Audience]", "Close friends").await;
     desktop.says(".counter", "281 / 280: too long").await;

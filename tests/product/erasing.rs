@@ -4,10 +4,12 @@ use std::path::Path;
 use std::process::Stdio;
 use std::sync::Arc;
 
+use reqwest::Method;
+use serde_json::Value;
 use sqlx::{Connection, Executor};
 use tapsight_study::event::Event;
 
-use crate::support::api::{PHONE, Page};
+use crate::support::api::{PHONE, Page, research};
 use crate::support::server::{Place, Server};
 use crate::support::*;
 
@@ -66,6 +68,26 @@ async fn a_withdrawal_erases_the_events_from_the_store_and_from_new_backups_and_
     assert!(!any_file_holds(&server.path().join("backups"), "said-by-leaver"));
     assert_eq!(column(&server.export("s").table("participants"), "status"), ["withdrawn"]);
     assert_eq!(column(&server.payments("s"), "participant_id"), ["leaver"]);
+}
+
+/// So it also works on a nearly full disk. On PostgreSQL, another process does the writing.
+#[tokio::test]
+async fn on_sqlite_a_deletion_writes_in_proportion_to_the_session_and_not_to_the_store() {
+    let place = Place { folder: tempfile::tempdir().unwrap(), database_url: None };
+    let mut server = Server::at(Arc::new(place));
+    server.command(&format!("simulate menu --url {} --participants 150", server.url)).ok();
+    let session = server.sessions("menu").remove(75).remove("session").unwrap();
+    server.kill();
+    server.sql("PRAGMA wal_checkpoint(TRUNCATE)").await;
+    server.restart();
+    let written = || {
+        let counts = read(format!("/proc/{}/io", server.process.id()));
+        counts.lines().find_map(|line| line.strip_prefix("wchar: ")?.parse::<u64>().ok()).unwrap()
+    };
+    let before = written();
+    research::<()>(&server, Method::DELETE, &format!("sessions/{session}"), Value::Null).await.unwrap();
+    let store_bytes = server.path().join("tapsight-data/tapsight.db").metadata().unwrap().len();
+    assert!(written() - before < store_bytes / 8, "{} of {store_bytes} bytes", written() - before);
 }
 
 #[tokio::test]

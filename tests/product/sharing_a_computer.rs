@@ -18,6 +18,8 @@ async fn r7_without_ids_the_main_button_leads_to_no_earlier_text_or_code_and_the
     desktop.go(&server.link("s")).await;
     desktop.wait_for("resume").await;
     desktop.screenshot("desktop-who-is-this").await;
+    desktop.client.back().await.unwrap();
+    desktop.wait("location.hash && $('[data-action=claim]')").await;
     assert_eq!(desktop.read_on().await, "editor");
     assert_eq!(desktop.markup().await, "");
     let code = desktop.finish().await;
@@ -35,6 +37,19 @@ async fn r7_without_ids_the_main_button_leads_to_no_earlier_text_or_code_and_the
     assert_eq!(desktop.markup().await, "First");
     assert_eq!(server.sessions("s").len(), 3);
     desktop.assert_no_errors().await;
+}
+
+#[tokio::test]
+async fn a_refused_consent_leaves_no_session_to_be_offered() {
+    let server = Server::with_study(SHORT_MENU).await;
+    let desktop = Browser::desktop().await;
+    desktop.go(&server.link("s")).await;
+    desktop.wait_for("consent").await;
+    server.command("study close s").ok();
+    assert_eq!(desktop.read_on().await, "blocked");
+    server.command("study open s").ok();
+    desktop.go(&server.link("s")).await;
+    assert_eq!(desktop.screen().await, "consent");
 }
 
 #[tokio::test]

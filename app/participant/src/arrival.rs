@@ -84,7 +84,13 @@ pub fn start(page: PageSignal) {
             Ok(welcome) => {
                 let visit = Rc::new(Visit { keeper, welcome, page, nonce: keeper::random(), shelf, timings });
                 match visitor {
-                    Visitor::Unknown(earlier) => page.set(Page::WhoIsThis(visit, earlier)),
+                    Visitor::Unknown(earlier) => {
+                        // Back from here must ask too. With an ID, the note would answer the question at a reload.
+                        if visit.keeper.identity.participant.is_none() {
+                            visit.keeper.note_newcomer();
+                        }
+                        page.set(Page::WhoIsThis(visit, earlier));
+                    }
                     Visitor::New | Visitor::Returning(_) => visit.arrive(secret).await,
                 }
             }
@@ -170,10 +176,12 @@ impl Visit {
             let secret = self.keeper.secret_of_id().unwrap_or_else(keeper::random);
             self.keeper.keep_secret(&secret);
             self.timings.clone().await;
-            match self.open(secret, true).await {
-                Err(problem) if problem.reason == Reason::Revised => window().location().reload().unwrap_or(()),
-                Err(problem) => self.refuse(problem),
-                Ok(()) => {}
+            let Err(problem) = self.open(secret.clone(), true).await else { return };
+            self.keeper.forget_refused(&secret);
+            if problem.reason == Reason::Revised {
+                window().location().reload().ok();
+            } else {
+                self.refuse(problem);
             }
         });
     }

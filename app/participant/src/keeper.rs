@@ -149,6 +149,15 @@ impl Keeper {
         window().history().and_then(|history| history.replace_state_with_url(&secret.into(), "", Some(&address))).ok();
     }
 
+    /// So that a session that was never made is offered to nobody. An ID's secret may have one, and stays.
+    pub fn forget_refused(&self, secret: &str) {
+        if self.id().is_none() {
+            let stored = get(&self.key("secret")).unwrap_or_default();
+            let others = Vec::from_iter(stored.lines().filter(|line| !line.starts_with(secret)));
+            set(&self.key("secret"), Some(&others.join("\n")));
+        }
+    }
+
     pub fn resume_link(&self, secret: &str) -> String {
         let location = window().location();
         // The query stays, since a browser files the secret under the participant's ID.

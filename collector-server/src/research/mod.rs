@@ -55,10 +55,8 @@ pub async fn add_study(
     let refuse = |reason, message: String| Err(Problem::new(reason, message).into());
     match (tx.lock_study(name).await?, replace) {
         (Some(stored), Replace::Never(_)) if stored.definition == *definition => {}
-        // In the dashboard a change of comments is a revision too, so that two colleagues cannot undo each other's.
-        (Some(stored), Replace::Always) if stored.definition == *definition => tx.set_study_file(&stored, file).await?,
-        (Some(stored), Replace::Revision(_))
-            if stored.definition == *definition && tx.has_study_file(&stored, file).await? => {}
+        // A change of comments is a revision too, so that two colleagues cannot undo each other's.
+        (Some(stored), _) if stored.definition == *definition && tx.adopt_study_file(&stored, file).await? => {}
         (Some(stored), _) if stored.definition.kind != definition.kind => {
             return refuse(
                 Reason::InUse,

@@ -127,19 +127,12 @@ impl Tx {
         tallies(&mut *self.inner, study).await.map(|[present, _]| present)
     }
 
-    /// Whether `file` is that of the current revision, to the letter.
-    pub async fn has_study_file(&mut self, study: &Study, file: &str) -> Result<bool> {
-        let query =
-            sqlx::query("SELECT 1 FROM definitions WHERE file = $1 AND study = $2 AND revision = $3").bind(file);
-        let query = query.bind(&study.definition.name).bind(i64::from(study.revision));
-        Ok(query.fetch_optional(&mut *self.inner).await?.is_some())
-    }
-
-    /// Replaces the file of the current revision with one that differs only in its comments or layout.
-    pub async fn set_study_file(&mut self, study: &Study, file: &str) -> Result<()> {
-        let update = sqlx::query("UPDATE definitions SET file = $1 WHERE study = $2 AND revision = $3").bind(file);
-        update.bind(&study.definition.name).bind(i64::from(study.revision)).execute(&mut *self.inner).await?;
-        Ok(())
+    /// Gives the current revision this file, if it has none. Answers whether it now has this file, to the letter.
+    pub async fn adopt_study_file(&mut self, study: &Study, file: &str) -> Result<bool> {
+        let update =
+            sqlx::query("UPDATE definitions SET file = $1 WHERE study = $2 AND revision = $3 AND file IN ('', $1)");
+        let update = update.bind(file).bind(&study.definition.name).bind(i64::from(study.revision));
+        Ok(update.execute(&mut *self.inner).await?.rows_affected() > 0)
     }
 
     /// Adds a study, which starts `closed` or open, or a new revision of one.

@@ -69,8 +69,11 @@ impl Editor {
     }
 
     fn count_characters(self) {
-        let text = self.text.element.get_untracked().and_then(|element| element.text_content());
-        self.length.set(text.map_or(0, |text| text.chars().count()));
+        let Some(element) = self.text.element.get_untracked() else { return };
+        // Each line after the first is an element of its own.
+        let lines = dom::select_all(&element, ":scope > div, li");
+        let breaks = lines.iter().filter(|line| line.previous_sibling().is_some()).count();
+        self.length.set(element.text_content().unwrap_or_default().chars().count() + breaks);
     }
 
     fn is_too_long(self) -> bool {

@@ -103,27 +103,40 @@ impl RichText {
         self.notice_selection();
     }
 
-    /// How many UTF-16 units of the text lie before each end of the selection.
+    /// How many UTF-16 units and pictures lie before each end of the selection.
     fn selected_characters(self) -> Option<[u32; 2]> {
+        let element = self.element.get_untracked()?;
         let selected = self.selection()?;
         let before = page().create_range().ok()?;
-        before.select_node_contents(&*self.element.get_untracked()?).ok()?;
+        before.select_node_contents(&element).ok()?;
         before.set_end(&selected.start_container().ok()?, selected.start_offset().ok()?).ok()?;
-        let start = before.to_string().length();
-        Some([start, start + selected.to_string().length()])
+        let pictures = dom::select_all(&element, "img");
+        let length = |range: &Range| {
+            let within = pictures.iter().filter(|picture| range.intersects_node(picture) == Ok(true));
+            range.to_string().length() + within.count() as u32
+        };
+        Some([length(&before), length(&before) + length(&selected)])
     }
 
-    /// The text node, and the offset in it, that has `characters` before it.
+    /// The node, and the offset in it, that has `characters` before it.
     fn place_after(self, mut characters: u32) -> Option<(Node, u32)> {
-        const TEXT_NODES: u32 = 4;
-        let walker = page().create_tree_walker_with_what_to_show(&*self.element.get_untracked()?, TEXT_NODES).ok()?;
+        let walker = page().create_tree_walker(&*self.element.get_untracked()?).ok()?;
         loop {
             let node = walker.next_node().ok()??;
-            let length = node.text_content()?.encode_utf16().count() as u32;
-            if characters <= length {
-                return Some((node, characters));
+            if node.node_name() == "IMG" {
+                if characters <= 1 {
+                    let siblings_before =
+                        std::iter::successors(node.previous_sibling(), Node::previous_sibling).count();
+                    return Some((node.parent_node()?, siblings_before as u32 + characters));
+                }
+                characters -= 1;
+            } else if let Some(text) = node.node_value() {
+                let length = text.encode_utf16().count() as u32;
+                if characters <= length {
+                    return Some((node, characters));
+                }
+                characters -= length;
             }
-            characters -= length;
         }
     }
 

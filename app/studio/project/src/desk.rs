@@ -28,6 +28,13 @@ impl Desk {
         own
     }
 
+    /// What Save writes on the page of this kind: the design that is shown there, and the designer's own of the other.
+    pub fn to_save(&self, kind: Kind) -> Project {
+        let mut project = self.own();
+        project.adopt(self.shown.clone(), kind);
+        project
+    }
+
     /// Replaces the designer's own project, and leaves any shared design in front of it.
     pub fn set_own(&mut self, own: Project) {
         let before = std::mem::replace(self, Self::new(own));

@@ -13,18 +13,36 @@ use crate::{Pair, Side};
 
 const EXAMPLE: &str = "New note\nOpen recent\nSave\nShare\nMove to folder\nPrint\nSettings\nSign out";
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct MenuDesign {
     /// As typed: a label on each line, and `-` between groups.
     pub text: String,
     pub organisation: Organisation,
     /// How often each label is chosen. One that is absent counts 1.
     pub uses: BTreeMap<String, f32>,
+    #[serde(skip)]
+    retyping: Option<Retyping>,
+}
+
+/// An item whose label is being changed key by key.
+#[derive(Debug, Clone)]
+struct Retyping {
+    index: usize,
+    /// The count that it had at first, if it had one.
+    uses: Option<f32>,
+    /// The label that has that count for now.
+    lent_to: Option<String>,
+}
+
+impl PartialEq for MenuDesign {
+    fn eq(&self, other: &Self) -> bool {
+        self.text == other.text && self.organisation == other.organisation && self.uses == other.uses
+    }
 }
 
 impl Default for MenuDesign {
     fn default() -> Self {
-        Self { text: EXAMPLE.into(), organisation: Organisation::Unordered, uses: BTreeMap::new() }
+        Self { text: EXAMPLE.into(), organisation: Organisation::Unordered, uses: BTreeMap::new(), retyping: None }
     }
 }
 
@@ -35,6 +53,7 @@ impl Pair<MenuDesign> {
             let menu = self.get_mut(other);
             if other == side || menu.has(label) {
                 menu.uses.insert(label.into(), uses);
+                menu.retyping = None;
             }
         }
     }
@@ -95,21 +114,35 @@ impl MenuDesign {
         let before = self.items().unwrap_or_default();
         self.text = text;
         let Ok(after) = self.items() else { return };
-        let changed = Vec::from_iter(before.iter().zip(&after).filter(|(old, new)| old.label != new.label));
-        if let [(old, new)] = changed[..]
-            && before.len() == after.len()
-            // A new line may pass through another item's label as it is typed.
-            && !self.has(&old.label)
-            && !self.uses.contains_key(&new.label)
-            && let Some(uses) = self.uses.remove(&old.label)
-        {
-            self.uses.insert(new.label.clone(), uses);
+        let changed =
+            Vec::from_iter((0..before.len().min(after.len())).filter(|&at| before[at].label != after[at].label));
+        match changed[..] {
+            [] if before.len() == after.len() => {}
+            [index] if before.len() == after.len() => self.retype(index, &before[index].label, &after[index].label),
+            _ => self.retyping = None,
         }
         match [&before, &after].map(|items| items.iter().any(|item| item.starts_group)) {
             [false, true] => self.organisation = Organisation::Semantic,
             [true, false] if self.organisation == Organisation::Semantic => self.organisation = Organisation::Unordered,
             _ => {}
         }
+    }
+
+    /// Lends an item's count to each label that it has on the way. The first label keeps it too, since it comes back
+    /// when a new item is typed in front of it and then split off. A label that has a count of its own keeps that.
+    fn retype(&mut self, index: usize, old: &str, new: &str) {
+        let going_on = self.retyping.take().filter(|retyping| retyping.index == index);
+        let uses = match going_on {
+            Some(Retyping { uses, lent_to, .. }) => {
+                self.uses.retain(|label, _| Some(label) != lent_to.as_ref());
+                uses
+            }
+            None => self.uses.get(old).copied().filter(|_| !self.has(old)),
+        };
+        let is_free = !self.uses.contains_key(new) && self.text.lines().filter(|line| line.trim() == new).count() == 1;
+        let lent_to = is_free.then(|| new.to_string());
+        self.uses.extend(lent_to.clone().zip(uses));
+        self.retyping = Some(Retyping { index, uses, lent_to });
     }
 
     fn set_items(&mut self, items: &[Item]) {
@@ -271,6 +304,20 @@ mod tests {
         menu.uses.insert("Copy".into(), 9.0);
         menu.set_text("Cut\nCopy all".into());
         menu.sort_by_use();
-        assert_eq!((menu.text.as_str(), menu.uses.len(), menu.uses["Copy all"]), ("Copy all\nCut", 1, 9.0));
+        assert_eq!((menu.text.as_str(), menu.uses["Copy all"]), ("Copy all\nCut", 9.0));
+    }
+
+    #[test]
+    fn a_count_outlives_typing_in_front_of_its_label_and_a_retyping_by_way_of_another() {
+        let uses_after = |typed: &str, rest: &str| {
+            let mut menu = menu("Open\nSave");
+            menu.uses = [("Open".into(), 5.0), ("Save".into(), 900.0)].into();
+            for length in 1..=typed.len() {
+                menu.set_text(format!("Open\n{}{rest}", &typed[..length]));
+            }
+            Vec::from_iter(menu.items().unwrap().iter().map(|item| item.uses))
+        };
+        assert_eq!(uses_after("Save as\n", "Save"), [5.0, 1.0, 900.0]);
+        assert_eq!(uses_after("Open recent", ""), [5.0, 900.0]);
     }
 }

@@ -60,7 +60,7 @@ pub fn bar(studio: Studio, kind: Kind) -> AnyView {
             .disabled(move || !work.can_step(back))
             .does(move || work.step(back))
     };
-    let save = move || dom::download("design.tapsight.json", untrack(|| work.with(Project::write)).as_bytes());
+    let save = move || dom::download("design.tapsight.json", work.file(kind).as_bytes());
     view! {
         <div class="project-bar">
             {step("undo", "Undo", lu::LuUndo2, true)}

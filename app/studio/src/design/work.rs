@@ -92,6 +92,10 @@ impl Work {
         self.desk.read().is_shared(kind)
     }
 
+    pub fn file(self, kind: Kind) -> String {
+        self.desk.read_untracked().to_save(kind).write()
+    }
+
     pub fn with<T>(self, read: impl FnOnce(&Project) -> T) -> T {
         read(&self.desk.read().shown)
     }

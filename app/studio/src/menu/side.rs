@@ -32,7 +32,11 @@ fn adopt(page: Page, sheet: Sheet, count_column: Option<&str>) {
         Err(cause) => return page.studio.notices.fault(format!("{}: {cause}", sheet.name)),
     };
     let labels = counted(list.items.len(), "label", "labels");
-    let uses = if list.has_counts { " with their uses" } else { "" };
+    let uses = match (list.has_counts, page.designs.are_two.try_get_untracked()) {
+        (true, Some(true)) => " with their uses, which hold in both designs",
+        (true, _) => " with their uses",
+        (false, _) => "",
+    };
     page.studio.notices.tell(format!("Read {labels}{uses}. {}", list.notes.join(" ")));
     page.studio.work.edit(|project| project.menus.set_list(sheet.side, &list));
     page.sheet.try_set((list.count_columns.len() > 1).then_some(Sheet { count_columns: list.count_columns, ..sheet }));

@@ -18,16 +18,25 @@ use crate::ui::{counted, files, sentence};
 
 /// Saves the draft, and goes to its study. `revises` is the revision that it follows.
 async fn save(studio: Studio, draft: Draft, revises: Option<u32>) -> Result<(), String> {
-    let name = studio.client.add_study(draft.text.get_untracked(), revises).await?;
-    draft.forget();
+    let text = draft.text.get_untracked();
+    let name = studio.client.add_study(text.clone(), revises).await?;
     let detail = studio.client.get::<StudyDetail>(&format!("research/studies/{}", encoded(&name))).await;
-    studio.notices.tell(match (revises, detail.map(|detail| detail.overview.state())) {
+    let state = detail.as_ref().map(|detail| detail.overview.state());
+    // The server takes the same design again without complaint, and keeps the file that it has.
+    if let (None, Ok(state), Ok(true)) = (revises, state, detail.as_ref().map(|detail| detail.file != text)) {
+        return Err(format!("This study exists already, and is {state}. Change its comments under its Design."));
+    }
+    draft.forget();
+    studio.notices.tell(match (revises, state) {
         (Some(_), _) => "Saved. Sessions that have begun keep the design that they began under.".into(),
         (None, Ok("closed")) => "The study is saved, and closed. Pilot it, and open it when it is ready.".into(),
         (None, Ok(state)) => format!("This study exists already, and is {state}."),
         (None, Err(_)) => "The study is saved.".into(),
     });
-    studio.route.go(Tab::Studies, &format!("?study={name}"));
+    // Someone who has left the editor meanwhile stays where they went.
+    if !draft.text.is_disposed() {
+        studio.route.go(Tab::Studies, &format!("?study={name}"));
+    }
     Ok(())
 }
 
@@ -71,10 +80,15 @@ fn editor(studio: Studio, draft: Draft, name: String) -> AnyView {
     Effect::watch(move || (text.track(), draft.original.track()), move |_, _, _| refusal.set(None), false);
     let read = Memo::new(move |_| Definition::read(&text.read()));
     let is_same_study = Memo::new(move |_| read.read().as_ref().is_ok_and(|study| study.name == name));
+    let is_saving = RwSignal::new(false);
     let save = move || {
+        if std::mem::replace(&mut *is_saving.write(), true) {
+            return;
+        }
         let revises = draft.original.read_untracked().revision.filter(|_| is_same_study.get_untracked());
         wasm_bindgen_futures::spawn_local(async move {
             refusal.try_set(save(studio, draft, revises).await.err());
+            is_saving.try_set(false);
         });
     };
     let replaced = RwSignal::new(None::<String>);
@@ -140,7 +154,7 @@ fn editor(studio: Studio, draft: Draft, name: String) -> AnyView {
         </div>
         <div class="source">
             <div class="under" aria-hidden="true">{lines}</div>
-            <textarea aria-label="The study file" spellcheck="false" autocapitalize="off" data-source bind:value=text></textarea>
+            <textarea aria-label="The study file" spellcheck="false" autocapitalize="off" data-source readonly=is_saving bind:value=text></textarea>
         </div>
         <div class="heading sticky">
             <div>{fault(Signal::derive(move || read.get().err().map(|cause| sentence(&cause.to_string())).or(refusal.get())))} {outline}</div>

@@ -157,7 +157,11 @@ fn read_table(table: Table) -> Result<List, ReadError> {
     if let Some(index) = position_of_total(&entries) {
         notes.push(format!("The total on line {} was left out.", entries.remove(index).line));
     }
-    check_length(entries.len())?;
+    // A first row with a faulty count is taken for the header, which the notes say.
+    check_length(entries.len()).map_err(|cause| match notes.is_empty() {
+        true => cause,
+        false => ReadError::File(format!("{cause}. {}", notes.join(" "))),
+    })?;
     for (index, Entry { line, label, .. }) in entries.iter().enumerate() {
         if label.is_empty() {
             return Err(ReadError::Line { line: *line, cause: "it has no label".into() });

@@ -127,6 +127,9 @@ impl Cells {
         let measures = |predictor: Predictor| {
             let [target_r2, menu_r2, rmse_ms, mae_ms] =
                 std::array::from_fn(|measure| jackknife.estimate(|all| all[predictor as usize][measure]));
+            // No R² is over 1.
+            let [target_r2, menu_r2] =
+                [target_r2, menu_r2].map(|r2| r2.map(|r2| Estimate { high: r2.high.min(1.0), ..r2 }));
             (predictor, Measures { target_r2, menu_r2, rmse_ms, mae_ms })
         };
         Scores {
