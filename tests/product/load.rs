@@ -72,6 +72,8 @@ async fn benchmark_long_sessions() {
         server.command("session attach s long gaze.csv --offset-ms 0").ok();
         let [participant_mb, researcher_mb] = open_four_times(&mut server, &request).await;
 
+        assert!(participant_mb < 120 && researcher_mb < 800, "{participant_mb} and {researcher_mb} MB");
+
         let began = Instant::now();
         server.restart();
         while research::<Value>(&server, Method::GET, "studies/s/figures", Value::Null).await.unwrap()["unread"] != 0 {
