@@ -45,6 +45,23 @@ async fn a_trial_of_ten_minutes_stays_in_the_export_and_moves_the_mean_predictio
 }
 
 #[tokio::test]
+async fn someone_who_leaves_after_five_quick_taps_does_not_spoil_the_model() {
+    let server = Server::with_study("kind = 'menu'\nlengths = [8]\nblocks = 8").await;
+    server.command(&format!("simulate s --url {} --participants 10", server.url)).ok();
+    server.export("s");
+    let taps = (1..=5).map(|trial| format!("quick,{trial},unordered,touch,8,{trial},{}\n", 150 + trial));
+    let header = "participant,trial,organisation,input,menu_length,target_position,time_ms\n";
+    server.write("quick.csv", header.to_string() + &String::from_iter(taps));
+    let [clean, spoiled] = ["export", "export quick.csv"].map(|data| {
+        tapsight(server.path(), &format!("train menu {data} --from shipped --out model")).ok();
+        let report = tapsight(server.path(), "evaluate menu export --model model --json").ok();
+        let report: serde_json::Value = serde_json::from_str(&report).unwrap();
+        report["overall"]["model"]["target_r2"]["value"].as_f64().unwrap()
+    });
+    assert!(spoiled > clean - 0.1, "{spoiled} against {clean}");
+}
+
+#[tokio::test]
 async fn odd_menu_sessions_leave_their_export_readable() {
     let server = Server::with_study(SHORT_MENU).await;
     for delay_ms in [0.0, 0.0, 0.0, 86_400_000.0, 1e306, -1e9] {

@@ -1,4 +1,4 @@
-//! The paper's loss (Li et al., Eq. 3), and our two corrections to the times that go into it.
+//! The paper's loss (Li et al., Eq. 3), and our corrections to the times and weights that go into it.
 
 use std::collections::BTreeMap;
 
@@ -9,6 +9,11 @@ use super::network::FLOOR_MS;
 
 /// How much of a person's own pace is taken out of their times.
 const PACE_FORGIVEN: f32 = 0.8;
+
+/// Fewer times than this say little about how much a person varies.
+const ENOUGH_TIMES: usize = 20;
+/// How many times the median weight a sequence may have. Within a table of the reference data, the most is 7.
+const MOST_WEIGHT: f32 = 10.0;
 
 #[derive(Clone, Copy)]
 pub struct Example<'a> {
@@ -27,10 +32,22 @@ pub fn examples<'a>(sequences: impl IntoIterator<Item = &'a Sequence>) -> Vec<Ex
         let count = sequence.times_ms().count().max(1) as f32;
         let mean_ms = sequence.times_ms().sum::<f32>() / count;
         let squares: f32 = sequence.times_ms().map(|time_ms| (time_ms - mean_ms).powi(2)).sum();
-        let least = count.max(20.0) * (0.1 * mean_ms).powi(2);
+        let least = count.max(ENOUGH_TIMES as f32) * (0.1 * mean_ms).powi(2);
         Example { trials: &sequence.trials, weight: 1.0 / squares.max(least).max(1.0), scale: 1.0, forgiven: 0.0 }
     };
     sequences.into_iter().map(example).collect()
+}
+
+/// Keeps someone who left after a few trials, or who tapped without looking, from outweighing everyone else.
+fn limit_weights(examples: &mut [Example]) {
+    let is_long = |example: &Example| example.trials.iter().filter(|it| it.time_ms.is_some()).count() >= ENOUGH_TIMES;
+    let mut weights = Vec::from_iter(examples.iter().filter(|it| is_long(it)).map(|it| it.weight));
+    weights.sort_by(f32::total_cmp);
+    let Some(&median) = weights.get(weights.len().saturating_sub(1) / 2) else { return };
+    for example in examples {
+        let most = if is_long(example) { MOST_WEIGHT * median } else { median };
+        example.weight = example.weight.min(most);
+    }
 }
 
 /// Ours, for people's times.
@@ -41,6 +58,7 @@ pub fn examples<'a>(sequences: impl IntoIterator<Item = &'a Sequence>) -> Vec<Ex
 /// And no model can know a person's own pace. Left in, it teaches the network to recognise people, and among a few
 /// held-out people it decides when training stops.
 pub fn correct(examples: &mut [Example]) {
+    limit_weights(examples);
     let kind = |example: &Example| example.trials[0].menu.kind(example.trials[0].input);
     let mut sums: BTreeMap<MenuKind, [f64; 4]> = BTreeMap::new();
     for example in examples.iter() {
