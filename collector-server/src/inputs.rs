@@ -169,11 +169,20 @@ pub fn menu_model(folder: Option<&Path>) -> Result<(MenuModel, ModelFiles)> {
 pub fn attention_model(folder: Option<&Path>, method: Option<Method>) -> Result<(AttentionModel, ModelFiles)> {
     let methods = method.map_or(Method::ALL.to_vec(), |method| vec![method]);
     model(folder, &Vec::from_iter(methods.iter().flat_map(|&method| attention::files(method)).copied()), |files| {
-        for method in attention::methods(&files).into_iter().filter(|_| folder.is_some()) {
-            AttentionModel::load(&files, method)?.verify(&files)?;
+        let load = |method: Method| {
+            let mut model = AttentionModel::load(&files, method)?;
+            if folder.is_some() {
+                model.verify(&files)?;
+            }
+            Ok::<_, tapsight_predict::Error>(model)
+        };
+        let present = attention::methods(&files);
+        let best = load(present.first().copied().unwrap_or(methods[0]))?;
+        // The caller gets the other methods' files too, so those of a folder are checked as well.
+        for &other in present.iter().skip(1).filter(|_| folder.is_some()) {
+            load(other)?;
         }
-        let best = attention::methods(&files).first().copied().unwrap_or(methods[0]);
-        Ok((AttentionModel::load(&files, best)?, files))
+        Ok((best, files))
     })
 }
 

@@ -86,6 +86,7 @@ async fn withdrawn_full_and_closed_pages_say_what_to_do_about_the_recruiter() {
 
     phone.go(&server.link("s/more")).await;
     assert_eq!(phone.text("h1").await, "This link does not work");
+    phone.screenshot("phone-not-found").await;
 }
 
 #[tokio::test]

@@ -142,6 +142,8 @@ async fn r3_of_two_tabs_one_goes_on_and_the_other_says_why_it_stopped() {
     phone.client.switch_to_window(second).await.unwrap();
     phone.resize(375, 550).await;
     phone.go(&server.link("s")).await;
+    phone.wait_for("resume").await;
+    phone.screenshot("phone-who-is-this").await;
     phone.claim().await;
     phone.trials(2).await;
 

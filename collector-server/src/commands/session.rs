@@ -127,7 +127,7 @@ impl Command {
             }),
             Self::Payments(named) => named.place.with_store(false, async |store| {
                 let mut people = summaries(store, &named.study).await?;
-                people.retain(|(session, _)| !session.facts.simulated && !session.facts.pilot);
+                people.retain(|(session, _)| session.facts.is_participant());
                 let sessions = Vec::from_iter(people.iter().map(|(session, _)| session));
                 let completions = Completions::load(store, &named.study, &sessions).await?;
                 print(BYTE_ORDER_MARK)?;

@@ -47,7 +47,7 @@ fn mean([count, sum, squares]: [f64; 3]) -> Option<Mean> {
 pub fn figures(reading: &Reading, revisions: &BTreeMap<u32, Definition>, rehearsal: bool) -> Figures {
     let wanted = reading.sessions.iter().filter(|(session, _)| {
         let facts = &session.facts;
-        (facts.simulated || facts.pilot) == rehearsal && facts.excluded.is_none() && session.status != Status::Withdrawn
+        facts.is_participant() != rehearsal && facts.excluded.is_none() && session.status != Status::Withdrawn
     });
     let read = Vec::from_iter(wanted.clone().filter_map(|(session, digest)| Some((session, digest.as_ref()?))));
     let mut sums: BTreeMap<_, Vec<[f64; 3]>> = BTreeMap::new();

@@ -33,6 +33,7 @@ const RUNS: Part = Part {
     emptied: Some("session = '', page_load = 0, first_number = 0, arrival = random(), body = ''"),
 };
 const GAZE: Part = Part { table: "gaze", emptied: Some("session = '', recording = hex(randomblob(8)), body = ''") };
+const CREDENTIALS: Part = Part { table: "credentials", emptied: None };
 const OTHER_PARTS: [Part; 5] = [
     Part {
         table: "identities",
@@ -42,7 +43,7 @@ const OTHER_PARTS: [Part; 5] = [
     },
     Part { table: "exclusions", emptied: Some("session = hex(randomblob(8)), reason = ''") },
     Part { table: "loads", emptied: None },
-    Part { table: "credentials", emptied: None },
+    CREDENTIALS,
     Part { table: "plans", emptied: None },
 ];
 
@@ -52,7 +53,7 @@ impl Store {
         let id = &session.facts.id;
         let mut tx = self.begin().await?;
         // From here on it takes no upload, and is out of the results.
-        self.remove(&mut tx, Part { table: "credentials", emptied: None }, id, "").await?;
+        self.remove(&mut tx, CREDENTIALS, id, "").await?;
         tx.exclude(id, BEING_DELETED).await?;
         tx.commit().await?;
         self.erase_events(id).await?;
@@ -60,7 +61,7 @@ impl Store {
         let mut tx = self.begin().await?;
         tx.lock_study(&session.study).await?;
         let deleted = sqlx::query("DELETE FROM sessions WHERE id = $1").bind(id).execute(&mut *tx.inner).await?;
-        let held_a_place = deleted.rows_affected() > 0 && !session.facts.simulated && !session.facts.pilot;
+        let held_a_place = deleted.rows_affected() > 0 && session.facts.is_participant();
         let count = sqlx::query("UPDATE studies SET sessions = sessions - $1 WHERE name = $2");
         count.bind(i64::from(held_a_place)).bind(&session.study).execute(&mut *tx.inner).await?;
         for part in OTHER_PARTS {

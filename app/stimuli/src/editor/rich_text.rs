@@ -92,12 +92,10 @@ impl RichText {
         if !in_a_line {
             self.resume();
         }
-        let before = self.selected_characters();
-        page().exec_command_with_show_ui_and_value(command, false, value).ok();
         // Chromium puts the caret at the start of a line that it makes a list of.
-        if let Some(before) =
-            before.filter(|&before| command.ends_with("List") && self.selected_characters() != Some(before))
-        {
+        let before = if command.ends_with("List") { self.selected_characters() } else { None };
+        page().exec_command_with_show_ui_and_value(command, false, value).ok();
+        if let Some(before) = before.filter(|&before| self.selected_characters() != Some(before)) {
             self.select_characters(before);
         }
         self.notice_selection();

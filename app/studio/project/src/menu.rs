@@ -304,7 +304,8 @@ mod tests {
         menu.uses.insert("Copy".into(), 9.0);
         menu.set_text("Cut\nCopy all".into());
         menu.sort_by_use();
-        assert_eq!((menu.text.as_str(), menu.uses["Copy all"]), ("Copy all\nCut", 9.0));
+        // The first label keeps its count too.
+        assert_eq!((menu.text.as_str(), menu.uses.len(), menu.uses["Copy all"]), ("Copy all\nCut", 2, 9.0));
     }
 
     #[test]

@@ -32,9 +32,13 @@ pub struct Facts {
 }
 
 impl Facts {
+    /// Whether it is neither simulated nor a pilot.
+    pub fn is_participant(&self) -> bool {
+        !self.simulated && !self.pilot
+    }
     /// Whether it is a participant's, and not excluded.
     pub fn counts(&self) -> bool {
-        !self.simulated && !self.pilot && self.excluded.is_none()
+        self.is_participant() && self.excluded.is_none()
     }
 }
 

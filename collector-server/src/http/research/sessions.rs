@@ -75,7 +75,7 @@ pub async fn list(
         is_found
             && match listing.only {
                 Filter::All => true,
-                Filter::Participants => !session.facts.simulated && !session.facts.pilot,
+                Filter::Participants => session.facts.is_participant(),
                 Filter::Flagged => digest.as_ref().is_some_and(|digest| !digest.summary.flags.is_empty()),
                 Filter::Unfinished => session.status == Status::Unfinished,
                 Filter::LeftOut => !session.facts.counts() || session.status == Status::Withdrawn,
