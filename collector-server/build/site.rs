@@ -37,7 +37,8 @@ impl Site {
     /// The files go in the folder `page`, to which `base` leads from the page's address.
     pub fn page(&mut self, source: &Path, page: &str, base: &str, bound: Bound) -> Result<()> {
         let public = source.parent().context("a file lies in a folder")?;
-        let (mut html, mut styles) = (String::new(), String::new());
+        let mut html = String::new();
+        let mut styles = String::new();
         let name = bound.name;
         for line in fs::read_to_string(source)?.lines() {
             let href =

@@ -69,8 +69,10 @@ fn turn_off_reference_types(module: &mut [u8]) -> Result<()> {
 }
 
 pub fn bind(folder: &Path, name: &'static str, host: Host) -> Result<Bound> {
-    let (input, out) = (folder.join(format!("{name}.wasm")), folder.join("bound"));
-    let (script, module) = (out.join(format!("{name}.js")), out.join(format!("{name}_bg.wasm")));
+    let input = folder.join(format!("{name}.wasm"));
+    let out = folder.join("bound");
+    let script = out.join(format!("{name}.js"));
+    let module = out.join(format!("{name}_bg.wasm"));
     let modified = |file: &Path| file.metadata().and_then(|metadata| metadata.modified()).ok();
     if modified(&script).min(modified(&module)) <= modified(&input) {
         let mut bindgen = Bindgen::new();

@@ -110,7 +110,8 @@ async fn newcomer(
     actor: Actor,
     within_rate: impl FnOnce() -> bool,
 ) -> Result<String, Refusal> {
-    let (definition, identity) = (&study.definition, &request.identity);
+    let definition = &study.definition;
+    let identity = &request.identity;
     if let Some(message) = identity.refusal(definition.recruiter.service).filter(|_| actor != Actor::Program) {
         return Err(Problem::new(Reason::BadLink, message).into());
     }

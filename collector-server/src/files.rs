@@ -12,7 +12,8 @@ use crate::limits::FILE_BYTES;
 pub fn read(path: &Path) -> Result<Vec<u8>> {
     let read = || {
         let too_large = format!("a file may have at most {} GiB", FILE_BYTES >> 30);
-        let (file, mut bytes) = (fs::File::open(path)?, Vec::new());
+        let file = fs::File::open(path)?;
+        let mut bytes = Vec::new();
         ensure!(file.metadata()?.len() <= FILE_BYTES, too_large);
         // A pipe has no length to go by.
         ensure!(file.take(FILE_BYTES + 1).read_to_end(&mut bytes)? as u64 <= FILE_BYTES, too_large);

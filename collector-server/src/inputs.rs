@@ -57,7 +57,8 @@ pub fn table_files(input: &Path) -> Result<Vec<PathBuf>> {
 
 /// A file given twice counts once.
 fn all_files(inputs: &[PathBuf], find: impl Fn(&Path) -> Result<Vec<PathBuf>>) -> Result<Vec<PathBuf>> {
-    let (mut all, mut seen) = (Vec::new(), HashSet::new());
+    let mut all = Vec::new();
+    let mut seen = HashSet::new();
     for input in inputs {
         all.extend(
             find(input)?.into_iter().filter(|file| seen.insert(file.canonicalize().unwrap_or_else(|_| file.clone()))),

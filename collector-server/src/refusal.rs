@@ -35,7 +35,8 @@ pub fn unavailable() -> Problem {
 }
 
 pub fn session_too_large() -> Problem {
-    let (events, mebibytes) = (crate::limits::EVENTS_IN_SESSION, crate::limits::BYTES_IN_SESSION >> 20);
+    let events = crate::limits::EVENTS_IN_SESSION;
+    let mebibytes = crate::limits::BYTES_IN_SESSION >> 20;
     Problem::new(Reason::TooLarge, format!("A session may hold at most {events} events and {mebibytes} MiB."))
 }
 

@@ -38,7 +38,8 @@ fn derive(upload: Upload) {
     for batch in upload.batches.into_iter().filter(|batch| batch.first < 5_000_000) {
         events.extend((batch.first..).zip(batch.events).map(|(number, timed)| Stored::new(batch.load, number, timed)));
     }
-    let (log, facts) = (Log::new(events, 2), Facts::default());
+    let log = Log::new(events, 2);
+    let facts = Facts::default();
     for kind in Kind::ALL {
         let study = Definition {
             kind,

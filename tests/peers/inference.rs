@@ -48,8 +48,8 @@ impl Folder {
     }
 
     pub fn menu(&self, labels: Vec<String>, targets: Vec<usize>) -> Job {
-        let (mut model, menu) =
-            (MenuModel::load(&self.0).unwrap(), Arc::new(Menu { labels, organisation: Organisation::Unordered }));
+        let mut model = MenuModel::load(&self.0).unwrap();
+        let menu = Arc::new(Menu { labels, organisation: Organisation::Unordered });
         let trial = |target| Trial { menu: menu.clone(), input: Input::Touch, target, block: 1, time_ms: None };
         let trials: Vec<Trial> = targets.into_iter().map(trial).collect();
         Job(Box::new(move || model.predict(&[&trials]).unwrap().remove(0)))
@@ -57,8 +57,8 @@ impl Folder {
 
     /// Of the paper's offline model.
     pub fn frame(&self, recording: &str, t_ms: f64) -> Job {
-        let (mut model, recording) =
-            (AttentionModel::load(&self.0, Method::Paper).unwrap(), Recording::read(recording.as_bytes()).unwrap());
+        let mut model = AttentionModel::load(&self.0, Method::Paper).unwrap();
+        let recording = Recording::read(recording.as_bytes()).unwrap();
         Job(Box::new(move || {
             model.map_at(&Features::new(&recording), Mode::Offline, t_ms).unwrap().into_raw_vec_and_offset().0
         }))

@@ -15,8 +15,8 @@ use crate::support::*;
 #[tokio::test]
 async fn every_route_refuses_no_credential_and_another_sessions() {
     let server = Server::with_study(&format!("{SHORT_MENU}[recruiter]\ncompletion_code = 'EARNED77'")).await;
-    let (victim, other) =
-        (Page::open(&server.url, "s", &consent(Some("victim77"))).await.unwrap(), Page::new(&server.url, "s").await);
+    let victim = Page::open(&server.url, "s", &consent(Some("victim77"))).await.unwrap();
+    let other = Page::new(&server.url, "s").await;
     victim.complete().await;
     let before = server.export("s").events(&victim.ticket.session);
 
@@ -180,7 +180,8 @@ async fn a_lecture_hall_gets_in_a_flood_does_not_and_no_address_is_stored() {
         let url = format!("{}/api/studies/s/sessions", server.url);
         api::answer::<Opened>(api::client().post(url).header("x-forwarded-for", client).json(request)).await
     };
-    let (first, mut admitted) = (consent(None), 1);
+    let first = consent(None);
+    let mut admitted = 1;
     open("198.51.100.7", &first).await.unwrap();
     let refusal = loop {
         match open(&format!("203.0.113.{}, 198.51.100.7", admitted % 250), &consent(None)).await {

@@ -26,14 +26,17 @@ fn shipped(method: Method) -> AttentionModel {
 
 #[test]
 fn the_metrics_agree_with_pysaliency_also_on_ties_and_flat_maps() {
-    let (mut rng, mut cases, mut ours) = (ChaCha8Rng::seed_from_u64(1), Vec::new(), Vec::new());
+    let mut rng = ChaCha8Rng::seed_from_u64(1);
+    let mut cases = Vec::new();
+    let mut ours = Vec::new();
     for (levels, lowest, fixations) in
         [(1, 1, 5), (1, 0, 1), (2, 0, 6), (5, -2, 40), (1000, 0, 1), (1000, -300, 25), (100_000, 0, 200)]
     {
         let map = Array2::from_shape_fn((9, 13), |_| (lowest + rng.random_range(0..levels)) as f32 / 8.0);
         let truth = Array2::from_shape_fn((9, 13), |_| rng.random_range(0..50) as f32);
         let fixated = Vec::from_iter((0..fixations).map(|_| (rng.random_range(0..9), rng.random_range(0..13))));
-        let (auc, nss) = (metrics::auc(map.view(), &fixated), metrics::nss(map.view(), &fixated));
+        let auc = metrics::auc(map.view(), &fixated);
+        let nss = metrics::nss(map.view(), &fixated);
         ours.push([
             nss,
             auc.judd,
@@ -65,8 +68,9 @@ fn no_online_map_changes_with_the_future_the_length_or_the_gaze() {
         other.mouse.iter_mut().filter(|sample| sample.0 > now_ms).for_each(|sample| sample.1 = 5.0);
         other.caret.retain(|sample| sample.0 <= now_ms);
         other.focus.retain(|sample| sample.0 <= now_ms);
-        (other.keys, other.clicks, other.scroll) =
-            (vec![now_ms + 1.0], vec![(now_ms + 1.0, 9.0, 9.0)], vec![(now_ms + 1.0, 200.0)]);
+        other.keys = vec![now_ms + 1.0];
+        other.clicks = vec![(now_ms + 1.0, 9.0, 9.0)];
+        other.scroll = vec![(now_ms + 1.0, 200.0)];
         other.regions[0].until_ms = Some(now_ms + 1.0);
         other.regions.push(Region { group: Group::Window, from_ms: Some(now_ms + 1.0), ..other.regions[1].clone() });
         let mut model = shipped(method);
@@ -91,7 +95,8 @@ fn in_an_editor_maps_are_probabilities_and_follow_the_input_used_last_as_the_car
     for (seed, application) in (1..).zip(Application::ALL) {
         let mut recording = editor(application, seed);
         let area = |wanted| recording.boxes_at(0.0).find(|(group, _)| *group == wanted).unwrap().1;
-        let (content, finish) = (area(Group::Content), area(Group::Finish).centre());
+        let content = area(Group::Content);
+        let finish = area(Group::Finish).centre();
         let glide = |from_ms: f64, from: Point, to: Point| {
             (0..=40u8).map(move |step| {
                 let part = f32::from(step) / 40.0;
@@ -155,7 +160,8 @@ fn odd_people(folder: &Path, people: std::ops::Range<u64>) {
         );
         let mut recording = Recording { duration_ms: 30_000.0, simulated: true, ..empty };
         for t_ms in (0..60).map(|step| f64::from(step) * 499.0 + person as f64) {
-            let (x, y) = (rng.random_range(60.0..380.0), rng.random_range(20.0..280.0));
+            let x = rng.random_range(60.0..380.0);
+            let y = rng.random_range(20.0..280.0);
             recording.mouse.push((t_ms, x, y));
             recording.fixations.push((t_ms, 400.0, x - 40.0, y));
         }
@@ -270,7 +276,8 @@ fn reference_people_left_out_get_twice_the_papers_online_nss_from_the_mixture() 
 #[ignore = "a benchmark"]
 fn benchmark_an_online_frame_through_an_hour() {
     for method in Method::ALL {
-        let (mut model, mut recording) = (shipped(method), editor(Application::Blog, 1));
+        let mut model = shipped(method);
+        let mut recording = editor(Application::Blog, 1);
         for minute in 1..=60u32 {
             for t_ms in (0..7200).map(|sample| (f64::from(minute - 1) + f64::from(sample) / 7200.0) * 60_000.0) {
                 recording.mouse.push((t_ms, (t_ms % 1400.0) as f32, (t_ms % 890.0) as f32));
@@ -300,8 +307,8 @@ fn benchmark_reference_data_trains_both_attention_methods() {
     let data = reference("attention");
     let out = tempfile::tempdir().unwrap();
     for method in Method::ALL {
-        let (began, mut command) =
-            (Instant::now(), tapsight(out.path(), &format!("train attention --method {method} --out model")));
+        let began = Instant::now();
+        let mut command = tapsight(out.path(), &format!("train attention --method {method} --out model"));
         command.arg(&data);
         let (_, peak_mb) = with_peak_memory(command);
         println!("training {method} on all reference data: {:.0} s, {peak_mb} MB", began.elapsed().as_secs_f64());

@@ -86,7 +86,8 @@ async fn two_menus_go_from_the_studio_through_a_study_to_a_model_that_the_studio
 
 #[tokio::test]
 async fn a_study_is_written_with_errors_in_place_piloted_while_closed_and_revised() {
-    let (server, browser) = (Server::start().await, Browser::desktop().await);
+    let server = Server::start().await;
+    let browser = Browser::desktop().await;
     browser.go(&format!("{}/studio/studies", server.url)).await;
     browser.press("[type=password]").await;
     browser.keys(&format!("wrong{}", Key::Enter)).await;
@@ -116,7 +117,8 @@ async fn a_study_is_written_with_errors_in_place_piloted_while_closed_and_revise
 
     browser.act_on("pilot").await;
     browser.area("[data-pilot]").await;
-    let (link, phone): (String, _) = (browser.eval("$('[data-pilot]').href").await, Browser::phone().await);
+    let link: String = browser.eval("$('[data-pilot]').href").await;
+    let phone: _ = Browser::phone().await;
     phone.go(&format!("{link}0")).await;
     assert_eq!(phone.read_on().await, "blocked", "a made-up pilot's ID opens no closed study");
     phone.go(&link).await;
@@ -138,7 +140,8 @@ async fn a_study_is_written_with_errors_in_place_piloted_while_closed_and_revise
 
 #[tokio::test]
 async fn behind_an_address_that_others_reach_the_qr_code_holds_the_link() {
-    let (server, browser) = (Server::start().await, Browser::desktop().await);
+    let server = Server::start().await;
+    let browser = Browser::desktop().await;
     let url = server.url.replace("127.0.0.1", browser::LAB_HOST);
     browser.go(&format!("{url}/studio/studies?study=menu#token={TOKEN}")).await;
     let area = browser.area(".qr").await;

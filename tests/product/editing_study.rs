@@ -100,7 +100,8 @@ async fn no_group_of_the_thirty_layouts_overlaps_another_or_leaves_the_screen() 
         for (width, height) in [(1920, 1200), (1920, 1080), (1366, 768), (1280, 720)] {
             desktop.resize(width, height).await;
             desktop.wait(&format!("box($('.editor')).join() == '0,0,{width},{height}'")).await;
-            let (groups, screen) = (desktop.groups().await, ScreenBox::between(0.0, 0.0, width as f32, height as f32));
+            let groups = desktop.groups().await;
+            let screen = ScreenBox::between(0.0, 0.0, width as f32, height as f32);
             for (index, (name, area)) in groups.iter().enumerate() {
                 assert_eq!(area.intersection(screen), Some(*area), "{name} in task {task}");
                 assert!(
@@ -222,10 +223,8 @@ async fn a_task_can_be_done_by_keyboard_alone() {
 
 #[tokio::test]
 async fn the_procedure_has_hints_timed_breaks_full_screen_and_a_rating() {
-    let (server, desktop) = (
-        Server::with_study("kind = 'editing'\nrounds = 2\ntasks_per_round = [1]\nbreak_seconds = 3").await,
-        Browser::desktop().await,
-    );
+    let server = Server::with_study("kind = 'editing'\nrounds = 2\ntasks_per_round = [1]\nbreak_seconds = 3").await;
+    let desktop = Browser::desktop().await;
     desktop.go(&server.link("s")).await;
     let screens = ["consent", "instructions", "break", "hint", "editor", "break", "hint", "editor", "questions"];
     for (index, screen) in screens.into_iter().enumerate() {

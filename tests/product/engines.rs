@@ -7,7 +7,8 @@ use crate::support::studio::READY;
 use crate::support::*;
 
 async fn everything_runs(engine: Engine) {
-    let (server, browser) = (Server::with_study(SHORT_MENU).await, Browser::start(engine).await);
+    let server = Server::with_study(SHORT_MENU).await;
+    let browser = Browser::start(engine).await;
     browser.client.set_window_size(1400, 900).await.unwrap();
     browser.go(&server.link("s")).await;
     browser.trials(3).await;

@@ -44,7 +44,8 @@ async fn d1_nothing_is_lost_or_doubled_behind_a_bad_proxy_while_servers_are_kill
         _ => Fault::None,
     });
 
-    let (saves, finished) = (Cell::new(0), Cell::new(0));
+    let saves = Cell::new(0);
+    let finished = Cell::new(0);
     let participant = async |_| {
         let request = consent(None);
         let page = insist(async || Page::open(&proxy.url, "s", &request).await).await;
@@ -58,7 +59,8 @@ async fn d1_nothing_is_lost_or_doubled_behind_a_bad_proxy_while_servers_are_kill
         page
     };
     let killer = async {
-        let (mut rng, mut kills) = (ChaCha8Rng::seed_from_u64(1), 0);
+        let mut rng = ChaCha8Rng::seed_from_u64(1);
+        let mut kills = 0;
         while finished.get() < 200 {
             proxy.shared.lock().unwrap().servers = servers.iter().map(|server| server.url.clone()).collect();
             let due = saves.get() + rng.random_range(100..900);
@@ -83,7 +85,8 @@ async fn d1_nothing_is_lost_or_doubled_behind_a_bad_proxy_while_servers_are_kill
 async fn d3_a_full_disk_or_a_database_that_is_down_acknowledges_nothing_until_it_is_mended() {
     let place = Arc::new(Place::new().await);
     // With this signal ignored, a write past the limit on a file's size fails as it does on a full disk.
-    let (serve, mut command) = (place.command("serve --listen 127.0.0.1:0"), Command::new("sh"));
+    let serve = place.command("serve --listen 127.0.0.1:0");
+    let mut command = Command::new("sh");
     command.args(["-c", "trap '' XFSZ; exec \"$@\"", "sh"]).arg(serve.get_program()).args(serve.get_args());
     command.current_dir(place.path()).env("TAPSIGHT_TOKEN", TOKEN);
     let server = Server::spawn(command, place);

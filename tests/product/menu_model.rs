@@ -107,7 +107,8 @@ fn an_item_unused_for_long_is_slower_again() {
 
 #[test]
 fn skewed_use_is_faster_than_uniform_use() {
-    let (mut model, mut rng) = (shipped(), ChaCha8Rng::seed_from_u64(1));
+    let mut model = shipped();
+    let mut rng = ChaCha8Rng::seed_from_u64(1);
     for (kind, length) in kinds().flat_map(|kind| [8, 16, 30].map(|length| (kind, length))) {
         let [uniform, zipf] = [0.0, 1.0].map(|skew| {
             let ranks: Vec<usize> = (0..length).collect();
@@ -131,7 +132,8 @@ fn skewed_use_is_faster_than_uniform_use() {
 
 #[test]
 fn no_time_is_negative_or_absurd_at_any_length() {
-    let (mut model, mut rng) = (shipped(), ChaCha8Rng::seed_from_u64(2));
+    let mut model = shipped();
+    let mut rng = ChaCha8Rng::seed_from_u64(2);
     for (kind, length) in kinds().flat_map(|kind| (2..=30).chain([60, 120, 200]).map(move |length| (kind, length))) {
         let targets: Vec<usize> =
             (0..2000).map(|trial| if (900..1400).contains(&trial) { 1 } else { rng.random_range(0..length) }).collect();
@@ -184,27 +186,32 @@ fn each_prediction_has_an_interval_and_says_whether_people_stand_behind_it() {
 /// Made-up people under other laws than the product's simulated participant: a power law of practice, a bonus for
 /// recency, and quick ends of the menu. The table has each trial's true mean too.
 fn other_people(path: &Path, count: usize, seed: u64) {
-    let (mut rng, countries) = (ChaCha8Rng::seed_from_u64(seed), Vec::from_iter(words::countries()));
+    let mut rng = ChaCha8Rng::seed_from_u64(seed);
+    let countries = Vec::from_iter(words::countries());
     let mut table = String::from(
         "participant,trial,block,organisation,input,items,target_position,time_ms,correct,simulated,true_ms\n",
     );
     for person in 0..count {
-        let (length, pace) = ([8, 12, 16][person % 3], factor(0.1, &mut rng));
+        let length = [8, 12, 16][person % 3];
+        let pace = factor(0.1, &mut rng);
         let items = countries.sample(&mut rng, length).copied().collect::<Vec<_>>().join("|");
-        let (mut order, mut last_use, mut trial) = (Vec::from_iter(0..length), vec![f64::NEG_INFINITY; length], 0.0);
+        let mut order = Vec::from_iter(0..length);
+        let mut last_use = vec![f64::NEG_INFINITY; length];
+        let mut trial = 0.0;
         for block in 1..=12 {
             order.shuffle(&mut rng);
             for &item in &order {
                 trial += 1.0;
-                let (place, recency) =
-                    (item as f64, (-(trial - std::mem::replace(&mut last_use[item], trial)) / 6.0).exp());
+                let place = item as f64;
+                let recency = (-(trial - std::mem::replace(&mut last_use[item], trial)) / 6.0).exp();
                 let at_an_end = if item == 0 || item == length - 1 { 0.7 } else { 1.0 };
                 let search_ms = (300.0 + 70.0 * place + 25.0 * length as f64)
                     * f64::from(block).powf(-0.6)
                     * (1.0 - 0.4 * recency)
                     * at_an_end;
                 let true_ms = 450.0 + 90.0 * (1.0 + (place - length as f64 / 2.0).abs()).log2() + search_ms;
-                let (time_ms, correct) = (true_ms * pace * factor(0.25, &mut rng), u8::from(rng.random_bool(0.97)));
+                let time_ms = true_ms * pace * factor(0.25, &mut rng);
+                let correct = u8::from(rng.random_bool(0.97));
                 writeln!(
                     table,
                     "{seed}-{person},{trial},{block},unordered,touch,{items},{},{time_ms:.1},{correct},1,{true_ms:.1}",
@@ -270,10 +277,11 @@ fn twenty_people_adapt_the_shipped_model_and_a_seed_gives_one_model() {
         tapsight(folder.path(), &format!("train menu train.csv --from shipped --out model {options}")).ok();
         Vec::from_iter(FILES.iter().map(|file| std::fs::read(folder.path().join("model").join(file)).unwrap()))
     };
-    let (other_seed, first) = (files("--seed 2"), files(""));
+    let other_seed = files("--seed 2");
+    let first = files("");
     assert!(first == files("") && first != other_seed);
-    let ([before, ceiling], [after, _]) =
-        (on_test_people(folder.path(), ""), on_test_people(folder.path(), "--model model"));
+    let [before, ceiling] = on_test_people(folder.path(), "");
+    let [after, _] = on_test_people(folder.path(), "--model model");
     println!("fine-tuned on 21 simulated people: R² {before:.3} before, {after:.3} after, the true means {ceiling:.3}");
     assert!(after > before && after > ceiling - 0.15, "{before} {after} {ceiling}");
     let card = String::from_utf8_lossy(&first[0]);
@@ -317,7 +325,8 @@ fn reference_menus_are_predicted_from_scratch_better_than_by_the_refitted_sdp() 
 #[ignore = "a benchmark"]
 fn benchmark_training_on_data_of_the_papers_size() {
     for people in [150, 1105] {
-        let (folder, began) = (with_people(people, 150), Instant::now());
+        let folder = with_people(people, 150);
+        let began = Instant::now();
         let (messages, peak_mb) = with_peak_memory(tapsight(folder.path(), "train menu train.csv --out model"));
         let seconds = began.elapsed().as_secs_f64();
         let [model, ceiling] = on_test_people(folder.path(), "--model model");

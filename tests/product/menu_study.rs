@@ -15,7 +15,8 @@ const BLOCK_40_IN_100: &str =
 
 #[tokio::test]
 async fn the_papers_study_finishes_with_exact_times_also_on_a_blocked_main_thread() {
-    let (server, phone) = (Server::start().await, Browser::phone().await);
+    let server = Server::start().await;
+    let phone = Browser::phone().await;
     phone.go(&server.link("menu?participant=P01")).await;
     let origin_ms: f64 = phone.eval("performance.timeOrigin").await;
     phone.trials(3).await;
@@ -56,10 +57,8 @@ async fn the_papers_study_finishes_with_exact_times_also_on_a_blocked_main_threa
 
 #[tokio::test]
 async fn a_phone_meets_questions_practice_feedback_and_pauses() {
-    let (server, phone) = (
-        Server::with_study("kind = 'menu'\nlengths = [16]\nblocks = 2\norganisations = ['semantic']").await,
-        Browser::phone().await,
-    );
+    let server = Server::with_study("kind = 'menu'\nlengths = [16]\nblocks = 2\norganisations = ['semantic']").await;
+    let phone = Browser::phone().await;
     phone.go(&server.link("s")).await;
     for screen in ["consent", "questions", "instructions"] {
         assert_eq!(phone.screen().await, screen);
@@ -101,8 +100,8 @@ async fn a_phone_meets_questions_practice_feedback_and_pauses() {
 
 #[tokio::test]
 async fn a_desktop_logs_the_mouses_path_and_works_by_keyboard() {
-    let (server, desktop) =
-        (Server::with_study(&format!("{SHORT_MENU}input = 'mouse'")).await, Browser::desktop().await);
+    let server = Server::with_study(&format!("{SHORT_MENU}input = 'mouse'")).await;
+    let desktop = Browser::desktop().await;
     desktop.go(&server.link("s")).await;
     desktop.wait_for("consent").await;
     desktop.screenshot("desktop-consent").await;
@@ -134,7 +133,8 @@ async fn t4_hostile_labels_and_answers_stay_text_and_come_back_whole() {
          [[questions]]\nid = 'free'\ntext = '<i>Why?</i>'\nrequired = true\n[[menus]]\nname = '@odd'\nitems = {}",
         serde_json::json!(labels)
     );
-    let (server, phone) = (Server::with_study(&file).await, Browser::phone().await);
+    let server = Server::with_study(&file).await;
+    let phone = Browser::phone().await;
     phone.go(&server.link("s?participant=%3D2%2B2")).await;
     phone.wait_for("consent").await;
     assert_eq!(phone.eval::<[String; 2]>("[document.title, $('h1').textContent]").await, ["</title><img src=x>"; 2]);
@@ -160,7 +160,8 @@ async fn t4_hostile_labels_and_answers_stay_text_and_come_back_whole() {
 
 #[tokio::test]
 async fn t3_translation_is_declined_and_a_changed_label_is_flagged() {
-    let (server, phone) = (Server::with_study(SHORT_MENU).await, Browser::phone().await);
+    let server = Server::with_study(SHORT_MENU).await;
+    let phone = Browser::phone().await;
     phone.go(&server.link("s")).await;
     phone.trial().await;
     assert!(!server.sessions("s")[0]["flags"].contains("label_changed"));
@@ -175,7 +176,8 @@ async fn t3_translation_is_declined_and_a_changed_label_is_flagged() {
 
 #[tokio::test]
 async fn t5_a_script_that_taps_dead_centre_is_flagged_and_still_gets_its_code() {
-    let (server, phone) = (Server::with_study(SHORT_MENU).await, Browser::phone().await);
+    let server = Server::with_study(SHORT_MENU).await;
+    let phone = Browser::phone().await;
     phone.go(&server.link("s")).await;
     for _ in 0..8 {
         let (target, _) = phone.start_trial().await;

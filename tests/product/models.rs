@@ -49,7 +49,8 @@ pub fn made_up_recording() -> serde_json::Value {
 #[test]
 fn the_shipped_paper_model_gives_the_same_numbers_under_onnxruntime() {
     let folder = tempfile::tempdir().unwrap();
-    let (recording, theirs) = (folder.path().join("recording.json"), folder.path().join("theirs.npy"));
+    let recording = folder.path().join("recording.json");
+    let theirs = folder.path().join("theirs.npy");
     std::fs::write(&recording, made_up_recording().to_string()).unwrap();
     for (mode, shape) in
         [("layout", &[50, 81][..]), ("static", &[50, 81]), ("offline", &[200, 50, 81]), ("online", &[200, 50, 81])]
@@ -77,13 +78,14 @@ fn the_shipped_paper_model_gives_the_same_numbers_under_onnxruntime() {
 #[test]
 fn the_shipped_mixture_gives_the_same_numbers_under_onnxruntime() {
     let folder = tempfile::tempdir().unwrap();
-    let (scene_file, theirs) = (folder.path().join("scene.json"), folder.path().join("theirs.npy"));
+    let scene_file = folder.path().join("scene.json");
+    let theirs = folder.path().join("theirs.npy");
     std::fs::write(folder.path().join("recording.json"), made_up_recording().to_string()).unwrap();
     let recording = Recording::read(made_up_recording().to_string().as_bytes()).unwrap();
     let scene = Scene::new(&Moment::around(&recording, time_point_ms(&recording, 77)), recording.screen);
     let [xs, ys] = [81, 50].map(|cells| (Grid::centres(cells) / 30.0).to_vec());
-    let (features, present) =
-        (Vec::from_iter(scene.anchors.iter().map(|it| it.to_vec())), vec![[1.0]; scene.anchors.len()]);
+    let features = Vec::from_iter(scene.anchors.iter().map(|it| it.to_vec()));
+    let present = vec![[1.0]; scene.anchors.len()];
     let inputs = json!({ "context": [scene.context], "features": features, "places": scene.places, "present": present, "xs": xs, "ys": ys });
     std::fs::write(&scene_file, inputs.to_string()).unwrap();
     oracle("run_onnx.py")

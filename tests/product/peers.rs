@@ -66,7 +66,8 @@ async fn site(page: String, folders: Vec<PathBuf>, compresses: bool) -> String {
 }
 
 fn literal_graphs() -> (TempDir, Vec<PathBuf>) {
-    let (folder, shipped) = (tempfile::tempdir().unwrap(), root().join("models/shipped"));
+    let folder = tempfile::tempdir().unwrap();
+    let shipped = root().join("models/shipped");
     oracle("literal_graphs.py").arg(&shipped).arg(folder.path()).ok();
     let folders = vec![folder.path().into(), shipped, peers().join("node_modules/onnxruntime-web/dist")];
     (folder, folders)
@@ -122,8 +123,8 @@ async fn benchmark_inference_beside_onnxruntime_web() {
 async fn cold_load(url: &str, condition: &str, phone: bool) -> (f64, usize) {
     let mut loads = Vec::new();
     for _ in 0..4 {
-        let (link, browser) =
-            (throttle::Link::to(url).await, if phone { Browser::phone().await } else { Browser::desktop().await });
+        let link = throttle::Link::to(url).await;
+        let browser = if phone { Browser::phone().await } else { Browser::desktop().await };
         browser.devtools("Emulation.setCPUThrottlingRate", json!({ "rate": if phone { 4 } else { 1 } })).await;
         browser.inject(&format!("new MutationObserver(() => {{ if (document.querySelector('{condition}')) window.shown ??= performance.now() }}).observe(document, {{ subtree: true, childList: true, attributes: true }})")).await;
         browser.go(&link.url).await;
@@ -150,7 +151,8 @@ fn the_runtime_is_a_download_of_under_a_megabyte() {
 #[tokio::test]
 #[ignore = "a benchmark"]
 async fn benchmark_cold_load_to_a_prediction_beside_onnxruntime_web() {
-    let ((_folder, folders), server) = (literal_graphs(), Server::start().await);
+    let (_folder, folders) = literal_graphs();
+    let server = Server::start().await;
     let runtime = ["ort.wasm.min.mjs", "ort-wasm-simd-threaded.mjs", "ort-wasm-simd-threaded.wasm"];
     let theirs: usize = runtime.iter().map(|name| compressed(&folders[2].join(name)).len()).sum();
     let ours = runtime_bytes();
@@ -222,7 +224,8 @@ async fn benchmark_the_error_of_a_response_time_beside_jspsych() {
         const raf = requestAnimationFrame; window.requestAnimationFrame = then => raf(t_ms => { window.frame_ms = t_ms; raf(() => {}); setTimeout(() => delete window.frame_ms); then(t_ms) })";
     for (state, busy_ms) in [("idle", 0), ("under a main thread blocked for 80 ms", 80)] {
         for is_ours in [true, false] {
-            let (browser, mut up_ms) = (Browser::phone().await, Vec::new());
+            let browser = Browser::phone().await;
+            let mut up_ms = Vec::new();
             browser.inject(watch).await;
             browser.go(&if is_ours { server.link("s") } else { jspsych(false).await }).await;
             let [start, item] =
@@ -273,7 +276,8 @@ async fn benchmark_the_error_of_a_response_time_beside_jspsych() {
 #[test]
 #[ignore = "a benchmark"]
 fn benchmark_scoring_maps_beside_pysaliency() {
-    let (folder, mut rng) = (tempfile::tempdir().unwrap(), ChaCha8Rng::seed_from_u64(3));
+    let folder = tempfile::tempdir().unwrap();
+    let mut rng = ChaCha8Rng::seed_from_u64(3);
     for (count, rows, columns, fixations) in [(200, 150, 240, 1), (200, 150, 240, 300), (20, 540, 960, 3000)] {
         let [maps, truths] =
             [(); 2].map(|()| Array3::from_shape_fn((count, rows, columns), |_| rng.random::<f32>().powi(4)));

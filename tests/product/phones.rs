@@ -12,7 +12,8 @@ use crate::support::*;
 
 #[tokio::test]
 async fn a_phone_downloads_no_model_and_its_module_runs_on_ios_15_1_and_chrome_96() {
-    let (server, phone) = (Server::with_study(SHORT_MENU).await, Browser::phone().await);
+    let server = Server::with_study(SHORT_MENU).await;
+    let phone = Browser::phone().await;
     let proxy = Proxy::start(&server.url).await;
     phone.go(&proxy.link("s")).await;
     phone.wait_for("consent").await;
@@ -37,7 +38,8 @@ async fn a_phone_downloads_no_model_and_its_module_runs_on_ios_15_1_and_chrome_9
     let module = async |path: &str| {
         api::client().get(format!("{}/{path}_bg.wasm", server.url)).send().await.unwrap().bytes().await.unwrap()
     };
-    let (page, worker) = (module("participant/menu/tapsight-menu").await, module("studio/tapsight-worker").await);
+    let page = module("participant/menu/tapsight-menu").await;
+    let worker = module("studio/tapsight-worker").await;
     let floor = WasmFeatures::WASM2.difference(WasmFeatures::SIMD);
     // iOS 15 to 16.3 traps on a table of JavaScript's values.
     Validator::new_with_features(floor.difference(WasmFeatures::GC_TYPES)).validate_all(&page).unwrap();
@@ -55,7 +57,8 @@ async fn a_phone_downloads_no_model_and_its_module_runs_on_ios_15_1_and_chrome_9
 
 #[tokio::test]
 async fn p1_sixteen_rows_fit_and_stay_put_and_a_smaller_screen_is_turned_away() {
-    let (server, phone) = (Server::with_study(&SHORT_MENU.replace("[4]", "[16]")).await, Browser::phone().await);
+    let server = Server::with_study(&SHORT_MENU.replace("[4]", "[16]")).await;
+    let phone = Browser::phone().await;
     phone.inject("delete Element.prototype.requestFullscreen; delete Document.prototype.fullscreenEnabled").await;
     phone.resize(320, 460).await;
     phone.go(&server.link("s")).await;
@@ -82,7 +85,8 @@ async fn p1_sixteen_rows_fit_and_stay_put_and_a_smaller_screen_is_turned_away() 
 
 #[tokio::test]
 async fn p2_landscape_stops_the_task_until_the_phone_is_upright() {
-    let (server, phone) = (Server::with_study(SHORT_MENU).await, Browser::phone().await);
+    let server = Server::with_study(SHORT_MENU).await;
+    let phone = Browser::phone().await;
     phone.go(&server.link("s")).await;
     let (target, _) = phone.start_trial().await;
     let items = phone.items().await;
@@ -114,12 +118,14 @@ async fn p2_landscape_stops_the_task_until_the_phone_is_upright() {
 
 #[tokio::test]
 async fn p3_accidental_touches_are_logged_and_none_is_a_clean_selection() {
-    let (server, phone) = (Server::with_study(&SHORT_MENU.replace("[4]", "[8]")).await, Browser::phone().await);
+    let server = Server::with_study(&SHORT_MENU.replace("[4]", "[8]")).await;
+    let phone = Browser::phone().await;
     phone.go(&server.link("s")).await;
     phone.start_trial().await;
     pause(400).await;
     assert_eq!(phone.screen().await, "menu", "the click that trails Start selects nothing");
-    let (a, b) = ([150.0, 60.0].into(), [200.0, 120.0].into());
+    let a = [150.0, 60.0].into();
+    let b = [200.0, 120.0].into();
     phone.fingers("touchStart", &[a, b]).await;
     phone.fingers("touchEnd", &[]).await;
 
@@ -165,7 +171,8 @@ async fn p3_accidental_touches_are_logged_and_none_is_a_clean_selection() {
 #[tokio::test]
 async fn p3_the_last_tap_of_a_block_does_not_press_what_comes_next() {
     let file = SHORT_MENU.replace("[4]", "[8]").replace("pause_every = 0", "");
-    let (server, phone) = (Server::with_study(&file).await, Browser::phone().await);
+    let server = Server::with_study(&file).await;
+    let phone = Browser::phone().await;
     phone.go(&server.link("s")).await;
     phone.trials(7).await;
     phone.run("window.clicks = 0; addEventListener('click', () => clicks++, true)").await;
@@ -210,7 +217,8 @@ async fn p5_both_studies_finish_over_plain_http_on_a_lab_network() {
 #[tokio::test]
 async fn p6_a_browser_that_cannot_run_the_module_says_why_and_offers_the_exit() {
     let recruiter = "[recruiter]\nservice = 'prolific'\ncompletion_code = 'EARNED'\nwrong_device_code = 'OLD<1>'";
-    let (server, phone) = (Server::with_study(&format!("{SHORT_MENU}{recruiter}")).await, Browser::phone().await);
+    let server = Server::with_study(&format!("{SHORT_MENU}{recruiter}")).await;
+    let phone = Browser::phone().await;
     phone.inject("WebAssembly.instantiate = WebAssembly.instantiateStreaming = () => Promise.reject(new WebAssembly.CompileError())").await;
     phone.go(&server.link("s?PROLIFIC_PID=a1")).await;
     assert_eq!(phone.screen().await, "blocked");
@@ -237,7 +245,8 @@ async fn p6_a_trap_before_the_first_screen_gives_the_same_explanation() {
 
 #[tokio::test]
 async fn c1_a_coarse_timer_and_a_low_frame_rate_are_measured_and_exported() {
-    let (server, phone) = (Server::with_study(SHORT_MENU).await, Browser::phone().await);
+    let server = Server::with_study(SHORT_MENU).await;
+    let phone = Browser::phone().await;
     let handicap = "const now = performance.now.bind(performance), coarse = t => Math.floor(t / 100) * 100; \
         performance.now = () => coarse(now()); \
         const stamp = Object.getOwnPropertyDescriptor(Event.prototype, 'timeStamp').get; \
@@ -260,7 +269,8 @@ async fn c1_a_coarse_timer_and_a_low_frame_rate_are_measured_and_exported() {
 
 #[tokio::test]
 async fn c2_a_jump_of_the_wall_clock_flags_the_trial_and_changes_no_time() {
-    let (server, phone) = (Server::with_study(SHORT_MENU).await, Browser::phone().await);
+    let server = Server::with_study(SHORT_MENU).await;
+    let phone = Browser::phone().await;
     phone.go(&server.link("s")).await;
     phone.trial().await;
     let (target, _) = phone.start_trial().await;

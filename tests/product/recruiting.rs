@@ -15,10 +15,12 @@ const RETURN: &str = "[data-action=return]";
 
 #[tokio::test]
 async fn each_recruiter_gets_its_people_back_and_their_ids_stay_out_of_exports() {
-    let (server, phone) = (Server::start().await, Browser::phone().await);
+    let server = Server::start().await;
+    let phone = Browser::phone().await;
     // The mock recruiter only notes what is asked of it.
     let recruiter = Proxy::start(&server.url).await;
-    let (site, tiny) = (&recruiter.url, SHORT_MENU.replace("blocks = 2", "blocks = 1"));
+    let site = &recruiter.url;
+    let tiny = SHORT_MENU.replace("blocks = 2", "blocks = 1");
     server.add(
         "prolific",
         &format!("{tiny}[recruiter]\nservice = 'prolific'\ncompletion_code = 'C0DE'\nno_consent_code = 'NOPE'"),
@@ -72,7 +74,8 @@ async fn each_recruiter_gets_its_people_back_and_their_ids_stay_out_of_exports()
 
 #[tokio::test]
 async fn a_participant_can_withdraw_which_frees_their_place() {
-    let (server, phone) = (Server::with_study(&format!("{SHORT_MENU}target = 1")).await, Browser::phone().await);
+    let server = Server::with_study(&format!("{SHORT_MENU}target = 1")).await;
+    let phone = Browser::phone().await;
     phone.go(&server.link("s?participant=a")).await;
     phone.trials(3).await;
     assert_eq!(Page::open(&server.url, "s", &consent(None)).await.err().unwrap().reason, Reason::Full);
@@ -100,7 +103,8 @@ async fn r8_every_length_reaches_its_target_despite_dropouts_and_crowds() {
         let conditions = rows(&server.command("study list").ok()).into_iter().filter(|row| row["study"] == "s");
         conditions.map(|row| (row["condition"].clone(), row["finished"].clone())).collect()
     };
-    let (mut dropouts, mut longest) = (Vec::new(), 0);
+    let mut dropouts = Vec::new();
+    let mut longest = 0;
     while finished().values().any(|count| count != "30") {
         let requests: Vec<_> = (0..50).map(|_| consent(None)).collect();
         for arrival in join_all(requests.iter().map(|request| Page::open(&server.url, "s", request))).await {

@@ -76,7 +76,8 @@ async fn assert_whole(server: &Server) {
         let then = released(&format!("export-{study}"));
         for file in walkdir::WalkDir::new(&then).into_iter().flatten().filter(|entry| entry.file_type().is_file()) {
             let name = file.path().strip_prefix(&then).unwrap();
-            let [now, then] = [read(export.folder.join(name)), read(file.path())];
+            let now = read(export.folder.join(name));
+            let then = read(file.path());
             let json = |text: &str| serde_json::from_str::<Value>(text).unwrap();
             match name.iter().next().unwrap().to_str().unwrap() {
                 "data" => assert_keeps(&rows(&now), &rows(&then)),

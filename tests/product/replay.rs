@@ -35,7 +35,8 @@ struct Moment {
 #[tokio::test]
 async fn an_editing_replay_shows_the_boxes_dialogs_pointer_and_caret_of_the_live_page_and_takes_gaze() {
     let (server, page) = in_editor(&format!("{}full_screen = false", one_task("email"))).await;
-    let (mut moments, content) = (Vec::new(), page.area(CONTENT).await);
+    let mut moments = Vec::new();
+    let content = page.area(CONTENT).await;
     let mut sample = async |pointer: Point| {
         page.move_to(pointer).await;
         pause(150).await;
@@ -89,7 +90,8 @@ async fn an_editing_replay_shows_the_boxes_dialogs_pointer_and_caret_of_the_live
     assert!(browser.eval::<bool>("$$('.masked').length == 2 && !document.body.innerHTML.includes('secret') && $('[data-heatmap]').width > 1").await);
 
     // An eye that is always where the mouse is about to be.
-    let (recording, mut file) = (export.recordings().remove(0), String::from("start_ms,duration_ms,x,y\n"));
+    let recording = export.recordings().remove(0);
+    let mut file = String::from("start_ms,duration_ms,x,y\n");
     let origin = export.events_of("viewport")[0]["origin"].clone();
     for t_ms in (0..recording.duration_ms as u32).step_by(100).map(f64::from) {
         let at = recording.mouse_at(t_ms + 100.0).unwrap_or([200.0, 300.0].into());
@@ -125,11 +127,13 @@ async fn an_editing_replay_shows_the_boxes_dialogs_pointer_and_caret_of_the_live
 
 #[tokio::test]
 async fn a_menu_replay_shows_the_items_and_the_taps_of_the_live_page() {
-    let (server, phone) = (Server::with_study(SHORT_MENU).await, Browser::phone().await);
+    let server = Server::with_study(SHORT_MENU).await;
+    let phone = Browser::phone().await;
     phone.go(&server.link("s")).await;
     phone.trials(7).await;
     let (target, _) = phone.start_trial().await;
-    let (items, wrong) = (phone.items().await, phone.item(&target, false).await);
+    let items = phone.items().await;
+    let wrong = phone.item(&target, false).await;
     pause(150).await;
     phone.press_at(wrong).await;
     phone.finish().await;

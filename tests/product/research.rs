@@ -126,7 +126,8 @@ async fn a_menu_that_a_revision_changes_gets_a_line_of_its_own() {
              [[menus]]\nname = 'edit'\nitems = {items}\n[[menus]]\nname = 'file'\nitems = ['Open', 'Save']\n"
         )
     };
-    let (first, second) = ("['Cut', 'Copy']", "['Copy', 'Cut']");
+    let first = "['Cut', 'Copy']";
+    let second = "['Copy', 'Cut']";
     let server = Server::with_study(&file("A", first)).await;
     Page::new(&server.url, "s").await.complete().await;
     for (revises, file) in (1..).zip([file("B", first), file("B", second)]) {

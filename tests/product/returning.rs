@@ -11,10 +11,8 @@ use crate::support::*;
 
 #[tokio::test]
 async fn r1_a_reload_on_any_screen_keeps_the_menu_and_every_finished_trial() {
-    let (server, phone) = (
-        Server::with_study("kind = 'menu'\nlengths = [4]\nblocks = 2\npractice_trials = 0").await,
-        Browser::phone().await,
-    );
+    let server = Server::with_study("kind = 'menu'\nlengths = [4]\nblocks = 2\npractice_trials = 0").await;
+    let phone = Browser::phone().await;
     let proxy = Proxy::start(&server.url).await;
     let reload_on = async |screen: &str| {
         assert_eq!(phone.screen().await, screen);
@@ -65,7 +63,8 @@ async fn r1_a_reload_on_any_screen_keeps_the_menu_and_every_finished_trial() {
 #[tokio::test]
 async fn r1_a_reload_in_the_editor_keeps_the_layout_and_the_draft() {
     let (server, desktop) = in_editor(&one_task("blog")).await;
-    let (groups, other) = (desktop.groups().await, Browser::desktop().await);
+    let groups = desktop.groups().await;
+    let other = Browser::desktop().await;
     desktop.press(CONTENT).await;
     desktop.press_named("Bold").await;
     desktop.keys("Draft").await;
@@ -93,7 +92,8 @@ async fn r2_another_browser_goes_on_by_link_or_submission_id_and_a_guess_gets_no
     for (index, query) in
         ["participant=P01", "PROLIFIC_PID=p2&SESSION_ID=5f3a9c01d2e4b6a7c8d9e0f1"].into_iter().enumerate()
     {
-        let (first, second) = (Browser::phone().await, Browser::phone().await);
+        let first = Browser::phone().await;
+        let second = Browser::phone().await;
         first.go(&proxy.link(&format!("s?{query}"))).await;
         let labels = first.trials(2).await.remove(0).labels;
         until("two trials", async || server.sessions("s")[index]["progress"].starts_with("3 of").then_some(())).await;
@@ -135,10 +135,12 @@ async fn r2_another_browser_goes_on_by_link_or_submission_id_and_a_guess_gets_no
 
 #[tokio::test]
 async fn r3_of_two_tabs_one_goes_on_and_the_other_says_why_it_stopped() {
-    let (server, phone) = (Server::with_study(SHORT_MENU).await, Browser::phone().await);
+    let server = Server::with_study(SHORT_MENU).await;
+    let phone = Browser::phone().await;
     phone.go(&server.link("s")).await;
     phone.trials(3).await;
-    let (first, second) = (phone.client.window().await.unwrap(), phone.client.new_window(true).await.unwrap().handle);
+    let first = phone.client.window().await.unwrap();
+    let second = phone.client.new_window(true).await.unwrap().handle;
     phone.client.switch_to_window(second).await.unwrap();
     phone.resize(375, 550).await;
     phone.go(&server.link("s")).await;
@@ -163,7 +165,8 @@ async fn r3_of_two_tabs_one_goes_on_and_the_other_says_why_it_stopped() {
 
 #[tokio::test]
 async fn r4_coming_back_after_finishing_gives_the_same_code_and_changes_nothing() {
-    let (server, phone) = (Server::with_study(SHORT_MENU).await, Browser::phone().await);
+    let server = Server::with_study(SHORT_MENU).await;
+    let phone = Browser::phone().await;
     phone.go(&server.link("s?participant=P01")).await;
     let code = phone.finish().await;
     let digests = || std::fs::read(server.export("s").folder.join("tapsight-export.json")).unwrap();
@@ -179,7 +182,8 @@ async fn r4_coming_back_after_finishing_gives_the_same_code_and_changes_nothing(
 
 #[tokio::test]
 async fn r5_a_look_before_consent_takes_no_session_and_no_place() {
-    let (server, phone) = (Server::with_study(&format!("{SHORT_MENU}target = 1")).await, Browser::phone().await);
+    let server = Server::with_study(&format!("{SHORT_MENU}target = 1")).await;
+    let phone = Browser::phone().await;
     for request in [api::client().get(server.link("s?participant=a")), api::client().head(server.link("s"))] {
         assert_eq!(request.send().await.unwrap().status(), 200);
     }
@@ -192,7 +196,8 @@ async fn r5_a_look_before_consent_takes_no_session_and_no_place() {
 
 #[tokio::test]
 async fn r6_a_participant_needs_no_cookie() {
-    let (server, phone) = (Server::with_study(SHORT_MENU).await, Browser::phone().await);
+    let server = Server::with_study(SHORT_MENU).await;
+    let phone = Browser::phone().await;
     phone.devtools("Emulation.setDocumentCookieDisabled", json!({ "disabled": true })).await;
     phone.go(&server.link("s")).await;
     phone.trials(2).await;
@@ -206,7 +211,8 @@ async fn r6_a_participant_needs_no_cookie() {
 
 #[tokio::test]
 async fn r7_an_empty_id_is_nobody_and_two_people_never_share_a_session() {
-    let (server, desktop) = (Server::with_study(SHORT_MENU).await, Browser::desktop().await);
+    let server = Server::with_study(SHORT_MENU).await;
+    let desktop = Browser::desktop().await;
     for query in ["participant=", "PROLIFIC_PID={{%25PROLIFIC_PID%25}}", "survey_code=%25SURVEY_CODE%25"] {
         desktop.go(&server.link(&format!("s?{query}"))).await;
         assert!(desktop.screen().await == "blocked" && desktop.text("main").await.contains("ID is missing"), "{query}");
@@ -235,15 +241,16 @@ async fn r7_an_empty_id_is_nobody_and_two_people_never_share_a_session() {
 
 #[tokio::test]
 async fn r7_neither_a_second_consent_tab_nor_a_used_resume_link_leads_to_anothers_session() {
-    let (server, desktop) = (Server::with_study(SHORT_MENU).await, Browser::desktop().await);
+    let server = Server::with_study(SHORT_MENU).await;
+    let desktop = Browser::desktop().await;
     api::Page::open(&server.url, "s", &api::consent(Some("P 01"))).await.unwrap();
     desktop.go(&format!("{}{}", server.url, server.command("session link s").arg("P 01").ok().trim())).await;
     desktop.trial().await;
     desktop.go(&server.link("s")).await;
     assert_eq!(desktop.screen().await, "consent");
 
-    let (first, second) =
-        (desktop.client.window().await.unwrap(), desktop.client.new_window(true).await.unwrap().handle);
+    let first = desktop.client.window().await.unwrap();
+    let second = desktop.client.new_window(true).await.unwrap().handle;
     desktop.client.switch_to_window(second).await.unwrap();
     desktop.go(&server.link("s")).await;
     desktop.trial().await;
@@ -254,7 +261,8 @@ async fn r7_neither_a_second_consent_tab_nor_a_used_resume_link_leads_to_another
 
 #[tokio::test]
 async fn a_device_that_is_turned_away_does_not_stop_the_one_that_works() {
-    let (server, phone) = (Server::with_study(&format!("{SHORT_MENU}input = 'touch'")).await, Browser::phone().await);
+    let server = Server::with_study(&format!("{SHORT_MENU}input = 'touch'")).await;
+    let phone = Browser::phone().await;
     phone.go(&server.link("s")).await;
     phone.trial().await;
     let desktop = Browser::desktop().await;

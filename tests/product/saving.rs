@@ -22,7 +22,8 @@ async fn shelved(browser: &Browser) -> [usize; 2] {
 #[tokio::test]
 async fn d2_without_the_last_acknowledgement_there_is_no_code_but_a_rescue_file() {
     let recruiter = "[recruiter]\ncompletion_code = 'EARNED77'\ncompletion_url = 'https://recruiter.example/paid'";
-    let (server, phone) = (Server::with_study(&format!("{SHORT_MENU}{recruiter}")).await, Browser::phone().await);
+    let server = Server::with_study(&format!("{SHORT_MENU}{recruiter}")).await;
+    let phone = Browser::phone().await;
     let proxy = Proxy::start(&server.url).await;
     phone.go(&proxy.link("s")).await;
     phone.trials(5).await;
@@ -53,8 +54,9 @@ async fn d2_without_the_last_acknowledgement_there_is_no_code_but_a_rescue_file(
 
 #[tokio::test]
 async fn d3_while_the_store_refuses_writes_nothing_is_acknowledged_and_the_researcher_sees_it() {
-    let (server, phone, desktop) =
-        (Server::with_study(SHORT_MENU).await, Browser::phone().await, Browser::desktop().await);
+    let server = Server::with_study(SHORT_MENU).await;
+    let phone = Browser::phone().await;
+    let desktop = Browser::desktop().await;
     phone.go(&server.link("s")).await;
     phone.trials(2).await;
     server.sql("ALTER TABLE runs RENAME TO out_of_reach").await;
@@ -72,7 +74,8 @@ async fn d3_while_the_store_refuses_writes_nothing_is_acknowledged_and_the_resea
 
 #[tokio::test]
 async fn d5_fifty_trials_offline_go_on_and_arrive_later() {
-    let (server, phone) = (Server::with_study(SIXTY_TRIALS).await, Browser::phone().await);
+    let server = Server::with_study(SIXTY_TRIALS).await;
+    let phone = Browser::phone().await;
     let network = async |offline: bool| {
         let conditions = json!({ "offline": offline, "latency": 0, "downloadThroughput": -1, "uploadThroughput": -1 });
         phone.devtools("Network.enable", json!({})).await;
@@ -93,7 +96,8 @@ async fn d5_fifty_trials_offline_go_on_and_arrive_later() {
 
 #[tokio::test]
 async fn d6_a_page_that_closes_with_500_kb_unsent_sends_little_and_keeps_all() {
-    let (server, desktop) = (Server::with_study(&one_task("email")).await, Browser::desktop().await);
+    let server = Server::with_study(&one_task("email")).await;
+    let desktop = Browser::desktop().await;
     let proxy = Proxy::start(&server.url).await;
     desktop.inject("const send = navigator.sendBeacon.bind(navigator); \
         navigator.sendBeacon = (to, body) => (localStorage.beacons = +(localStorage.beacons ?? 0) + new Blob([body]).size, send(to, body))").await;
@@ -150,8 +154,10 @@ async fn d8_the_study_finishes_from_memory_when_storage_throws_is_full_or_hangs(
 
 #[tokio::test]
 async fn a_lost_answer_to_consent_makes_one_session() {
-    let (server, phone) = (Server::with_study(SHORT_MENU).await, Browser::phone().await);
-    let (proxy, mut tries) = (Proxy::start(&server.url).await, 0);
+    let server = Server::with_study(SHORT_MENU).await;
+    let phone = Browser::phone().await;
+    let proxy = Proxy::start(&server.url).await;
+    let mut tries = 0;
     proxy.rule(move |path, _, _| {
         tries += usize::from(path.ends_with("/sessions"));
         if path.ends_with("/sessions") && tries < 3 { Fault::DropReply } else { Fault::Repeat(200) }

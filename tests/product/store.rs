@@ -14,8 +14,8 @@ use crate::support::*;
 #[tokio::test]
 async fn a_backup_taken_while_serving_restores_and_its_sessions_go_on() {
     let server = Server::with_study(SHORT_MENU).await;
-    let (finished, mut halfway) =
-        (Page::open(&server.url, "s", &consent(Some("P01"))).await.unwrap(), Page::new(&server.url, "s").await);
+    let finished = Page::open(&server.url, "s", &consent(Some("P01"))).await.unwrap();
+    let mut halfway = Page::new(&server.url, "s").await;
     let code = finished.complete().await;
     halfway.send(&halfway.batches[..4]).await.unwrap();
     let mut load = server.command(&format!("simulate menu --url {} --participants 30", server.url)).spawn().unwrap();
@@ -85,8 +85,8 @@ async fn a_store_export_or_model_from_a_newer_release_is_refused_by_name_and_lef
 async fn a_server_told_to_stop_finishes_the_upload_in_flight() {
     let mut server = Server::with_study(SHORT_MENU).await;
     let page = Page::new(&server.url, "s").await;
-    let (body, address) =
-        (serde_json::to_string(&page.upload(&page.batches)).unwrap(), server.url.replace("http://", ""));
+    let body = serde_json::to_string(&page.upload(&page.batches)).unwrap();
+    let address = server.url.replace("http://", "");
     let mut stream = tokio::net::TcpStream::connect(&address).await.unwrap();
     let head = format!(
         "POST /api/events HTTP/1.1\r\nhost: x\r\nexpect: 100-continue\r\ncontent-length: {}\r\n\r\n",

@@ -82,7 +82,8 @@ async fn groups_move_by_dragging_and_by_keyboard_and_two_designs_compare() {
     let boxes = async |design: &str| -> [ScreenBox; 2] {
         browser.eval(&format!("['G5', 'G2'].map(it => box($(`[data-design={design}] [data-group=${{it}}]`)))")).await
     };
-    let ([finish, content], first) = (boxes("A").await, browser.groups().await);
+    let [finish, content] = boxes("A").await;
+    let first = browser.groups().await;
     let target = Point {
         x: content.centre().x,
         y: if finish.y > content.bottom() { content.y - 140.0 } else { content.bottom() + 30.0 },

@@ -11,7 +11,8 @@ use crate::support::*;
 const EXPECTED_MS: &str = "$$('.tile:first-child [data-figure]').map(it => +it.dataset.figure)";
 
 async fn shows(browser: &Browser, labels: &str) {
-    let (in_table, on_phone) = ("$$('.items:last-of-type tbody th')", "$$('[data-phone] [role=menuitem]')");
+    let in_table = "$$('.items:last-of-type tbody th')";
+    let on_phone = "$$('[data-phone] [role=menuitem]')";
     browser
         .wait(&format!("[{in_table}, {on_phone}].every(all => all.map(it => it.textContent).join(' ') == '{labels}')"))
         .await;
@@ -75,8 +76,8 @@ async fn a_sheet_of_uses_is_reordered_grouped_tried_and_compared() {
     assert_eq!(browser.eval::<String>("$$('[data-uses]').map(it => it.value).join(' ')").await, "2 1 0 3.5 1 90");
     browser.act_on("dismiss").await;
 
-    let (from, to) =
-        (browser.area("tbody tr:nth-child(4) [data-handle]").await.centre(), browser.area("tbody tr").await.centre());
+    let from = browser.area("tbody tr:nth-child(4) [data-handle]").await.centre();
+    let to = browser.area("tbody tr").await.centre();
     browser.drag(from, Point { x: from.x, ..to }).await;
     shows(&browser, "Print Open Help About Export Save").await;
     browser.run("$$('[data-handle]')[1].focus()").await;

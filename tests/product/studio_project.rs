@@ -73,8 +73,8 @@ async fn a_model_from_files_is_used_and_a_wrong_or_damaged_one_changes_nothing()
     server.command(&format!("simulate menu --url {} --participants 4", server.url)).ok();
     tapsight(server.path(), "train menu --from shipped --out model").arg(server.export("menu").path("trials")).ok();
     let paths = Vec::from_iter(tapsight_predict::menu::FILES.iter().map(|name| server.path().join("model").join(name)));
-    let (files, predictor) =
-        (Vec::from_iter(paths.iter().map(|path| path.as_path())), std::fs::read(&paths[2]).unwrap());
+    let files = Vec::from_iter(paths.iter().map(|path| path.as_path()));
+    let predictor = std::fs::read(&paths[2]).unwrap();
     let browser = open(&server.url, "menu").await;
     let shipped: Vec<f32> = browser.eval(SHOWN_TIMES).await;
 
@@ -125,7 +125,8 @@ async fn static_host(change: fn(&str, Vec<u8>) -> Vec<u8>) -> String {
 
 #[tokio::test]
 async fn the_studio_works_from_a_static_host_under_a_sub_path() {
-    let (url, browser) = (static_host(|_, bytes| bytes).await, Browser::desktop().await);
+    let url = static_host(|_, bytes| bytes).await;
+    let browser = Browser::desktop().await;
     browser.go(&url).await;
     browser.wait(&format!("{READY} && $('[data-heatmap]') && $$('nav a').length == 2")).await;
     browser.press("nav a:last-child").await;
@@ -157,7 +158,8 @@ async fn t6_a_model_that_computes_wrongly_shows_an_error_and_no_prediction() {
 #[tokio::test]
 async fn the_page_is_usable_while_the_model_loads_and_goes_on_after_a_failure() {
     let server = Server::start().await;
-    let (proxy, browser) = (Proxy::start(&server.url).await, Browser::desktop().await);
+    let proxy = Proxy::start(&server.url).await;
+    let browser = Browser::desktop().await;
     proxy.rule(|path, _, _| if path.ends_with("tapsight-worker_bg.wasm") { Fault::Delay(4000) } else { Fault::None });
     browser.go(&format!("{}/studio/menu", proxy.url)).await;
     browser.fill("[data-labels]", "Typed\nEarly").await;
@@ -232,7 +234,7 @@ async fn the_browsers_predictions_equal_the_command_lines_on_simulated_sessions(
 #[ignore = "needs the reference data"]
 async fn reference_data_gets_the_same_predictions_in_the_browser_and_on_the_command_line() {
     let data = reference("");
-    let (table, recording) =
-        (data.join("menu/ephemeral-control-16.csv"), data.join("attention/pointing/test/p006-b1-t2.json"));
+    let table = data.join("menu/ephemeral-control-16.csv");
+    let recording = data.join("attention/pointing/test/p006-b1-t2.json");
     assert_same_as_the_command_line(&Server::start().await, &table, &recording).await;
 }

@@ -49,8 +49,8 @@ async fn report(browser: &Browser, what: &str) {
 #[ignore = "a benchmark"]
 async fn benchmark_the_live_heatmap_for_ten_minutes() {
     let server = Server::start().await;
-    let (browser, minutes) =
-        (watched(&server, "attention").await, std::env::var("TAPSIGHT_MINUTES").map_or(10, |it| it.parse().unwrap()));
+    let browser = watched(&server, "attention").await;
+    let minutes = std::env::var("TAPSIGHT_MINUTES").map_or(10, |it| it.parse().unwrap());
     let content = browser.area(CONTENT).await;
     browser.press(CONTENT).await;
     for minute in 1..=minutes {
@@ -93,7 +93,8 @@ async fn benchmark_a_menu_edit() {
 
 /// The p99 of saves by 16 people at a brisk pace, for as long as `work` takes and two seconds at least.
 async fn uploads_during<T>(server: &Server, work: impl Future<Output = T>) -> (T, f64) {
-    let (is_done, began) = (std::cell::Cell::new(false), Instant::now());
+    let is_done = std::cell::Cell::new(false);
+    let began = Instant::now();
     let person = async || {
         let mut times_ms = Vec::new();
         while !is_done.get() || began.elapsed().as_secs() < 2 {
@@ -117,12 +118,14 @@ async fn uploads_during<T>(server: &Server, work: impl Future<Output = T>) -> (T
 /// Gives the archive's size, and the most memory that the server and its commands held together.
 async fn download(server: &Server) -> (usize, u64) {
     let address: String = research(server, Method::POST, "studies/menu/downloads/data", Value::Null).await.unwrap();
-    let (mut response, mut bytes, mut helper_mb) =
-        (api::client().get(format!("{}{address}", server.url)).send().await.unwrap(), 0, 0);
+    let mut response = api::client().get(format!("{}{address}", server.url)).send().await.unwrap();
+    let mut bytes = 0;
+    let mut helper_mb = 0;
     let helper: u32 =
         std::process::Command::new("pgrep").args(["-P", &server.process.id().to_string()]).ok().trim().parse().unwrap();
     while let Some(chunk) = response.chunk().await.unwrap() {
-        (bytes, helper_mb) = (bytes + chunk.len(), peak_mb(helper).unwrap_or(helper_mb));
+        bytes = bytes + chunk.len();
+        helper_mb = peak_mb(helper).unwrap_or(helper_mb);
     }
     (bytes, helper_mb + peak_mb(server.process.id()).unwrap())
 }
@@ -149,7 +152,8 @@ async fn benchmark_the_dashboard_with_1000_and_10000_sessions() {
             }
             browser.go("about:blank").await;
         };
-        let (((), idle_ms), began) = (uploads_during(&server, pause(4000)).await, Instant::now());
+        let ((), idle_ms) = uploads_during(&server, pause(4000)).await;
+        let began = Instant::now();
         open("just after a restart").await;
         let read = async {
             while research::<StudyDetail>(&server, Method::GET, "studies/menu", Value::Null).await.unwrap().unread > 0 {

@@ -83,8 +83,10 @@ async fn an_attached_file_gives_exported_recordings_their_fixations() {
         .unwrap()
         .complete()
         .await;
-    let (export, planted_ms) = (server.export("s"), 123_456.0);
-    let (recordings, starts) = (export.recordings(), export.events_of("region"));
+    let export = server.export("s");
+    let planted_ms = 123_456.0;
+    let recordings = export.recordings();
+    let starts = export.events_of("region");
     let mut starts_ms: Vec<f64> = starts.iter().map(|event| event["t_ms"].as_f64().unwrap()).collect();
     starts_ms.dedup();
     assert!(tapsight(server.path(), "train attention export --out model").fails().contains("session attach"));
@@ -94,7 +96,8 @@ async fn an_attached_file_gives_exported_recordings_their_fixations() {
     for (recording, start_ms) in recordings.iter().zip(&starts_ms) {
         let late = |t_ms: f64| (planted_ms + start_ms - starts_ms[0] + t_ms + t_ms % 9.0).round() as u64;
         for &(t_ms, x, y) in &recording.clicks {
-            let (x, y) = (2.0 * x, 2.0 * y);
+            let x = 2.0 * x;
+            let y = 2.0 * y;
             lines.push((late(t_ms), format!("\tMouseEvent\tDown, Left\t{x}\t{y}\t\t\t\t\t")));
             lines.push((late(t_ms) - 200, format!("Eye Tracker\t\t\t\t\tFixation\t250\t{}\t{x}\t{y}", lines.len())));
         }

@@ -81,7 +81,8 @@ async fn t2_the_caret_is_on_the_right_line_and_column_or_absent() {
     let (server, desktop) = in_editor(&one_task("blog")).await;
     let content = desktop.area(CONTENT).await;
     let line = |number: f32| content.y + 12.0 + 24.0 * (number - 0.5);
-    let (left, right) = (content.x + 16.0, content.right() - 16.0);
+    let left = content.x + 16.0;
+    let right = content.right() - 16.0;
     let mut expected: Vec<(&str, f64, Option<Point>)> = Vec::new();
     let mut expect = async |what, at: Option<[f32; 2]>| {
         desktop.settle().await;

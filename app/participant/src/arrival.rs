@@ -70,7 +70,9 @@ pub fn start(page: PageSignal) {
     };
     EventListener::new(&window(), "pageshow", on_show).forget();
     spawn_local(async move {
-        let (keeper, shelf, timings) = (Keeper::from_address(), ahead(Shelf::open()), ahead(probe::timings()));
+        let keeper = Keeper::from_address();
+        let shelf = ahead(Shelf::open());
+        let timings = ahead(probe::timings());
         let visitor = keeper.visitor();
         let secret = if let Visitor::Returning(secret) = &visitor { Some(secret.clone()) } else { None };
         let catching_up = catch_up(page, shelf.clone(), secret.clone());
@@ -187,12 +189,14 @@ impl Visit {
     }
 
     async fn open(self: &Rc<Self>, secret: String, consent: bool) -> Result<(), Problem> {
-        let (identity, browser) = (self.keeper.identity.clone(), self.keeper.browser(&secret));
+        let identity = self.keeper.identity.clone();
+        let browser = self.keeper.browser(&secret);
         let device = probe::device(self.timings.peek().copied().unwrap_or_default());
         let consent = consent.then_some(self.welcome.revision);
         let request =
             Open { secret, nonce: self.nonce.clone(), consent, identity, browser, device, simulated_seed: None };
-        let (path, body) = (format!("studies/{}/sessions", self.keeper.study), net::json(&request));
+        let path = format!("studies/{}/sessions", self.keeper.study);
+        let body = net::json(&request);
         let opened: Opened = net::insist(&path, Some(&body), |problem| self.page.set(Page::Waiting(problem))).await?;
         self.keeper.keep_secret(&request.secret);
         self.keeper.announce(&opened.session, opened.load);

@@ -37,7 +37,8 @@ pub async fn call<T: DeserializeOwned>(path: &str, body: Option<&str>) -> Result
 }
 
 async fn fetch(path: &str, body: Option<&str>) -> Option<(bool, String)> {
-    let (request, abort) = (RequestInit::new(), AbortController::new().ok()?);
+    let request = RequestInit::new();
+    let abort = AbortController::new().ok()?;
     request.set_signal(Some(&abort.signal()));
     if let Some(body) = body {
         request.set_method("POST");

@@ -65,7 +65,8 @@ impl Outbox {
 
     /// An upload of the oldest chunks that fit in `bytes`, or of one if none does, and how many it has.
     fn upload(&self, bytes: usize) -> (String, usize) {
-        let (chunks, mut total) = (self.chunks.borrow(), 0usize);
+        let chunks = self.chunks.borrow();
+        let mut total = 0usize;
         let fits = |chunk: &&Chunk| {
             total += chunk.batch.get().len() + 1;
             total <= bytes

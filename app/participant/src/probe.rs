@@ -93,7 +93,8 @@ fn place_on_display(width: f32, height: f32) -> (Option<Display>, Point) {
 
 pub fn viewport() -> Viewport {
     let window = window();
-    let (width, height) = (px(window.inner_width()), px(window.inner_height()));
+    let width = px(window.inner_width());
+    let height = px(window.inner_height());
     if height >= width {
         UPRIGHT_WIDTH.set(width);
     }
@@ -124,7 +125,8 @@ pub async fn timings() -> (f64, Option<f64>) {
 }
 
 fn timer_step_ms() -> f64 {
-    let (began_ms, mut steps) = (now_ms(), Vec::new());
+    let began_ms = now_ms();
+    let mut steps = Vec::new();
     let mut last_ms = began_ms;
     for now_ms in std::iter::repeat_with(now_ms).take(3_000_000) {
         steps.extend(Some(now_ms - last_ms).filter(|&step| step > 0.0));

@@ -65,8 +65,10 @@ pub struct Session {
 
 impl Session {
     pub fn start(visit: Rc<Visit>, admitted: &Admitted) -> Self {
-        let (opened, outbox) = (&admitted.opened, admitted.outbox.clone());
-        let (plan, load) = (Arc::new(opened.plan.clone()), opened.load);
+        let opened = &admitted.opened;
+        let outbox = admitted.outbox.clone();
+        let plan = Arc::new(opened.plan.clone());
+        let load = opened.load;
         let wall_ms = window().performance().map(|clock| clock.time_origin()).filter(|origin| origin.is_finite());
         let wall_ms = wall_ms.unwrap_or_else(|| js_sys::Date::now() - now_ms());
         let machine = Machine::new(plan.clone(), opened.step);
@@ -166,7 +168,8 @@ impl Session {
         if running.events.is_empty() {
             return;
         }
-        let (first, events) = (running.first, std::mem::take(&mut running.events));
+        let first = running.first;
+        let events = std::mem::take(&mut running.events);
         running.first += events.len() as u32;
         let kept = running.outbox.add(running.load, first, events);
         spawn_local(async move {
@@ -207,7 +210,8 @@ impl Session {
         });
         listen(&window(), "pagehide", move |_: &web_sys::Event| leave());
 
-        let (outbox, load) = (self.outbox(), self.running.read_value().load);
+        let outbox = self.outbox();
+        let load = self.running.read_value().load;
         let give_way = move |latest: u32| {
             if latest > load && matches!(self.stage.get_untracked(), Stage::Returning | Stage::Step { .. }) {
                 self.queue();

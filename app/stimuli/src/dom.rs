@@ -49,7 +49,8 @@ pub fn focus(element: Option<impl AsRef<HtmlElement>>) {
 
 /// Moves the focus among `items` for the arrow keys, Home and End.
 pub fn move_focus(event: &web_sys::KeyboardEvent, items: &[HtmlElement]) {
-    let (count, active) = (items.len(), document().active_element());
+    let count = items.len();
+    let active = document().active_element();
     let current = items.iter().position(|item| Some(item.as_ref()) == active.as_ref());
     let next = match event.key().as_str() {
         "ArrowDown" => current.map_or(0, |index| index + 1),

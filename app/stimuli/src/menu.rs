@@ -71,7 +71,8 @@ pub fn MenuTrial(
     log: Log,
     children: ChildrenFn,
 ) -> impl IntoView {
-    let (stage, planned) = (NodeRef::<Div>::new(), StoredValue::new(planned));
+    let stage = NodeRef::<Div>::new();
+    let planned = StoredValue::new(planned);
     let label = move || planned.read_value().menu.labels[target].clone();
     let is_open = Memo::new(move |_| phase.get() == Phase::Open);
 

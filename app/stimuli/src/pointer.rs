@@ -34,10 +34,13 @@ pub fn record(
 ) {
     for (name, logged) in [("pointerdown", Event::PointerDown as fn(Contact) -> Event), ("pointerup", Event::PointerUp)]
     {
-        let (place, hit) = (place.clone(), hit.clone());
+        let place = place.clone();
+        let hit = hit.clone();
         listen(target, name, move |event: &PointerEvent| {
             let kind = event.pointer_type().parse().unwrap_or(PointerKind::Mouse);
-            let (width, height, at) = (number(event, "width"), number(event, "height"), place(position(event)));
+            let width = number(event, "width");
+            let height = number(event, "height");
+            let at = place(position(event));
             log.of(event, logged(Contact { id: event.pointer_id(), kind, at, width, height, on: hit(event) }));
         });
     }

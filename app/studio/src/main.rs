@@ -36,7 +36,8 @@ pub struct Studio {
 }
 
 fn studio() -> impl IntoView {
-    let (route, notices) = (Route::new(), Notices::new());
+    let route = Route::new();
+    let notices = Notices::new();
     let studio = Studio {
         route,
         notices,

@@ -30,8 +30,8 @@ pub struct Needs {
 impl Needs {
     /// Why the device cannot take part, in words for its owner.
     pub fn refusal(&self, device: &Device) -> Option<String> {
-        let ([width, height], [least_width, least_height]) =
-            (device.viewport.map(|px| px as u32), self.viewport.map(|px| px as u32));
+        let [width, height] = device.viewport.map(|px| px as u32);
+        let [least_width, least_height] = self.viewport.map(|px| px as u32);
         let [across, down] = device.screen;
         let listed = self.screens.contains(&[across, down]) || self.screens.contains(&[down, across]);
         match self.input {

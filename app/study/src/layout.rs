@@ -121,8 +121,8 @@ impl Layout {
 
     /// What keeps it from being one of the paper's layouts.
     pub fn check(&self) -> Result<(), String> {
-        let (mut placed, wanted) =
-            (Vec::from_iter(self.placed.iter().map(|&(_, group)| group)), self.application.movable());
+        let mut placed = Vec::from_iter(self.placed.iter().map(|&(_, group)| group));
+        let wanted = self.application.movable();
         placed.sort();
         if placed != wanted {
             let names = Vec::from_iter(wanted.iter().map(|group| group.name())).join(", ");

@@ -36,10 +36,12 @@ fn map_at(model: &mut AttentionModel, features: &Features, mode: Mode, t_ms: f64
 }
 
 fn describe(map: ArrayView2<f32>, card: &Card, features: &Features, mode: Mode, t_ms: f64) -> Map {
-    let (recording, moment) = (features.recording, Some(t_ms).filter(|_| mode.is_dynamic()));
+    let recording = features.recording;
+    let moment = Some(t_ms).filter(|_| mode.is_dynamic());
     let boxes =
         moment.map_or_else(|| Vec::from_iter(recording.boxes_as_designed()), |t_ms| recording.boxes_at(t_ms).collect());
-    let (box_shares, mut shares) = (analysis::box_shares(map, &boxes), BTreeMap::new());
+    let box_shares = analysis::box_shares(map, &boxes);
+    let mut shares = BTreeMap::new();
     boxes.iter().zip(&box_shares).for_each(|((group, _), share)| *shares.entry(*group).or_default() += share);
     Map {
         mode,
@@ -101,11 +103,13 @@ impl Models {
                 if !tail.is_empty() {
                     recording.append(serde_json::from_slice(&tail)?);
                 }
-                let (features, t_ms) = (Features::new(recording), at_ms.unwrap_or(recording.duration_ms));
+                let features = Features::new(recording);
+                let t_ms = at_ms.unwrap_or(recording.duration_ms);
                 Answer::Map(map_at(attention_model?, &features, mode, t_ms)?)
             }
             Request::Peaks { file, .. } => {
-                let (model, recording) = (attention_model?, Recording::read(&file)?);
+                let model = attention_model?;
+                let recording = Recording::read(&file)?;
                 let features = Features::new(&recording);
                 let peak = |index| {
                     Ok(analysis::peak(model.map_at(&features, Mode::Online, time_point_ms(&recording, index))?.view()))

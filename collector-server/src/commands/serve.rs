@@ -48,7 +48,8 @@ impl Serve {
         // Each open connection takes a file descriptor, and the usual allowance is 1,024.
         rlimit::increase_nofile_limit(65_536).ok();
         self.place.with_store(true, async |store| {
-            let (token, stop) = (secrets::token(&self.place.data)?, listen::stop_signal()?);
+            let token = secrets::token(&self.place.data)?;
+            let stop = listen::stop_signal()?;
             let listener = TcpListener::bind(&self.listen).await;
             let listener =
                 listener.with_context(|| format!("cannot listen on {}; choose another with --listen", self.listen))?;
@@ -61,7 +62,8 @@ impl Serve {
 
             let mut links = format!("Studio: http://{shown}/studio/attention\n");
             for study in store.studies().await? {
-                let (name, query) = (&study.definition.name, study.definition.recruiter.service.link_query());
+                let name = &study.definition.name;
+                let query = study.definition.recruiter.service.link_query();
                 links += &format!("Study {name}: http://{shown}/s/{name}{query}\n");
             }
             if std::io::stdout().is_terminal() {

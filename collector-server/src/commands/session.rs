@@ -87,7 +87,8 @@ impl Whose {
     }
 
     async fn find(&self, store: &Store) -> Result<Session> {
-        let (study, who) = (&self.named.study, &self.who);
+        let study = &self.named.study;
+        let who = &self.who;
         store.named_study(study).await?;
         let mut sessions = store.sessions(study).await?;
         // Anyone can put another's session ID in their own link, so a session's ID comes first.

@@ -62,7 +62,8 @@ impl Client {
         body: Option<&impl Serialize>,
         patience: Duration,
     ) -> Result<T> {
-        let (began, mut pause) = (Instant::now(), Duration::from_millis(20));
+        let began = Instant::now();
+        let mut pause = Duration::from_millis(20);
         loop {
             let error = match self.once(path, body).await {
                 Ok(Ok(answer)) => return Ok(answer),
@@ -80,8 +81,8 @@ impl Client {
 
     /// Runs one session, and gives how long each of its saves took.
     async fn session(&self, study: &str, welcome: &Welcome, seed: u64) -> Result<Vec<Duration>> {
-        let ([secret, nonce, browser], device) =
-            ([(); 3].map(|()| secrets::secret()), simulate::device(&welcome.needs));
+        let [secret, nonce, browser] = [(); 3].map(|()| secrets::secret());
+        let device = simulate::device(&welcome.needs);
         let open = Open {
             secret,
             nonce,
@@ -122,7 +123,8 @@ impl Simulate {
         tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
             let welcome = client.call(&study, None::<&()>, Duration::from_secs(3)).await;
             let welcome: Welcome = welcome.with_context(|| format!("the study {} at {}", self.study, self.url))?;
-            let (bar, began) = (indicatif::ProgressBar::new(self.participants.into()), Instant::now());
+            let bar = indicatif::ProgressBar::new(self.participants.into());
+            let began = Instant::now();
             let seeds = (0..self.participants).map(|index| (u64::from(self.seed) << 24) + u64::from(index));
             let sessions = stream::iter(seeds).map(|seed| client.session(&study, &welcome, seed));
             let mut saves = sessions.buffer_unordered(self.concurrency.into()).inspect_ok(|_| bar.inc(1)).try_concat().await?;
@@ -130,7 +132,8 @@ impl Simulate {
             saves.sort_unstable();
             let seconds = began.elapsed().as_secs_f64();
             let p99_ms = saves.get(saves.len() * 99 / 100).map_or(0.0, |time| time.as_secs_f64() * 1000.0);
-            let (count, rate) = (saves.len(), saves.len() as f64 / seconds);
+            let count = saves.len();
+            let rate = saves.len() as f64 / seconds;
             print(format!(
                 "{} simulated sessions finished: {count} saves in {seconds:.1} s, {rate:.0} a second, p99 {p99_ms:.1} ms\n",
                 self.participants

@@ -109,10 +109,12 @@ impl Train {
     pub fn run(self) -> Result<()> {
         match self {
             Self::Menu { job, training, folds } => {
-                let (datasets, options) = (inputs::tables(&job.inputs)?, training.options(job.seed)?);
+                let datasets = inputs::tables(&job.inputs)?;
+                let options = training.options(job.seed)?;
                 inputs::check_model_folder(&job.out, menu::CARD_FILE)?;
                 let trials = || datasets.iter().flat_map(|set| &set.items).flat_map(|sequence| &sequence.trials);
-                let (all, unscored) = (trials().count(), trials().filter(|trial| trial.time_ms.is_none()).count());
+                let all = trials().count();
+                let unscored = trials().filter(|trial| trial.time_ms.is_none()).count();
                 eprintln!(
                     "Read {all} trials. {unscored} are wrong or unusable: they stay in their sequences and add nothing to the loss."
                 );
@@ -131,7 +133,8 @@ impl Train {
                 let datasets = inputs::recordings(&job.inputs)?;
                 inputs::check_model_folder(&job.out, attention::card_file(method))?;
                 let recordings = || datasets.iter().flat_map(|set| &set.items);
-                let (all, blind) = (recordings().count(), recordings().filter(|it| it.fixations.is_empty()).count());
+                let all = recordings().count();
+                let blind = recordings().filter(|it| it.fixations.is_empty()).count();
                 eprintln!("Read {all} recordings. {blind} have no fixations, and are left out.");
                 let model = with_progress(|progress| {
                     tapsight_train::attention::train(&datasets, &options, &job.note, progress)

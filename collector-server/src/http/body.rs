@@ -38,11 +38,9 @@ impl<S: Sync, const LIMIT: usize> FromRequest<S> for Body<LIMIT> {
         if request.body().size_hint().lower() > LIMIT as u64 {
             return Err(too_large());
         }
-        let (mut chunks, mut bytes, deadline) = (
-            request.into_body().into_data_stream(),
-            Vec::new(),
-            Instant::now() + WHOLE_BODY * (LIMIT / BODY_BYTES) as u32,
-        );
+        let mut chunks = request.into_body().into_data_stream();
+        let mut bytes = Vec::new();
+        let deadline = Instant::now() + WHOLE_BODY * (LIMIT / BODY_BYTES) as u32;
         while let Some(chunk) =
             timeout_at(deadline.min(Instant::now() + SILENCE), chunks.next()).await.map_err(|_| too_slow())?
         {

@@ -18,7 +18,8 @@ const LAST_REQUESTS: Duration = Duration::from_secs(8);
 
 /// `axum::serve` has no limit on the time that headers take, so connections are served here.
 pub async fn serve(mut listener: TcpListener, router: Router, stop: impl Future<Output = ()>) {
-    let (graceful, mut stop) = (GracefulShutdown::new(), std::pin::pin!(stop));
+    let graceful = GracefulShutdown::new();
+    let mut stop = std::pin::pin!(stop);
     let mut http = hyper::server::conn::http1::Builder::new();
     http.timer(TokioTimer::new()).header_read_timeout(SILENCE).max_buf_size(HEADER_BYTES).max_header_size(HEADER_BYTES);
     loop {

@@ -50,8 +50,9 @@ pub fn router(
     address: SocketAddr,
     launcher: Launcher,
 ) -> Router {
-    let (appender, gate, (reader, jobs)) =
-        (Appender::start(store.clone()), Gate::new(token, trusted_proxies), Default::default());
+    let appender = Appender::start(store.clone());
+    let gate = Gate::new(token, trusted_proxies);
+    let (reader, jobs) = Default::default();
     let app = Arc::new(App { store, appender, gate, address, launcher, reader, jobs });
     Router::new()
         .route("/", get(async || Redirect::temporary("studio/attention")))

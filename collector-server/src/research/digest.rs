@@ -131,7 +131,8 @@ impl Digest {
         for (sequence, rows) in
             session.sequences().iter().zip(session.trials.chunk_by(|a, b| a.planned.menu == b.planned.menu))
         {
-            let (trials, menu) = (sequence.trials.as_slice(), &sequence.trials[0].menu);
+            let trials = sequence.trials.as_slice();
+            let menu = &sequence.trials[0].menu;
             let name = match &session.history.plan.menus[rows[0].planned.menu].name {
                 unnamed if unnamed.is_empty() => session.facts.condition.clone(),
                 name => name.clone(),
@@ -178,7 +179,8 @@ impl Digest {
         if tasks.is_empty() {
             return Ok(());
         }
-        let (observed, mut predicted) = (analysis::dwell_over_time(&tasks, DWELL_POINTS), Vec::new());
+        let observed = analysis::dwell_over_time(&tasks, DWELL_POINTS);
+        let mut predicted = Vec::new();
         for task in &tasks {
             let features = Features::new(task);
             for point in 0..DWELL_POINTS {

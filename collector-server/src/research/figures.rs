@@ -65,7 +65,9 @@ pub fn figures(reading: &Reading, revisions: &BTreeMap<u32, Definition>, rehears
         for ([count, sum, squares], value) in
             sums.iter_mut().zip(&curve.values).filter_map(|(sums, value)| Some((sums, f64::from((*value)?))))
         {
-            (*count, *sum, *squares) = (*count + 1.0, *sum + value, *squares + value * value);
+            *count = *count + 1.0;
+            *sum = *sum + value;
+            *squares = *squares + value * value;
         }
     }
     let lines = Vec::from_iter(sums.keys().copied());

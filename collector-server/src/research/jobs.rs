@@ -36,8 +36,9 @@ impl Jobs {
             )
             .into());
         }
-        let (child, jobs, name) =
-            (launcher.start(&["train", "study", "--progress-lines"], study)?, self.clone(), study.to_string());
+        let child = launcher.start(&["train", "study", "--progress-lines"], study)?;
+        let jobs = self.clone();
+        let name = study.to_string();
         let task = tokio::spawn(async move {
             let outcome = jobs.watch(&name, child).await;
             jobs.update(&name, outcome.map_or_else(|error| Job::Failed(error.to_string()), |()| Job::Done));

@@ -51,7 +51,8 @@ pub async fn add_study(
     replace: Replace,
     closed: bool,
 ) -> Result<(), Refusal> {
-    let (mut tx, name) = (store.begin().await?, &definition.name);
+    let mut tx = store.begin().await?;
+    let name = &definition.name;
     let refuse = |reason, message: String| Err(Problem::new(reason, message).into());
     match (tx.lock_study(name).await?, replace) {
         (Some(stored), Replace::Never(_)) if stored.definition == *definition => {}
@@ -79,7 +80,8 @@ pub async fn add_study(
 
 /// The path of a link that resumes a session in any browser.
 pub async fn resume_link(store: &Store, session: &Session) -> Result<String> {
-    let (secret, mut tx) = (secrets::secret(), store.begin().await?);
+    let secret = secrets::secret();
+    let mut tx = store.begin().await?;
     tx.add_credential(&session.facts.id, &secret).await?;
     tx.commit().await?;
     // A browser files a secret under the ID in its link.

@@ -50,7 +50,8 @@ impl Reader {
     }
 
     pub async fn read(&self, store: &Store, study: &Definition) -> Result<Reading> {
-        let (mut sessions, model) = (store.sessions(&study.name).await?, store.published(study.kind).await?);
+        let mut sessions = store.sessions(&study.name).await?;
+        let model = store.published(study.kind).await?;
         sessions.reverse();
         let (reading, mut stale) = {
             let mut shelves = self.shelves();
@@ -69,7 +70,10 @@ impl Reader {
         };
         if let Some(turn) = reading.clone().try_lock_owned().ok().filter(|_| !stale.is_empty()) {
             stale.sort_by_key(|(facts, _)| facts.simulated);
-            let (reader, store, study, runtime) = (self.clone(), store.clone(), study.clone(), Handle::current());
+            let reader = self.clone();
+            let store = store.clone();
+            let study = study.clone();
+            let runtime = Handle::current();
             std::thread::spawn(move || {
                 background::lower_thread();
                 if let Err(error) = reader.digest(&runtime, &store, &study, model, stale) {
@@ -98,14 +102,17 @@ impl Reader {
         model: Option<String>,
         stale: Vec<(tables::Facts, i64)>,
     ) -> Result<()> {
-        let (own, kind, id) = (store.clone(), study.kind, model.clone());
+        let own = store.clone();
+        let kind = study.kind;
+        let id = model.clone();
         let mut predictor = Predictor::load(
             kind,
             &runtime.block_on(runtime.spawn(async move { own.model_files(kind, id.as_deref()).await }))??,
         )?;
         let card = Arc::new(predictor.card().clone());
         for (facts, size) in stale {
-            let (own, id) = (store.clone(), facts.id.clone());
+            let own = store.clone();
+            let id = facts.id.clone();
             let gaze = runtime.block_on(runtime.spawn(async move { own.gaze(&id).await }))??;
             let Some(log) = runtime.block_on(store.log(&facts.id))? else { continue };
             let history = log.history();

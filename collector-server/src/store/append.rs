@@ -105,7 +105,9 @@ async fn commit(store: &Store, uploads: &[Append]) -> Result<Vec<Outcome>> {
     let mut tx = store.begin().await?;
     let digests: Vec<String> = uploads.iter().map(|upload| digest(&upload.ticket.secret)).collect();
     let (owners, mut heads) = tx.lock_heads(&digests).await?;
-    let (mut outcomes, mut runs, mut touched) = (Vec::new(), Vec::new(), HashSet::new());
+    let mut outcomes = Vec::new();
+    let mut runs = Vec::new();
+    let mut touched = HashSet::new();
     for (upload, digest) in uploads.iter().zip(&digests) {
         let session = upload.ticket.session.as_str();
         let Some(head) = heads.get_mut(session).filter(|_| owners.get(digest).is_some_and(|owner| owner == session))
@@ -123,7 +125,8 @@ async fn commit(store: &Store, uploads: &[Append]) -> Result<Vec<Outcome>> {
             continue;
         }
         for batch in &upload.batches {
-            let (load, first) = (i64::from(batch.load), i64::from(batch.first));
+            let load = i64::from(batch.load);
+            let first = i64::from(batch.first);
             let mut new: Vec<(i64, &str)> = (first..).zip(batch.events.iter().map(String::as_str)).collect();
             // Nearly every batch goes on from the end, and then none of it can be stored already.
             if (load, first) < head.end {
@@ -135,7 +138,8 @@ async fn commit(store: &Store, uploads: &[Append]) -> Result<Vec<Outcome>> {
             }
             for events in new.chunk_by(|a, b| a.0 + 1 == b.0).flat_map(|events| events.chunks(EVENTS_IN_RUN)) {
                 let body = events.iter().map(|event| event.1).collect::<Vec<_>>().join("\n");
-                let (first, arrival) = (events[0].0, head.events);
+                let first = events[0].0;
+                let arrival = head.events;
                 head.events += events.len() as i64;
                 head.bytes += body.len() as i64;
                 head.end = head.end.max((load, first + events.len() as i64));

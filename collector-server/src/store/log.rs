@@ -82,7 +82,8 @@ impl Store {
             let runs = tokio::spawn(self.clone().runs_after(id.to_string(), after, reading)).await??;
             for &(load, first, arrival, ref body) in &runs {
                 after = (load, first, arrival);
-                let (load, first) = (load as u32, first as u32);
+                let load = load as u32;
+                let first = first as u32;
                 let overlaps = events.last().is_some_and(|last| last.load == load && last.next_number() > first);
                 if overlaps && reading != Reading::ByArrival {
                     return Ok(false);

@@ -74,7 +74,8 @@ impl ScreenBox {
     }
 
     pub fn intersection(self, other: Self) -> Option<Self> {
-        let (left, top) = (self.x.max(other.x), self.y.max(other.y));
+        let left = self.x.max(other.x);
+        let top = self.y.max(other.y);
         let shared = Self::between(left, top, self.right().min(other.right()), self.bottom().min(other.bottom()));
         (!shared.is_empty()).then_some(shared)
     }

@@ -179,7 +179,8 @@ impl Recording {
 
     /// Whether most of its input is stamped in whole seconds, and so says nothing about moments.
     pub fn has_coarse_clock(&self) -> bool {
-        let (mouse, caret) = (self.mouse.iter().map(|sample| sample.0), self.caret.iter().map(|sample| sample.0));
+        let mouse = self.mouse.iter().map(|sample| sample.0);
+        let caret = self.caret.iter().map(|sample| sample.0);
         let first_ms = mouse.chain(caret).chain(self.keys.iter().copied()).take(32);
         3 * first_ms.clone().filter(|t_ms| t_ms % 1000.0 == 0.0).count() > 2 * first_ms.count()
     }
@@ -201,7 +202,9 @@ impl Recording {
 
     /// Continues this recording with `later`, whose tracks follow these and whose regions replace these.
     pub fn append(&mut self, later: Self) {
-        (self.duration_ms, self.screen, self.regions) = (later.duration_ms, later.screen, later.regions);
+        self.duration_ms = later.duration_ms;
+        self.screen = later.screen;
+        self.regions = later.regions;
         self.scroll.extend(later.scroll);
         self.mouse.extend(later.mouse);
         self.caret.extend(later.caret);

@@ -68,7 +68,8 @@ impl<'a> Sheet<'a> {
         below_header.map(|row| {
             let (line, row) = row?;
             if row.iter().skip(self.header.len()).any(|cell| !cell.trim().is_empty()) {
-                let (found, expected) = (row.len(), self.header.len());
+                let found = row.len();
+                let expected = self.header.len();
                 let cause = format!("{found} cells under {expected} columns; quote a cell that holds the separator");
                 return Err(ReadError::Line { line, cause });
             }
@@ -98,7 +99,8 @@ pub(crate) fn rows(
     let mut builder = csv::ReaderBuilder::new();
     builder.delimiter(separator).quoting(has_quotes).has_headers(false).flexible(true);
     let reader = builder.from_reader(text.as_bytes());
-    let (mut offset, mut line) = (0, 1);
+    let mut offset = 0;
+    let mut line = 1;
     let numbered = reader.into_records().map(move |row| {
         let row = row.map_err(|error| ReadError::File(error.to_string()))?;
         // The reader's own position lies before any line ends that precede the row.

@@ -82,7 +82,9 @@ pub fn read(text: &str, times: Times) -> Result<TrialTable<'_>, ReadError> {
     for (sequence, mut run) in sequences.iter_mut().zip(runs) {
         run.sort_by_key(|entry| entry.number);
         if let Some([first, again]) = run.array_windows().find(|[a, b]| a.number == b.number) {
-            let (number, who, line) = (first.number, &sequence.participant, first.line);
+            let number = first.number;
+            let who = &sequence.participant;
+            let line = first.line;
             let cause = format!("trial {number} of {who} is already on line {line}; give each run its own sequence");
             return Err(ReadError::Line { line: again.line, cause });
         }

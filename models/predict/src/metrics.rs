@@ -13,7 +13,8 @@ pub fn r_squared(pairs: &[(f64, f64)]) -> Option<f64> {
 /// What a pair adds to the sums for a correlation. Sums around one of the pairs lose no precision to a large mean,
 /// and are exactly 0 for a constant.
 fn moments((x, y): (f64, f64), origin: (f64, f64)) -> [f64; 6] {
-    let (x, y) = (x - origin.0, y - origin.1);
+    let x = x - origin.0;
+    let y = y - origin.1;
     [1.0, x, y, x * x, y * y, x * y]
 }
 
@@ -63,9 +64,11 @@ pub type Cell = (usize, usize);
 
 /// Normalised scan-path saliency: the mean of the standardised map at the fixated cells. A flat map scores 0.
 pub fn nss(map: ArrayView2<f32>, fixated: &[Cell]) -> f64 {
-    let (cells, origin) = (map.len() as f64, f64::from(map[fixated[0]]));
+    let cells = map.len() as f64;
+    let origin = f64::from(map[fixated[0]]);
     let [sum, squares] = sums([map; 2], |(value, _)| [value - origin, (value - origin).powi(2)]);
-    let (mean, deviation) = (origin + sum / cells, (squares / cells - (sum / cells).powi(2)).max(0.0).sqrt());
+    let mean = origin + sum / cells;
+    let deviation = (squares / cells - (sum / cells).powi(2)).max(0.0).sqrt();
     // Rounding leaves a flat map a trace of variance.
     if deviation <= 1e-6 * mean.abs() {
         return 0.0;
@@ -83,15 +86,18 @@ pub struct Auc {
 
 /// Gives how many of the falling `thresholds` lie above a value. A table of bins spares most values the search.
 fn ranking(thresholds: &[f32]) -> impl Fn(f32) -> usize {
-    let (highest, bins) = (thresholds[0], 16 * thresholds.len() as u32);
-    let (lowest, last) = (thresholds[thresholds.len() - 1], bins as f32);
+    let highest = thresholds[0];
+    let bins = 16 * thresholds.len() as u32;
+    let lowest = thresholds[thresholds.len() - 1];
+    let last = bins as f32;
     // Most of a map is low, so the bins are narrowest there.
     let bin = move |value: f32| (last * ((value - lowest) / (highest - lowest)).sqrt()).min(last) as u32 as usize;
     let mut from = vec![0; bins as usize + 2];
     thresholds.iter().for_each(|&threshold| from[bin(threshold)] += 1);
     (0..=bins as usize).rev().for_each(|bin| from[bin] += from[bin + 1]);
     move |value| {
-        let (first, end) = (from[bin(value) + 1], from[bin(value)]);
+        let first = from[bin(value) + 1];
+        let end = from[bin(value)];
         first + thresholds[first..end].partition_point(|&threshold| threshold > value)
     }
 }
@@ -121,15 +127,22 @@ pub fn auc(map: ArrayView2<f32>, fixated: &[Cell]) -> Auc {
     let mut taken = vec![0.0; thresholds.len()];
     distinct.iter().for_each(|&cell| taken[rank(map[cell])] += 1.0);
 
-    let (cells, fixations) = (map.len() as f64, fixated.len() as f64);
+    let cells = map.len() as f64;
+    let fixations = fixated.len() as f64;
     let others = (cells - distinct.len() as f64).max(1.0);
-    let (mut above, mut borji, mut judd, mut hit_rate, mut false_rate) = (0.0, 0.0, 0.0, 0.0, 0.0);
+    let mut above = 0.0;
+    let mut borji = 0.0;
+    let mut judd = 0.0;
+    let mut hit_rate = 0.0;
+    let mut false_rate = 0.0;
     for (([between, equal], hits), taken) in counts.into_iter().zip(hits).zip(taken) {
         borji += hits / fixations * (1.0 - (above + between + equal / 2.0) / cells);
         above += between + equal;
-        let (across, up) = ((between + equal - taken) / others, hits / fixations);
+        let across = (between + equal - taken) / others;
+        let up = hits / fixations;
         judd += across * (hit_rate + up / 2.0);
-        (false_rate, hit_rate) = (false_rate + across, hit_rate + up);
+        false_rate = false_rate + across;
+        hit_rate = hit_rate + up;
     }
     Auc { judd: judd + 1.0 - false_rate, borji }
 }
@@ -145,12 +158,14 @@ pub fn similarity(map: ArrayView2<f32>, truth: ArrayView2<f32>) -> f64 {
     let density = |map: ArrayView2<f32>| {
         let [sum, below] = sums([map; 2], |(value, _)| [value, if value < 0.0 { value } else { 0.0 }]);
         let floor = if below < 0.0 { map.fold(0.0, |floor: f32, &value| floor.min(value)) } else { 0.0 };
-        let (cells, floor) = (map.len() as f64, f64::from(floor));
+        let cells = map.len() as f64;
+        let floor = f64::from(floor);
         let total = sum - floor * cells;
         let (scale, level) = if total > 0.0 { (1.0 / total, 0.0) } else { (0.0, 1.0 / cells) };
         move |value: f64| (value - floor) * scale + level
     };
-    let (ours, theirs) = (density(map), density(truth));
+    let ours = density(map);
+    let theirs = density(truth);
     sums([map.view(), truth.view()], |(a, b)| [if ours(a) < theirs(b) { ours(a) } else { theirs(b) }])[0]
 }
 

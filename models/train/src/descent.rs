@@ -24,7 +24,8 @@ pub struct Descent {
 
 impl Descent {
     pub fn new(optimizer: Optimizer, rate: f32, decay: f32, max_updates: usize, origin: &[f32]) -> Self {
-        let (decays, moments) = (vec![decay; origin.len()], vec![(0.0, 0.0); origin.len()]);
+        let decays = vec![decay; origin.len()];
+        let moments = vec![(0.0, 0.0); origin.len()];
         Self { optimizer, rate, decays, max_updates, updates: 0, origin: origin.to_vec(), moments }
     }
 

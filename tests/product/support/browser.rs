@@ -85,7 +85,8 @@ fn driver(engine: Engine, port: u16, folder: &Path) -> (Command, Value) {
 
 impl Browser {
     pub async fn start(engine: Engine) -> Self {
-        let (folder, port) = (tempfile::tempdir().unwrap(), free_port());
+        let folder = tempfile::tempdir().unwrap();
+        let port = free_port();
         let (mut command, capabilities) = driver(engine, port, folder.path());
         let driver = command.spawn().unwrap_or_else(|error| panic!("{command:?}: {error}; tests/run installs it"));
         until("the driver", async || std::net::TcpStream::connect(("127.0.0.1", port)).ok()).await;

@@ -16,7 +16,8 @@ pub fn one_task(application: &str) -> String {
 
 /// A desktop that has reached the editor of the study in `file`.
 pub async fn in_editor(file: &str) -> (Server, Browser) {
-    let (server, browser) = (Server::with_study(file).await, Browser::desktop().await);
+    let server = Server::with_study(file).await;
+    let browser = Browser::desktop().await;
     browser.go(&server.link("s")).await;
     assert_eq!(browser.read_on().await, "editor");
     (server, browser)

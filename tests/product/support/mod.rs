@@ -185,7 +185,8 @@ pub fn peak_mb(process: u32) -> Option<u64> {
 
 /// Runs a command that must succeed, and gives its messages and its peak memory.
 pub fn with_peak_memory(mut command: Command) -> (String, u64) {
-    let (process, mut peak) = (command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap(), 0);
+    let process = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut peak = 0;
     while let Some(so_far) = peak_mb(process.id()) {
         peak = so_far;
         std::thread::sleep(Duration::from_millis(20));

@@ -76,10 +76,8 @@ impl Browser {
     }
 
     pub async fn hand_to(&self, selector: &str, how: &str, file: &Path, kind: &str) {
-        let (bytes, name) = (
-            base64::prelude::BASE64_STANDARD.encode(std::fs::read(file).unwrap()),
-            json!(file.file_name().unwrap().to_str()),
-        );
+        let bytes = base64::prelude::BASE64_STANDARD.encode(std::fs::read(file).unwrap());
+        let name = json!(file.file_name().unwrap().to_str());
         self.run(&format!(
             "const data = new DataTransfer(); data.items.add(new File([Uint8Array.from(atob('{bytes}'), it => it.charCodeAt(0))], {name}, {{ type: '{kind}' }})); \
              $('{selector}').dispatchEvent('{how}' == 'drop' ? new DragEvent('drop', {{ dataTransfer: data, bubbles: true }}) : new ClipboardEvent('paste', {{ clipboardData: data, bubbles: true }}))"

@@ -21,17 +21,19 @@ pub struct Link {
 impl Link {
     /// To a `url` on loopback.
     pub async fn to(url: &str) -> Self {
-        let (mut url, listener) = (url::Url::parse(url).unwrap(), TcpListener::bind("127.0.0.1:0").await.unwrap());
-        let (port, sent, free_at) =
-            (url.port().unwrap(), Arc::new(AtomicUsize::new(0)), Arc::new(Mutex::new(Instant::now())));
+        let mut url = url::Url::parse(url).unwrap();
+        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let port = url.port().unwrap();
+        let sent = Arc::new(AtomicUsize::new(0));
+        let free_at = Arc::new(Mutex::new(Instant::now()));
         url.set_port(Some(listener.local_addr().unwrap().port())).unwrap();
         let link = Self { url: url.into(), sent: sent.clone() };
         tokio::spawn(async move {
             while let Ok((client, _)) = listener.accept().await {
                 let server = TcpStream::connect(("127.0.0.1", port)).await.unwrap();
                 client.set_nodelay(true).unwrap();
-                let ((mut from_client, mut to_client), (mut from_server, mut to_server)) =
-                    (client.into_split(), server.into_split());
+                let (mut from_client, mut to_client) = client.into_split();
+                let (mut from_server, mut to_server) = server.into_split();
                 tokio::spawn(async move {
                     let mut buffer = vec![0; 1 << 16];
                     sleep(ROUND_TRIP).await;
@@ -40,7 +42,8 @@ impl Link {
                         to_server.write_all(&buffer[..count]).await.ok();
                     }
                 });
-                let (sent, free_at) = (sent.clone(), free_at.clone());
+                let sent = sent.clone();
+                let free_at = free_at.clone();
                 tokio::spawn(async move {
                     let mut buffer = vec![0; 1 << 14];
                     while let Ok(count @ 1..) = from_server.read(&mut buffer).await {

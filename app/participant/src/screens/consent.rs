@@ -22,7 +22,9 @@ enum Fit {
 }
 
 pub fn consent(visit: Rc<Visit>) -> AnyView {
-    let (needs, kind, exit) = (visit.welcome.needs.clone(), visit.welcome.kind, visit.welcome.wrong_device.clone());
+    let needs = visit.welcome.needs.clone();
+    let kind = visit.welcome.kind;
+    let exit = visit.welcome.wrong_device.clone();
     let visit = StoredValue::new_local(visit);
     if_it_fits(needs, kind, exit, move || form(visit.get_value()))
 }
@@ -62,7 +64,8 @@ fn form(visit: Rc<Visit>) -> AnyView {
         true => "The text that you type is recorded and stored. Write nothing private.",
         false => "What you type stays in this browser. The study learns that a key was pressed, and not which letter.",
     });
-    let (agreeing, declining) = (visit.clone(), visit.clone());
+    let agreeing = visit.clone();
+    let declining = visit.clone();
     let body = view! {
         {prose(&welcome.consent)}
         {typing.map(|text| view! { <p class="callout">{text}</p> })}

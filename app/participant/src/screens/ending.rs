@@ -63,7 +63,8 @@ fn waiting(screen: &'static str, outbox: Rc<Outbox>, other_trouble: Signal<Optio
     };
     let overdue = RwSignal::new(false);
     StoredValue::new_local(gloo::timers::callback::Timeout::new(RESCUE_AFTER_MS, move || overdue.set(true)));
-    let (trouble, outbox) = (outbox.trouble.clone(), StoredValue::new_local(outbox));
+    let trouble = outbox.trouble.clone();
+    let outbox = StoredValue::new_local(outbox);
     let cause = move || {
         trouble
             .get()
@@ -104,7 +105,9 @@ fn to_credit(session: Session, url: String) -> AnyView {
 
 /// The code comes from the server, and only once it has the whole session.
 pub fn ending(session: Session, withdrawn: bool) -> AnyView {
-    let (outbox, outcome, trouble) = (session.outbox(), RwSignal::new(None), RwSignal::new(None));
+    let outbox = session.outbox();
+    let outcome = RwSignal::new(None);
+    let trouble = RwSignal::new(None);
     session.visit.read_value().keeper.drop_draft(&outbox.ticket.session);
     if document().fullscreen_element().is_some() {
         document().exit_fullscreen();

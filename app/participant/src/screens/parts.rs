@@ -86,7 +86,9 @@ pub fn next_participant(visit: &Visit) -> AnyView {
     if visit.welcome.service != Service::Link || visit.keeper.identity.submission.is_some() {
         return ().into_any();
     }
-    let (keeper, field, in_use) = (visit.keeper.clone(), NodeRef::<Input>::new(), RwSignal::new(false));
+    let keeper = visit.keeper.clone();
+    let field = NodeRef::<Input>::new();
+    let in_use = RwSignal::new(false);
     let start = move |_| {
         in_use
             .set(!keeper.next_participant(field.get_untracked().map(|field| field.value()).unwrap_or_default().trim()))

@@ -10,10 +10,12 @@ use super::ways_out::footer;
 use crate::session::Session;
 
 pub fn questions(session: Session, questions: Vec<Question>) -> AnyView {
-    let (answers, tried) = (RwSignal::new(vec![String::new(); questions.len()]), RwSignal::new(false));
+    let answers = RwSignal::new(vec![String::new(); questions.len()]);
+    let tried = RwSignal::new(false);
     let unanswered = move |index: usize| answers.read()[index].trim().is_empty();
     let field = |(index, question): (usize, &Question)| {
-        let (answer, required) = (move |value: String| answers.write()[index] = value, question.required);
+        let answer = move |value: String| answers.write()[index] = value;
+        let required = question.required;
         let choice = |choice: &String| {
             let value = choice.clone();
             view! {

@@ -67,7 +67,8 @@ fn allow_zoom(is_allowed: bool) {
 }
 
 fn returning(session: Session) -> AnyView {
-    let (plan, step) = (session.plan.get_value(), session.next_step());
+    let plan = session.plan.get_value();
+    let step = session.next_step();
     let hint = match &plan.steps[..=step] {
         [.., Step::Hint(hint), Step::Task(_)] => Some(view! { <p class="callout">{hint.clone()}</p> }),
         _ => None,
@@ -121,7 +122,8 @@ fn step(session: Session, number: usize, task: TaskScreen) -> AnyView {
 }
 
 fn countdown(session: Session, seconds: u32) -> AnyView {
-    let (until_ms, left) = (now_ms() + f64::from(seconds) * 1000.0, RwSignal::new(seconds));
+    let until_ms = now_ms() + f64::from(seconds) * 1000.0;
+    let left = RwSignal::new(seconds);
     StoredValue::new_local(Interval::new(250, move || left.set(((until_ms - now_ms()) / 1000.0).ceil() as u32)));
     let label = move || match left.get() {
         0 => "Continue".into(),

@@ -21,7 +21,8 @@ pub fn position(root: &Element, lean: Lean) -> Option<Point> {
     let field =
         document().active_element().filter(|field| field.has_attribute("data-field") && root.contains(Some(field)))?;
     let selection = document().get_selection().ok()??;
-    let (node, offset) = (selection.focus_node().filter(|node| field.contains(Some(node)))?, selection.focus_offset());
+    let node = selection.focus_node().filter(|node| field.contains(Some(node)))?;
+    let offset = selection.focus_offset();
     let at = match node.dyn_ref::<Element>() {
         Some(element) => beside_child(element, offset).or_else(|| in_empty(element))?,
         None => in_text(&node, offset, lean).or_else(|| in_empty(&node.parent_element()?))?,
@@ -49,8 +50,8 @@ fn in_text(node: &Node, offset: u32, lean: Lean) -> Option<Point> {
     let exact = span(offset, offset).first().map(|area| area.centre());
     let before = offset.checked_sub(1).and_then(|from| span(from, offset).into_iter().rfind(|area| area.width > 0.0));
     let after = span(offset, offset + 1).pop();
-    let (line_end, next_line) =
-        (before.map(|area| side(area, &parent, false)), after.map(|area| side(area, &parent, true)));
+    let line_end = before.map(|area| side(area, &parent, false));
+    let next_line = after.map(|area| side(area, &parent, true));
     match (line_end, next_line) {
         (Some(end), Some(next)) if after.is_some_and(|after| after.y > end.y) => Some(match lean {
             Lean::LineEnd => end,

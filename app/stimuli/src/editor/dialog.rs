@@ -31,7 +31,8 @@ pub(super) fn open(editor: Editor, cause: &web_sys::Event, kind: Dialog) {
 }
 
 pub(super) fn dialog(editor: Editor, kind: Dialog) -> AnyView {
-    let (root, chosen) = (NodeRef::<Div>::new(), RwSignal::new(0));
+    let root = NodeRef::<Div>::new();
+    let chosen = RwSignal::new(0);
     root.on_load(|root| dom::focus(dom::select(&root, "[data-field], .choice")));
     let close = move |cause: &web_sys::Event, confirmed: bool| {
         let fields = editor.fields();
@@ -41,7 +42,9 @@ pub(super) fn dialog(editor: Editor, kind: Dialog) -> AnyView {
                 .find(|field| field.0 == name)
                 .map_or(String::new(), |field| field.1.inner_text().trim().into())
         };
-        let (address, label, photo) = (typed("address"), typed("text"), chosen.get_untracked());
+        let address = typed("address");
+        let label = typed("text");
+        let photo = chosen.get_untracked();
         editor.act(cause, format!("{} {}", if confirmed { "confirm" } else { "close" }, kind.name()));
         editor.dialog.set(None);
         // The text takes no focus until the dialog has gone.

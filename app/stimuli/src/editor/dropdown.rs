@@ -20,7 +20,8 @@ pub(super) fn dropdown(
     chosen: Signal<usize>,
     choose: Callback<usize>,
 ) -> AnyView {
-    let (root, button) = (NodeRef::<Div>::new(), NodeRef::<Button>::new());
+    let root = NodeRef::<Div>::new();
+    let button = NodeRef::<Button>::new();
     let is_open = move || editor.dropdown.get() == Some(name);
     let id = move || name.to_lowercase().replace(' ', "-");
     let set_open = move |cause: &web_sys::Event, open: bool| {

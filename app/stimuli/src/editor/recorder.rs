@@ -79,7 +79,8 @@ impl Recorder {
     fn regions(self, t_ms: f64) {
         let Some(root) = self.root.try_get_value() else { return };
         let measure = |element: &web_sys::HtmlElement| {
-            let (area, group) = (dom::area(element), group_of(element)?);
+            let area = dom::area(element);
+            let group = group_of(element)?;
             let [from, to] = [[area.x, area.y], [area.right(), area.bottom()]].map(|corner| self.place(corner.into()));
             let name = element.get_attribute("data-region").unwrap_or_else(|| group.to_string());
             Some((name, group, ScreenBox::between(from.x, from.y, to.x, to.y)))

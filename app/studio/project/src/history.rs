@@ -46,7 +46,8 @@ mod tests {
 
     #[test]
     fn a_burst_of_typing_is_one_step() {
-        let (mut history, mut text) = (History::default(), "abcd");
+        let mut history = History::default();
+        let mut text = "abcd";
         for (before, t_ms) in [("a", 0.0), ("ab", 300.0), ("abc", 5000.0)] {
             history.record(before, Some("typing"), t_ms);
         }

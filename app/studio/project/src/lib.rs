@@ -124,7 +124,8 @@ mod tests {
             application in prop::sample::select(&Application::ALL),
             seed: u64,
         ) {
-            let (mut project, labels) = (Project::default(), Vec::from_iter(labels));
+            let mut project = Project::default();
+            let labels = Vec::from_iter(labels);
             let mut menu = MenuDesign::default();
             menu.set_text(labels.join("\n"));
             menu.uses = labels.iter().cloned().zip(uses.iter().map(|&count| f32::from(count) + 0.5)).collect();

@@ -199,7 +199,8 @@ impl MenuDesign {
                 Some(*group)
             }));
             if from.max(to) < items.len() {
-                let (item, group) = (items.remove(from), groups[to]);
+                let item = items.remove(from);
+                let group = groups[to];
                 groups.remove(from);
                 groups.insert(to, group);
                 items.insert(to, item);
@@ -232,7 +233,8 @@ pub(crate) fn lines(items: &[Item]) -> Vec<String> {
 
 /// What can be said of two menus' expected times. `in_evidence` is whether people stand behind both.
 pub fn verdict([a_ms, b_ms]: [f32; 2], card: &Card, in_evidence: bool) -> String {
-    let (faster, percent) = (if b_ms < a_ms { "B" } else { "A" }, 100.0 * (1.0 - a_ms.min(b_ms) / a_ms.max(b_ms)));
+    let faster = if b_ms < a_ms { "B" } else { "A" };
+    let percent = 100.0 * (1.0 - a_ms.min(b_ms) / a_ms.max(b_ms));
     // Half the width of the interval that held-out people's means fell in.
     let Some(resolution) = card.spread.map(|spread| 100.0 * (1.0 - (spread.mean[0] / spread.mean[1]).sqrt())) else {
         return format!(

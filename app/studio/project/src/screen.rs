@@ -29,7 +29,8 @@ impl Picture {
         let scale = Some(width / old.size[0]).filter(|scale| (scale - 1.0).abs() > 0.05).unwrap_or(1.0);
         let place = |(group, area): (Group, ScreenBox)| {
             let [x, y, across, down] = <[f32; 4]>::from(area).map(|px| (px * scale).round());
-            let (across, down) = (across.min(width), down.min(height));
+            let across = across.min(width);
+            let down = down.min(height);
             (group, [x.min(width - across), y.min(height - down), across, down].into())
         };
         self.boxes = old.boxes.into_iter().map(place).collect();

@@ -37,7 +37,8 @@ impl Project {
                     .iter()
                     .map(|(side, it)| FixedEditor::new(side.to_string(), &it.layout, it.theme))
                     .collect();
-                (study.rounds, study.tasks_per_round) = (1, vec![4]);
+                study.rounds = 1;
+                study.tasks_per_round = vec![4];
             }
         }
         let file = study.write();
@@ -53,7 +54,8 @@ impl Project {
     }
 
     fn add_menus(&self, study: &mut Definition) -> Result<(), String> {
-        let (mut in_a_block, mut longest) = (1, 1);
+        let mut in_a_block = 1;
+        let mut longest = 1;
         for (side, menu) in self.menus.iter() {
             let items = menu.items()?;
             let counts = frequencies(&items);

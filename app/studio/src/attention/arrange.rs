@@ -29,7 +29,8 @@ fn text_area(boxes: &Boxes) -> ScreenBox {
 
 /// The area in which a drop at `at` lands.
 fn side_of(text: ScreenBox, at: Point) -> Area {
-    let (across, down) = ((at.x - text.centre().x) / text.width, (at.y - text.centre().y) / text.height);
+    let across = (at.x - text.centre().x) / text.width;
+    let down = (at.y - text.centre().y) / text.height;
     match () {
         _ if across.abs() > down.abs() => {
             if across < 0.0 {
@@ -59,9 +60,10 @@ fn zone(text: ScreenBox, area: Area) -> ScreenBox {
 }
 
 pub(super) fn overlay(page: Page, side: Side, frame: Frame) -> AnyView {
-    let (designs, dragged) = (page.designs, RwSignal::new(None::<(Group, Point)>));
-    let (boxes, application) =
-        (designs.part(side, ScreenDesign::boxes), designs.part(side, |it| it.layout.application));
+    let designs = page.designs;
+    let dragged = RwSignal::new(None::<(Group, Point)>);
+    let boxes = designs.part(side, ScreenDesign::boxes);
+    let application = designs.part(side, |it| it.layout.application);
     let layout = move || untrack(|| designs.with(side, |it| it.layout.clone()));
     let put = move |group: Group, area: Area, index: usize| match layout().moved(group, area, index) {
         Ok(moved) => designs.edit(side, None, |it| it.layout = moved),
@@ -126,8 +128,10 @@ pub(super) fn overlay(page: Page, side: Side, frame: Frame) -> AnyView {
         .into_any()
     };
     let while_dragging = move || {
-        let ((group, at), boxes) = (dragged.get()?, boxes.read());
-        let (text, size) = (text_area(&boxes), area_of(&boxes, group)?);
+        let (group, at) = dragged.get()?;
+        let boxes = boxes.read();
+        let text = text_area(&boxes);
+        let size = area_of(&boxes, group)?;
         let zones = Area::ALL.map(|area| view! { <div class="zone" class:lit=area == side_of(text, at) style=frame.at(zone(text, area))>{capitalised(area.name())}</div> });
         Some(
             view! { {zones} <div class="zone ghost" style=frame.at(ScreenBox::around(at, size.width, size.height))>{group.title()}</div> },

@@ -61,7 +61,8 @@ fn remove(page: Page, side: Side, index: usize) {
 }
 
 pub(super) fn overlay(page: Page, side: Side, frame: Frame) -> AnyView {
-    let (boxes, drawn) = (page.designs.part(side, ScreenDesign::boxes), RwSignal::new(None));
+    let boxes = page.designs.part(side, ScreenDesign::boxes);
+    let drawn = RwSignal::new(None);
     let count = Memo::new(move |_| boxes.read().len());
     let draw = move |event: PointerEvent| {
         let Some(from) = frame.place(drag::position(&event)).filter(|_| dom::closest(&event, ".drawn").is_none())
@@ -86,7 +87,8 @@ pub(super) fn overlay(page: Page, side: Side, frame: Frame) -> AnyView {
     let one = move |index: usize| {
         let this = move || boxes.read().get(index).copied().unwrap_or((Group::Other, ScreenBox::default()));
         let press = move |event: PointerEvent| {
-            let (was, resizes) = (untrack(this).1, dom::closest(&event, ".corner").is_some());
+            let was = untrack(this).1;
+            let resizes = dom::closest(&event, ".corner").is_some();
             let Some(from) = frame.place(drag::position(&event)) else { return };
             drag::follow(&event, move |drag| {
                 let to = if let Drag::To(at) | Drag::Dropped(at) = drag { frame.place(at) } else { Some(from) };
@@ -134,7 +136,8 @@ pub(super) fn overlay(page: Page, side: Side, frame: Frame) -> AnyView {
 
 /// The chosen design's boxes, each with its group.
 pub(super) fn list(page: Page) -> AnyView {
-    let (designs, side) = (page.designs, move || untrack(|| page.designs.side()));
+    let designs = page.designs;
+    let side = move || untrack(|| page.designs.side());
     let count = Memo::new(move |_| designs.with_chosen(|it| Some(it.picture.as_ref()?.boxes.len())));
     let row = move |index: usize| {
         let name = |group: Group| {

@@ -101,8 +101,8 @@ pub fn page(studio: Studio) -> AnyView {
         prediction: RwSignal::new(Prediction::Loading),
         duration_ms: RwSignal::new(0.0),
     };
-    let (designs, outcomes) =
-        (Designs::new(studio.work, |project| &project.screens, |project| &mut project.screens), Side::ALL.map(outcome));
+    let designs = Designs::new(studio.work, |project| &project.screens, |project| &mut project.screens);
+    let outcomes = Side::ALL.map(outcome);
     let longest_ms = Signal::derive(move || {
         designs.sides().iter().map(|&side| outcomes[side as usize].duration_ms.get()).fold(0.0, f64::max)
     });

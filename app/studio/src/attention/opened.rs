@@ -16,7 +16,8 @@ use crate::ui::screen::Frame;
 use crate::ui::{files, heatmap};
 
 pub(super) fn stage(page: Page, file: File) -> AnyView {
-    let (read, name) = (RwSignal::new(None), file.name());
+    let read = RwSignal::new(None);
+    let name = file.name();
     spawn_local(async move {
         match files::read(&file, |bytes| Recording::read(&bytes).map(|recording| (recording, bytes))).await {
             Ok(both) => drop(read.try_set(Some(both))),
@@ -30,11 +31,13 @@ pub(super) fn stage(page: Page, file: File) -> AnyView {
 }
 
 fn shown(page: Page, name: &str, recording: &Recording, bytes: Vec<u8>) -> AnyView {
-    let (Outcome { map, prediction, .. }, npy) = (page.outcome(Side::A), RwSignal::new(None));
+    let Outcome { map, prediction, .. } = page.outcome(Side::A);
+    let npy = RwSignal::new(None);
     let ask = move || {
         prediction.set(Prediction::Loading);
         npy.set(None);
-        let (method, mode) = (page.method.get(), page.mode.get());
+        let method = page.method.get();
+        let mode = page.mode.get();
         Some((Request::Recording { file: bytes.clone(), method, mode }, (method, mode)))
     };
     page.studio.models.follow(ask, move |reply, asked| {

@@ -21,8 +21,9 @@ const TICK_MS: u32 = 100;
 
 /// Keeps the outcome in step with the design, and gives the log for its input.
 fn predict(page: Page, side: Side, task: StoredValue<Task>) -> Log {
-    let (Outcome { map, prediction, duration_ms }, input, models) =
-        (page.outcome(side), Trigger::new(), page.studio.models);
+    let Outcome { map, prediction, duration_ms } = page.outcome(side);
+    let input = Trigger::new();
+    let models = page.studio.models;
     let unused = page.designs.part(side, ScreenDesign::unused);
     let is_working = move || !matches!(*prediction.read_untracked(), Prediction::Failed(_));
     let is_live = move || page.mode.get_untracked() == Mode::Online;
@@ -33,8 +34,10 @@ fn predict(page: Page, side: Side, task: StoredValue<Task>) -> Log {
     }));
     let ask = move || {
         input.track();
-        let (mode, method, second, mut task) =
-            (page.mode.get(), page.method.get(), side == Side::B, task.write_value());
+        let mode = page.mode.get();
+        let method = page.method.get();
+        let second = side == Side::B;
+        let mut task = task.write_value();
         if mode != Mode::Online {
             task.stop();
         }
@@ -79,10 +82,15 @@ fn predict(page: Page, side: Side, task: StoredValue<Task>) -> Log {
 }
 
 pub(super) fn pane(page: Page, side: Side) -> AnyView {
-    let (designs, task, map) = (page.designs, StoredValue::new(Task::new(EDITOR_PX)), page.outcome(side).map);
-    let (log, frame) = (predict(page, side, task), Frame::new(designs.part(side, ScreenDesign::size).into()));
-    let (shows_picture, theme) = (designs.part(side, |it| it.shows_picture), designs.part(side, |it| it.theme));
-    let (layout, picture) = (designs.part(side, |it| it.layout.clone()), designs.part(side, |it| it.picture.clone()));
+    let designs = page.designs;
+    let task = StoredValue::new(Task::new(EDITOR_PX));
+    let map = page.outcome(side).map;
+    let log = predict(page, side, task);
+    let frame = Frame::new(designs.part(side, ScreenDesign::size).into());
+    let shows_picture = designs.part(side, |it| it.shows_picture);
+    let theme = designs.part(side, |it| it.theme);
+    let layout = designs.part(side, |it| it.layout.clone());
+    let picture = designs.part(side, |it| it.picture.clone());
     let is_empty = Memo::new(move |_| shows_picture.get() && picture.read().is_none());
     let is_alone = move || side == Side::A && !designs.are_two.get();
     let draft_side = Memo::new(move |_| if is_alone() { page.studio.kept_side.get() } else { side });
@@ -94,11 +102,12 @@ pub(super) fn pane(page: Page, side: Side) -> AnyView {
             let picture = picture.get();
             return untrack(|| picture::surface(picture, log));
         }
-        let (layout, drafts) = (layout.get(), page.studio.drafts);
+        let layout = layout.get();
+        let drafts = page.studio.drafts;
         let slot = draft_side.get() as usize;
         untrack(|| {
-            let (draft, keep) =
-                (drafts.read_value()[slot].clone(), Callback::new(move |draft| drafts.write_value()[slot] = draft));
+            let draft = drafts.read_value()[slot].clone();
+            let keep = Callback::new(move |draft| drafts.write_value()[slot] = draft);
             view! { <SynthesizedEditor layout=layout theme=theme size=EDITOR_PX pixels=Pixels::Own log=log draft=draft on_draft=keep /> }
                 .into_any()
         })

@@ -56,7 +56,8 @@ pub(super) fn open(page: Page, side: Side, file: File) {
                 picture.take_boxes(old);
                 page.studio.notices.tell("Your boxes are on the new picture. Check that they still fit.");
             }
-            (design.picture, design.shows_picture) = (Some(picture), true);
+            design.picture = Some(picture);
+            design.shows_picture = true;
         });
         page.mode.try_set(Mode::Layout);
         page.opened.try_maybe_update(|opened| (opened.take().is_some(), ()));

@@ -58,8 +58,8 @@ impl Task {
 
     /// What a worker of this `generation` lacks.
     pub fn stretch(&mut self, second: bool, generation: u32) -> Stretch {
-        let (tail, fresh) =
-            (self.recorder.take(self.duration_ms()), self.sent_to.replace(generation) != Some(generation));
+        let tail = self.recorder.take(self.duration_ms());
+        let fresh = self.sent_to.replace(generation) != Some(generation);
         self.whole.append(tail.clone());
         Stretch::new(second, fresh, if fresh { &self.whole } else { &tail })
     }

@@ -41,7 +41,8 @@ fn share(Studio { work, view_query, .. }: Studio, kind: Kind) -> AnyView {
 }
 
 pub fn bar(studio: Studio, kind: Kind) -> AnyView {
-    let (work, shares) = (studio.work, RwSignal::new(false));
+    let work = studio.work;
+    let shares = RwSignal::new(false);
     listen(&window(), "keydown", move |event: &KeyboardEvent| {
         let key = event.key().to_lowercase();
         // A text field has its own undo.

@@ -14,7 +14,9 @@ use crate::ui::sentence;
 
 fn form(Studio { work, client, route, .. }: Studio, kind: Kind) -> AnyView {
     let name = RwSignal::new(if kind == Kind::Menu { "my-menu" } else { "my-layout" }.to_string());
-    let (token, refusal, is_sending) = (RwSignal::new(String::new()), RwSignal::new(None), RwSignal::new(false));
+    let token = RwSignal::new(String::new());
+    let refusal = RwSignal::new(None);
+    let is_sending = RwSignal::new(false);
     let file = Memo::new(move |_| work.with(|project| project.study_file(kind, name.read().trim())));
     let download = move || {
         file.get_untracked()

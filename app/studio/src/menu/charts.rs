@@ -34,8 +34,9 @@ pub(super) fn learning(page: Page) -> AnyView {
 }
 
 pub(super) fn memory(page: Page) -> AnyView {
-    let (settled, sways, delay) =
-        (RwSignal::new(None), RwSignal::new(Vec::<Sway>::new()), StoredValue::new_local(None));
+    let settled = RwSignal::new(None);
+    let sways = RwSignal::new(Vec::<Sway>::new());
+    let delay = StoredValue::new_local(None);
     let labels = Memo::new(move |_| page.designs.with_chosen(|it| Some(it.planned().ok()?.menu.labels)));
     Effect::new(move || {
         let labels = labels.get();

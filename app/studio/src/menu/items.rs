@@ -16,14 +16,15 @@ use crate::ui::seconds;
 
 pub(super) fn rows(page: Page) -> Vec<Vec<String>> {
     let header = "design position label uses organisation input first_ms first_low_ms first_high_ms practised_ms practised_low_ms practised_high_ms expected_menu_ms in_evidence";
-    let (mut rows, card) = (vec![header.split(' ').map(String::from).collect()], page.studio.models.card(Model::Menu));
+    let mut rows = vec![header.split(' ').map(String::from).collect()];
+    let card = page.studio.models.card(Model::Menu);
     let with_interval = |time_ms: f32| {
         [Some(1.0), page.band().map(|band| band[0]), page.band().map(|band| band[1])]
             .map(|factor| factor.map_or(String::new(), |factor| format!("{:.0}", factor * time_ms)))
     };
     for (side, forecast) in page.forecasts() {
-        let (kind, in_evidence) =
-            (forecast.kind, card.as_ref().is_some_and(|card| card.evidence.contains(&forecast.kind)));
+        let kind = forecast.kind;
+        let in_evidence = card.as_ref().is_some_and(|card| card.evidence.contains(&forecast.kind));
         for (position, (item, times_ms)) in (1..).zip(forecast.items.iter().zip(&forecast.times_ms)) {
             let own = [
                 side.to_string(),
@@ -41,8 +42,11 @@ pub(super) fn rows(page: Page) -> Vec<Vec<String>> {
 }
 
 pub(super) fn table(page: Page, side: Side) -> AnyView {
-    let (Outcome { items, forecast, .. }, designs) = (page.outcome(side), page.designs);
-    let (body, held, band) = (NodeRef::<Tbody>::new(), RwSignal::new(None), Memo::new(move |_| page.band()));
+    let Outcome { items, forecast, .. } = page.outcome(side);
+    let designs = page.designs;
+    let body = NodeRef::<Tbody>::new();
+    let held = RwSignal::new(None);
+    let band = Memo::new(move |_| page.band());
     let count = Memo::new(move |_| items.read().as_ref().map_or(0, Vec::len));
     let longest_ms = Memo::new(move |_| {
         page.forecasts().iter().flat_map(|(_, it)| &it.times_ms).map(|times_ms| times_ms[0]).fold(1.0, f32::max)
@@ -52,7 +56,8 @@ pub(super) fn table(page: Page, side: Side) -> AnyView {
     };
 
     let press = move |start: usize, event: PointerEvent| {
-        let (mut place, before) = (start, untrack(|| designs.with(side, Clone::clone)));
+        let mut place = start;
+        let before = untrack(|| designs.with(side, Clone::clone));
         drag::follow(&event, move |drag| {
             let rows = elements("tr");
             let to = match drag {
@@ -80,7 +85,8 @@ pub(super) fn table(page: Page, side: Side) -> AnyView {
     };
     let row = move |index: usize| {
         let item = Memo::new(move |_| items.read().iter().flatten().nth(index).cloned().unwrap_or_default());
-        let (label, uses) = (move || item.read().label.clone(), Memo::new(move |_| item.read().uses));
+        let label = move || item.read().label.clone();
+        let uses = Memo::new(move |_| item.read().uses);
         let set_uses = move |event| {
             if let Some(uses) = event_target_value(&event).parse().ok().filter(|uses| (0.0..=MAX_USES).contains(uses)) {
                 page.studio.work.edit_in(Some("uses"), |project| project.menus.set_uses(side, &untrack(label), uses));

@@ -73,16 +73,17 @@ impl Page {
 }
 
 fn predict(page: Page, side: Side) {
-    let (Outcome { items, forecast, prediction }, organisation) =
-        (page.outcome(side), page.designs.part(side, |it| it.organisation));
+    let Outcome { items, forecast, prediction } = page.outcome(side);
+    let organisation = page.designs.part(side, |it| it.organisation);
     let ask = move || {
-        let (items, input) = (page.designs.sides().contains(&side).then(|| items.get().ok())??, page.input.get());
+        let items = page.designs.sides().contains(&side).then(|| items.get().ok())??;
+        let input = page.input.get();
         let menu =
             Menu { labels: items.iter().map(|item| item.label.clone()).collect(), organisation: organisation.get() };
         // With no use at all, nothing is known of usage.
         let is_unused = items.iter().all(|item| item.uses == 0.0);
-        let (kind, uses) =
-            (menu.kind(input), items.iter().map(|item| if is_unused { 1.0 } else { item.uses }).collect());
+        let kind = menu.kind(input);
+        let uses = items.iter().map(|item| if is_unused { 1.0 } else { item.uses }).collect();
         Some((Request::Menu { menu, input, blocks: BLOCKS, uses }, (kind, items)))
     };
     page.studio.models.follow(ask, move |reply, (kind, items)| {

@@ -18,7 +18,8 @@ const ROW_PX: f32 = 32.0;
 
 /// The study's own machine runs the trials. Nothing is kept.
 fn trials(page: Page, planned: PlannedMenu, tries: RwSignal<bool>) -> AnyView {
-    let (side, length) = (page.designs.side(), planned.menu.labels.len());
+    let side = page.designs.side();
+    let length = planned.menu.labels.len();
     let labels = (0..length).map(|index| index.to_string()).collect();
     let study = Definition {
         lengths: vec![length],
@@ -31,8 +32,10 @@ fn trials(page: Page, planned: PlannedMenu, tries: RwSignal<bool>) -> AnyView {
     let mut plan = Plan::new(&study, &study.conditions()[0], (js_sys::Math::random() * 1e12) as u64);
     plan.steps.retain(|step| matches!(step, Step::Trial(_)));
     let machine = StoredValue::new(Machine::new(Arc::new(plan), 0));
-    let (step, phase, shown_ms, result) =
-        (RwSignal::new(0), RwSignal::new(Phase::Prompt), StoredValue::new(0.0), RwSignal::new(String::new()));
+    let step = RwSignal::new(0);
+    let phase = RwSignal::new(Phase::Prompt);
+    let shown_ms = StoredValue::new(0.0);
+    let result = RwSignal::new(String::new());
     let trial = move || if let Some(Step::Trial(trial)) = machine.read_value().step() { Some(*trial) } else { None };
     let log = Log(Callback::new(move |timed| {
         let (Some(asked), logged) = (trial(), machine.write_value().apply(timed)) else { return };
@@ -73,7 +76,8 @@ fn trials(page: Page, planned: PlannedMenu, tries: RwSignal<bool>) -> AnyView {
 }
 
 pub(super) fn phone(page: Page) -> AnyView {
-    let (tries, planned) = (RwSignal::new(false), Memo::new(move |_| page.designs.with_chosen(|it| it.planned().ok())));
+    let tries = RwSignal::new(false);
+    let planned = Memo::new(move |_| page.designs.with_chosen(|it| it.planned().ok()));
     // A trial takes the focus, which an edit must not lose.
     Effect::watch(move || planned.track(), move |(), _, _| tries.set(false), false);
     let screen = move || {

@@ -60,7 +60,8 @@ fn count_chooser(page: Page, sheet: Sheet) -> AnyView {
 }
 
 pub(super) fn controls(page: Page) -> AnyView {
-    let (designs, side) = (page.designs, move || untrack(|| page.designs.side()));
+    let designs = page.designs;
+    let side = move || untrack(|| page.designs.side());
     // Cells copied from a spreadsheet have tabs between them. Gives whether the text is such cells.
     let take_cells = move |text: &str| {
         let are_cells = text.lines().filter(|line| line.trim_start().contains('\t')).count() > 1;
@@ -80,8 +81,8 @@ pub(super) fn controls(page: Page) -> AnyView {
             designs.edit(side(), Some("typing"), |it| it.set_text(text));
         }
     };
-    let (organisations, inputs) =
-        (Organisation::ALL.map(|it| (it, capitalised(it.name()))), Input::ALL.map(|it| (it, capitalised(it.name()))));
+    let organisations = Organisation::ALL.map(|it| (it, capitalised(it.name())));
+    let inputs = Input::ALL.map(|it| (it, capitalised(it.name())));
     let is_missorted = Memo::new(move |_| designs.with_chosen(MenuDesign::is_missorted));
     view! {
         <aside class="side">

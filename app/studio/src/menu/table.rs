@@ -10,7 +10,8 @@ use crate::ui::controls::{button, fault, help};
 use crate::ui::files;
 
 pub(super) fn opener(models: Models) -> AnyView {
-    let (picked, outcome) = (RwSignal::new(None::<(String, String)>), RwSignal::new(None));
+    let picked = RwSignal::new(None::<(String, String)>);
+    let outcome = RwSignal::new(None);
     let open = move |mut files: Vec<web_sys::File>| {
         let file = files.remove(0);
         spawn_local(async move {

@@ -125,7 +125,8 @@ impl Models {
     async fn ask(self, request: Request) -> Reply {
         let model = request.model();
         loop {
-            let (origin, generation) = (untrack(|| self.origin(model)), self.generation());
+            let origin = untrack(|| self.origin(model));
+            let generation = self.generation();
             let serves = |load: &&Load| {
                 load.origin == origin && load.generation == generation && !matches!(load.done.peek(), Some(Err(_)))
             };
@@ -150,13 +151,16 @@ impl Models {
     ) {
         let take = Rc::new(take);
         self.follow_erased(Box::new(move || {
-            let ((request, purpose), take) = (request()?, take.clone());
+            let (request, purpose) = request()?;
+            let take = take.clone();
             Some((request, Box::new(move |reply| take(reply, purpose))))
         }));
     }
 
     fn follow_erased(self, request: Box<dyn Fn() -> Option<Asking>>) {
-        let (changed, stale, busy) = (Trigger::new(), StoredValue::new(false), StoredValue::new(false));
+        let changed = Trigger::new();
+        let stale = StoredValue::new(false);
+        let busy = StoredValue::new(false);
         self.worker.start();
         Effect::new(move || {
             changed.track();

@@ -19,7 +19,8 @@ use crate::ui::files;
 impl Models {
     /// The model in use stays unless these files pass their check.
     async fn adopt(self, model: Model, picked: Vec<File>) -> Result<(), String> {
-        let (mut files, names) = (Vec::new(), model.files());
+        let mut files = Vec::new();
+        let names = model.files();
         for file in picked.iter().filter(|file| names.contains(&file.name().as_str())) {
             files.push((file.name(), files::read(file, Ok::<_, String>).await?));
         }
@@ -42,7 +43,8 @@ pub fn open(Studio { models, notices, .. }: Studio, model: Model, picked: Vec<Fi
 }
 
 pub fn picker(studio: Studio, model: Signal<Model>) -> AnyView {
-    let (models, shows_card) = (studio.models, RwSignal::new(false));
+    let models = studio.models;
+    let shows_card = RwSignal::new(false);
     let name = |origin: &Origin| match origin {
         Origin::Shipped => ("shipped".to_string(), "Shipped with Tapsight".to_string()),
         Origin::Published(_) => ("published".into(), "Published by the researcher".into()),

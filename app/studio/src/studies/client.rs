@@ -133,13 +133,16 @@ impl Client {
         path: impl Fn() -> String + 'static,
         is_busy: Option<fn(&T) -> bool>,
     ) -> Watched<T> {
-        let (value, fault, turn) = (RwSignal::new(None::<T>), RwSignal::new(None), StoredValue::new(0));
+        let value = RwSignal::new(None::<T>);
+        let fault = RwSignal::new(None);
+        let turn = StoredValue::new(0);
         let path = Rc::new(path);
         let path_of_value = StoredValue::new(String::new());
         Effect::new(move || {
             self.changes.track();
             *turn.write_value() += 1;
-            let (path, own) = (path(), turn.get_value());
+            let path = path();
+            let own = turn.get_value();
             let is_wanted = move || turn.try_get_value() == Some(own);
             spawn_local(async move {
                 while is_wanted() {

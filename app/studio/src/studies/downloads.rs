@@ -11,7 +11,8 @@ use crate::ui::controls::{Button, button, help, panel};
 
 fn offer(study: Study, what: Download, button: Button) -> AnyView {
     button.icon(lu::LuDownload).does(move || {
-        let (studio, path) = (study.studio, study.path(&format!("/downloads/{what}")));
+        let studio = study.studio;
+        let path = study.path(&format!("/downloads/{what}"));
         studio.attempt(async move {
             studio.client.post::<String>(&path, ()).await.map(|address| dom::save_from(&(links::here() + &address), ""))
         });

@@ -72,7 +72,8 @@ fn of_menus(figures: Shown) -> AnyView {
 }
 
 fn coupling(figures: Shown) -> AnyView {
-    let (correlations, lags) = (of(figures, Measure::Correlation), of(figures, Measure::Lag));
+    let correlations = of(figures, Measure::Correlation);
+    let lags = of(figures, Measure::Lag);
     let cell = |series: &Series, axis: usize, digits: usize| match series.means.get(axis).copied().flatten() {
         Some(Mean { value, margin, .. }) => format!(
             "{value:.digits$}{}",
@@ -154,10 +155,8 @@ pub(super) fn view(study: Study) -> AnyView {
         figures.set(None);
         rehearsal.set(index == 1);
     };
-    let (has_data, notes) = (
-        Memo::new(move |_| figures.read().as_ref().map(|it| it.people > 0)),
-        Memo::new(move |_| figures.read().as_ref().map(|it| (it.unread, it.caution.clone()))),
-    );
+    let has_data = Memo::new(move |_| figures.read().as_ref().map(|it| it.people > 0));
+    let notes = Memo::new(move |_| figures.read().as_ref().map(|it| (it.unread, it.caution.clone())));
     let count = move || {
         let people = figures.read().as_ref().map(|it| it.people).filter(|&people| people > 0)?;
         let who = if rehearsal.get() {

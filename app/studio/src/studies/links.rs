@@ -30,7 +30,8 @@ pub(super) fn reachable(study: Study) -> Memo<Vec<String>> {
 fn qr_code(link: &str) -> AnyView {
     const QUIET: i32 = 4;
     let Ok(code) = QrCode::encode_text(link, QrCodeEcc::Medium) else { return ().into_any() };
-    let (size, modules) = (code.size(), (0..code.size()).flat_map(|y| (0..code.size()).map(move |x| (x, y))));
+    let size = code.size();
+    let modules = (0..code.size()).flat_map(|y| (0..code.size()).map(move |x| (x, y)));
     let path: String =
         modules.filter(|&(x, y)| code.get_module(x, y)).map(|(x, y)| format!("M{x} {y}h1v1h-1z")).collect();
     let area = format!("-{QUIET} -{QUIET} {0} {0}", size + 2 * QUIET);
@@ -38,8 +39,9 @@ fn qr_code(link: &str) -> AnyView {
 }
 
 pub(super) fn view(study: Study) -> AnyView {
-    let (addresses, chosen, service) =
-        (reachable(study), RwSignal::new(String::new()), study.part(|it| it.overview.service));
+    let addresses = reachable(study);
+    let chosen = RwSignal::new(String::new());
+    let service = study.part(|it| it.overview.service);
     let address = Memo::new(move |_| {
         Some(chosen.get()).filter(|it| addresses.read().contains(it)).or(addresses.read().first().cloned())
     });
@@ -92,8 +94,10 @@ pub(super) fn view(study: Study) -> AnyView {
 }
 
 pub(super) fn pilot(study: Study) -> AnyView {
-    let (studio, open, path, addresses) =
-        (study.studio, RwSignal::new(false), RwSignal::new(String::new()), reachable(study));
+    let studio = study.studio;
+    let open = RwSignal::new(false);
+    let path = RwSignal::new(String::new());
+    let addresses = reachable(study);
     let ask = move || {
         let route = study.path("/pilot");
         studio.attempt(async move {

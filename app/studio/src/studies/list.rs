@@ -26,7 +26,8 @@ pub(super) fn state(state: &str) -> AnyView {
 
 pub(super) fn page(studio: Studio) -> AnyView {
     let overview = studio.client.watch::<Overview>(|| "overview".into(), Some(|_| false));
-    let (value, fault) = (overview.value, overview.fault);
+    let value = overview.value;
+    let fault = overview.fault;
     let card = move |study: &StudyOverview| {
         view! {
             <section class="panel" data-study=study.name.clone()>

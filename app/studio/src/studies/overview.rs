@@ -15,9 +15,11 @@ pub(super) fn unread(count: usize) -> AnyView {
 }
 
 pub(super) fn view(study: Study) -> AnyView {
-    let (overview, waiting) = (study.part(|it| Some(it.overview.clone())), study.part(|it| it.unread));
-    let (devices, flags, minutes) =
-        (study.part(|it| it.devices.clone()), study.part(|it| it.flags.clone()), study.part(|it| it.minutes));
+    let overview = study.part(|it| Some(it.overview.clone()));
+    let waiting = study.part(|it| it.unread);
+    let devices = study.part(|it| it.devices.clone());
+    let flags = study.part(|it| it.flags.clone());
+    let minutes = study.part(|it| it.minutes);
     let apart = study.part(|it| {
         let counts = [
             (it.pilots, "pilot", "pilots"),

@@ -26,11 +26,9 @@ const HOLD_MS: f64 = 400.0;
 type Now = Memo<replay::Frame>;
 
 fn trial(menu: PlannedMenu, target: usize, now: Now) -> AnyView {
-    let (label, open, start) = (
-        menu.menu.labels.get(target).cloned(),
-        Memo::new(move |_| now.read().first_item),
-        Memo::new(move |_| now.read().start),
-    );
+    let label = menu.menu.labels.get(target).cloned();
+    let open = Memo::new(move |_| now.read().first_item);
+    let start = Memo::new(move |_| now.read().start);
     let screen = move || {
         match open.get() {
         Some(first) => view! {
@@ -57,7 +55,8 @@ fn trial(menu: PlannedMenu, target: usize, now: Now) -> AnyView {
 /// The editor is only a backdrop. The boxes on it are those that the page logged.
 fn task(task: Task, now: Now) -> AnyView {
     let size = Memo::new(move |_| now.with(|now| [now.viewport.width, now.viewport.height]));
-    let (regions, bars) = (Memo::new(move |_| now.read().regions.clone()), Memo::new(move |_| now.read().bars.clone()));
+    let regions = Memo::new(move |_| now.read().regions.clone());
+    let bars = Memo::new(move |_| now.read().bars.clone());
     let region = |(name, group, area): (String, tapsight_data::recording::Group, ScreenBox)| {
         let is_opened = name != group.name() || group == tapsight_data::recording::Group::Window;
         view! { <div class="logged" class:opened=is_opened data-logged=name style=placed(area)>{is_opened.then(|| group.title())}</div> }
@@ -78,7 +77,9 @@ fn attention(
     frame: Frame,
     opacity: RwSignal<String>,
 ) -> ((AnyView, AnyView), Memo<Prediction>) {
-    let (map, prediction, sent_to) = (RwSignal::new(None), RwSignal::new(Prediction::Loading), StoredValue::new(None));
+    let map = RwSignal::new(None);
+    let prediction = RwSignal::new(Prediction::Loading);
+    let sent_to = StoredValue::new(None);
     let ask = move || {
         let is_there = sent_to.write_value().replace(models.generation()) == Some(models.generation());
         let stretch = if is_there {
@@ -111,8 +112,9 @@ pub(super) fn player(models: Models, clips: Vec<Clip>, recording: Option<Recordi
     let texts = Vec::from_iter(clips[0].events.iter().filter_map(|timed| {
         if let Event::Text { field, text } = &timed.event { Some(format!("{field}: {text}")) } else { None }
     }));
-    let (clips, starts_ms, opacity) =
-        (StoredValue::new(clips), StoredValue::new(starts_ms), RwSignal::new("60".to_string()));
+    let clips = StoredValue::new(clips);
+    let starts_ms = StoredValue::new(starts_ms);
+    let opacity = RwSignal::new("60".to_string());
     let index =
         Memo::new(move |_| starts_ms.read_value().partition_point(|&start_ms| start_ms <= scrubber.t_ms()).max(1) - 1);
     let now = Memo::new(move |_| {

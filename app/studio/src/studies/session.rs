@@ -19,9 +19,11 @@ use crate::ui::dialog::dialog;
 type Standing = (bool, bool);
 
 fn actions(study: Study, path: StoredValue<String>, (is_unfinished, is_excluded): Standing) -> AnyView {
-    let (studio, [excludes, deletes, resumes]) = (study.studio, [(); 3].map(|()| RwSignal::new(false)));
-    let (reason, link, addresses) =
-        (RwSignal::new(String::new()), RwSignal::new(String::new()), links::reachable(study));
+    let studio = study.studio;
+    let [excludes, deletes, resumes] = [(); 3].map(|()| RwSignal::new(false));
+    let reason = RwSignal::new(String::new());
+    let link = RwSignal::new(String::new());
+    let addresses = links::reachable(study);
     let set_exclusion = move |reason: Option<String>| {
         let path = path.get_value() + "/exclusion";
         studio.attempt(async move { studio.client.post(&path, reason).await });
@@ -36,7 +38,8 @@ fn actions(study: Study, path: StoredValue<String>, (is_unfinished, is_excluded)
         .into_any()
     };
     let delete = move || {
-        let (path, list) = (path.get_value(), study.query(View::Sessions));
+        let path = path.get_value();
+        let list = study.query(View::Sessions);
         studio.notices.tell("Deleting the session.");
         studio.route.go(Tab::Studies, &list);
         studio.attempt(async move {
@@ -55,8 +58,8 @@ fn actions(study: Study, path: StoredValue<String>, (is_unfinished, is_excluded)
         .into_any()
     };
     let resume = move || {
-        let (path, server) =
-            (path.get_value() + "/link", addresses.get_untracked().into_iter().next().unwrap_or_else(links::here));
+        let path = path.get_value() + "/link";
+        let server = addresses.get_untracked().into_iter().next().unwrap_or_else(links::here);
         studio.attempt(async move {
             link.try_set(server + &studio.client.post::<String>(&path, ()).await?);
             resumes.try_set(true);
@@ -102,12 +105,14 @@ fn facts(session: &SessionRow, answers: &[(String, String)]) -> AnyView {
 }
 
 pub(super) fn view(study: Study, id: String) -> AnyView {
-    let (path, part) = (StoredValue::new(format!("research/sessions/{}", encoded(&id))), RwSignal::new(None::<String>));
+    let path = StoredValue::new(format!("research/sessions/{}", encoded(&id)));
+    let part = RwSignal::new(None::<String>);
     let watched = study.studio.client.watch::<Replay>(
         move || path.get_value() + &part.get().map_or(String::new(), |part| format!("?part={part}")),
         None,
     );
-    let (value, fault) = (watched.value, watched.fault);
+    let value = watched.value;
+    let fault = watched.fault;
     let about = Memo::new(move |_| value.read().as_ref().map(|it| (it.session.clone(), it.answers.clone())));
     let parts = Memo::new(move |_| value.read().as_ref().map(|it| it.parts.clone()).unwrap_or_default());
     let played = Memo::new(move |_| value.read().as_ref().map(|it| (it.clips.clone(), it.recording.clone())));
@@ -126,10 +131,8 @@ pub(super) fn view(study: Study, id: String) -> AnyView {
         view! { <div class="heading">{changing(move || title().into_any())} {untrack(|| actions(study, path, standing))}</div> }.into_any()
     };
     let chooser = move || {
-        let (choices, shown) = (
-            Vec::from_iter((0..).map(|index: usize| index.to_string()).zip(parts.get())),
-            Signal::derive(move || value.read().as_ref().map_or(0, |it| it.part).to_string()),
-        );
+        let choices = Vec::from_iter((0..).map(|index: usize| index.to_string()).zip(parts.get()));
+        let shown = Signal::derive(move || value.read().as_ref().map_or(0, |it| it.part).to_string());
         (!choices.is_empty()).then(|| view! { <div class="control">{select("Part of the session", "part", choices, shown, move |index| part.set(Some(index)))}</div> }).into_any()
     };
     let player = move || {

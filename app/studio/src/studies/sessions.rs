@@ -26,8 +26,8 @@ pub(super) fn tags(session: &SessionRow) -> AnyView {
 }
 
 fn row(study: Study, session: &SessionRow) -> AnyView {
-    let (query, summary) =
-        (format!("{}&session={}", study.query(View::Sessions), session.id), session.summary.as_ref());
+    let query = format!("{}&session={}", study.query(View::Sessions), session.id);
+    let summary = session.summary.as_ref();
     let flags = summary
         .into_iter()
         .flat_map(|it| &it.flags)
@@ -68,7 +68,8 @@ pub(super) fn view(study: Study) -> AnyView {
     let unread = Memo::new(move |_| listed.read().as_ref().map_or(0, |it| it.unread));
     let import = move |picked: Vec<File>| {
         studio.attempt(async move {
-            let (mut reports, mut has_failed) = (Vec::new(), false);
+            let mut reports = Vec::new();
+            let mut has_failed = false;
             for file in picked {
                 let report = studio.client.call::<String>(Method::POST, "research/rescues", file.clone().into()).await;
                 has_failed |= report.is_err();

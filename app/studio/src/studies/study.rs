@@ -55,8 +55,9 @@ impl Study {
 }
 
 fn loaded(study: Study) -> AnyView {
-    let (studio, closed, title) =
-        (study.studio, study.part(|it| it.overview.closed), study.part(|it| it.overview.title.clone()));
+    let studio = study.studio;
+    let closed = study.part(|it| it.overview.closed);
+    let title = study.part(|it| it.overview.title.clone());
     let view =
         Memo::new(move |_| studio.route.parameter("view").and_then(|name| name.parse().ok()).unwrap_or(View::Overview));
     let session = Memo::new(move |_| studio.route.parameter("session"));
@@ -109,7 +110,8 @@ fn loaded(study: Study) -> AnyView {
 pub(super) fn page(studio: Studio, name: String) -> AnyView {
     let path = format!("research/studies/{}", encoded(&name));
     let watched = studio.client.watch::<StudyDetail>(move || path.clone(), Some(|_| false));
-    let (study, fault) = (Study { studio, name: StoredValue::new(name), detail: watched.value }, watched.fault);
+    let study = Study { studio, name: StoredValue::new(name), detail: watched.value };
+    let fault = watched.fault;
     let state =
         Memo::new(move |_| (study.detail.read().is_some(), study.detail.read().is_none() && fault.read().is_none()));
     let body = move || match state.get() {

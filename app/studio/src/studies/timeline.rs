@@ -12,13 +12,15 @@ use crate::ui::chart::{Line, chart};
 const POINTS: usize = 400;
 
 pub(super) fn charts(models: Models, recording: Recording) -> AnyView {
-    let (peaks, file) = (RwSignal::new(Vec::new()), serde_json::to_vec(&recording).unwrap_or_default());
+    let peaks = RwSignal::new(Vec::new());
+    let file = serde_json::to_vec(&recording).unwrap_or_default();
     let ask = move || Some((Request::Peaks { file: file.clone(), method: Method::Mixture }, ()));
     models
         .follow(ask, move |reply, ()| peaks.set(if let Ok(Answer::Peaks(found)) = reply { found } else { Vec::new() }));
     let recording = StoredValue::new(recording);
     let lines = move |axis: usize| {
-        let (recording, peaks) = (recording.read_value(), peaks.read());
+        let recording = recording.read_value();
+        let peaks = peaks.read();
         let line = |name: &str, colour, count: usize, at: &dyn Fn(usize, f64) -> Option<Point>| {
             let times_ms = (0..count).map(|index| (index as f64 + 0.5) / count as f64 * recording.duration_ms);
             let points = times_ms.enumerate().map(|(index, t_ms)| {

@@ -29,7 +29,8 @@ pub(super) fn lost_people(study: Study) -> AnyView {
 }
 
 fn offer(study: Study, model: Option<String>, is_published: bool) -> AnyView {
-    let (studio, kind) = (study.studio, study.kind());
+    let studio = study.studio;
+    let kind = study.kind();
     if is_published {
         return view! { <span class="tag" data-in-use>"In use in the studio"</span> }.into_any();
     }
@@ -63,10 +64,8 @@ pub(super) fn view(study: Study) -> AnyView {
     let Watched { value: training, fault } = studio
         .client
         .watch::<Training>(move || study.path("/training"), Some(|it| matches!(it.job, Some(Job::Running(_)))));
-    let (job, models) = (
-        Memo::new(move |_| training.read().as_ref()?.job.clone()),
-        Memo::new(move |_| training.read().as_ref().map(|it| it.models.clone())),
-    );
+    let job = Memo::new(move |_| training.read().as_ref()?.job.clone());
+    let models = Memo::new(move |_| training.read().as_ref().map(|it| it.models.clone()));
     let is_running = Memo::new(move |_| matches!(job.get(), Some(Job::Running(_))));
     let send = move |method: Method| {
         let path = study.path("/training");

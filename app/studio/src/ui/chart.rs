@@ -46,7 +46,8 @@ impl Line {
 }
 
 pub fn chart(x_title: &'static str, y_title: &'static str, lines: Signal<Vec<Line>>) -> AnyView {
-    let (canvas, width) = (NodeRef::<Canvas>::new(), RwSignal::new(0.0));
+    let canvas = NodeRef::<Canvas>::new();
+    let width = RwSignal::new(0.0);
     Effect::new(move || canvas.get().into_iter().for_each(|canvas| super::watch_width(&canvas, width)));
     Effect::new(move || {
         canvas.get().filter(|_| width.get() > 0.0).and_then(|canvas| draw(canvas, x_title, y_title, &lines.read()));
@@ -66,7 +67,8 @@ pub fn chart(x_title: &'static str, y_title: &'static str, lines: Signal<Vec<Lin
         )
     };
     let key = |line: &Line| {
-        let (RGBColor(red, green, blue), style) = (line.colour(), if line.dashed { "dashed" } else { "solid" });
+        let RGBColor(red, green, blue) = line.colour();
+        let style = if line.dashed { "dashed" } else { "solid" };
         view! { <span><i style=format!("border-top: 3px {style} rgb({red} {green} {blue})")></i>{line.name.clone()}</span> }
     };
     view! {
@@ -83,8 +85,8 @@ fn draw(canvas: HtmlCanvasElement, x_title: &str, y_title: &str, lines: &[Line])
     canvas.set_width(px(canvas.client_width().into()));
     canvas.set_height(px(canvas.client_height().into()));
     let points = || lines.iter().flat_map(|line| &line.points);
-    let (first, last) =
-        (points().map(|point| point.0).reduce(f32::min)?, points().map(|point| point.0).reduce(f32::max)?);
+    let first = points().map(|point| point.0).reduce(f32::min)?;
+    let last = points().map(|point| point.0).reduce(f32::max)?;
     let highest = points().map(|point| point.1).fold(1.0, f32::max);
     // One wide interval must not flatten every line.
     let top = lines.iter().flat_map(|line| &line.band).map(|band| band.1[1]).fold(highest, f32::max).min(1.6 * highest)
@@ -115,7 +117,8 @@ fn draw(canvas: HtmlCanvasElement, x_title: &str, y_title: &str, lines: &[Line])
         .draw()
         .ok()?;
     for line in lines {
-        let (colour, points) = (line.colour(), line.points.iter().map(|&(x, y)| (x, y.clamp(0.0, top))));
+        let colour = line.colour();
+        let points = line.points.iter().map(|&(x, y)| (x, y.clamp(0.0, top)));
         let edge = |end: usize| line.band.iter().map(move |(x, ends)| (*x, ends[end].clamp(0.0, top)));
         let stroke = colour.stroke_width(px(if line.points.len() <= FEW { 2.0 } else { 1.4 }));
         chart

@@ -125,7 +125,9 @@ impl Button {
 
 /// Text to pass on, with a button that copies it.
 pub fn copyable(title: &'static str, text: String) -> AnyView {
-    let (input, copied, value) = (NodeRef::<leptos::html::Input>::new(), RwSignal::new(false), text.clone());
+    let input = NodeRef::<leptos::html::Input>::new();
+    let copied = RwSignal::new(false);
+    let value = text.clone();
     let copy = move || {
         input.get_untracked().iter().for_each(HtmlInputElement::select);
         // Plain HTTP has no clipboard, and there the text is left selected.

@@ -33,7 +33,9 @@ fn follow_erased(press: &PointerEvent, mut on: Box<dyn FnMut(Drag)>) {
     if press.button() != 0 {
         return;
     }
-    let (listeners, start, mut moved) = (Rc::new(RefCell::new(Vec::new())), position(press), false);
+    let listeners = Rc::new(RefCell::new(Vec::new()));
+    let start = position(press);
+    let mut moved = false;
     let kept = listeners.clone();
     let handle = move |event: &web_sys::Event| {
         let at = || position(event.unchecked_ref());

@@ -51,8 +51,8 @@ impl Frame {
 
     /// Where a point of the viewport lies on the screen, or on its edge. None once the frame has gone.
     pub fn place(self, at: Point) -> Option<Point> {
-        let (shown, [width, height]) =
-            (dom::area(&*self.element.try_get_untracked()??), self.size.try_get_untracked()?);
+        let shown = dom::area(&*self.element.try_get_untracked()??);
+        let [width, height] = self.size.try_get_untracked()?;
         let scale = width / shown.width;
         Some(Point {
             x: ((at.x - shown.x) * scale).clamp(0.0, width).round(),

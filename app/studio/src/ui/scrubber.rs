@@ -26,7 +26,8 @@ impl Scrubber {
     }
 
     pub fn view(self) -> AnyView {
-        let (plays, ticker) = (RwSignal::new(false), StoredValue::new_local(None));
+        let plays = RwSignal::new(false);
+        let ticker = StoredValue::new_local(None);
         Effect::new(move || {
             let mut last_ms = now_ms();
             let tick = move || {

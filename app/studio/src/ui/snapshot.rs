@@ -53,7 +53,8 @@ fn copy_of(element: &Element) -> Result<Element, JsValue> {
 async fn draw(element: &Element) -> Result<Vec<u8>, JsValue> {
     let area = dom::area(element);
     let [width, height] = [area.width, area.height].map(|px| f64::from(px).ceil() + 2.0 * MARGIN_PX);
-    let (body, style) = (document().create_element("body")?, document().create_element("style")?);
+    let body = document().create_element("body")?;
+    let style = document().create_element("style")?;
     style.set_text_content(Some(&styles()));
     body.set_attribute("class", "snapshot")?;
     body.set_attribute("style", &format!("width: {width}px; height: {height}px; padding: {MARGIN_PX}px"))?;

@@ -100,7 +100,8 @@ impl Definition {
 
     fn check_recruiter(&self) -> Result<(), Fault> {
         let recruiter = &self.recruiter;
-        let (code, url) = (&recruiter.completion_code, &recruiter.completion_url);
+        let code = &recruiter.completion_code;
+        let url = &recruiter.completion_url;
         for (key, url) in [
             ("completion_url", url),
             ("no_consent_url", &recruiter.no_consent_url),

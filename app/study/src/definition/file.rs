@@ -42,7 +42,8 @@ impl Definition {
     /// The file that [`Self::read`] reads as this study. It leaves out what is as the kind's preset has it.
     pub fn write(&self) -> String {
         let table = |study: &Self| toml::Table::try_from(study).expect("a study has only what TOML has");
-        let (mut own, preset) = (table(self), table(&Self::preset(self.kind)));
+        let mut own = table(self);
+        let preset = table(&Self::preset(self.kind));
         own.retain(|key, value| ALWAYS_WRITTEN.contains(&key) || preset.get(key) != Some(value));
         own.to_string()
     }
@@ -68,7 +69,8 @@ impl Definition {
                 else {
                     break;
                 };
-                (value, offset) = (next, next.span().start);
+                value = next;
+                offset = next.span().start;
             }
             Some(offset)
         };

@@ -156,7 +156,8 @@ fn scripted(trials: &[TrialRow], flags: &mut Flags) {
     let mean = times_ms.iter().sum::<f64>() / count;
     let deviation = (times_ms.iter().map(|time| (time - mean).powi(2)).sum::<f64>() / count).sqrt();
     let off_centre = |row: &TrialRow| {
-        let (selection, first) = (row.selection?, row.first_item?);
+        let selection = row.selection?;
+        let first = row.first_item?;
         let at = selection.contact?.at;
         Some((at.x - first.centre().x).hypot(at.y - first.centre().y - selection.item as f32 * first.height))
     };

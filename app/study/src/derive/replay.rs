@@ -106,7 +106,9 @@ impl Clip {
             selected: None,
         };
         // The caret may be logged just before its edit or just after it.
-        let (mut key_caret, mut edit, mut scroll_px) = (None, None, [0.0; Group::ALL.len()]);
+        let mut key_caret = None;
+        let mut edit = None;
+        let mut scroll_px = [0.0; Group::ALL.len()];
         for Timed { event, .. } in self.events.iter().filter(|timed| timed.t_ms <= t_ms) {
             match *event {
                 Event::Viewport(viewport) => frame.viewport = viewport,
@@ -117,7 +119,9 @@ impl Clip {
                 }
                 Event::PointerMove { at } => frame.pointer = Some(at),
                 Event::PointerDown(contact) => {
-                    (frame.pointer, frame.pressed, edit) = (Some(contact.at), true, None);
+                    frame.pointer = Some(contact.at);
+                    frame.pressed = true;
+                    edit = None;
                     frame.taps.push(contact.at);
                 }
                 Event::PointerUp(_) | Event::PointerCancel { .. } => frame.pressed = false,
@@ -179,8 +183,8 @@ mod tests {
     #[test]
     fn bars_grow_with_typing_shrink_with_deleting_and_ignore_the_arrow_keys() {
         let caret = |x: f32| Event::Caret { at: Some(Point { x, y: 50.0 }) };
-        let (key, edit) =
-            (|| Event::KeyDown { key: "character".into() }, |kind: &str| Event::Edit { kind: kind.into(), length: 1 });
+        let key = || Event::KeyDown { key: "character".into() };
+        let edit = |kind: &str| Event::Edit { kind: kind.into(), length: 1 };
         let region =
             Event::Region { name: "G2".into(), group: Group::Content, area: Some([0.0, 0.0, 500.0, 300.0].into()) };
         let events = [

@@ -125,7 +125,9 @@ fn row(planned: Trial, attempt: &Attempt) -> Option<TrialRow> {
         first_item: None,
         flags: Flags::default(),
     };
-    let (mut started, mut presses, mut last_press) = (false, 0, None);
+    let mut started = false;
+    let mut presses = 0;
+    let mut last_press = None;
     let mut touching = HashSet::new();
     let mut viewport = attempt.viewport;
     if attempt.is_second_exposure {

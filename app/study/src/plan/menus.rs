@@ -99,7 +99,8 @@ fn drawn(
 ) -> PlannedMenu {
     pool.shuffle(rng);
     pool.sort_by_key(|group| group.iter().any(|label| used.contains(label)));
-    let (mut labels, mut group_starts) = (Vec::new(), Vec::new());
+    let mut labels = Vec::new();
+    let mut group_starts = Vec::new();
     for mut group in pool {
         if organisation == Organisation::Semantic && !group.is_empty() && (1..length).contains(&labels.len()) {
             group_starts.push(labels.len());
@@ -117,7 +118,8 @@ fn drawn(
 }
 
 fn fixed(menu: &FixedMenu) -> PlannedMenu {
-    let (mut labels, mut group_starts) = (Vec::new(), Vec::new());
+    let mut labels = Vec::new();
+    let mut group_starts = Vec::new();
     for group in menu.items.split(|item| item == SEPARATOR).filter(|group| !group.is_empty()) {
         group_starts.extend(Some(labels.len()).filter(|&start| start > 0));
         labels.extend_from_slice(group);
@@ -148,7 +150,8 @@ mod tests {
     proptest! {
         #[test]
         fn the_preset_has_twelve_blocks_of_every_country_once(seed: u64, length in prop::sample::select(&[8, 12, 16])) {
-            let (study, condition) = (Definition::preset(Kind::Menu), format!("unordered-{length}"));
+            let study = Definition::preset(Kind::Menu);
+            let condition = format!("unordered-{length}");
             let plan = Plan::new(&study, &condition, seed);
             let labels: HashSet<&str> = plan.menus[0].menu.labels.iter().map(String::as_str).collect();
             prop_assert_eq!(words::countries().filter(|country| labels.contains(country)).count(), length);

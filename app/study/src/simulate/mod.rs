@@ -46,12 +46,14 @@ pub struct Participant {
 impl Participant {
     /// Begins page load `load` at `step`.
     pub fn new(plan: Plan, load: u32, step: usize, device: Device, wall_ms: f64, seed: u64) -> Self {
-        let (plan, mut rng) = (Arc::new(plan), ChaCha8Rng::seed_from_u64(seed));
+        let plan = Arc::new(plan);
+        let mut rng = ChaCha8Rng::seed_from_u64(seed);
         let machine = Machine::new(plan.clone(), step);
         let viewport = Viewport::filling(device.viewport, device.pixel_ratio);
         let events =
             vec![Event::PageLoad { wall_ms, device }.at(0.0), Event::Viewport(viewport).at(0.0), machine.begin(0.0)];
-        let (person, batch) = (Person::new(&mut rng), Batch { load, first: 0, events });
+        let person = Person::new(&mut rng);
+        let batch = Batch { load, first: 0, events };
         Self { plan, machine, person, device, rng, t_ms: 0.0, pointer: viewport.origin, menu: 0, batch }
     }
 
@@ -67,7 +69,8 @@ impl Participant {
     /// Moves to somewhere in `area` and presses there, so that the release comes `total_ms` from now.
     fn press(&mut self, area: ScreenBox, on: Option<Hit>, total_ms: f64) {
         let mut within = |start: f32, size: f32| (start + size * self.rng.random_range(0.2..0.8)).round();
-        let (from, at) = (self.pointer, Point { x: within(area.x, area.width), y: within(area.y, area.height) });
+        let from = self.pointer;
+        let at = Point { x: within(area.x, area.width), y: within(area.y, area.height) };
         let held_ms = self.about(70.0).min(total_ms / 3.0);
         let moves = if self.device.touch { 0 } else { ((total_ms - held_ms).min(400.0) / FRAME_MS) as u16 };
         self.t_ms += total_ms - held_ms - f64::from(moves) * FRAME_MS;
@@ -133,7 +136,8 @@ impl Participant {
 
     fn write(&mut self, area: ScreenBox, usual_characters: f64) {
         for index in 0..self.about(usual_characters) as u16 {
-            let (along, width) = (f32::from(index) * 7.5, area.width - 32.0);
+            let along = f32::from(index) * 7.5;
+            let width = area.width - 32.0;
             let x = ((area.x + 16.0 + along % width) / CARET_STEP_PX).round() * CARET_STEP_PX;
             let pause_ms = self.about(160.0);
             self.log(pause_ms, Event::KeyDown { key: "character".into() });

@@ -36,12 +36,14 @@ impl Person {
 
     /// Forgets the menu, to begin on another.
     pub fn start_afresh(&mut self) {
-        (self.uses, self.trial) = (Vec::new(), 0);
+        self.uses = Vec::new();
+        self.trial = 0;
     }
 
     /// The expected time for this selection, from which the person then learns.
     pub fn select_ms(&mut self, menu: &Menu, input: Input, target: usize) -> f64 {
-        let (length, position) = (menu.labels.len() as f64, target as f64 + 1.0);
+        let length = menu.labels.len() as f64;
+        let position = target as f64 + 1.0;
         self.uses.resize(self.uses.len().max(menu.labels.len()), Vec::new());
         let uses = &mut self.uses[target];
         let memory: f64 = uses.iter().map(|&then| (1.0 + (self.trial - then) as f64 / 12.0).powf(-0.7)).sum();
@@ -84,7 +86,8 @@ mod tests {
             (12, Unordered, 1470),
         ];
         let means = published.map(|(length, organisation, _)| {
-            let (menu, mut person) = (Menu { labels: vec![String::new(); length], organisation }, Person::typical());
+            let menu = Menu { labels: vec![String::new(); length], organisation };
+            let mut person = Person::typical();
             let total: f64 = (0..12 * length).map(|trial| person.select_ms(&menu, Input::Mouse, trial % length)).sum();
             total / (12 * length) as f64
         });

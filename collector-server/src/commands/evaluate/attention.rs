@@ -52,7 +52,9 @@ fn table(out: &mut String, scores: &Scores) -> Result<(), Error> {
         let [first, either, time] =
             [Metric::FirstGuess, Metric::EitherGuess, Metric::TimeError].map(|metric| metrics.get(&metric).copied());
         if first.is_some() {
-            let (title, first, either) = (predictor.title(), show(first, 2), show(either, 2));
+            let title = predictor.title();
+            let first = show(first, 2);
+            let either = show(either, 2);
             writeln!(
                 out,
                 "  Next fixation within {GUESS_DEGREES}° of a guess, {title}: the first {first}, the first or second {either}"

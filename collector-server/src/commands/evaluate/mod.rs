@@ -73,8 +73,8 @@ impl Evaluate {
                 job.report(report.people_seen_in_training, &report, menu::text(&report)?)
             }
             Self::Attention { job, method } => {
-                let ((_, files), datasets) =
-                    (inputs::attention_model(job.model.as_deref(), method)?, inputs::recordings(&job.inputs)?);
+                let (_, files) = inputs::attention_model(job.model.as_deref(), method)?;
+                let datasets = inputs::recordings(&job.inputs)?;
                 let report = with_progress(|progress| {
                     tapsight_train::attention::evaluate::evaluate(&files, &datasets, progress)
                 })?;

@@ -72,7 +72,8 @@ fn write_events(out: &mut dyn Write, id: &str, history: &History) -> Result<()> 
 impl Export {
     pub fn run(self) -> Result<()> {
         self.named.place.with_store(false, async |store| {
-            let (study, mut sink) = (store.named_study(&self.named.study).await?, Sink::new(&self.out)?);
+            let study = store.named_study(&self.named.study).await?;
+            let mut sink = Sink::new(&self.out)?;
             for revision in 1..=study.revision {
                 let definition = store.definition(&study.definition.name, revision).await?.without_secrets();
                 json(&mut sink, format!("study/revision-{revision}.json"), &definition, true)?;
@@ -96,7 +97,10 @@ impl Export {
             writers.push((table, writer));
         }
 
-        let (mut written, mut left_out, mut simulated, mut pilots) = (0, 0, 0, 0);
+        let mut written = 0;
+        let mut left_out = 0;
+        let mut simulated = 0;
+        let mut pilots = 0;
         let mut lapses = 0;
         let mut impossible = 0;
         for facts in store.sessions(&study.name).await?.into_iter().map(|session| session.facts) {

@@ -43,7 +43,9 @@ pub async fn detail(State(app): State<Arc<App>>, Path(name): Path<String>) -> Re
     let study = app.study(&name).await?;
     let reading = app.reader.read(&app.store, &study.definition).await?;
     let count = |test: fn(&Facts) -> bool| reading.sessions.iter().filter(|(session, _)| test(&session.facts)).count();
-    let (mut devices, mut flags, mut minutes) = (BTreeMap::<_, usize>::new(), BTreeMap::new(), Vec::new());
+    let mut devices = BTreeMap::<_, usize>::new();
+    let mut flags = BTreeMap::new();
+    let mut minutes = Vec::new();
     for (session, digest) in reading.sessions.iter().filter(|(session, _)| session.facts.counts()) {
         let Some(summary) = digest.as_ref().map(|digest| &digest.summary) else { continue };
         summary.device.iter().for_each(|device| *devices.entry(device).or_default() += 1);

@@ -74,7 +74,8 @@ fn without_padding_and_quotes(line: &str) -> String {
 /// In a label, a comma has a space after it or groups thousands.
 fn has_cells(line: &str) -> bool {
     let parts_cells = |(at, _)| {
-        let (before, after) = (&line[..at], &line[at + 1..]);
+        let before = &line[..at];
+        let after = &line[at + 1..];
         !after.starts_with(' ') && !columns::groups_thousands(before, after)
     };
     line.contains([';', '\t']) || line.match_indices(',').any(parts_cells)

@@ -54,7 +54,8 @@ pub fn fixations(samples: &[Sample], px_per_degree: f32) -> Vec<Fixation> {
     let reach = ((WINDOW_MS / 2.0 / step_ms + 0.05).floor() as usize).max(1);
     let degrees = |a: Point, b: Point| (a.x - b.x).hypot(a.y - b.y) / px_per_degree;
     let is_slow = |index: usize| {
-        let (before, after) = (samples[index.saturating_sub(reach)], samples[(index + reach).min(samples.len() - 1)]);
+        let before = samples[index.saturating_sub(reach)];
+        let after = samples[(index + reach).min(samples.len() - 1)];
         let elapsed_ms = after.t_ms - before.t_ms;
         // A hole in the samples says nothing about the eye.
         let moved =
@@ -66,13 +67,15 @@ pub fn fixations(samples: &[Sample], px_per_degree: f32) -> Vec<Fixation> {
     let mut found: Vec<(Range<f64>, [f64; 3])> = Vec::new();
     for stretch in slow.chunk_by(|a, b| a + 1 == *b) {
         let stretch = &samples[stretch[0]..=stretch[stretch.len() - 1]];
-        let (span_ms, new) = (stretch[0].t_ms..stretch[stretch.len() - 1].t_ms, sums(stretch));
+        let span_ms = stretch[0].t_ms..stretch[stretch.len() - 1].t_ms;
+        let new = sums(stretch);
         match found.last_mut() {
             _ if span_ms.end - span_ms.start < LEAST_STRETCH_MS => {}
             Some((last_ms, last))
                 if span_ms.start - last_ms.end < MERGE_MS && degrees(mean(*last), mean(new)) < MERGE_DEGREES =>
             {
-                (last_ms.end, *last) = (span_ms.end, std::array::from_fn(|at| last[at] + new[at]));
+                last_ms.end = span_ms.end;
+                *last = std::array::from_fn(|at| last[at] + new[at]);
             }
             _ => found.push((span_ms, new)),
         }

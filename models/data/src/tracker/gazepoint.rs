@@ -9,8 +9,8 @@ pub(super) const READER: Reader =
     Reader { recognises: |headings| has(headings, &["fpogx", "bpogx"]) && has(headings, &["fpogy", "bpogy"]), read };
 
 fn read(table: Table, options: &Options) -> Result<Gaze, ReadError> {
-    let (screen, seconds) =
-        (options.screen_for_fractions()?, |name| Ok::<_, ReadError>(Times(table.required(name)?, 1000.0)));
+    let screen = options.screen_for_fractions()?;
+    let seconds = |name| Ok::<_, ReadError>(Times(table.required(name)?, 1000.0));
     let [own_point, best_point, cursor] =
         ["fpog", "bpog", "c"].map(|name| ["x", "y"].map(|axis| table.column(&[&format!("{name}{axis}")])));
     let [own_valid, best_valid, button] = ["fpogv", "bpogv", "cs"].map(|name| table.column(&[name]));
@@ -19,9 +19,12 @@ fn read(table: Table, options: &Options) -> Result<Gaze, ReadError> {
         .transpose()?;
     let clock = seconds("TIME")?;
 
-    let (mut gaze, mut samples, mut last_id) = (Gaze::default(), Vec::new(), None);
+    let mut gaze = Gaze::default();
+    let mut samples = Vec::new();
+    let mut last_id = None;
     table.for_each_row(&["medianame", "mediaid"], false, options, |row| {
-        let (t_ms, is_valid) = (row.ms(clock)?, |column| Ok::<_, ReadError>(row.number(column)? != Some(0.0)));
+        let t_ms = row.ms(clock)?;
+        let is_valid = |column| Ok::<_, ReadError>(row.number(column)? != Some(0.0));
         samples.push(Sample { t_ms, at: if is_valid(best_valid)? { row.point(best_point, screen)? } else { None } });
         // 1 and 2 are the left and right button going down.
         if row.number(button)?.is_some_and(|state| state == 1.0 || state == 2.0) {

@@ -48,7 +48,8 @@ fn read(table: Table, options: &Options) -> Result<Gaze, ReadError> {
     let times = |names: &[&str]| {
         table.column(names).map(|column| table.times(column, options.time_unit.or(start_unit))).transpose()
     };
-    let (duration, end) = (times(&DURATION)?, times(&END)?);
+    let duration = times(&DURATION)?;
+    let end = times(&END)?;
     if duration.or(end).is_none() && FIXATION_START.contains(&table.headings[start].name.as_str()) {
         return Err(table.fault("its fixations have a start, and no column called duration or end".into()));
     }
@@ -64,7 +65,9 @@ fn read(table: Table, options: &Options) -> Result<Gaze, ReadError> {
         ));
     }
 
-    let (mut gaze, mut samples, mut last_ms) = (Gaze::default(), Vec::<Sample>::new(), f64::MIN);
+    let mut gaze = Gaze::default();
+    let mut samples = Vec::<Sample>::new();
+    let mut last_ms = f64::MIN;
     // Held until the end, since a fault in how the numbers are written would be the cause.
     let mut goes_back = None;
     let eye_column = table.column(&["eye"]);
@@ -76,8 +79,8 @@ fn read(table: Table, options: &Options) -> Result<Gaze, ReadError> {
         if eye.zip(options.eye).is_some_and(|(eye, chosen)| eye != chosen) {
             return Ok(());
         }
-        let (start_ms, is_off) =
-            (row.ms(clock)?, ["false", "0"].iter().any(|no| row.text(on_surface).eq_ignore_ascii_case(no)));
+        let start_ms = row.ms(clock)?;
+        let is_off = ["false", "0"].iter().any(|no| row.text(on_surface).eq_ignore_ascii_case(no));
         if std::mem::replace(&mut last_ms, start_ms) > start_ms && !is_neon {
             goes_back.get_or_insert_with(|| row.fault(GOES_BACK));
         }

@@ -66,7 +66,8 @@ proptest! {
     fn the_filter_finds_planted_fixations_at_any_rate(
         step_ms in prop::sample::select(&[1u32, 2, 8, 16]), durations in prop::collection::vec(150..600u32, 1..8)
     ) {
-        let (mut text, mut t_ms) = (String::from("t_ms,x,y\n"), 0);
+        let mut text = String::from("t_ms,x,y\n");
+        let mut t_ms = 0;
         for (index, duration_ms) in durations.iter().enumerate() {
             for sample in 0..duration_ms / step_ms {
                 text += &format!("{t_ms},{},{}\n", 100 + 200 * index, 300 + sample % 2);

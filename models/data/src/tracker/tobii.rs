@@ -54,13 +54,16 @@ fn read(table: Table, options: &Options) -> Result<Gaze, ReadError> {
     let clock = clock(&table, has_gaze, options)?;
     let duration =
         table.column(&DURATION).map(|column| table.times(column, Some(TimeUnit::Milliseconds))).transpose()?;
-    let (kind, index) = (table.column(&["eyemovementtype", "gazeeventtype"]), table.column(&INDEX));
+    let kind = table.column(&["eyemovementtype", "gazeeventtype"]);
+    let index = table.column(&INDEX);
     // Mapped points are on a snapshot, so they serve only in a file with nothing else.
     let own_point =
         on_screen(&table, if has_gaze { &["fixationpoint"] } else { &["fixationpoint", "mappedfixationpoint"] });
-    let (fixation_index, date) = (table.column(&["fixationindex"]), table.column(&["recordingdateutc"]));
+    let fixation_index = table.column(&["fixationindex"]);
+    let date = table.column(&["recordingdateutc"]);
     let one_eye = options.eye.map(|eye| on_screen(&table, &[&format!("gazepoint{eye}")])).filter(|[x, _]| x.is_some());
-    let (gaze_point, mouse) = (one_eye.unwrap_or(both_eyes), on_screen(&table, &["mouseevent", "mouseposition"]));
+    let gaze_point = one_eye.unwrap_or(both_eyes);
+    let mouse = on_screen(&table, &["mouseevent", "mouseposition"]);
     if own_point[0].or(gaze_point[0]).is_none() {
         return Err(table
             .fault("no column has gaze or fixation points in the screen's pixels; export Gaze point X and Y".into()));
@@ -82,7 +85,9 @@ fn read(table: Table, options: &Options) -> Result<Gaze, ReadError> {
     let event_data = ["data1", "data2"].map(|name| table.column(&[name]));
     let validities = ["validityleft", "validityright"].map(|name| table.column(&[name]));
 
-    let (mut gaze, mut samples, mut last_mouse) = (Gaze::default(), Vec::new(), None);
+    let mut gaze = Gaze::default();
+    let mut samples = Vec::new();
+    let mut last_mouse = None;
     // Each fixation's index, start, duration and own point, and its samples.
     let mut found: Vec<(String, f64, Option<f64>, _, std::ops::Range<usize>)> = Vec::new();
     let mut was_fixating = false;

@@ -120,7 +120,8 @@ pub fn dwell_over_time(recordings: &[&Recording], points: usize) -> Vec<Shares> 
 
 /// Each group's share of a map.
 pub fn shares(map: ArrayView2<f32>, boxes: impl Iterator<Item = (Group, ScreenBox)>) -> Shares {
-    let (boxes, mut shares) = (Vec::from_iter(boxes), Shares::default());
+    let boxes = Vec::from_iter(boxes);
+    let mut shares = Shares::default();
     boxes.iter().zip(box_shares(map, &boxes)).for_each(|((group, _), share)| shares[*group as usize] += share);
     shares
 }
@@ -137,11 +138,12 @@ pub fn box_shares(map: ArrayView2<f32>, boxes: &[(Group, ScreenBox)]) -> Vec<f32
         [from, to.max(from)].map(|px| ((px / CELL_PX - 0.5).ceil().max(0.0) as usize).min(count))
     };
     for (index, area) in by_size {
-        let ([top, bottom], [left, right]) =
-            (cells(area.y, area.bottom(), map.nrows()), cells(area.x, area.right(), map.ncols()));
+        let [top, bottom] = cells(area.y, area.bottom(), map.nrows());
+        let [left, right] = cells(area.x, area.right(), map.ncols());
         owners.slice_mut(s![top..bottom, left..right]).fill(index);
     }
-    let (floor, mut sums) = (map.fold(0.0, |floor: f32, &value| floor.min(value)), vec![0.0; boxes.len() + 1]);
+    let floor = map.fold(0.0, |floor: f32, &value| floor.min(value));
+    let mut sums = vec![0.0; boxes.len() + 1];
     map.iter().zip(&owners).for_each(|(value, &owner)| sums[owner as usize] += f64::from(value - floor));
     let total = sums.iter().sum::<f64>().max(f64::MIN_POSITIVE);
     sums[..boxes.len()].iter().map(|sum| (sum / total) as f32).collect()
@@ -179,7 +181,8 @@ mod tests {
     fn a_mouse_that_follows_the_eye_has_that_lag() {
         let mut recording = Recording { duration_ms: 20_000.0, ..Recording::default() };
         for step in 0..50u16 {
-            let (t_ms, x) = (f64::from(step) * 400.0, f32::from(step * 373 % 900));
+            let t_ms = f64::from(step) * 400.0;
+            let x = f32::from(step * 373 % 900);
             recording.fixations.push((t_ms, 300.0, x, 50.0));
             recording.mouse.push((t_ms + 120.0, x, 50.0));
         }
@@ -229,8 +232,11 @@ mod tests {
 
     #[test]
     fn the_second_guess_passes_over_the_first_ones_slope() {
-        let (grid, mut map) = (Grid::new(Screen::new(400.0, 16.0)), ndarray::Array2::zeros((2, 50)));
-        (map[[0, 5]], map[[0, 6]], map[[1, 40]]) = (3.0, 2.0, 1.0);
+        let grid = Grid::new(Screen::new(400.0, 16.0));
+        let mut map = ndarray::Array2::zeros((2, 50));
+        map[[0, 5]] = 3.0;
+        map[[0, 6]] = 2.0;
+        map[[1, 40]] = 1.0;
         assert_eq!(guesses(map.view(), grid), [[44.0, 4.0], [324.0, 12.0]].map(Point::from));
     }
 }

@@ -116,7 +116,8 @@ impl<'a> Features<'a> {
     /// Every cell that the mouse or the caret visited and, ours, each box by the share of the time that it lay there.
     fn whole_task(&self) -> Vec<Mark> {
         let mut boxes: BTreeMap<(usize, [u32; 4]), Mark> = BTreeMap::new();
-        let (mut shown, mut marks) = (Vec::new(), Vec::new());
+        let mut shown = Vec::new();
+        let mut marks = Vec::new();
         for index in 0..TIME_POINTS {
             let now: Vec<_> = self.recording.boxes_at(time_point_ms(self.recording, index)).collect();
             if now != shown {

@@ -43,9 +43,13 @@ impl Paper {
         let missing =
             || Error::in_file(graph_file(mode), format!("the file is missing, so this model has no {mode} mode"));
         let graph = self.graphs[mode as usize].as_mut().ok_or_else(missing)?;
-        let (grid, frame) = (features.grid, features.frame(mode, t_ms, self.online_step_ms));
-        let (xs, ys, sigma) = (Grid::centres(grid.columns), Grid::centres(grid.rows), arr1(&[grid.sigma_px()]));
-        let (mut map, mut normalised_time) = (Array2::zeros((grid.rows, grid.columns)), 0.0);
+        let grid = features.grid;
+        let frame = features.frame(mode, t_ms, self.online_step_ms);
+        let xs = Grid::centres(grid.columns);
+        let ys = Grid::centres(grid.rows);
+        let sigma = arr1(&[grid.sigma_px()]);
+        let mut map = Array2::zeros((grid.rows, grid.columns));
+        let mut normalised_time = 0.0;
         for marks in frame.marks.chunks(MARKS_PER_RUN) {
             let mut edges = Array2::zeros((MARKS_PER_RUN, 4));
             let mut strengths = Array2::zeros((MARKS_PER_RUN, features::channels(mode)));

@@ -79,7 +79,8 @@ impl MenuModel {
 
     /// The time in ms as `[item, block]` under the paper's design: in each block, every item once in random order.
     pub fn predict_blocks(&mut self, menu: Menu, input: Input, blocks: usize) -> Result<Array2<f32>, Error> {
-        let (length, sequences) = (menu.labels.len(), in_blocks(menu, input, blocks));
+        let length = menu.labels.len();
+        let sequences = in_blocks(menu, input, blocks);
         let times = self.predict(&sequences.iter().map(Vec::as_slice).collect::<Vec<_>>())?;
         let mut means = Array2::zeros((length, blocks));
         for (trial, time_ms) in sequences.iter().flatten().zip(times.into_iter().flatten()) {
@@ -107,7 +108,8 @@ impl MenuModel {
         encodings: &mut impl Iterator<Item = ArrayView1<'a, f32>>,
     ) -> Result<Vec<f32>, Error> {
         let state: &[usize] = &[1, 1, PREDICTOR_CELLS];
-        let (mut hidden, mut cell) = (ArrayD::zeros(state), ArrayD::zeros(state));
+        let mut hidden = ArrayD::zeros(state);
+        let mut cell = ArrayD::zeros(state);
         let mut times_ms = Vec::with_capacity(trials.len());
         for chunk in trials.chunks(TRIALS_PER_RUN) {
             let mut tasks = Array3::zeros((TRIALS_PER_RUN, 1, TASK_FEATURES));
@@ -126,7 +128,8 @@ impl MenuModel {
 
 /// [`ORDERS`] sequences of the paper's design.
 fn in_blocks(menu: Menu, input: Input, blocks: usize) -> Vec<Vec<Trial>> {
-    let (length, menu) = (menu.labels.len(), Arc::new(menu));
+    let length = menu.labels.len();
+    let menu = Arc::new(menu);
     let mut rng = ChaCha8Rng::seed_from_u64(0);
     let mut sequences = vec![Vec::new(); ORDERS];
     let mut targets: Vec<usize> = (0..length).collect();

@@ -72,7 +72,8 @@ impl MenuModel {
         input: Input,
         blocks: usize,
     ) -> Result<PredictedTable, Error> {
-        let (kind, spread) = (menu.kind(input), self.card.spread.map(|spread| spread.mean));
+        let kind = menu.kind(input);
+        let spread = self.card.spread.map(|spread| spread.mean);
         let times_ms = self.predict_blocks(menu.clone(), input, blocks)?;
         let header = ["target_position", "label", "block"].into_iter().chain(ADDED).chain(uses.map(|_| "uses"));
         let header = header.map(String::from).collect();

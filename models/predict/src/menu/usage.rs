@@ -21,7 +21,9 @@ impl MenuModel {
             Some(*sum)
         };
         let ends: Vec<f64> = items.iter().scan(0.0, add).collect();
-        let (menu, mut rng, last) = (Arc::new(menu), ChaCha8Rng::seed_from_u64(0), items.len() - 1);
+        let menu = Arc::new(menu);
+        let mut rng = ChaCha8Rng::seed_from_u64(0);
+        let last = items.len() - 1;
         let sequence = |_| {
             let offset: f64 = rng.random();
             let trial = |index: usize| {

@@ -10,7 +10,8 @@ const TANH_RANGE: f32 = 9.0;
 /// The continued fraction x / (1 + x² / (3 + x² / (5 + ...))) at half the argument, then the double-angle formula.
 #[inline(always)]
 fn fraction<T: Copy + From<f32> + Add<Output = T> + Mul<Output = T> + Div<Output = T>>(x: T) -> T {
-    let (x, n) = (x * T::from(0.5), T::from);
+    let x = x * T::from(0.5);
+    let n = T::from;
     let x2 = x * x;
     let above = x * (n(135_135.0) + x2 * (n(17_325.0) + x2 * (n(378.0) + x2)));
     let below = n(135_135.0) + x2 * (n(62_370.0) + x2 * (n(3150.0) + x2 * n(28.0)));

@@ -27,7 +27,8 @@ pub fn step(gates: &mut [f32], cell: &mut [f32], hidden: &mut [f32]) {
     let [i, o, f, c] = quarters(gates).map(|gate| gate.as_chunks::<4>().0);
     for (at, (cell, hidden)) in cell.as_chunks_mut::<4>().0.iter_mut().zip(hidden.as_chunks_mut::<4>().0).enumerate() {
         let next = Lanes::from(f[at]) * Lanes::from(*cell) + Lanes::from(i[at]) * Lanes::from(c[at]);
-        (*cell, *hidden) = (next.to_array(), (Lanes::from(o[at]) * tanh_of(next)).to_array());
+        *cell = next.to_array();
+        *hidden = (Lanes::from(o[at]) * tanh_of(next)).to_array();
     }
 }
 
@@ -79,7 +80,9 @@ impl Expansion for Lstm {
                 model.outlet_fact(inputs[index])?.konst.as_ref().context("an LSTM's weights must be constant")?;
             Ok((tensor.shape().to_vec(), values(tensor)?.to_vec()))
         };
-        let ((shape, input), (recurrent_shape, recurrent), (_, bias)) = (constant(1)?, constant(2)?, constant(3)?);
+        let (shape, input) = constant(1)?;
+        let (recurrent_shape, recurrent) = constant(2)?;
+        let (_, bias) = constant(3)?;
         let &[1, gates, features] = shape.as_slice() else { bail!("an LSTM's weights have the wrong shape") };
         let cells = gates / 4;
         let fits = recurrent_shape == [1, gates, cells] && bias.len() == 2 * gates && features > 0;
@@ -122,10 +125,12 @@ impl EvalOp for Fused {
     op_out_of_plan!();
 
     fn eval(&self, _: &EvalContext, inputs: TVec<TValue>) -> TractResult<TVec<TValue>> {
-        let (steps, state) = (inputs[0].shape()[0], inputs[1].shape());
-        let (mut hidden, mut cell) = (values(&inputs[1])?.to_vec(), values(&inputs[2])?.to_vec());
-        let (mut all, mut gates) =
-            (Vec::with_capacity(steps * hidden.len()), vec![[[0.0; 4]; BLOCK / 4]; 4 * self.cells / BLOCK]);
+        let steps = inputs[0].shape()[0];
+        let state = inputs[1].shape();
+        let mut hidden = values(&inputs[1])?.to_vec();
+        let mut cell = values(&inputs[2])?.to_vec();
+        let mut all = Vec::with_capacity(steps * hidden.len());
+        let mut gates = vec![[[0.0; 4]; BLOCK / 4]; 4 * self.cells / BLOCK];
         for of_step in values(&inputs[0])?.chunks_exact(state[1] * self.features) {
             let states = hidden.chunks_exact_mut(self.cells).zip(cell.chunks_exact_mut(self.cells));
             for (input, (hidden, cell)) in of_step.chunks_exact(self.features).zip(states) {

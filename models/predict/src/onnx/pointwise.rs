@@ -74,7 +74,8 @@ impl EvalOp for Pointwise {
 
     fn eval(&self, _: &EvalContext, mut inputs: TVec<TValue>) -> TractResult<TVec<TValue>> {
         let shape = multi_broadcast(&TVec::from_iter(inputs.iter().map(|input| input.shape())))?;
-        let (width, first) = (shape.last().map_or(1, |&width| width.max(1)), inputs.remove(0));
+        let width = shape.last().map_or(1, |&width| width.max(1));
+        let first = inputs.remove(0);
         let mut output = if first.shape() == shape.as_slice() {
             first.into_tensor()
         } else {
@@ -125,7 +126,8 @@ mod tests {
         fn any_rows_and_columns_broadcast_as_in_ndarray(rows in 1..6usize, columns in 1..11usize, kinds in [0..5usize, 0..5]) {
             let shapes = [vec![rows, columns], vec![rows, 1], vec![columns], vec![1], vec![]];
             let [a, b] = [0, 1].map(|side| {
-                let (shape, mut count) = (shapes[kinds[side]].clone(), side as f32);
+                let shape = shapes[kinds[side]].clone();
+                let mut count = side as f32;
                 ArrayD::from_shape_simple_fn(shape, || { count += 1.5; count })
             });
             let inputs = [&a, &b].map(|input| Tensor::from(input.clone()).into());

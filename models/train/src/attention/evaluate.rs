@@ -43,7 +43,9 @@ pub struct MeanCoupling {
 
 /// Scores every attention model among `files`.
 pub fn evaluate(files: &ModelFiles, datasets: &[Dataset<Recording>], progress: Progress) -> Result<Report, Error> {
-    let (sets, mut by_source, mut seen) = (with_gaze(datasets)?, BTreeMap::new(), Vec::new());
+    let sets = with_gaze(datasets)?;
+    let mut by_source = BTreeMap::new();
+    let mut seen = Vec::new();
     for method in methods(files) {
         seen.extend(files.card(card_file(method))?.seen);
     }

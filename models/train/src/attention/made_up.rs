@@ -10,10 +10,12 @@ pub fn recording(person: u64) -> Recording {
     let mut rng = ChaCha8Rng::seed_from_u64(person);
     let screen = Screen { width: 240.0, height: 180.0, px_per_degree: 12.0 };
     let mut recording = Recording::new(format!("r{person}"), format!("p{person}"), screen);
-    (recording.duration_ms, recording.simulated) = (20_000.0, true);
+    recording.duration_ms = 20_000.0;
+    recording.simulated = true;
     for t_ms in (0..14).map(|index| f64::from(index) * 1401.0) {
         let mut place = || (rng.random_range(5..55u8).into(), rng.random_range(5..40u8).into());
-        let ((x, y), (caret_x, caret_y)): ((f32, f32), (f32, f32)) = (place(), place());
+        let (x, y): (f32, f32) = place();
+        let (caret_x, caret_y): (f32, f32) = place();
         recording.mouse.push((t_ms, 4.0 * x, 4.0 * y));
         recording.fixations.push((t_ms, 900.0, 4.0 * x, 4.0 * y));
         recording.caret.push((t_ms, Some(4.0 * caret_x), Some(4.0 * caret_y)));

@@ -63,7 +63,8 @@ pub fn train(
     notes: &[String],
     progress: Progress,
 ) -> Result<ModelFiles, Error> {
-    let (sets, &Options { method, seed, .. }) = (with_gaze(datasets)?, options);
+    let sets = with_gaze(datasets)?;
+    let &Options { method, seed, .. } = options;
     let recordings: Vec<&Recording> = sets.iter().flat_map(|set| set.items.iter().copied()).collect();
     let fold_of = people::deal(sets.iter().map(|set| set.items.iter().map(|it| it.participant.as_str())), FOLDS, seed);
     let held_out = |recording: &Recording| fold_of.len() > 1 && fold_of[recording.participant.as_str()] == 0;
@@ -145,7 +146,9 @@ fn scores(
             let nss = |predictor| Some(scores.predictors.get(&predictor)?[&Metric::Nss].value);
             let baselines = [Predictor::CentralGaussian, Predictor::simple(mode)].into_iter();
             let baselines = baselines.filter_map(|baseline| Some((baseline.title().into(), nss(baseline)?))).collect();
-            let (source, measure, people) = (set.name.clone(), format!("NSS, {mode}"), scores.people);
+            let source = set.name.clone();
+            let measure = format!("NSS, {mode}");
+            let people = scores.people;
             all.extend(nss(method.into()).map(|model| Score { source, measure, people, model, baselines }));
         }
     }
@@ -157,7 +160,8 @@ fn limits(recordings: &[&Recording], method: Method) -> Vec<String> {
         let seen = groups_in(recordings.iter().copied().filter(|recording| truth::serves(recording, mode)));
         Vec::from_iter(Group::ALL.into_iter().filter(|group| !seen.contains(group)).map(Group::name)).join(", ")
     };
-    let (anywhere, in_time) = (unseen(Mode::Static), unseen(Mode::Online));
+    let anywhere = unseen(Mode::Static);
+    let in_time = unseen(Mode::Online);
     let both_inputs = recordings.iter().any(|it| it.has_both_inputs());
     let limits = [
         (!anywhere.is_empty()).then(|| format!("No recording shows {anywhere}; each borrows from a related group.")),

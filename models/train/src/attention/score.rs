@@ -89,7 +89,8 @@ struct Means([[(f64, f64); Metric::ALL.len()]; Predictor::ALL.len()]);
 impl Means {
     fn add(&mut self, predictor: Predictor, metric: Metric, value: f64) {
         let (sum, count) = &mut self.0[predictor as usize][metric as usize];
-        (*sum, *count) = (*sum + value, *count + 1.0);
+        *sum = *sum + value;
+        *count = *count + 1.0;
     }
 
     fn get(&self, predictor: Predictor, metric: Metric) -> Option<f64> {
@@ -166,10 +167,13 @@ fn within(
     mode: Mode,
     depth: Depth,
 ) -> Result<Means, Error> {
-    let (features, mut means) = (Features::new(recording), Means::default());
-    let (grid, central) = (features.grid, central_gaussian(features.grid));
+    let features = Features::new(recording);
+    let mut means = Means::default();
+    let grid = features.grid;
+    let central = central_gaussian(features.grid);
     for moment in 0..truth::moments(mode) {
-        let (fixations, t_ms) = (truth::fixations(recording, mode, moment), time_point_ms(recording, moment));
+        let fixations = truth::fixations(recording, mode, moment);
+        let t_ms = time_point_ms(recording, moment);
         let cells: Vec<_> = fixations.iter().filter_map(|&at| grid.cell(at)).collect();
         if cells.is_empty() {
             continue;

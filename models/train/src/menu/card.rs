@@ -26,7 +26,8 @@ pub fn describe(
     let mut evidence: BTreeSet<_> =
         real.filter(|trial| trial.time_ms.is_some()).map(|trial| trial.menu.kind(trial.input)).collect();
     let mut seen: BTreeSet<u32> = sequences().map(digest).collect();
-    let (mut sources, mut notes) = (Vec::new(), notes.to_vec());
+    let mut sources = Vec::new();
+    let mut notes = notes.to_vec();
     if let Start::Scratch { pretrain: count @ 1.., .. } = options.start {
         let name = "Pre-training on a simulated participant built from published laws".into();
         sources.push(Source {

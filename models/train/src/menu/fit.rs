@@ -75,12 +75,14 @@ impl Shard<'_> {
         let parameters = Var::from_slice(&network.parameters, network.parameters.len(), &Device::Cpu)?;
         let output =
             network::forward(&parameters, &sequences, words, &mut self.state, Some((settings.dropout, &mut self.rng)))?;
-        let (mut observed, mut weights) = (vec![0.0; output.elem_count()], vec![0.0; output.elem_count()]);
+        let mut observed = vec![0.0; output.elem_count()];
+        let mut weights = vec![0.0; output.elem_count()];
         for (column, (window, predicted)) in windows.iter().zip(output.t()?.to_vec2::<f32>()?).enumerate() {
             let factor = window.factor(predicted.iter().map(|units| units * network.unit_ms)) / network.unit_ms;
             for (place, trial) in (column..).step_by(windows.len()).zip(window.trials) {
                 if let Some(time_ms) = trial.time_ms {
-                    (observed[place], weights[place]) = (factor * time_ms, window.weight * network.unit_ms.powi(2));
+                    observed[place] = factor * time_ms;
+                    weights[place] = window.weight * network.unit_ms.powi(2);
                 }
             }
         }
@@ -122,10 +124,12 @@ pub fn fit<'a>(
     let mut rng = ChaCha8Rng::seed_from_u64(seed);
     let mut descent = settings.descent(&start.parameters);
     // The running mean of the parameters is steadier than the latest ones, so it is what gets judged and kept.
-    let (mut current, mut average) = (start.clone(), start.clone());
+    let mut current = start.clone();
+    let mut average = start.clone();
     let mut best = Fitted { loss: mean_loss(&start, held_out, words)?, network: start, trials: 0 };
     let inputs: BTreeSet<Input> = training.iter().map(|example| example.trials[0].input).collect();
-    let (mut looks_in_vain, mut cuts) = (0, 0);
+    let mut looks_in_vain = 0;
+    let mut cuts = 0;
     loop {
         for mut batch in epoch(training, settings.batch, &mut rng) {
             for _ in 0..SHARDS.min(rehearsal.len()) {
@@ -165,11 +169,13 @@ pub fn fit<'a>(
                 let loss = mean_loss(&average, held_out, words)?;
                 looks_in_vain = if loss < best.loss * 0.999 { 0 } else { looks_in_vain + 1 };
                 if loss < best.loss || settings.patience.is_none() {
-                    (best.loss, best.network) = (loss, average.clone());
+                    best.loss = loss;
+                    best.network = average.clone();
                 }
                 report(descent.updates, best.loss);
                 if Some(looks_in_vain) == settings.patience {
-                    (looks_in_vain, cuts) = (0, cuts + 1);
+                    looks_in_vain = 0;
+                    cuts = cuts + 1;
                     descent.rate /= 3.0;
                 }
                 if cuts > 1 || descent.updates >= settings.max_updates {

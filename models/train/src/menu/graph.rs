@@ -21,7 +21,8 @@ fn transposed(values: &[f32], shape: (usize, usize)) -> Vec<f32> {
 }
 
 fn add(graph: &mut Builder, network: &Network, part: Part) {
-    let ((rows, columns), values) = (part.shape(), &network.parameters[part.range()]);
+    let (rows, columns) = part.shape();
+    let values = &network.parameters[part.range()];
     match part {
         _ if is_transposed(part) => graph.constant(part.name(), &[1, columns, rows], transposed(values, part.shape())),
         // ONNX has a second bias, for the recurrent weights.
@@ -81,7 +82,8 @@ pub fn read(files: &ModelFiles) -> Result<Network, Error> {
     for part in Part::ALL {
         let file = if part < Part::PredictorInput { ENCODER_FILE } else { PREDICTOR_FILE };
         let copies = if matches!(part, Part::EncoderBias | Part::PredictorBias) { 2 } else { 1 };
-        let (mut values, (rows, columns)) = (constant(file, part.name(), copies * part.size())?, part.shape());
+        let mut values = constant(file, part.name(), copies * part.size())?;
+        let (rows, columns) = part.shape();
         values.truncate(part.size());
         parameters.extend(if is_transposed(part) { transposed(&values, (columns, rows)) } else { values });
     }

@@ -62,14 +62,16 @@ pub fn correct(examples: &mut [Example]) {
     let kind = |example: &Example| example.trials[0].menu.kind(example.trials[0].input);
     let mut sums: BTreeMap<MenuKind, [f64; 4]> = BTreeMap::new();
     for example in examples.iter() {
-        let (sums, weight) = (sums.entry(kind(example)).or_default(), f64::from(example.weight));
+        let sums = sums.entry(kind(example)).or_default();
+        let weight = f64::from(example.weight);
         for time_ms in example.trials.iter().filter_map(|trial| trial.time_ms).map(f64::from) {
             sums.iter_mut().zip([time_ms, 1.0, weight * time_ms, weight]).for_each(|(sum, term)| *sum += term);
         }
     }
     for example in examples {
         let [total_ms, count, weighted_ms, weights] = sums[&kind(example)];
-        (example.scale, example.forgiven) = (((total_ms / count) / (weighted_ms / weights)) as f32, PACE_FORGIVEN);
+        example.scale = ((total_ms / count) / (weighted_ms / weights)) as f32;
+        example.forgiven = PACE_FORGIVEN;
     }
 }
 

@@ -70,8 +70,8 @@ impl CustomOp2 for Loop {
         let inputs =
             ArrayView3::from_shape((steps, sequences, width), &inputs.as_slice::<f32>()?[layout.start_offset()..]);
         let recurrent = ArrayView2::from_shape((cells, width), &recurrent.as_slice::<f32>()?[at.start_offset()..]);
-        let (mut gates, recurrent) =
-            (inputs.map_err(candle_core::Error::wrap)?.to_owned(), recurrent.map_err(candle_core::Error::wrap)?);
+        let mut gates = inputs.map_err(candle_core::Error::wrap)?.to_owned();
+        let recurrent = recurrent.map_err(candle_core::Error::wrap)?;
         let mut hidden = Array3::zeros((steps + 1, sequences, cells));
         let mut cell = hidden.clone();
         hidden.index_axis_mut(Axis(0), 0).assign(&self.start.hidden);
@@ -118,9 +118,11 @@ impl CustomOp2 for Loop {
                     [&outer[row * cells..], &cell[row * cells..], &cell[(row + sequences) * cells..]]
                         .map(|rest| &rest[..cells]);
                 let (front, back) = by_gates.split_at_mut(2 * cells);
-                let ((by_i, by_o), (by_f, by_c)) = (front.split_at_mut(cells), back.split_at_mut(cells));
+                let (by_i, by_o) = front.split_at_mut(cells);
+                let (by_f, by_c) = back.split_at_mut(cells);
                 for k in 0..cells {
-                    let (by_output, squashed) = (outer[k] + by_hidden[k], tanh(after[k]));
+                    let by_output = outer[k] + by_hidden[k];
+                    let squashed = tanh(after[k]);
                     let by_after = by_cell[k] + by_output * o[k] * (1.0 - squashed * squashed);
                     by_i[k] = by_after * c[k] * i[k] * (1.0 - i[k]);
                     by_o[k] = by_output * squashed * o[k] * (1.0 - o[k]);
@@ -154,7 +156,8 @@ mod tests {
     /// The same loop from candle's own operations.
     fn literal(inputs: &[Tensor], recurrent: &Tensor) -> Result<Tensor> {
         let mut hidden = Tensor::zeros((inputs[0].dim(0)?, recurrent.dim(0)?), recurrent.dtype(), &Device::Cpu)?;
-        let (mut cell, mut outputs) = (hidden.clone(), Vec::new());
+        let mut cell = hidden.clone();
+        let mut outputs = Vec::new();
         for input in inputs {
             let gates = (input + hidden.matmul(recurrent)?)?.chunk(4, 1)?;
             let switch = |gate: usize| (gates[gate].neg()?.exp()? + 1.0)?.recip();
@@ -183,15 +186,20 @@ mod tests {
 
     #[test]
     fn outputs_and_gradients_equal_candles_and_finite_differences() {
-        let (inputs, recurrent, weights) = (wavy(&[6, 2, 16], 1.5), wavy(&[4, 16], 0.8), wavy(&[6, 2, 4], 1.0));
+        let inputs = wavy(&[6, 2, 16], 1.5);
+        let recurrent = wavy(&[4, 16], 0.8);
+        let weights = wavy(&[6, 2, 4], 1.0);
         let loss = |output: Result<Tensor>| (output.unwrap() * &*weights).unwrap().sum_all().unwrap();
         let fused = |inputs: &Tensor, recurrent: &Tensor| loss(run(inputs, recurrent, &mut State::zeros(2, 4)));
         let steps: Vec<Tensor> = (0..6).map(|step| inputs.get(step).unwrap()).collect();
-        let (ours, theirs) = (fused(&inputs, &recurrent), loss(literal(&steps, &recurrent)));
+        let ours = fused(&inputs, &recurrent);
+        let theirs = loss(literal(&steps, &recurrent));
         assert!((values(&ours)[0] - values(&theirs)[0]).abs() < 1e-5);
-        let (ours, theirs) = (ours.backward().unwrap(), theirs.backward().unwrap());
+        let ours = ours.backward().unwrap();
+        let theirs = theirs.backward().unwrap();
         for variable in [&inputs, &recurrent] {
-            let (original, expected) = (values(variable), values(theirs.get(variable).unwrap()));
+            let original = values(variable);
+            let expected = values(theirs.get(variable).unwrap());
             for (index, gradient) in values(ours.get(variable).unwrap()).into_iter().enumerate() {
                 let [up, down, _] = [0.01, -0.01, 0.0].map(|change| {
                     let mut moved = original.clone();
@@ -210,7 +218,8 @@ mod tests {
     #[test]
     #[ignore = "a benchmark"]
     fn benchmark_the_loop_against_candles_operations() {
-        let (inputs, recurrent) = (wavy(&[144, 8, 128], 1.0), wavy(&[32, 128], 0.1));
+        let inputs = wavy(&[144, 8, 128], 1.0);
+        let recurrent = wavy(&[32, 128], 0.1);
         let steps: Vec<Var> = (0..144).map(|_| wavy(&[8, 128], 1.0)).collect();
         let steps: Vec<Tensor> = steps.iter().map(|step| step.as_tensor().clone()).collect();
         let rate = |pass: &dyn Fn() -> Result<Tensor>| {
@@ -218,8 +227,8 @@ mod tests {
             (0..50).for_each(|_| drop(pass().unwrap().sum_all().unwrap().backward().unwrap()));
             50.0 * 144.0 * 8.0 / start.elapsed().as_secs_f64()
         };
-        let (fused, plain) =
-            (rate(&|| run(&inputs, &recurrent, &mut State::zeros(8, 32))), rate(&|| literal(&steps, &recurrent)));
+        let fused = rate(&|| run(&inputs, &recurrent, &mut State::zeros(8, 32)));
+        let plain = rate(&|| literal(&steps, &recurrent));
         println!(
             "predictor loop, forward and back, one core: {fused:.0} trials/s fused, {plain:.0} from candle's operations"
         );

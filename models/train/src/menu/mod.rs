@@ -181,7 +181,8 @@ impl<'a> Trainer<'a> {
             (Recipe::Fast, Some(_)) if self.simulated.is_empty() => Settings::adapting(kept.len()).into(),
             (Recipe::Fast, Some(_)) => vec![Settings::rehearsing(kept.len())],
         };
-        let (mut training, mut checking) = (loss::examples(kept), loss::examples(held_out.iter().copied()));
+        let mut training = loss::examples(kept);
+        let mut checking = loss::examples(held_out.iter().copied());
         if self.options.recipe == Recipe::Fast {
             loss::correct(&mut training);
             loss::correct(&mut checking);

@@ -34,7 +34,8 @@ tapsight_data::named_enum! {
 
 impl Matrix for Part {
     fn shape(self) -> (usize, usize) {
-        let (encoder, predictor) = (4 * ENCODER_CELLS, 4 * PREDICTOR_CELLS);
+        let encoder = 4 * ENCODER_CELLS;
+        let predictor = 4 * PREDICTOR_CELLS;
         match self {
             Self::EncoderInput => (ITEM_FEATURES, encoder),
             Self::EncoderRecurrent => (ENCODER_CELLS, encoder),
@@ -119,12 +120,14 @@ pub fn forward(
         encodings.push(hidden.get(length - 1)?);
     }
 
-    let (steps, width) = (sequences.iter().map(|trials| trials.len()).max().unwrap_or(0), sequences.len());
+    let steps = sequences.iter().map(|trials| trials.len()).max().unwrap_or(0);
+    let width = sequences.len();
     let mut task_at = vec![0; steps * width];
     let mut contexts = vec![[0.0; CONTEXT_FEATURES]; steps * width];
     let places = sequences.iter().enumerate().flat_map(|(column, trials)| (column..).step_by(width).zip(*trials));
     for ((place, trial), &task) in places.zip(&tasks.of_trial) {
-        (task_at[place], contexts[place]) = (task as u32, features::context(trial));
+        task_at[place] = task as u32;
+        contexts[place] = features::context(trial);
     }
     let encodings = Tensor::cat(&encodings, 0)?.index_select(&Tensor::from_vec(task_at, steps * width, device)?, 0)?;
     let contexts = Tensor::from_slice(contexts.as_flattened(), (steps * width, CONTEXT_FEATURES), device)?;

@@ -73,7 +73,9 @@ pub struct Cells {
 
 impl Cells {
     pub fn new(scored: &[&Scored], keep: impl Fn(MenuKind) -> bool) -> Self {
-        let (mut cells, mut menu_cells, mut menu_cell) = (BTreeMap::new(), BTreeMap::new(), Vec::new());
+        let mut cells = BTreeMap::new();
+        let mut menu_cells = BTreeMap::new();
+        let mut menu_cell = Vec::new();
         let mut people: BTreeMap<&str, BTreeMap<usize, Sums>> = BTreeMap::new();
         for Scored { sequence, predicted_ms } in scored {
             for (index, trial) in sequence.trials.iter().enumerate() {
@@ -105,7 +107,8 @@ impl Cells {
     /// For each predictor, the four [`Measures`].
     fn measure(&self, people: impl IntoIterator<Item = usize>) -> [[Option<f64>; 4]; Predictor::ALL.len()] {
         let targets = self.pooled(people);
-        let (mut menus, mut all) = (vec![Sums::default(); targets.len()], Sums::default());
+        let mut menus = vec![Sums::default(); targets.len()];
+        let mut all = Sums::default();
         for (sums, &menu_cell) in targets.iter().zip(&self.menu_cell) {
             menus[menu_cell].add(sums);
             all.add(sums);
@@ -144,7 +147,8 @@ impl Cells {
 
     /// The correlation between the cell means of two random halves of the people, stepped up by Spearman and Brown.
     fn noise_ceiling(&self, seed: u64) -> Option<f64> {
-        let (mut rng, mut people) = (ChaCha8Rng::seed_from_u64(seed), Vec::from_iter(0..self.people.len()));
+        let mut rng = ChaCha8Rng::seed_from_u64(seed);
+        let mut people = Vec::from_iter(0..self.people.len());
         let split = |_| {
             people.shuffle(&mut rng);
             let [first, second] = [0, 1].map(|half| self.pooled(people.iter().copied().skip(half).step_by(2)));

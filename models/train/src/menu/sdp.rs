@@ -22,7 +22,8 @@ fn terms(sequence: &Sequence) -> Vec<[f32; TERMS]> {
     let mut uses: HashMap<(&Menu, usize), f32> = HashMap::new();
     let terms = sequence.trials.iter().map(|trial| {
         let used = uses.entry((&trial.menu, trial.target)).and_modify(|count| *count += 1.0).or_insert(1.0);
-        let (novice, length) = (1.0 / *used, trial.menu.labels.len() as f32);
+        let novice = 1.0 / *used;
+        let length = trial.menu.labels.len() as f32;
         let bits = (totals[&(&*trial.menu, None)] / totals[&(&*trial.menu, Some(trial.target))]).log2();
         [1.0, (trial.target as f32 + 2.0).log2(), novice, novice * length, (1.0 - novice) * bits]
     });

@@ -77,7 +77,8 @@ impl Settings {
     /// A few held-out people cannot tell when to stop, so the amount of data sets how far the network may move.
     /// `firmness` is the decay for one sequence.
     fn fine_tuning(sequences: usize, firmness: f32, least_updates: usize) -> Self {
-        let (decay, max_updates) = (firmness / sequences.max(15) as f32, (14 * sequences).clamp(least_updates, 8000));
+        let decay = firmness / sequences.max(15) as f32;
+        let max_updates = (14 * sequences).clamp(least_updates, 8000);
         Self {
             rate: 0.003,
             decay,

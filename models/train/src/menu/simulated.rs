@@ -32,7 +32,8 @@ pub fn sequences(count: usize, seed: u64) -> Vec<Sequence> {
             false => vec![String::new(); length],
         };
         let menu = Arc::new(Menu { labels, organisation: Organisation::ALL[index % 3] });
-        let (input, mut person) = (Input::ALL[index / 3 % 2], Person::typical());
+        let input = Input::ALL[index / 3 % 2];
+        let mut person = Person::typical();
         let trial = |(number, target): (usize, usize)| {
             let time_ms = Some(person.select_ms(&menu, input, target) as f32);
             Trial { menu: menu.clone(), input, target, block: (number / length + 1) as u32, time_ms }
@@ -45,8 +46,10 @@ pub fn sequences(count: usize, seed: u64) -> Vec<Sequence> {
 
 fn targets(length: usize, rng: &mut ChaCha8Rng) -> Vec<usize> {
     let count = if rng.random_bool(0.08) { 768 } else { 256 };
-    let (in_blocks, drifts) = (rng.random_bool(0.35), rng.random_bool(0.6));
-    let (mut ranked, mut targets) = (Vec::from_iter(0..length), Vec::new());
+    let in_blocks = rng.random_bool(0.35);
+    let drifts = rng.random_bool(0.6);
+    let mut ranked = Vec::from_iter(0..length);
+    let mut targets = Vec::new();
     while targets.len() < count {
         ranked.shuffle(rng);
         if in_blocks {
@@ -54,7 +57,8 @@ fn targets(length: usize, rng: &mut ChaCha8Rng) -> Vec<usize> {
             continue;
         }
         // A spell in which some items are favoured and others go unused.
-        let (skew, in_use) = (rng.random_range(0.0..1.5), rng.random_range(2..=2 * length).min(length));
+        let skew = rng.random_range(0.0..1.5);
+        let in_use = rng.random_range(2..=2 * length).min(length);
         let weighted: Vec<(usize, f64)> =
             (1..).zip(&ranked[..in_use]).map(|(rank, &item)| (item, f64::from(rank).powf(-skew))).collect();
         for _ in 0..if drifts { rng.random_range(20..120) } else { count } {

@@ -30,7 +30,8 @@ fn sequence(person: u64, trials: usize) -> Sequence {
 /// The paper's network as it is drawn: every trial's menu is read item by item, one number at a time.
 fn literal(network: &Network, trials: &[Trial], words: &Words) -> Vec<f32> {
     let times = |input: &[f32], part: Part| -> Vec<f32> {
-        let (weights, width) = (&network.parameters[part.range()], part.shape().1);
+        let weights = &network.parameters[part.range()];
+        let width = part.shape().1;
         (0..width)
             .map(|column| input.iter().enumerate().map(|(row, value)| value * weights[row * width + column]).sum())
             .collect()
@@ -39,7 +40,8 @@ fn literal(network: &Network, trials: &[Trial], words: &Words) -> Vec<f32> {
         (0..terms[0].len()).map(|at| terms.iter().map(|term| term[at]).sum()).collect()
     };
     let step = |input: &[f32], [hidden, cell]: &mut [Vec<f32>; 2], [weights, recurrent, bias]: [Part; 3]| {
-        let (gates, cells) = (sum(&[times(input, weights), times(hidden, recurrent), times(&[1.0], bias)]), cell.len());
+        let gates = sum(&[times(input, weights), times(hidden, recurrent), times(&[1.0], bias)]);
+        let cells = cell.len();
         let switch = |gate: usize, k: usize| 1.0 / (1.0 + (-gates[gate * cells + k]).exp());
         for k in 0..cells {
             cell[k] = switch(2, k) * cell[k] + switch(0, k) * gates[3 * cells + k].tanh();
@@ -71,8 +73,9 @@ fn the_onnx_files_and_the_trainer_equal_the_literal_network_on_menus_that_change
         seed: 1,
     };
     let files = train(&datasets, &options, None, &[], &|_| {}).unwrap();
-    let (network, words, mut model) =
-        (graph::read(&files).unwrap(), Words::read(WORDS).unwrap(), MenuModel::load(&files).unwrap());
+    let network = graph::read(&files).unwrap();
+    let words = Words::read(WORDS).unwrap();
+    let mut model = MenuModel::load(&files).unwrap();
     assert!(model.card.scores[0].model > 0.8 && model.card.evidence.is_empty(), "{:?}", model.card);
 
     let people = [sequence(20, 150), sequence(21, 1), sequence(22, 64)];

@@ -44,7 +44,8 @@ impl Clock {
 
     fn fitted(pairs: &[Pair]) -> Self {
         let mean = |of: &dyn Fn(&Pair) -> f64| pairs.iter().map(of).sum::<f64>() / pairs.len() as f64;
-        let (origin_ms, offset_ms) = (mean(&|pair| pair.0.t_ms), mean(&|pair| pair.1.t_ms));
+        let origin_ms = mean(&|pair| pair.0.t_ms);
+        let offset_ms = mean(&|pair| pair.1.t_ms);
         let slope = mean(&|(theirs, ours)| (theirs.t_ms - origin_ms) * (ours.t_ms - offset_ms))
             / mean(&|pair| (pair.0.t_ms - origin_ms).powi(2));
         let is_long = pairs[pairs.len() - 1].0.t_ms - pairs[0].0.t_ms > DRIFT_SPAN_MS;

@@ -46,7 +46,8 @@ proptest! {
             let found = align(&gaze, tasks, [1920.0, 1200.0], Hints { px_per_degree: Some(80.0), ..Hints::default() }).unwrap();
             assert!((found.offset_ms - offset_ms).abs() < 20.0 && matches!(found.basis, Basis::Acts { error_ms: ..8.0, .. }), "{found:?}");
             for (task, (_, attached)) in tasks.iter().zip(&found.recordings) {
-                let (click, fixation) = (task.recording.clicks[0], attached.fixations[0]);
+                let click = task.recording.clicks[0];
+                let fixation = attached.fixations[0];
                 assert!((fixation.0 - click.0).abs() < 20.0 && (fixation.2, fixation.3, attached.px_per_degree) == (click.1, click.2, Some(40.0)));
             }
         });

@@ -31,7 +31,8 @@ impl Mixture {
 
     /// Every map sums to 1.
     pub fn map_at(&mut self, features: &Features, mode: Mode, t_ms: f64) -> Result<Array2<f32>, Error> {
-        let (recording, grid) = (features.recording, features.grid);
+        let recording = features.recording;
+        let grid = features.grid;
         match mode {
             Mode::Layout => self.render(&Moment::unused(recording), grid),
             Mode::Online => self.render(&Moment::past(recording, t_ms), grid),
@@ -61,12 +62,14 @@ impl Mixture {
 
     pub fn render(&mut self, moment: &Moment, grid: Grid) -> Result<Array2<f32>, Error> {
         let Scene { context, mut places, mut anchors } = Scene::new(moment, grid.screen);
-        let (count, padded) = (anchors.len(), anchors.len().next_multiple_of(ANCHORS_AT_A_TIME));
+        let count = anchors.len();
+        let padded = anchors.len().next_multiple_of(ANCHORS_AT_A_TIME);
         places.resize(padded, [0.0; 4]);
         anchors.resize(padded, [0.0; ANCHOR_FEATURES]);
         let present = Array2::from_shape_fn((padded, 1), |(anchor, _)| f32::from(anchor < count));
         let [xs, ys] = [grid.columns, grid.rows].map(|cells| Grid::centres(cells) / grid.screen.px_per_degree);
-        let (anchors, places) = (Array2::from(anchors), Array2::from(places));
+        let anchors = Array2::from(anchors);
+        let places = Array2::from(places);
         let context = ArrayView1::from(&context).insert_axis(Axis(0));
         let inputs = [
             context.into_dyn(),

@@ -143,7 +143,8 @@ fn context(moment: &Moment, screen: Screen) -> Vec<f32> {
     context.push(2.0 * recency(moment.elapsed_ms));
     for pointer in [moment.caret, moment.mouse] {
         let describe = |Pointer { at, earlier: [lately, before], idle_ms, busy: [short, middle, long] }| {
-            let ([x, y], fresh) = (share(at, screen), (-idle_ms / 400.0).exp() as f32);
+            let [x, y] = share(at, screen);
+            let fresh = (-idle_ms / 400.0).exp() as f32;
             let [a, b, c, d] = [at.x - lately.x, at.y - lately.y, at.x - before.x, at.y - before.y].map(degrees);
             [1.0, 2.0 * recency(Some(idle_ms)), fresh, short, middle, long, x, y, a, b, c, d]
         };

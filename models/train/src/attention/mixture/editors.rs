@@ -42,7 +42,8 @@ fn somewhere_in(area: ScreenBox, rng: &mut ChaCha8Rng) -> Point {
 
 /// An input that was left in `area` before `used` last moved, and its events at a rate of `each_second`.
 fn idle(used: Pointer, area: ScreenBox, each_second: f32, rng: &mut ChaCha8Rng) -> (Pointer, Activity) {
-    let (at, idle_ms) = (somewhere_in(area, rng), used.idle_ms + 300.0 * 150f64.powf(rng.random()));
+    let at = somewhere_in(area, rng);
+    let idle_ms = used.idle_ms + 300.0 * 150f64.powf(rng.random());
     let busy = SPANS_MS.map(|span| (1.0 - idle_ms / span).max(0.0) as f32 * rng.random::<f32>());
     let counts = std::array::from_fn(|span| (busy[span] * each_second * SPANS_MS[span] as f32 / 1000.0).ceil());
     (Pointer { at, earlier: [at; 2], idle_ms, busy }, Activity { gap_ms: Some(idle_ms), counts })
@@ -59,7 +60,9 @@ impl Editors {
             _ if !self.are_made_up => None,
             (Some(caret), None) if rng.random_bool(WITH_IDLE_MOUSE) => {
                 let (mouse, clicks) = idle(caret, recording.screen.area(), 0.2, rng);
-                (moment.mouse, moment.click, moment.clicks) = (Some(mouse), Some(mouse.at), clicks);
+                moment.mouse = Some(mouse);
+                moment.click = Some(mouse.at);
+                moment.clicks = clicks;
                 moment.future.iter_mut().for_each(|future| future.mouse = [Some(mouse.at); 2]);
                 None
             }
@@ -81,15 +84,17 @@ fn point_in_an_editor(moment: &mut Moment, mouse: Pointer, recording: &Recording
     // Some have no caret yet.
     if rng.random_bool(0.7) {
         let (caret, keys) = idle(mouse, text_area, 5.0, rng);
-        (moment.caret, moment.keys) = (Some(caret), keys);
+        moment.caret = Some(caret);
+        moment.keys = keys;
         moment.future.iter_mut().for_each(|future| future.caret = Some(caret.at));
         // A click put the caret there.
         let (clicked, clicks) = idle(caret, text_area, 0.2, rng);
-        (moment.click, moment.clicks) = (Some(clicked.at), clicks);
+        moment.click = Some(clicked.at);
+        moment.clicks = clicks;
     }
     if rng.random_bool(0.25) {
-        (moment.click, moment.clicks) =
-            (Some(mouse.earlier[rng.random_range(0..2)]), idle(mouse, text_area, 0.2, rng).1);
+        moment.click = Some(mouse.earlier[rng.random_range(0..2)]);
+        moment.clicks = idle(mouse, text_area, 0.2, rng).1;
     }
     if rng.random_bool(AT_THE_MOUSE * (-mouse.idle_ms / FADES_MS).exp()) {
         let [x, y]: [f32; 2] = [(); 2].map(|()| StandardNormal.sample(rng));

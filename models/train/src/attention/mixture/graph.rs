@@ -22,7 +22,8 @@ pub fn write(parameters: &[f32]) -> ModelFiles {
     graph.input("ys", "rows");
     graph.output("map", "rows, columns");
     let apply = |graph: &mut Builder, input: &str, layer: Layer| {
-        let ((rows, columns), bias) = (layer.shape(), bias_of(layer));
+        let (rows, columns) = layer.shape();
+        let bias = bias_of(layer);
         let (weights, biases) = parameters[layer.range()].split_at((rows - 1) * columns);
         graph.constant(layer.name(), &[rows - 1, columns], weights.iter().copied());
         graph.constant(&bias, &[columns], biases.iter().copied());
@@ -32,7 +33,8 @@ pub fn write(parameters: &[f32]) -> ModelFiles {
 
     let context = apply(&mut graph, "context", Layer::Context);
     let context = graph.step("Relu", &[&context]);
-    let (gates, anchors) = (apply(&mut graph, &context, Layer::Gate), apply(&mut graph, "features", Layer::Anchor));
+    let gates = apply(&mut graph, &context, Layer::Gate);
+    let anchors = apply(&mut graph, "features", Layer::Anchor);
     let gated = graph.step("Add", &[&anchors, &gates]);
     let gated = graph.step("Relu", &[&gated]);
     let hidden = apply(&mut graph, &gated, Layer::Hidden);

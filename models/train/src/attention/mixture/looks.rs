@@ -39,7 +39,9 @@ impl<'a> Source<'a> {
 
     /// None at a moment with no fixation on the screen.
     pub fn draw(&self, editors: &Editors, rng: &mut ChaCha8Rng) -> Option<Look> {
-        let (recording, screen, kind) = (self.recording, self.recording.screen, rng.random::<f64>());
+        let recording = self.recording;
+        let screen = self.recording.screen;
+        let kind = rng.random::<f64>();
         let (mut moment, mut at) = if kind < LAYOUT {
             (Moment::unused(recording), self.fixations[rng.random_range(0..self.fixations.len())].1)
         } else {
@@ -57,10 +59,8 @@ impl<'a> Source<'a> {
         if !self.is_coarse {
             at = editors.complete(&mut moment, recording, rng).unwrap_or(at);
         }
-        let (at, screen_square_degrees) = (
-            [at.x, at.y].map(|px| px / screen.px_per_degree),
-            screen.width * screen.height / screen.px_per_degree.powi(2),
-        );
+        let at = [at.x, at.y].map(|px| px / screen.px_per_degree);
+        let screen_square_degrees = screen.width * screen.height / screen.px_per_degree.powi(2);
         let mut scene = Scene::new(&moment, screen);
         let (context, anchors) = scene.measurements();
         context

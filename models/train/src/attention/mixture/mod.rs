@@ -65,7 +65,8 @@ fn fit(
     }
     if start.is_none() {
         // An anchor's first features say which group it is.
-        let (first, width) = (Layer::Anchor.range().start, Layer::Anchor.shape().1);
+        let first = Layer::Anchor.range().start;
+        let width = Layer::Anchor.shape().1;
         for (group, kin) in kin(&groups_in(recordings.iter().copied())) {
             let from = first + kin as usize * width;
             parameters.copy_within(from..from + width, first + group as usize * width);
@@ -89,9 +90,11 @@ mod tests {
     fn the_onnx_map_is_the_trainers_density_on_the_screen() {
         let recordings = Vec::from_iter((0..12).map(recording));
         let parameters = fit(&Vec::from_iter(&recordings), None, 1, |_, _| {}).unwrap();
-        let (files, unseen) = (graph::write(&parameters), recording(40));
+        let files = graph::write(&parameters);
+        let unseen = recording(40);
         assert_eq!(graph::read(&files).unwrap(), parameters);
-        let (grid, moment) = (Grid::new(unseen.screen), Moment::around(&unseen, 9000.0));
+        let grid = Grid::new(unseen.screen);
+        let moment = Moment::around(&unseen, 9000.0);
         let map = Mixture::load(&files).unwrap().render(&moment, grid).unwrap();
 
         let degrees = |cell| Grid::centre(cell) / unseen.screen.px_per_degree;

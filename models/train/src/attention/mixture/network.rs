@@ -94,10 +94,8 @@ pub fn density(parameters: &Tensor, looks: &[Look]) -> Result<Tensor> {
             .flat_map(|(place, at)| (0..2 * COMPONENTS).map(move |column| value(place, at, column / COMPONENTS)));
         Tensor::from_iter(values, device)?.reshape((count, ()))
     };
-    let (distance, half_size) = (
-        for_components(|place, at, axis| at[axis] - place[axis])?,
-        for_components(|place, _, axis| place[2 + axis] / 2.0)?,
-    );
+    let distance = for_components(|place, at, axis| at[axis] - place[axis])?;
+    let half_size = for_components(|place, _, axis| place[2 + axis] / 2.0)?;
 
     let gates = apply(&apply(&contexts, Layer::Context)?.relu()?, Layer::Gate)?.index_select(&owners, 0)?;
     let hidden = apply(&(apply(&anchors, Layer::Anchor)? + gates)?.relu()?, Layer::Hidden)?.relu()?;

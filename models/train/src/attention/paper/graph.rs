@@ -19,7 +19,9 @@ pub struct Weights {
 }
 
 pub fn write(weights: &Weights) -> Vec<u8> {
-    let (sets, channels, groups) = (weights.sets.len(), weights.sets[0].len(), Group::ALL.len());
+    let sets = weights.sets.len();
+    let channels = weights.sets[0].len();
+    let groups = Group::ALL.len();
     let mut graph = Builder::default();
     graph.metadata(STEP_KEY, weights.step_ms);
     graph.input("edges", "marks, 4");

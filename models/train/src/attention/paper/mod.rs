@@ -42,7 +42,8 @@ pub(super) fn train(job: &Job) -> Result<[ModelFiles; 2], Error> {
 
 /// The weights without the held-out people, and with them.
 fn fit(served: &[Features], mode: Mode, prior: Option<&Weights>, job: &Job) -> [Weights; 2] {
-    let (held_out, seed) = (job.held_out, job.seed);
+    let held_out = job.held_out;
+    let seed = job.seed;
     let mut durations_ms: Vec<f64> = served.iter().map(|features| features.recording.duration_ms).collect();
     durations_ms.sort_by(f64::total_cmp);
     let step_ms = prior.map_or(durations_ms[durations_ms.len() / 2] / TIME_POINTS as f64, |prior| prior.step_ms);

@@ -17,7 +17,8 @@ fn trained() -> ModelFiles {
 
 /// The paper's way: a binary map of pixels for each channel, convolved with a Gaussian.
 fn literal_blur(covers: impl Fn(Point) -> bool, grid: Grid, (row, column): (usize, usize)) -> f32 {
-    let (sigma, mut sum) = (grid.sigma_px(), 0.0);
+    let sigma = grid.sigma_px();
+    let mut sum = 0.0;
     for dy in (-60..60).map(|pixel| pixel as f32 + 0.5) {
         for dx in (-60..60).map(|pixel| pixel as f32 + 0.5) {
             if covers(Point { x: Grid::centre(column) + dx, y: Grid::centre(row) + dy }) {
@@ -34,7 +35,9 @@ fn the_fast_graph_equals_blurring_each_channel() {
     let sets: Vec<Vec<f32>> = (0..TIME_POINTS)
         .map(|_| (0..features::channels(Mode::Online)).map(|_| rng.random_range(-1.0..1.0)).collect())
         .collect();
-    let (mut time, step_ms, t_ms) = (vec![0.0; 11], 700.0, 9000.0);
+    let mut time = vec![0.0; 11];
+    let step_ms = 700.0;
+    let t_ms = 9000.0;
     time[0] = 0.3725;
     let mut files = trained();
     files.0.insert(graph_file(Mode::Online), graph::write(&Weights { sets: sets.clone(), time, step_ms }));
@@ -42,7 +45,8 @@ fn the_fast_graph_equals_blurring_each_channel() {
     let features = Features::new(&recording);
     let fast = AttentionModel::load(&files, Method::Paper).unwrap().map_at(&features, Mode::Online, t_ms).unwrap();
 
-    let (grid, weights) = (features.grid, &sets[74]);
+    let grid = features.grid;
+    let weights = &sets[74];
     for (cell, &value) in fast.indexed_iter().step_by(7) {
         let mut literal = weights[0];
         for group in [Group::Content, Group::Finish] {
