@@ -23,6 +23,7 @@ rustup target list --installed | grep -q wasm32-unknown-unknown || rustup target
 cargo fmt --version >/dev/null 2>&1 || rustup component add rustfmt
 cargo clippy --version >/dev/null 2>&1 || rustup component add clippy
 command -v cargo-nextest >/dev/null || cargo install --locked --root "$tools" cargo-nextest
+command -v leptosfmt >/dev/null || cargo install --locked --debug --root "$tools" leptosfmt@0.1.33
 command -v geckodriver >/dev/null || cargo install --locked --debug --root "$tools" geckodriver@0.36.0
 [ -x "$tools/node_modules/.bin/stylelint" ] ||
   npm install --silent --prefix "$tools" stylelint@16 stylelint-config-recommended@16

@@ -17,9 +17,12 @@ fn main() -> Result<()> {
     println!("cargo::rerun-if-env-changed={PAGES}");
     let pages = match env::var_os(PAGES) {
         Some(folder) => {
-            let folder =
-                fs::canonicalize(folder).with_context(|| format!("{PAGES} must be an absolute path to a folder"))?;
-            ensure!(folder.join("studio/index.html").is_file(), "{PAGES} names a folder without built pages");
+            let folder = fs::canonicalize(folder)
+                .with_context(|| format!("{PAGES} must be an absolute path to a folder"))?;
+            ensure!(
+                folder.join("studio/index.html").is_file(),
+                "{PAGES} names a folder without built pages"
+            );
             println!("cargo::rerun-if-changed={}", folder.display());
             folder
         }
@@ -30,24 +33,42 @@ fn main() -> Result<()> {
 }
 
 fn build() -> Result<PathBuf> {
-    let package = PathBuf::from(env::var_os("CARGO_MANIFEST_DIR").context("cargo sets CARGO_MANIFEST_DIR")?);
-    let root = package.parent().context("the package lies in a workspace")?;
-    for source in
-        ["Cargo.toml", "Cargo.lock", "NOTICES.txt", "app", "models/data", "models/predict", "models/shipped", "public"]
-    {
+    let package =
+        PathBuf::from(env::var_os("CARGO_MANIFEST_DIR").context("cargo sets CARGO_MANIFEST_DIR")?);
+    let root = package
+        .parent()
+        .context("the package lies in a workspace")?;
+    for source in [
+        "Cargo.toml",
+        "Cargo.lock",
+        "NOTICES.txt",
+        "app",
+        "models/data",
+        "models/predict",
+        "models/shipped",
+        "public",
+    ] {
         println!("cargo::rerun-if-changed={}", root.join(source).display());
     }
-    // OUT_DIR is <target>/<profile>/build/<package>/out. Every profile and command shares <target>/wasm.
+    // OUT_DIR is <target>/<profile>/build/<package>/out. Every profile and command shares
+    // <target>/wasm.
     let out = PathBuf::from(env::var_os("OUT_DIR").context("cargo sets OUT_DIR")?);
-    let target = out.ancestors().find(|folder| folder.ends_with("build")).and_then(|build| build.parent()?.parent());
+    let target = out
+        .ancestors()
+        .find(|folder| folder.ends_with("build"))
+        .and_then(|build| build.parent()?.parent());
     let work = target.unwrap_or(&out).join("wasm");
     fs::create_dir_all(&work)?;
     let lock = fs::File::create(work.join("lock"))?;
     lock.lock()?;
 
     wasm::ensure_target()?;
-    let participant =
-        wasm::compile(root, &work.join("participant"), &["tapsight-participant"], "-Ctarget-feature=-reference-types")?;
+    let participant = wasm::compile(
+        root,
+        &work.join("participant"),
+        &["tapsight-participant"],
+        "-Ctarget-feature=-reference-types",
+    )?;
     let studio = wasm::compile(
         root,
         &work.join("studio"),
@@ -56,7 +77,10 @@ fn build() -> Result<PathBuf> {
     )?;
 
     let mut site = site::Site::new(work.join("site"));
-    for (folder, module) in [("participant/any", "tapsight-participant"), ("participant/menu", "tapsight-menu")] {
+    for (folder, module) in [
+        ("participant/any", "tapsight-participant"),
+        ("participant/menu", "tapsight-menu"),
+    ] {
         site.page(
             &root.join("public/participant.html"),
             folder,
@@ -64,8 +88,16 @@ fn build() -> Result<PathBuf> {
             wasm::bind(&participant, module, Host::Participant)?,
         )?;
     }
-    site.page(&root.join("public/studio.html"), "studio", "", wasm::bind(&studio, "tapsight-studio", Host::Studio)?)?;
-    site.worker("studio", wasm::bind(&studio, "tapsight-worker", Host::Worker)?)?;
+    site.page(
+        &root.join("public/studio.html"),
+        "studio",
+        "",
+        wasm::bind(&studio, "tapsight-studio", Host::Studio)?,
+    )?;
+    site.worker(
+        "studio",
+        wasm::bind(&studio, "tapsight-worker", Host::Worker)?,
+    )?;
     site.write("studio/NOTICES.txt", &fs::read(root.join("NOTICES.txt"))?)?;
     site.copy(&root.join("models/shipped"), "studio/shipped")?;
     site.finish()

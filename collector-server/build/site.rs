@@ -14,46 +14,60 @@ pub struct Site {
     written: HashSet<PathBuf>,
 }
 
-/// Starts the module. If it does not load, or fails before its first screen, the page's own explanation takes its place.
+/// Starts the module. If it does not load, or fails before its first screen, the page's own
+/// explanation takes its place.
 fn boot_script(base: &str, name: &str) -> String {
     format!(
-        "const boot = document.getElementById('boot');\n\
-         const explain = () => {{ boot.dataset.screen = 'blocked'; document.body.textContent = ''; document.body.append(boot); }};\n\
-         const isOurs = error => error && (error.name == 'RuntimeError' || String(error.stack).includes('{name}'));\n\
-         const check = error => isOurs(error) && document.querySelector('[data-screen=loading]') && explain();\n\
-         addEventListener('error', event => check(event.error));\n\
-         addEventListener('unhandledrejection', event => check(event.reason));\n\
-         import('./{name}.js').then(page => page.default({{ module_or_path: '{base}{name}_bg.wasm' }}))\
-         .catch(error => {{ explain(); throw error; }});\n"
+        "const boot = document.getElementById('boot');\nconst explain = () => {{ \
+         boot.dataset.screen = 'blocked'; document.body.textContent = ''; \
+         document.body.append(boot); }};\nconst isOurs = error => error && (error.name == \
+         'RuntimeError' || String(error.stack).includes('{name}'));\nconst check = error => \
+         isOurs(error) && document.querySelector('[data-screen=loading]') && \
+         explain();\naddEventListener('error', event => \
+         check(event.error));\naddEventListener('unhandledrejection', event => \
+         check(event.reason));\nimport('./{name}.js').then(page => page.default({{ \
+         module_or_path: '{base}{name}_bg.wasm' }})).catch(error => {{ explain(); throw error; \
+         }});\n"
     )
 }
 
 impl Site {
     pub fn new(folder: PathBuf) -> Self {
-        Self { folder, written: HashSet::new() }
+        Self {
+            folder,
+            written: HashSet::new(),
+        }
     }
 
-    /// Does to the HTML in `source` what Trunk does: its `data-trunk` links give way to styles and a boot script.
-    /// The files go in the folder `page`, to which `base` leads from the page's address.
+    /// Does to the HTML in `source` what Trunk does: its `data-trunk` links give way to styles and
+    /// a boot script. The files go in the folder `page`, to which `base` leads from the page's
+    /// address.
     pub fn page(&mut self, source: &Path, page: &str, base: &str, bound: Bound) -> Result<()> {
         let public = source.parent().context("a file lies in a folder")?;
         let mut html = String::new();
         let mut styles = String::new();
         let name = bound.name;
         for line in fs::read_to_string(source)?.lines() {
-            let href =
-                || line.split("href=\"").nth(1).and_then(|rest| rest.split('"').next()).context("a link has an href");
+            let href = || {
+                line.split("href=\"")
+                    .nth(1)
+                    .and_then(|rest| rest.split('"').next())
+                    .context("a link has an href")
+            };
             if line.contains("data-trunk rel=\"css\"") {
                 styles += &fs::read_to_string(public.join(href()?))?;
             } else if line.contains("data-trunk rel=\"icon\"") {
-                self.write(&format!("{page}/icon.svg"), &fs::read(public.join(href()?))?)?;
+                self.write(
+                    &format!("{page}/icon.svg"),
+                    &fs::read(public.join(href()?))?,
+                )?;
             } else if line.trim() == "</head>" {
                 html += &format!(
-                    "<link rel=\"icon\" href=\"{base}icon.svg\">\n\
-                     <link rel=\"stylesheet\" href=\"{base}style.css\">\n\
-                     <link rel=\"modulepreload\" href=\"{base}{name}.js\">\n\
-                     <link rel=\"preload\" href=\"{base}{name}_bg.wasm\" as=\"fetch\" crossorigin>\n\
-                     <script defer src=\"{base}boot.js\"></script>\n</head>\n"
+                    "<link rel=\"icon\" href=\"{base}icon.svg\">\n<link rel=\"stylesheet\" \
+                     href=\"{base}style.css\">\n<link rel=\"modulepreload\" \
+                     href=\"{base}{name}.js\">\n<link rel=\"preload\" \
+                     href=\"{base}{name}_bg.wasm\" as=\"fetch\" crossorigin>\n<script defer \
+                     src=\"{base}boot.js\"></script>\n</head>\n"
                 );
             } else if !line.contains("data-trunk") {
                 html += line.trim_start();
@@ -71,13 +85,22 @@ impl Site {
         let name = bound.name;
         // A rejected promise stays in the worker, and only a thrown error reaches the page.
         let loader = format!(
-            "importScripts('./{name}.js');wasm_bindgen({{ module_or_path: './{name}_bg.wasm' }}).catch(error => setTimeout(() => {{ throw error; }}));\n"
+            "importScripts('./{name}.js');wasm_bindgen({{ module_or_path: './{name}_bg.wasm' \
+             }}).catch(error => setTimeout(() => {{ throw error; }}));\n"
         );
         self.write(&format!("{page}/{name}_loader.js"), loader.as_bytes())?;
         self.module(page, &bound)
     }
 
-    fn module(&mut self, page: &str, Bound { name, script, module }: &Bound) -> Result<()> {
+    fn module(
+        &mut self,
+        page: &str,
+        Bound {
+            name,
+            script,
+            module,
+        }: &Bound,
+    ) -> Result<()> {
         self.write(&format!("{page}/{name}.js"), script)?;
         self.write(&format!("{page}/{name}_bg.wasm"), module)
     }
@@ -85,19 +108,31 @@ impl Site {
     pub fn copy(&mut self, from: &Path, to: &str) -> Result<()> {
         for entry in fs::read_dir(from)? {
             let entry = entry?;
-            self.write(&format!("{to}/{}", entry.file_name().display()), &fs::read(entry.path())?)?;
+            self.write(
+                &format!("{to}/{}", entry.file_name().display()),
+                &fs::read(entry.path())?,
+            )?;
         }
         Ok(())
     }
 
     pub fn write(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
-        let [plain, brotli, gzip] = ["", ".br", ".gz"].map(|ending| self.folder.join(format!("{name}{ending}")));
-        // Compressing the worker takes many seconds, so an unchanged file stays. The plain one is written last.
+        let [plain, brotli, gzip] =
+            ["", ".br", ".gz"].map(|ending| self.folder.join(format!("{name}{ending}")));
+        // Compressing the worker takes many seconds, so an unchanged file stays. The plain one is
+        // written last.
         if !fs::read(&plain).is_ok_and(|earlier| earlier == bytes) {
             fs::create_dir_all(plain.parent().context("a file lies in a folder")?)?;
-            let settings = brotli::enc::BrotliEncoderParams { quality: 11, lgwin: 24, ..Default::default() };
+            let settings = brotli::enc::BrotliEncoderParams {
+                quality: 11,
+                lgwin: 24,
+                ..Default::default()
+            };
             brotli::BrotliCompress(&mut &*bytes, &mut fs::File::create(&brotli)?, &settings)?;
-            let mut encoder = flate2::write::GzEncoder::new(fs::File::create(&gzip)?, flate2::Compression::best());
+            let mut encoder = flate2::write::GzEncoder::new(
+                fs::File::create(&gzip)?,
+                flate2::Compression::best(),
+            );
             encoder.write_all(bytes)?;
             encoder.finish()?;
             fs::write(&plain, bytes)?;

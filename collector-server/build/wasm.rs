@@ -12,25 +12,46 @@ const PROFILE: &str = "wasm";
 
 pub fn ensure_target() -> Result<()> {
     let rustc = env::var_os("RUSTC").context("cargo sets RUSTC")?;
-    let printed = Command::new(rustc).args(["--print", "target-libdir", "--target", TARGET]).output()?.stdout;
+    let printed = Command::new(rustc)
+        .args(["--print", "target-libdir", "--target", TARGET])
+        .output()?
+        .stdout;
     let libraries = PathBuf::from(String::from_utf8(printed)?.trim());
     if !libraries.exists() {
-        let added =
-            Command::new("rustup").args(["target", "add", TARGET]).status().is_ok_and(|status| status.success());
-        ensure!(added && libraries.exists(), "Rust's WebAssembly target is missing. Run: rustup target add {TARGET}");
+        let added = Command::new("rustup")
+            .args(["target", "add", TARGET])
+            .status()
+            .is_ok_and(|status| status.success());
+        ensure!(
+            added && libraries.exists(),
+            "Rust's WebAssembly target is missing. Run: rustup target add {TARGET}"
+        );
     }
     Ok(())
 }
 
-/// Gives the folder that holds the modules. Flags apply to a whole cargo run, so each set has its own `target`.
+/// Gives the folder that holds the modules. Flags apply to a whole cargo run, so each set has its
+/// own `target`.
 pub fn compile(root: &Path, target: &Path, packages: &[&str], flags: &str) -> Result<PathBuf> {
     let mut cargo = Command::new(env::var_os("CARGO").context("cargo sets CARGO")?);
-    cargo.current_dir(root).args(["build", "--locked", "--target", TARGET, "--profile", PROFILE]);
+    cargo.current_dir(root).args([
+        "build",
+        "--locked",
+        "--target",
+        TARGET,
+        "--profile",
+        PROFILE,
+    ]);
     cargo.args(packages.iter().flat_map(|package| ["--package", package]));
-    // A nested cargo deadlocks on the outer one's folders, and must not inherit its flags or clippy.
-    cargo.env("CARGO_TARGET_DIR", target).env("CARGO_BUILD_BUILD_DIR", target).env("CARGO_ENCODED_RUSTFLAGS", flags);
+    // A nested cargo deadlocks on the outer one's folders, and must not inherit its flags or
+    // clippy.
+    cargo
+        .env("CARGO_TARGET_DIR", target)
+        .env("CARGO_BUILD_BUILD_DIR", target)
+        .env("CARGO_ENCODED_RUSTFLAGS", flags);
     let inherited = |name: &str| {
-        ["RUSTFLAGS", "RUSTC_WORKSPACE_WRAPPER"].contains(&name) || name.starts_with("CARGO_PROFILE_RELEASE_")
+        ["RUSTFLAGS", "RUSTC_WORKSPACE_WRAPPER"].contains(&name)
+            || name.starts_with("CARGO_PROFILE_RELEASE_")
     };
     for (name, _) in env::vars_os().filter(|(name, _)| name.to_str().is_some_and(inherited)) {
         cargo.env_remove(name);
@@ -59,11 +80,14 @@ pub enum Host {
     Worker,
 }
 
-/// Marks reference types as off in the module's list of features, where the standard library puts them whatever our flags.
-/// Otherwise wasm-bindgen keeps JavaScript's values in an `externref` table, on which iOS 15 to 16.3 traps.
+/// Marks reference types as off in the module's list of features, where the standard library puts
+/// them whatever our flags. Otherwise wasm-bindgen keeps JavaScript's values in an `externref`
+/// table, on which iOS 15 to 16.3 traps.
 fn turn_off_reference_types(module: &mut [u8]) -> Result<()> {
     const ENTRY: &[u8] = b"+\x0freference-types";
-    let entry = module.windows(ENTRY.len()).rposition(|bytes| bytes == ENTRY);
+    let entry = module
+        .windows(ENTRY.len())
+        .rposition(|bytes| bytes == ENTRY);
     module[entry.context("the module does not list its features")?] = b'-';
     Ok(())
 }
@@ -73,7 +97,11 @@ pub fn bind(folder: &Path, name: &'static str, host: Host) -> Result<Bound> {
     let out = folder.join("bound");
     let script = out.join(format!("{name}.js"));
     let module = out.join(format!("{name}_bg.wasm"));
-    let modified = |file: &Path| file.metadata().and_then(|metadata| metadata.modified()).ok();
+    let modified = |file: &Path| {
+        file.metadata()
+            .and_then(|metadata| metadata.modified())
+            .ok()
+    };
     if modified(&script).min(modified(&module)) <= modified(&input) {
         let mut bindgen = Bindgen::new();
         if host == Host::Worker {
@@ -92,5 +120,9 @@ pub fn bind(folder: &Path, name: &'static str, host: Host) -> Result<Bound> {
             .remove_producers_section(true)
             .generate(&out)?;
     }
-    Ok(Bound { name, script: fs::read(script)?, module: fs::read(module)? })
+    Ok(Bound {
+        name,
+        script: fs::read(script)?,
+        module: fs::read(module)?,
+    })
 }

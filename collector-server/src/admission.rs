@@ -19,9 +19,15 @@ pub fn is_full(study: &Study, tallies: &[Tally]) -> bool {
 /// Why a study takes nobody new.
 pub fn unavailable(study: &Study, tallies: &[Tally]) -> Option<Problem> {
     if study.closed {
-        Some(Problem::new(Reason::Closed, "This study is closed. Thank you for your interest."))
+        Some(Problem::new(
+            Reason::Closed,
+            "This study is closed. Thank you for your interest.",
+        ))
     } else if is_full(study, tallies) {
-        Some(Problem::new(Reason::Full, "This study is full. Thank you for your interest."))
+        Some(Problem::new(
+            Reason::Full,
+            "This study is full. Thank you for your interest.",
+        ))
     } else {
         None
     }
@@ -36,46 +42,83 @@ pub async fn open(
     actor: Actor,
     within_rate: impl FnOnce() -> bool,
 ) -> Result<Opened, Refusal> {
-    let is_random = |text: &String| text.len() == 32 && text.bytes().all(|byte| byte.is_ascii_hexdigit());
-    if ![&request.secret, &request.nonce, &request.browser].into_iter().all(is_random) {
-        return Err(
-            Problem::new(Reason::Invalid, "The secret, nonce and browser must each be 32 hexadecimal digits.").into()
-        );
+    let is_random =
+        |text: &String| text.len() == 32 && text.bytes().all(|byte| byte.is_ascii_hexdigit());
+    if ![&request.secret, &request.nonce, &request.browser]
+        .into_iter()
+        .all(is_random)
+    {
+        return Err(Problem::new(
+            Reason::Invalid,
+            "The secret, nonce and browser must each be 32 hexadecimal digits.",
+        )
+        .into());
     }
     let mut tx = store.begin().await?;
-    let study = tx.lock_study(name).await?.ok_or_else(refusal::unknown_study)?;
+    let study = tx
+        .lock_study(name)
+        .await?
+        .ok_or_else(refusal::unknown_study)?;
     let session = match tx.session_by_secret(&request.secret).await? {
         Some(session) if session.study == name => session,
         Some(_) => return Err(refusal::unknown_session().into()),
         None => {
             let id = newcomer(&mut tx, &study, request, actor, within_rate).await?;
             tx.add_credential(&id, &request.secret).await?;
-            tx.session_by_secret(&request.secret).await?.ok_or_else(refusal::unknown_session)?
+            tx.session_by_secret(&request.secret)
+                .await?
+                .ok_or_else(refusal::unknown_session)?
         }
     };
     readmit(&mut tx, &session, request, actor).await?;
     let status = session.status;
     let session = session.facts.id;
     // Coming back to a session that is over changes none of its data.
-    let load =
-        if status == Status::Unfinished { tx.add_load(&session, &request.nonce, &request.browser).await? } else { 0 };
+    let load = if status == Status::Unfinished {
+        tx.add_load(&session, &request.nonce, &request.browser)
+            .await?
+    } else {
+        0
+    };
     if load > limits::LOADS_IN_SESSION {
-        let message = format!("A session may be opened at most {} times.", limits::LOADS_IN_SESSION);
+        let message = format!(
+            "A session may be opened at most {} times.",
+            limits::LOADS_IN_SESSION
+        );
         return Err(Problem::new(Reason::TooLarge, message).into());
     }
     tx.commit().await?;
 
-    let outline = store.outline(&session).await?.ok_or_else(refusal::unknown_session)?;
+    let outline = store
+        .outline(&session)
+        .await?
+        .ok_or_else(refusal::unknown_session)?;
     let history = outline.history();
     let step = history.next_step;
     let withdrawn = history.status() == Status::Withdrawn;
-    Ok(Opened { session, load, plan: outline.into_plan(), step, withdrawn })
+    Ok(Opened {
+        session,
+        load,
+        plan: outline.into_plan(),
+        step,
+        withdrawn,
+    })
 }
 
-/// The request's submission, if that is not the session's. It is refused for a session that is complete.
-fn other_submission<'a>(session: &Session, request: &'a Open) -> Result<Option<&'a String>, Problem> {
-    let submissions = request.identity.submission.as_ref().zip(session.identity.submission.as_ref());
-    let other = submissions.filter(|(given, stored)| given != stored).map(|(given, _)| given);
+/// The request's submission, if that is not the session's. It is refused for a session that is
+/// complete.
+fn other_submission<'a>(
+    session: &Session,
+    request: &'a Open,
+) -> Result<Option<&'a String>, Problem> {
+    let submissions = request
+        .identity
+        .submission
+        .as_ref()
+        .zip(session.identity.submission.as_ref());
+    let other = submissions
+        .filter(|(given, stored)| given != stored)
+        .map(|(given, _)| given);
     if session.status == Status::Complete && other.is_some() {
         return Err(Problem::new(
             Reason::TakenPart,
@@ -85,18 +128,32 @@ fn other_submission<'a>(session: &Session, request: &'a Open) -> Result<Option<&
     Ok(other)
 }
 
-/// Checks a request for a session before it changes anything, so that one that is turned away stops no working page.
-async fn readmit(tx: &mut Tx, session: &Session, request: &Open, actor: Actor) -> Result<(), Refusal> {
+/// Checks a request for a session before it changes anything, so that one that is turned away stops
+/// no working page.
+async fn readmit(
+    tx: &mut Tx,
+    session: &Session,
+    request: &Open,
+    actor: Actor,
+) -> Result<(), Refusal> {
     let other_submission = other_submission(session, request)?;
     if session.status != Status::Unfinished {
         return Ok(());
     }
-    let needs = tx.definition(&session.study, session.facts.revision).await?.needs();
-    if let Some(message) = needs.refusal(&request.device).filter(|_| actor != Actor::Program) {
+    let needs = tx
+        .definition(&session.study, session.facts.revision)
+        .await?
+        .needs();
+    if let Some(message) = needs
+        .refusal(&request.device)
+        .filter(|_| actor != Actor::Program)
+    {
         return Err(Problem::new(Reason::WrongDevice, message).into());
     }
     // The person gave up one submission and has taken another, which is the one to be paid.
-    if let Some(submission) = other_submission.filter(|_| request.identity.refusal(Service::Link).is_none()) {
+    if let Some(submission) =
+        other_submission.filter(|_| request.identity.refusal(Service::Link).is_none())
+    {
         tx.set_submission(&session.facts.id, submission).await?;
     }
     Ok(())
@@ -112,19 +169,25 @@ async fn newcomer(
 ) -> Result<String, Refusal> {
     let definition = &study.definition;
     let identity = &request.identity;
-    if let Some(message) = identity.refusal(definition.recruiter.service).filter(|_| actor != Actor::Program) {
+    if let Some(message) = identity
+        .refusal(definition.recruiter.service)
+        .filter(|_| actor != Actor::Program)
+    {
         return Err(Problem::new(Reason::BadLink, message).into());
     }
     if actor == Actor::Participant && identity.has_pilots_form() {
-        let message = "This pilot link is no longer valid. Make a new one with Pilot in the dashboard.";
+        let message =
+            "This pilot link is no longer valid. Make a new one with Pilot in the dashboard.";
         return Err(Problem::new(Reason::BadLink, message).into());
     }
     if let Some(participant) = &identity.participant
-        && let Some(session) = tx.session_by_participant(&definition.name, participant).await?
+        && let Some(session) = tx
+            .session_by_participant(&definition.name, participant)
+            .await?
     {
         other_submission(&session, request)?;
-        let message = "This participant ID is in use. To go on, open the study in the browser where you began, \
-                       use your resume link, or ask the researcher for one.";
+        let message = "This participant ID is in use. To go on, open the study in the browser \
+                       where you began, use your resume link, or ask the researcher for one.";
         return if identity.may_resume(&session.identity) {
             Ok(session.facts.id)
         } else {
@@ -132,28 +195,55 @@ async fn newcomer(
         };
     }
     if request.consent.ok_or_else(refusal::unknown_session)? != study.revision {
-        return Err(Problem::new(Reason::Revised, "The study has changed since its consent text was shown.").into());
+        return Err(Problem::new(
+            Reason::Revised,
+            "The study has changed since its consent text was shown.",
+        )
+        .into());
     }
 
     // Below 2^48, a seed survives JavaScript and spreadsheets.
-    let seed = request.simulated_seed.unwrap_or_else(|| u64::from_le_bytes(secrets::random()) >> 16);
+    let seed = request
+        .simulated_seed
+        .unwrap_or_else(|| u64::from_le_bytes(secrets::random()) >> 16);
     let mut conditions = definition.conditions();
     if actor == Actor::Participant {
         let tallies = tx.tallies(definition).await?;
-        let wrong_device = || Some(Problem::new(Reason::WrongDevice, definition.needs().refusal(&request.device)?));
-        let too_many =
-            || Problem::new(Reason::TooMany, "Too many sessions have begun from your network. Try again in a minute.");
-        if let Some(problem) =
-            unavailable(study, &tallies).or_else(wrong_device).or_else(|| (!within_rate()).then(too_many))
+        let wrong_device = || {
+            Some(Problem::new(
+                Reason::WrongDevice,
+                definition.needs().refusal(&request.device)?,
+            ))
+        };
+        let too_many = || {
+            Problem::new(
+                Reason::TooMany,
+                "Too many sessions have begun from your network. Try again in a minute.",
+            )
+        };
+        if let Some(problem) = unavailable(study, &tallies)
+            .or_else(wrong_device)
+            .or_else(|| (!within_rate()).then(too_many))
         {
             return Err(problem.into());
         }
         let fewest = tallies.iter().map(Tally::taken).min();
-        conditions =
-            tallies.into_iter().filter(|tally| Some(tally.taken()) == fewest).map(|tally| tally.condition).collect();
+        conditions = tallies
+            .into_iter()
+            .filter(|tally| Some(tally.taken()) == fewest)
+            .map(|tally| tally.condition)
+            .collect();
     }
     let condition = &conditions[(seed % conditions.len() as u64) as usize];
     let plan = &Plan::new(definition, condition, seed);
-    let new = NewSession { study: &definition.name, revision: study.revision, condition, actor, seed, plan, identity };
+    let new = NewSession {
+        study: &definition.name,
+        revision: study.revision,
+        condition,
+        actor,
+        seed,
+        plan,
+        identity,
+    };
     Ok(tx.add_session(new).await?)
 }

@@ -1,4 +1,5 @@
-//! Takes events in, and gives the completion code for a complete session. The server and `import` share it.
+//! Takes events in, and gives the completion code for a complete session. The server and `import`
+//! share it.
 
 use tapsight_study::api::{Problem, Reason, Saved, Ticket, Upload};
 use tapsight_study::derive::Status;
@@ -19,19 +20,28 @@ pub struct Parcel {
 impl Parcel {
     pub fn read(bytes: &[u8]) -> Result<Self, Problem> {
         let invalid = |cause: String| Problem::new(Reason::Invalid, cause);
-        let upload: Upload = event::FORMAT.read_json(bytes).map_err(|cause| invalid(cause.to_string()))?;
+        let upload: Upload = event::FORMAT
+            .read_json(bytes)
+            .map_err(|cause| invalid(cause.to_string()))?;
         let mut all = upload.batches.iter().flat_map(|batch| &batch.events);
         // The store would refuse it too, but only after every event had been written out in memory.
         if all.clone().count() as i64 > crate::limits::EVENTS_IN_SESSION {
             return Err(refusal::session_too_large());
         }
         let concludes = all.any(|timed| matches!(timed.event, Event::Finished | Event::Withdrew));
-        // One spelling for each event lets a repeat be known by its text. A number too large for its type would be
-        // written as null, which nothing could read again.
+        // One spelling for each event lets a repeat be known by its text. A number too large for
+        // its type would be written as null, which nothing could read again.
         let line = |timed: &Timed| {
             let line = serde_json::to_string(timed).ok();
-            let line = line.filter(|line| !line.contains("null") || serde_json::from_str::<Timed>(line).is_ok());
-            line.ok_or_else(|| invalid(format!("the event at {} ms has a number out of range", timed.t_ms)))
+            let line = line.filter(|line| {
+                !line.contains("null") || serde_json::from_str::<Timed>(line).is_ok()
+            });
+            line.ok_or_else(|| {
+                invalid(format!(
+                    "the event at {} ms has a number out of range",
+                    timed.t_ms
+                ))
+            })
         };
         let mut batches = Vec::new();
         for batch in upload.batches {
@@ -41,7 +51,13 @@ impl Parcel {
                 events: batch.events.iter().map(line).collect::<Result<_, _>>()?,
             });
         }
-        Ok(Self { append: Append { ticket: upload.ticket, batches }, concludes })
+        Ok(Self {
+            append: Append {
+                ticket: upload.ticket,
+                batches,
+            },
+            concludes,
+        })
     }
 
     pub fn ticket(&self) -> &Ticket {
@@ -51,20 +67,31 @@ impl Parcel {
     pub async fn store(self, store: &Store, appender: &Appender) -> Result<Saved, Refusal> {
         let ticket = self.concludes.then(|| self.append.ticket.clone());
         let saved = appender.append(self.append).await?;
-        // A page may close before it asks for its code, and its place must still count as finished or free.
+        // A page may close before it asks for its code, and its place must still count as finished
+        // or free.
         if let Some(ticket) = ticket {
-            // It goes on to the end also if the page has closed, since it may be erasing a withdrawn person's events.
+            // It goes on to the end also if the page has closed, since it may be erasing a
+            // withdrawn person's events.
             let store = store.clone();
-            tokio::spawn(async move { judge(&store, &ticket).await }).await.map_err(anyhow::Error::from)??;
+            tokio::spawn(async move { judge(&store, &ticket).await })
+                .await
+                .map_err(anyhow::Error::from)??;
         }
         Ok(saved)
     }
 }
 
-/// Brings a session's status up to date with its log. For an unfinished one, also says what is missing.
+/// Brings a session's status up to date with its log. For an unfinished one, also says what is
+/// missing.
 pub async fn judge(store: &Store, ticket: &Ticket) -> Result<(Session, String), Refusal> {
-    let mut session = store.session_of(ticket).await?.ok_or_else(refusal::unknown_session)?;
-    let outline = store.outline(&session.facts.id).await?.ok_or_else(refusal::unknown_session)?;
+    let mut session = store
+        .session_of(ticket)
+        .await?
+        .ok_or_else(refusal::unknown_session)?;
+    let outline = store
+        .outline(&session.facts.id)
+        .await?
+        .ok_or_else(refusal::unknown_session)?;
     let history = outline.history();
     // Once earned, a code stays earned, also while a later page load's events are on their way.
     match history.status() {
@@ -84,13 +111,20 @@ pub async fn judge(store: &Store, ticket: &Ticket) -> Result<(Session, String), 
 }
 
 pub async fn finish(store: &Store, ticket: &Ticket) -> Result<Exit, Refusal> {
-    let mut session = store.session_of(ticket).await?.ok_or_else(refusal::unknown_session)?;
+    let mut session = store
+        .session_of(ticket)
+        .await?
+        .ok_or_else(refusal::unknown_session)?;
     let mut progress = String::new();
     if session.status != Status::Complete {
         (session, progress) = judge(store, ticket).await?;
     }
     if session.status != Status::Complete {
-        return Err(Problem::new(Reason::Incomplete, format!("The session is {}: {progress}.", session.status)).into());
+        return Err(Problem::new(
+            Reason::Incomplete,
+            format!("The session is {}: {progress}.", session.status),
+        )
+        .into());
     }
     let completions = Completions::load(store, &session.study, &[&session]).await?;
     let revision = completions.revision_for(&session);

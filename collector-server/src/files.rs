@@ -16,26 +16,35 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
         ensure!(file.metadata()?.len() <= FILE_BYTES, too_large);
         // A pipe has no length to go by.
-        ensure!(file.take(FILE_BYTES + 1).read_to_end(&mut bytes)? as u64 <= FILE_BYTES, too_large);
+        ensure!(
+            file.take(FILE_BYTES + 1).read_to_end(&mut bytes)? as u64 <= FILE_BYTES,
+            too_large
+        );
         Ok(bytes)
     };
     read().with_context(|| path.display().to_string())
 }
 
-/// UTF-8, or what a byte-order mark says. Also gives whether any bytes were unreadable, and so have been replaced.
+/// UTF-8, or what a byte-order mark says. Also gives whether any bytes were unreadable, and so have
+/// been replaced.
 pub fn decode(bytes: &[u8]) -> (Cow<'_, str>, bool) {
     let (text, _, has_errors) = encoding_rs::UTF_8.decode(bytes);
     (text, has_errors)
 }
 
 /// Reads a text file with `reader`.
-pub fn parse<T, E: Into<anyhow::Error>>(path: &Path, reader: impl FnOnce(&str) -> Result<T, E>) -> Result<T> {
+pub fn parse<T, E: Into<anyhow::Error>>(
+    path: &Path,
+    reader: impl FnOnce(&str) -> Result<T, E>,
+) -> Result<T> {
     let bytes = read(path)?;
     let (text, has_errors) = decode(&bytes);
     if has_errors {
         tapsight_data::check_decoded(&text).with_context(|| path.display().to_string())?;
     }
-    reader(&text).map_err(Into::into).with_context(|| path.display().to_string())
+    reader(&text)
+        .map_err(Into::into)
+        .with_context(|| path.display().to_string())
 }
 
 /// Makes an empty file that only its owner can read, unless it exists.
@@ -49,12 +58,16 @@ pub fn create_private(path: &Path) -> Result<()> {
     }
 }
 
-/// Makes a file that everyone can read its owner's alone. One that is shared with a group only stays so.
+/// Makes a file that everyone can read its owner's alone. One that is shared with a group only
+/// stays so.
 pub fn hide_from_others(path: &Path) {
     #[cfg(unix)]
     {
         use std::os::unix::fs::PermissionsExt;
-        if path.metadata().is_ok_and(|file| file.permissions().mode() & 0o004 != 0) {
+        if path
+            .metadata()
+            .is_ok_and(|file| file.permissions().mode() & 0o004 != 0)
+        {
             // Only the owner can change it.
             fs::set_permissions(path, fs::Permissions::from_mode(0o600)).ok();
         }
@@ -62,8 +75,13 @@ pub fn hide_from_others(path: &Path) {
 }
 
 pub fn create(path: &Path) -> Result<std::io::BufWriter<fs::File>> {
-    let file = path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::File::create(path));
-    Ok(std::io::BufWriter::new(file.with_context(|| path.display().to_string())?))
+    let file = path
+        .parent()
+        .map_or(Ok(()), fs::create_dir_all)
+        .and_then(|()| fs::File::create(path));
+    Ok(std::io::BufWriter::new(
+        file.with_context(|| path.display().to_string())?,
+    ))
 }
 
 /// Makes a folder that only its owner can enter, unless it exists.
@@ -71,5 +89,8 @@ pub fn private_folder(path: &Path) -> Result<()> {
     let mut builder = fs::DirBuilder::new();
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    builder.recursive(true).create(path).with_context(|| path.display().to_string())
+    builder
+        .recursive(true)
+        .create(path)
+        .with_context(|| path.display().to_string())
 }

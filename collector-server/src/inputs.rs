@@ -21,8 +21,14 @@ use crate::{embedded, files};
 /// Stands for the shipped model where a model's folder is expected.
 const SHIPPED: &str = "shipped";
 
-/// A file itself, an export's files whose path within it starts with `exported`, or a folder's files with one of `endings`.
-fn find(input: &Path, endings: &[&str], exported: fn(&str) -> bool, what: &str) -> Result<Vec<PathBuf>> {
+/// A file itself, an export's files whose path within it starts with `exported`, or a folder's
+/// files with one of `endings`.
+fn find(
+    input: &Path,
+    endings: &[&str],
+    exported: fn(&str) -> bool,
+    what: &str,
+) -> Result<Vec<PathBuf>> {
     if !input.is_dir() {
         return Ok(vec![input.into()]);
     }
@@ -42,26 +48,42 @@ fn find(input: &Path, endings: &[&str], exported: fn(&str) -> bool, what: &str) 
             found.extend(manifest.whole_files(&path, exported)?);
             entries.skip_current_dir();
         } else if path.is_file()
-            && path.extension().is_some_and(|ending| endings.iter().any(|it| ending.eq_ignore_ascii_case(it)))
+            && path
+                .extension()
+                .is_some_and(|ending| endings.iter().any(|it| ending.eq_ignore_ascii_case(it)))
         {
             found.push(path);
         }
     }
-    ensure!(!found.is_empty(), "{}: the folder holds no {what}", input.display());
+    ensure!(
+        !found.is_empty(),
+        "{}: the folder holds no {what}",
+        input.display()
+    );
     Ok(found)
 }
 
 pub fn table_files(input: &Path) -> Result<Vec<PathBuf>> {
-    find(input, &["csv", "tsv"], |name| name.ends_with("_table-trials_data.csv"), "trial table")
+    find(
+        input,
+        &["csv", "tsv"],
+        |name| name.ends_with("_table-trials_data.csv"),
+        "trial table",
+    )
 }
 
 /// A file given twice counts once.
-fn all_files(inputs: &[PathBuf], find: impl Fn(&Path) -> Result<Vec<PathBuf>>) -> Result<Vec<PathBuf>> {
+fn all_files(
+    inputs: &[PathBuf],
+    find: impl Fn(&Path) -> Result<Vec<PathBuf>>,
+) -> Result<Vec<PathBuf>> {
     let mut all = Vec::new();
     let mut seen = HashSet::new();
     for input in inputs {
         all.extend(
-            find(input)?.into_iter().filter(|file| seen.insert(file.canonicalize().unwrap_or_else(|_| file.clone()))),
+            find(input)?
+                .into_iter()
+                .filter(|file| seen.insert(file.canonicalize().unwrap_or_else(|_| file.clone()))),
         );
     }
     Ok(all)
@@ -72,7 +94,9 @@ fn short_name(path: &Path) -> String {
     let path = std::path::absolute(path).unwrap_or_else(|_| path.into());
     let mut parts = path.iter().rev().map(|part| part.to_string_lossy());
     match (parts.next().unwrap_or_default(), parts.next()) {
-        (last, Some(before)) if ["train", "test", "recordings"].contains(&&*last) => format!("{before}/{last}"),
+        (last, Some(before)) if ["train", "test", "recordings"].contains(&&*last) => {
+            format!("{before}/{last}")
+        }
         (last, _) => last.into_owned(),
     }
 }
@@ -88,32 +112,64 @@ pub fn tables(inputs: &[PathBuf]) -> Result<Vec<Dataset<Sequence>>> {
                 1 => ("trial is a lapse", "its time is"),
                 _ => ("trials are lapses", "their times are"),
             };
-            eprintln!("{}: {lapses} {subject} ({LAPSE_RULE}), and {times} not used.", file.display());
+            eprintln!(
+                "{}: {lapses} {subject} ({LAPSE_RULE}), and {times} not used.",
+                file.display()
+            );
         }
         let name = short_name(&file);
-        let twins = datasets.iter().filter(|set| set.name.starts_with(&name)).count();
-        datasets.push(Dataset { name: if twins == 0 { name } else { format!("{name} ({})", twins + 1) }, items });
+        let twins = datasets
+            .iter()
+            .filter(|set| set.name.starts_with(&name))
+            .count();
+        datasets.push(Dataset {
+            name: if twins == 0 {
+                name
+            } else {
+                format!("{name} ({})", twins + 1)
+            },
+            items,
+        });
     }
     Ok(datasets)
 }
 
 pub fn recording_files(inputs: &[PathBuf]) -> Result<Vec<PathBuf>> {
-    all_files(inputs, |input| find(input, &["json"], |name| name.starts_with("recordings/"), "recording"))
+    all_files(inputs, |input| {
+        find(
+            input,
+            &["json"],
+            |name| name.starts_with("recordings/"),
+            "recording",
+        )
+    })
 }
 
 /// Whether the file is as an export beside it has written it.
 fn is_as_exported(file: &Path) -> bool {
-    let Some(folder) = file.ancestors().nth(2) else { return false };
-    let Ok(Some(manifest)) = export::Manifest::read(folder) else { return false };
-    manifest.whole_files(folder, |name| folder.join(name) == file).is_ok_and(|files| !files.is_empty())
+    let Some(folder) = file.ancestors().nth(2) else {
+        return false;
+    };
+    let Ok(Some(manifest)) = export::Manifest::read(folder) else {
+        return false;
+    };
+    manifest
+        .whole_files(folder, |name| folder.join(name) == file)
+        .is_ok_and(|files| !files.is_empty())
 }
 
-/// None for an impossible recording in an export, which must not keep anyone from reading the others.
+/// None for an impossible recording in an export, which must not keep anyone from reading the
+/// others.
 pub fn recording(file: &Path) -> Result<Option<Recording>> {
     let read = files::parse(file, |text| Recording::read(text.as_bytes()));
-    let is_impossible = !read.as_ref().is_ok_and(|recording| recording.check_plausible().is_ok());
+    let is_impossible = !read
+        .as_ref()
+        .is_ok_and(|recording| recording.check_plausible().is_ok());
     if is_impossible && is_as_exported(file) {
-        eprintln!("{} has impossible numbers, and is left out.", file.display());
+        eprintln!(
+            "{} has impossible numbers, and is left out.",
+            file.display()
+        );
         return Ok(None);
     }
     let mut recording = read?;
@@ -128,10 +184,15 @@ pub fn recordings(inputs: &[PathBuf]) -> Result<Vec<Dataset<Recording>>> {
     let mut datasets: Vec<Dataset<Recording>> = Vec::new();
     for file in recording_files(inputs)? {
         let name = short_name(std::path::absolute(&file)?.parent().unwrap_or(&file));
-        let Some(recording) = recording(&file)? else { continue };
+        let Some(recording) = recording(&file)? else {
+            continue;
+        };
         match datasets.iter_mut().find(|set| set.name == name) {
             Some(set) => set.items.push(recording),
-            None => datasets.push(Dataset { name, items: vec![recording] }),
+            None => datasets.push(Dataset {
+                name,
+                items: vec![recording],
+            }),
         }
     }
     Ok(datasets)
@@ -152,7 +213,11 @@ fn model<T>(
         };
         model.0.extend(bytes.map(|bytes| (name, bytes)));
     }
-    load(model).with_context(|| folder.map_or("the shipped model".into(), |folder| folder.display().to_string()))
+    load(model).with_context(|| {
+        folder.map_or("the shipped model".into(), |folder| {
+            folder.display().to_string()
+        })
+    })
 }
 
 /// A model from a folder is checked against its card.
@@ -166,28 +231,43 @@ pub fn menu_model(folder: Option<&Path>) -> Result<(MenuModel, ModelFiles)> {
     })
 }
 
-/// The model of `method`, or the best one there is, and the files of every method that was looked for.
-pub fn attention_model(folder: Option<&Path>, method: Option<Method>) -> Result<(AttentionModel, ModelFiles)> {
+/// The model of `method`, or the best one there is, and the files of every method that was looked
+/// for.
+pub fn attention_model(
+    folder: Option<&Path>,
+    method: Option<Method>,
+) -> Result<(AttentionModel, ModelFiles)> {
     let methods = method.map_or(Method::ALL.to_vec(), |method| vec![method]);
-    model(folder, &Vec::from_iter(methods.iter().flat_map(|&method| attention::files(method)).copied()), |files| {
-        let load = |method: Method| {
-            let mut model = AttentionModel::load(&files, method)?;
-            if folder.is_some() {
-                model.verify(&files)?;
+    model(
+        folder,
+        &Vec::from_iter(
+            methods
+                .iter()
+                .flat_map(|&method| attention::files(method))
+                .copied(),
+        ),
+        |files| {
+            let load = |method: Method| {
+                let mut model = AttentionModel::load(&files, method)?;
+                if folder.is_some() {
+                    model.verify(&files)?;
+                }
+                Ok::<_, tapsight_predict::Error>(model)
+            };
+            let present = attention::methods(&files);
+            let best = load(present.first().copied().unwrap_or(methods[0]))?;
+            // The caller gets the other methods' files too, so those of a folder are checked as
+            // well.
+            for &other in present.iter().skip(1).filter(|_| folder.is_some()) {
+                load(other)?;
             }
-            Ok::<_, tapsight_predict::Error>(model)
-        };
-        let present = attention::methods(&files);
-        let best = load(present.first().copied().unwrap_or(methods[0]))?;
-        // The caller gets the other methods' files too, so those of a folder are checked as well.
-        for &other in present.iter().skip(1).filter(|_| folder.is_some()) {
-            load(other)?;
-        }
-        Ok((best, files))
-    })
+            Ok((best, files))
+        },
+    )
 }
 
-/// Checks, before any training, that a model can be written to `folder` without harm to one from a newer release.
+/// Checks, before any training, that a model can be written to `folder` without harm to one from a
+/// newer release.
 pub fn check_model_folder(folder: &Path, card: &str) -> Result<()> {
     std::fs::create_dir_all(folder).with_context(|| folder.display().to_string())?;
     let card = folder.join(card);
@@ -199,7 +279,8 @@ pub fn check_model_folder(folder: &Path, card: &str) -> Result<()> {
     Ok(())
 }
 
-/// Replaces the earlier model of these `names` in `folder`, if there is one, but only once every new file is on disk.
+/// Replaces the earlier model of these `names` in `folder`, if there is one, but only once every
+/// new file is on disk.
 pub fn save_model(model: &ModelFiles, names: &[&'static str], folder: &Path) -> Result<()> {
     let draft = Scratch::new_in(folder)?;
     for (name, bytes) in &model.0 {
@@ -210,7 +291,8 @@ pub fn save_model(model: &ModelFiles, names: &[&'static str], folder: &Path) -> 
     for &name in names {
         let path = folder.join(name);
         match model.0.get(name) {
-            Some(_) => std::fs::rename(draft.path().join(name), &path).with_context(|| path.display().to_string())?,
+            Some(_) => std::fs::rename(draft.path().join(name), &path)
+                .with_context(|| path.display().to_string())?,
             None if path.exists() => std::fs::remove_file(&path)?,
             None => {}
         }

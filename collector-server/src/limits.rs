@@ -18,7 +18,8 @@ pub const EVENTS_IN_SESSION: i64 = 5_000_000;
 pub const BYTES_IN_SESSION: i64 = 512 << 20;
 pub const LOADS_IN_SESSION: u32 = 1000;
 pub const SESSIONS_IN_STUDY: u32 = 100_000;
-/// New sessions from one address: at once, and then in each hour. A full lecture hall is well below it.
+/// New sessions from one address: at once, and then in each hour. A full lecture hall is well below
+/// it.
 pub const SESSIONS_FROM_ADDRESS: u32 = 2000;
 
 /// Any one file that a command reads.

@@ -26,9 +26,14 @@ fn main() -> ExitCode {
         return ExitCode::SUCCESS;
     }
     background::lower_process_if_asked();
-    let Err(error) = commands::Cli::parse().run() else { return ExitCode::SUCCESS };
+    let Err(error) = commands::Cli::parse().run() else {
+        return ExitCode::SUCCESS;
+    };
     // A reader such as `head` has all that it wanted.
-    if error.downcast_ref::<std::io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe) {
+    if error
+        .downcast_ref::<std::io::Error>()
+        .is_some_and(|error| error.kind() == ErrorKind::BrokenPipe)
+    {
         return ExitCode::SUCCESS;
     }
     // Some errors repeat their cause in their own text.

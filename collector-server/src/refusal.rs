@@ -31,23 +31,38 @@ impl From<Refusal> for anyhow::Error {
 }
 
 pub fn unavailable() -> Problem {
-    Problem::new(Reason::Unavailable, "The server cannot reach its storage just now.")
+    Problem::new(
+        Reason::Unavailable,
+        "The server cannot reach its storage just now.",
+    )
 }
 
 pub fn session_too_large() -> Problem {
     let events = crate::limits::EVENTS_IN_SESSION;
     let mebibytes = crate::limits::BYTES_IN_SESSION >> 20;
-    Problem::new(Reason::TooLarge, format!("A session may hold at most {events} events and {mebibytes} MiB."))
+    Problem::new(
+        Reason::TooLarge,
+        format!("A session may hold at most {events} events and {mebibytes} MiB."),
+    )
 }
 
 pub fn unknown_session() -> Problem {
-    Problem::new(Reason::Unauthorized, "The server has no session with this secret.")
+    Problem::new(
+        Reason::Unauthorized,
+        "The server has no session with this secret.",
+    )
 }
 
 pub fn unknown_study() -> Problem {
-    Problem::new(Reason::NotFound, "There is no study at this address. Check the link, or ask the researcher.")
+    Problem::new(
+        Reason::NotFound,
+        "There is no study at this address. Check the link, or ask the researcher.",
+    )
 }
 
 pub fn needs_token() -> Problem {
-    Problem::new(Reason::Unauthorized, "This needs the researcher's token, which `tapsight token` prints.")
+    Problem::new(
+        Reason::Unauthorized,
+        "This needs the researcher's token, which `tapsight token` prints.",
+    )
 }

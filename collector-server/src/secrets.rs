@@ -25,24 +25,32 @@ pub fn digest(secret: impl AsRef<[u8]>) -> String {
 }
 
 pub fn now_ms() -> i64 {
-    SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_millis() as i64)
+    SystemTime::UNIX_EPOCH
+        .elapsed()
+        .map_or(0, |since| since.as_millis() as i64)
 }
 
-/// IDs sort by time, so that the sessions being written lie together in every index however large the store is.
-/// The letter keeps spreadsheets from reading one as a number.
+/// IDs sort by time, so that the sessions being written lie together in every index however large
+/// the store is. The letter keeps spreadsheets from reading one as a number.
 pub fn session_id() -> String {
     format!("s{:011x}{}", now_ms(), hex::encode(random::<4>()))
 }
 
-/// A completion code, without characters that are easily misread. It starts with a letter, so it stays text.
+/// A completion code, without characters that are easily misread. It starts with a letter, so it
+/// stays text.
 pub fn code() -> String {
     const LETTERS: &[u8; 32] = b"ABCDEFGHJKLMNPQRSTUVWXYZ23456789";
-    let letter = |(index, byte): (usize, u8)| char::from(LETTERS[usize::from(byte) % if index == 0 { 16 } else { 32 }]);
+    let letter = |(index, byte): (usize, u8)| {
+        char::from(LETTERS[usize::from(byte) % if index == 0 { 16 } else { 32 }])
+    };
     random::<8>().into_iter().enumerate().map(letter).collect()
 }
 
 pub fn token_from_environment() -> Option<String> {
-    std::env::var(TOKEN_VARIABLE).ok().map(|token| token.trim().to_string()).filter(|token| !token.is_empty())
+    std::env::var(TOKEN_VARIABLE)
+        .ok()
+        .map(|token| token.trim().to_string())
+        .filter(|token| !token.is_empty())
 }
 
 /// From the environment, else from `data/token`, which is made if it is not there.
@@ -53,7 +61,8 @@ pub fn token(data: &Path) -> Result<String> {
     let path = data.join("token");
     if !path.exists() {
         crate::files::private_folder(data)?;
-        // A temporary file is its owner's alone, and of two processes that race only one gets the name.
+        // A temporary file is its owner's alone, and of two processes that race only one gets the
+        // name.
         let mut file = tempfile::NamedTempFile::new_in(data)?;
         writeln!(file, "{}", hex::encode(random::<24>()))?;
         file.as_file().sync_all()?;
@@ -62,6 +71,10 @@ pub fn token(data: &Path) -> Result<String> {
         }
     }
     let token = std::fs::read_to_string(&path).with_context(|| path.display().to_string())?;
-    ensure!(!token.trim().is_empty(), "{} is empty; delete it to get a new token", path.display());
+    ensure!(
+        !token.trim().is_empty(),
+        "{} is empty; delete it to get a new token",
+        path.display()
+    );
     Ok(token.trim().into())
 }

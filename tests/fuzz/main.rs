@@ -6,7 +6,8 @@ mod readers;
 
 use std::sync::LazyLock;
 
-static READER: LazyLock<String> = LazyLock::new(|| std::env::var("READER").expect("READER names a reader"));
+static READER: LazyLock<String> =
+    LazyLock::new(|| std::env::var("READER").expect("READER names a reader"));
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     readers::read(&READER, bytes);

@@ -1,4 +1,5 @@
-//! Each reader with what the product goes on to do with its result. The fuzzer and `tests/product/fuzzed.rs` share it.
+//! Each reader with what the product goes on to do with its result. The fuzzer and
+//! `tests/product/fuzzed.rs` share it.
 
 use tapsight_data::recording::Recording;
 use tapsight_data::table::{self, Times};
@@ -27,7 +28,10 @@ pub fn read(reader: &str, bytes: &[u8]) -> bool {
             };
             tracker::read(text, &Options::default()).is_ok() | tracker::read(text, &given).is_ok()
         }
-        "table" => table::read(text, Times::Required).is_ok() | tapsight_data::list::read(text, None).is_ok(),
+        "table" => {
+            table::read(text, Times::Required).is_ok()
+                | tapsight_data::list::read(text, None).is_ok()
+        }
         _ => panic!("there is no reader {reader}"),
     }
 }
@@ -35,8 +39,16 @@ pub fn read(reader: &str, bytes: &[u8]) -> bool {
 fn derive(upload: Upload) {
     let mut events = Vec::new();
     // The server refuses other numbers.
-    for batch in upload.batches.into_iter().filter(|batch| batch.first < 5_000_000) {
-        events.extend((batch.first..).zip(batch.events).map(|(number, timed)| Stored::new(batch.load, number, timed)));
+    for batch in upload
+        .batches
+        .into_iter()
+        .filter(|batch| batch.first < 5_000_000)
+    {
+        events.extend(
+            (batch.first..)
+                .zip(batch.events)
+                .map(|(number, timed)| Stored::new(batch.load, number, timed)),
+        );
     }
     let log = Log::new(events, 2);
     let facts = Facts::default();
@@ -55,12 +67,22 @@ fn derive(upload: Upload) {
         let plan = Plan::new(&study, &study.conditions()[0], 1);
         let history = History::new(&plan, &log);
         let session = Session::new(&facts, &history);
+        assert!(Table::ALL.into_iter().all(|table| {
+            session
+                .rows(table)
+                .iter()
+                .all(|row| row.len() == table.header().len())
+        }));
         assert!(
-            Table::ALL.into_iter().all(|table| session.rows(table).iter().all(|row| row.len() == table.header().len()))
+            session
+                .sequences()
+                .iter()
+                .all(|sequence| sequence.times_ms().all(f32::is_finite))
         );
-        assert!(session.sequences().iter().all(|sequence| sequence.times_ms().all(f32::is_finite)));
-        let clips =
-            parts(&history).into_iter().flat_map(|part| part.1).filter_map(|attempt| Clip::new(&history, attempt));
+        let clips = parts(&history)
+            .into_iter()
+            .flat_map(|part| part.1)
+            .filter_map(|attempt| Clip::new(&history, attempt));
         clips.for_each(|clip| drop(clip.frame(clip.duration_ms())));
     }
 }

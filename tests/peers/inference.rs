@@ -1,4 +1,5 @@
-//! The worker's inference as functions that a page can time, beside onnxruntime-web. `tests/product/peers.rs` runs it.
+//! The worker's inference as functions that a page can time, beside onnxruntime-web.
+//! `tests/product/peers.rs` runs it.
 
 #![allow(clippy::unwrap_used)]
 
@@ -32,8 +33,14 @@ impl Job {
 }
 
 fn known(name: &str) -> &'static str {
-    let models = Method::ALL.map(Model::Attention).into_iter().chain([Model::Menu]);
-    models.flat_map(Model::files).find(|known| **known == name).unwrap()
+    let models = Method::ALL
+        .map(Model::Attention)
+        .into_iter()
+        .chain([Model::Menu]);
+    models
+        .flat_map(Model::files)
+        .find(|known| **known == name)
+        .unwrap()
 }
 
 #[wasm_bindgen]
@@ -49,10 +56,21 @@ impl Folder {
 
     pub fn menu(&self, labels: Vec<String>, targets: Vec<usize>) -> Job {
         let mut model = MenuModel::load(&self.0).unwrap();
-        let menu = Arc::new(Menu { labels, organisation: Organisation::Unordered });
-        let trial = |target| Trial { menu: menu.clone(), input: Input::Touch, target, block: 1, time_ms: None };
+        let menu = Arc::new(Menu {
+            labels,
+            organisation: Organisation::Unordered,
+        });
+        let trial = |target| Trial {
+            menu: menu.clone(),
+            input: Input::Touch,
+            target,
+            block: 1,
+            time_ms: None,
+        };
         let trials: Vec<Trial> = targets.into_iter().map(trial).collect();
-        Job(Box::new(move || model.predict(&[&trials]).unwrap().remove(0)))
+        Job(Box::new(move || {
+            model.predict(&[&trials]).unwrap().remove(0)
+        }))
     }
 
     /// Of the paper's offline model.
@@ -60,15 +78,22 @@ impl Folder {
         let mut model = AttentionModel::load(&self.0, Method::Paper).unwrap();
         let recording = Recording::read(recording.as_bytes()).unwrap();
         Job(Box::new(move || {
-            model.map_at(&Features::new(&recording), Mode::Offline, t_ms).unwrap().into_raw_vec_and_offset().0
+            model
+                .map_at(&Features::new(&recording), Mode::Offline, t_ms)
+                .unwrap()
+                .into_raw_vec_and_offset()
+                .0
         }))
     }
 
     /// `inputs` is JSON: the shape and the values of each.
     pub fn graph(&self, name: &str, inputs: &str) -> Job {
         let inputs: Vec<(Vec<usize>, Vec<f32>)> = serde_json::from_str(inputs).unwrap();
-        let inputs =
-            Vec::from_iter(inputs.into_iter().map(|(shape, values)| ArrayD::from_shape_vec(shape, values).unwrap()));
+        let inputs = Vec::from_iter(
+            inputs
+                .into_iter()
+                .map(|(shape, values)| ArrayD::from_shape_vec(shape, values).unwrap()),
+        );
         let mut graph = Graph::load(&self.0, known(name)).unwrap();
         Job(Box::new(move || {
             graph

@@ -20,8 +20,17 @@ use crate::models::made_up_recording;
 use crate::support::*;
 
 fn shipped(method: Method) -> AttentionModel {
-    let file = |&name| (name, std::fs::read(root().join("models/shipped").join(name)).unwrap());
-    AttentionModel::load(&ModelFiles(attention::files(method).iter().map(file).collect()), method).unwrap()
+    let file = |&name| {
+        (
+            name,
+            std::fs::read(root().join("models/shipped").join(name)).unwrap(),
+        )
+    };
+    AttentionModel::load(
+        &ModelFiles(attention::files(method).iter().map(file).collect()),
+        method,
+    )
+    .unwrap()
 }
 
 #[test]
@@ -29,12 +38,22 @@ fn the_metrics_agree_with_pysaliency_also_on_ties_and_flat_maps() {
     let mut rng = ChaCha8Rng::seed_from_u64(1);
     let mut cases = Vec::new();
     let mut ours = Vec::new();
-    for (levels, lowest, fixations) in
-        [(1, 1, 5), (1, 0, 1), (2, 0, 6), (5, -2, 40), (1000, 0, 1), (1000, -300, 25), (100_000, 0, 200)]
-    {
-        let map = Array2::from_shape_fn((9, 13), |_| (lowest + rng.random_range(0..levels)) as f32 / 8.0);
+    for (levels, lowest, fixations) in [
+        (1, 1, 5),
+        (1, 0, 1),
+        (2, 0, 6),
+        (5, -2, 40),
+        (1000, 0, 1),
+        (1000, -300, 25),
+        (100_000, 0, 200),
+    ] {
+        let map = Array2::from_shape_fn((9, 13), |_| {
+            (lowest + rng.random_range(0..levels)) as f32 / 8.0
+        });
         let truth = Array2::from_shape_fn((9, 13), |_| rng.random_range(0..50) as f32);
-        let fixated = Vec::from_iter((0..fixations).map(|_| (rng.random_range(0..9), rng.random_range(0..13))));
+        let fixated = Vec::from_iter(
+            (0..fixations).map(|_| (rng.random_range(0..9), rng.random_range(0..13))),
+        );
         let auc = metrics::auc(map.view(), &fixated);
         let nss = metrics::nss(map.view(), &fixated);
         ours.push([
@@ -44,15 +63,23 @@ fn the_metrics_agree_with_pysaliency_also_on_ties_and_flat_maps() {
             metrics::cc(map.view(), truth.view()),
             metrics::similarity(map.view(), truth.view()),
         ]);
-        let [map, truth] = [map, truth].map(|map| Vec::from_iter(map.rows().into_iter().map(|row| row.to_vec())));
+        let [map, truth] =
+            [map, truth].map(|map| Vec::from_iter(map.rows().into_iter().map(|row| row.to_vec())));
         cases.push(json!({ "map": map, "truth": truth, "fixated": fixated }));
     }
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, json!(cases).to_string()).unwrap();
-    let theirs: Vec<[f64; 5]> = serde_json::from_str(&oracle("saliency_metrics.py").arg(file.path()).ok()).unwrap();
-    assert_eq!((theirs.len(), &ours[0][..4]), (7, &[0.0, 0.5, 0.5, 0.0][..]));
+    let theirs: Vec<[f64; 5]> =
+        serde_json::from_str(&oracle("saliency_metrics.py").arg(file.path()).ok()).unwrap();
+    assert_eq!(
+        (theirs.len(), &ours[0][..4]),
+        (7, &[0.0, 0.5, 0.5, 0.0][..])
+    );
     assert!(
-        ours.as_flattened().iter().zip(theirs.as_flattened()).all(|(a, b)| (a - b).abs() < 1e-6),
+        ours.as_flattened()
+            .iter()
+            .zip(theirs.as_flattened())
+            .all(|(a, b)| (a - b).abs() < 1e-6),
         "{ours:?}\n{theirs:?}"
     );
 }
@@ -60,51 +87,98 @@ fn the_metrics_agree_with_pysaliency_also_on_ties_and_flat_maps() {
 #[test]
 fn no_online_map_changes_with_the_future_the_length_or_the_gaze() {
     let recording = Recording::read(made_up_recording().to_string().as_bytes()).unwrap();
-    for (method, now_ms) in
-        Method::ALL.into_iter().flat_map(|method| [100.0, 4000.0, 9000.0].map(|now_ms| (method, now_ms)))
+    for (method, now_ms) in Method::ALL
+        .into_iter()
+        .flat_map(|method| [100.0, 4000.0, 9000.0].map(|now_ms| (method, now_ms)))
     {
-        let mut other =
-            Recording { duration_ms: 77_000.0, fixations: vec![(0.0, 9000.0, 1.0, 1.0)], ..recording.clone() };
-        other.mouse.iter_mut().filter(|sample| sample.0 > now_ms).for_each(|sample| sample.1 = 5.0);
+        let mut other = Recording {
+            duration_ms: 77_000.0,
+            fixations: vec![(0.0, 9000.0, 1.0, 1.0)],
+            ..recording.clone()
+        };
+        other
+            .mouse
+            .iter_mut()
+            .filter(|sample| sample.0 > now_ms)
+            .for_each(|sample| sample.1 = 5.0);
         other.caret.retain(|sample| sample.0 <= now_ms);
         other.focus.retain(|sample| sample.0 <= now_ms);
         other.keys = vec![now_ms + 1.0];
         other.clicks = vec![(now_ms + 1.0, 9.0, 9.0)];
         other.scroll = vec![(now_ms + 1.0, 200.0)];
         other.regions[0].until_ms = Some(now_ms + 1.0);
-        other.regions.push(Region { group: Group::Window, from_ms: Some(now_ms + 1.0), ..other.regions[1].clone() });
+        other.regions.push(Region {
+            group: Group::Window,
+            from_ms: Some(now_ms + 1.0),
+            ..other.regions[1].clone()
+        });
         let mut model = shipped(method);
-        let mut map = |recording, mode| model.map_at(&Features::new(recording), mode, now_ms).unwrap();
-        assert_eq!(map(&recording, Mode::Online), map(&other, Mode::Online), "{method} at {now_ms}");
+        let mut map = |recording, mode| {
+            model
+                .map_at(&Features::new(recording), mode, now_ms)
+                .unwrap()
+        };
+        assert_eq!(
+            map(&recording, Mode::Online),
+            map(&other, Mode::Online),
+            "{method} at {now_ms}"
+        );
         assert_ne!(map(&recording, Mode::Offline), map(&other, Mode::Offline));
     }
 }
 
 /// Tapsight's own editor, which has groups that no real recording does.
 fn editor(application: Application, seed: u64) -> Recording {
-    let boxes = Layout::synthesize(application, seed).arrange([1440.0, 900.0]).groups;
-    Recording { duration_ms: 30_000.0, ..Recording::of_boxes(Screen::new(1440.0, 900.0), boxes) }
+    let boxes = Layout::synthesize(application, seed)
+        .arrange([1440.0, 900.0])
+        .groups;
+    Recording {
+        duration_ms: 30_000.0,
+        ..Recording::of_boxes(Screen::new(1440.0, 900.0), boxes)
+    }
 }
 
 /// The pointer's lead here was learned from made-up moments, so this is no evidence about people.
 /// `reference_people_look_at_the_pointer_when_the_model_says_so` is.
 #[test]
-fn in_an_editor_maps_are_probabilities_and_follow_the_input_used_last_as_the_card_says_was_simulated() {
+fn in_an_editor_maps_are_probabilities_and_follow_the_input_used_last_as_the_card_says_was_simulated()
+ {
     let mut model = shipped(Method::Mixture);
-    assert!(model.card.sources.iter().any(|source| source.simulated && source.name.contains("pointer's lead")));
+    assert!(
+        model
+            .card
+            .sources
+            .iter()
+            .any(|source| source.simulated && source.name.contains("pointer's lead"))
+    );
     for (seed, application) in (1..).zip(Application::ALL) {
         let mut recording = editor(application, seed);
-        let area = |wanted| recording.boxes_at(0.0).find(|(group, _)| *group == wanted).unwrap().1;
+        let area = |wanted| {
+            recording
+                .boxes_at(0.0)
+                .find(|(group, _)| *group == wanted)
+                .unwrap()
+                .1
+        };
         let content = area(Group::Content);
         let finish = area(Group::Finish).centre();
         let glide = |from_ms: f64, from: Point, to: Point| {
             (0..=40u8).map(move |step| {
                 let part = f32::from(step) / 40.0;
-                (from_ms + 16.1 * f64::from(step), from.x + part * (to.x - from.x), from.y + part * (to.y - from.y))
+                (
+                    from_ms + 16.1 * f64::from(step),
+                    from.x + part * (to.x - from.x),
+                    from.y + part * (to.y - from.y),
+                )
             })
         };
-        let parked = Point { x: content.right() - 60.0, y: content.bottom() - 30.0 };
-        recording.mouse.extend(glide(1000.0, finish, parked).chain(glide(14_000.0, parked, finish)));
+        let parked = Point {
+            x: content.right() - 60.0,
+            y: content.bottom() - 30.0,
+        };
+        recording
+            .mouse
+            .extend(glide(1000.0, finish, parked).chain(glide(14_000.0, parked, finish)));
         recording.clicks.push((1800.0, parked.x, parked.y));
         for key in 0..40u8 {
             recording.keys.push(3000.0 + 210.0 * f64::from(key));
@@ -115,9 +189,18 @@ fn in_an_editor_maps_are_probabilities_and_follow_the_input_used_last_as_the_car
             ));
         }
         let features = Features::new(&recording);
-        let mut leader = |t_ms| guesses(model.map_at(&features, Mode::Online, t_ms).unwrap().view(), features.grid)[0];
+        let mut leader = |t_ms| {
+            guesses(
+                model.map_at(&features, Mode::Online, t_ms).unwrap().view(),
+                features.grid,
+            )[0]
+        };
         assert!(
-            is_near(leader(11_000.0), recording.caret_at(11_000.0).unwrap(), features.grid),
+            is_near(
+                leader(11_000.0),
+                recording.caret_at(11_000.0).unwrap(),
+                features.grid
+            ),
             "{application}: typing"
         );
         let peak = leader(14_800.0);
@@ -127,7 +210,10 @@ fn in_an_editor_maps_are_probabilities_and_follow_the_input_used_last_as_the_car
         );
         for mode in Mode::ALL {
             let map = model.map_at(&features, mode, 5000.0).unwrap();
-            assert!((map.sum() - 1.0).abs() < 1e-3 && map.iter().all(|&share| share > 0.0), "{application} {mode}");
+            assert!(
+                (map.sum() - 1.0).abs() < 1e-3 && map.iter().all(|&share| share > 0.0),
+                "{application} {mode}"
+            );
         }
     }
 }
@@ -135,16 +221,31 @@ fn in_an_editor_maps_are_probabilities_and_follow_the_input_used_last_as_the_car
 #[test]
 fn over_a_whole_task_a_dialog_has_the_attention_that_fell_on_it_while_it_was_open() {
     let mut recording = editor(Application::Email, 1);
-    let content = recording.regions.iter().find(|region| region.group == Group::Content).unwrap().clone();
+    let content = recording
+        .regions
+        .iter()
+        .find(|region| region.group == Group::Content)
+        .unwrap()
+        .clone();
     let centre = content.area.on_screen(0.0).centre();
-    recording.regions.push(Region { group: Group::Window, from_ms: Some(1000.0), until_ms: Some(29_000.0), ..content });
+    recording.regions.push(Region {
+        group: Group::Window,
+        from_ms: Some(1000.0),
+        until_ms: Some(29_000.0),
+        ..content
+    });
     for t_ms in (5..145).map(|key| 200.1 * f64::from(key)) {
         recording.keys.push(t_ms);
         recording.caret.push((t_ms, Some(centre.x), Some(centre.y)));
     }
     for method in Method::ALL {
-        let (_, shares) = shipped(method).whole_task(&Features::new(&recording)).unwrap();
-        assert!(shares[Group::Window as usize] > 2.0 * shares[Group::Content as usize], "{method}: {shares:?}");
+        let (_, shares) = shipped(method)
+            .whole_task(&Features::new(&recording))
+            .unwrap();
+        assert!(
+            shares[Group::Window as usize] > 2.0 * shares[Group::Content as usize],
+            "{method}: {shares:?}"
+        );
     }
 }
 
@@ -156,26 +257,43 @@ fn odd_people(folder: &Path, people: std::ops::Range<u64>) {
         let empty = Recording::new(
             format!("r{person}"),
             format!("p{person}"),
-            Screen { width: 400.0, height: 300.0, px_per_degree: 20.0 },
+            Screen {
+                width: 400.0,
+                height: 300.0,
+                px_per_degree: 20.0,
+            },
         );
-        let mut recording = Recording { duration_ms: 30_000.0, simulated: true, ..empty };
+        let mut recording = Recording {
+            duration_ms: 30_000.0,
+            simulated: true,
+            ..empty
+        };
         for t_ms in (0..60).map(|step| f64::from(step) * 499.0 + person as f64) {
             let x = rng.random_range(60.0..380.0);
             let y = rng.random_range(20.0..280.0);
             recording.mouse.push((t_ms, x, y));
             recording.fixations.push((t_ms, 400.0, x - 40.0, y));
         }
-        std::fs::write(folder.join(format!("{person}.json")), json!(recording).to_string()).unwrap();
+        std::fs::write(
+            folder.join(format!("{person}.json")),
+            json!(recording).to_string(),
+        )
+        .unwrap();
     }
 }
 
 fn evaluate(folder: &Path, line: &str) -> (Value, String) {
     let (report, messages) = tapsight(folder, &format!("evaluate attention --json {line}")).both();
-    (serde_json::from_str::<Value>(&report).unwrap()["by_source"].take(), messages)
+    (
+        serde_json::from_str::<Value>(&report).unwrap()["by_source"].take(),
+        messages,
+    )
 }
 
 fn nss(source: &Value, mode: &str, predictor: &str) -> f64 {
-    source["modes"][mode][predictor]["nss"]["value"].as_f64().unwrap()
+    source["modes"][mode][predictor]["nss"]["value"]
+        .as_f64()
+        .unwrap()
 }
 
 #[test]
@@ -188,16 +306,20 @@ fn either_method_trains_from_scratch_or_from_the_shipped_model() {
     for (from, out) in [("", "scratch"), ("--from shipped", "tuned")] {
         for method in ["paper", "mixture"] {
             assert!(
-                tapsight(folder.path(), &format!("train attention some --method {method} {from} --out {out}"))
-                    .ok()
-                    .contains("3 simulated people")
+                tapsight(
+                    folder.path(),
+                    &format!("train attention some --method {method} {from} --out {out}")
+                )
+                .ok()
+                .contains("3 simulated people")
             );
             let written = tapsight(
                 folder.path(),
                 &format!("predict attention others/20.json --mode static --model {out} --out maps"),
             )
             .ok();
-            let map: ArrayD<f32> = ndarray_npy::read_npy(folder.path().join(written.trim())).unwrap();
+            let map: ArrayD<f32> =
+                ndarray_npy::read_npy(folder.path().join(written.trim())).unwrap();
             assert_eq!(
                 (map.sum() - 1.0).abs() < 1e-3,
                 method == "mixture",
@@ -205,38 +327,64 @@ fn either_method_trains_from_scratch_or_from_the_shipped_model() {
             );
         }
         let (after, _) = evaluate(folder.path(), &format!("others --model {out}"));
-        let [before, after] =
-            [&before, &after].map(|report| ["mixture", "paper"].map(|method| nss(&report["others"], "online", method)));
+        let [before, after] = [&before, &after].map(|report| {
+            ["mixture", "paper"].map(|method| nss(&report["others"], "online", method))
+        });
         assert!(
             after[0] > 3.0 * before[0] && after[0] > 3.0 * after[1] && after[1] > 0.5,
             "{out}: {before:?} {after:?}"
         );
     }
-    assert!(evaluate(folder.path(), "some --model tuned --method paper").1.contains("trained on 12 of these people"));
+    assert!(
+        evaluate(folder.path(), "some --model tuned --method paper")
+            .1
+            .contains("trained on 12 of these people")
+    );
     let text = tapsight(folder.path(), "evaluate attention others").ok();
     assert!(
-        ["AUC-Borji", "true map", "Next fixation", "Error in normalised time", "lag behind", "no measure of accuracy"]
-            .iter()
-            .all(|part| text.contains(part)),
+        [
+            "AUC-Borji",
+            "true map",
+            "Next fixation",
+            "Error in normalised time",
+            "lag behind",
+            "no measure of accuracy"
+        ]
+        .iter()
+        .all(|part| text.contains(part)),
         "{text}"
     );
 
-    std::fs::write(folder.path().join("blind.json"), made_up_recording().to_string()).unwrap();
-    assert!(tapsight(folder.path(), "train attention blind.json --out x").fails().contains("tapsight session attach"));
+    std::fs::write(
+        folder.path().join("blind.json"),
+        made_up_recording().to_string(),
+    )
+    .unwrap();
+    assert!(
+        tapsight(folder.path(), "train attention blind.json --out x")
+            .fails()
+            .contains("tapsight session attach")
+    );
 }
 
 #[test]
 #[ignore = "needs the reference data"]
 fn reference_people_look_at_the_pointer_when_the_model_says_so() {
     let mut model = shipped(Method::Mixture);
-    // By whether the model's peak is near the pointer: how many fixations are, and how many there are.
+    // By whether the model's peak is near the pointer: how many fixations are, and how many there
+    // are.
     let mut counts = [[0.0; 2]; 2];
     for file in std::fs::read_dir(reference("attention/pointing/test")).unwrap() {
         let recording = Recording::read(&std::fs::read(file.unwrap().path()).unwrap()).unwrap();
         let features = Features::new(&recording);
         for &(t_ms, _, x, y) in recording.fixations.iter().step_by(3) {
-            let Some(pointer) = recording.mouse_at(t_ms) else { continue };
-            let peak = guesses(model.map_at(&features, Mode::Online, t_ms).unwrap().view(), features.grid)[0];
+            let Some(pointer) = recording.mouse_at(t_ms) else {
+                continue;
+            };
+            let peak = guesses(
+                model.map_at(&features, Mode::Online, t_ms).unwrap().view(),
+                features.grid,
+            )[0];
             let [near, all] = &mut counts[usize::from(is_near(peak, pointer, features.grid))];
             *near += f64::from(is_near(Point { x, y }, pointer, features.grid));
             *all += 1.0;
@@ -244,9 +392,13 @@ fn reference_people_look_at_the_pointer_when_the_model_says_so() {
     }
     let [otherwise, when_it_says_so] = counts.map(|[near, all]| near / all);
     println!(
-        "gaze is near the pointer {when_it_says_so:.2} of the time when the peak is, else {otherwise:.2}: {counts:?}"
+        "gaze is near the pointer {when_it_says_so:.2} of the time when the peak is, else \
+         {otherwise:.2}: {counts:?}"
     );
-    assert!(counts[1][1] > 50.0 && when_it_says_so > 2.0 * otherwise, "{counts:?}");
+    assert!(
+        counts[1][1] > 50.0 && when_it_says_so > 2.0 * otherwise,
+        "{counts:?}"
+    );
 }
 
 #[test]
@@ -262,13 +414,19 @@ fn reference_people_left_out_get_twice_the_papers_online_nss_from_the_mixture() 
             online >= 2.0 * paper && (paper / papers_reference - 1.0).abs() < 0.25,
             "{set}: {online} against {paper}"
         );
-        assert!(source["modes"]["online"]["nss_gain_over"]["input_alone"]["low"].as_f64() > Some(0.0), "{set}");
+        assert!(
+            source["modes"]["online"]["nss_gain_over"]["input_alone"]["low"].as_f64() > Some(0.0),
+            "{set}"
+        );
         assert!(
             nss(source, "offline", "mixture") >= online
                 && nss(source, "static", "mixture") > nss(source, "static", "paper"),
             "{set}"
         );
-        assert!(nss(source, "layout", "mixture") > nss(source, "layout", "equal_boxes"), "{set}");
+        assert!(
+            nss(source, "layout", "mixture") > nss(source, "layout", "equal_boxes"),
+            "{set}"
+        );
     }
 }
 
@@ -279,23 +437,42 @@ fn benchmark_an_online_frame_through_an_hour() {
         let mut model = shipped(method);
         let mut recording = editor(Application::Blog, 1);
         for minute in 1..=60u32 {
-            for t_ms in (0..7200).map(|sample| (f64::from(minute - 1) + f64::from(sample) / 7200.0) * 60_000.0) {
-                recording.mouse.push((t_ms, (t_ms % 1400.0) as f32, (t_ms % 890.0) as f32));
+            for t_ms in (0..7200)
+                .map(|sample| (f64::from(minute - 1) + f64::from(sample) / 7200.0) * 60_000.0)
+            {
+                recording
+                    .mouse
+                    .push((t_ms, (t_ms % 1400.0) as f32, (t_ms % 890.0) as f32));
                 if recording.mouse.len() % 24 == 0 {
                     recording.keys.push(t_ms);
-                    recording.caret.push((t_ms, Some((t_ms % 700.0) as f32), Some(400.0)));
+                    recording
+                        .caret
+                        .push((t_ms, Some((t_ms % 700.0) as f32), Some(400.0)));
                 }
             }
-            recording.focus.extend(
-                (0..6).map(|step| (f64::from(minute * 6 + step - 6) * 10_000.0, Some(Group::ALL[step as usize]))),
-            );
-            let mut frame =
-                || model.map_at(&Features::new(&recording), Mode::Online, f64::from(minute) * 60_000.0).unwrap();
+            recording.focus.extend((0..6).map(|step| {
+                (
+                    f64::from(minute * 6 + step - 6) * 10_000.0,
+                    Some(Group::ALL[step as usize]),
+                )
+            }));
+            let mut frame = || {
+                model
+                    .map_at(
+                        &Features::new(&recording),
+                        Mode::Online,
+                        f64::from(minute) * 60_000.0,
+                    )
+                    .unwrap()
+            };
             assert_eq!(frame().dim(), (113, 180));
             if minute == 1 || minute == 60 {
                 let began = Instant::now();
                 (0..1000).for_each(|_| drop(frame()));
-                println!("{method}, an online frame at minute {minute}: {:.2} ms", began.elapsed().as_secs_f64());
+                println!(
+                    "{method}, an online frame at minute {minute}: {:.2} ms",
+                    began.elapsed().as_secs_f64()
+                );
             }
         }
     }
@@ -308,9 +485,15 @@ fn benchmark_reference_data_trains_both_attention_methods() {
     let out = tempfile::tempdir().unwrap();
     for method in Method::ALL {
         let began = Instant::now();
-        let mut command = tapsight(out.path(), &format!("train attention --method {method} --out model"));
+        let mut command = tapsight(
+            out.path(),
+            &format!("train attention --method {method} --out model"),
+        );
         command.arg(&data);
         let (_, peak_mb) = with_peak_memory(command);
-        println!("training {method} on all reference data: {:.0} s, {peak_mb} MB", began.elapsed().as_secs_f64());
+        println!(
+            "training {method} on all reference data: {:.0} s, {peak_mb} MB",
+            began.elapsed().as_secs_f64()
+        );
     }
 }

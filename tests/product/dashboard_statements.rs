@@ -8,7 +8,12 @@ use crate::support::studio::dashboard;
 use crate::support::*;
 
 async fn has_source(browser: &Browser, text: &str) {
-    browser.wait(&format!("$('[data-source]')?.value == {}", serde_json::json!(text))).await;
+    browser
+        .wait(&format!(
+            "$('[data-source]')?.value == {}",
+            serde_json::json!(text)
+        ))
+        .await;
 }
 
 #[tokio::test]
@@ -22,14 +27,23 @@ async fn a_full_study_says_so_and_a_double_click_on_close_leaves_it_closed() {
     browser.press_at(close).await;
     pause(200).await;
     browser.press_at(close).await;
-    browser.wait("$('[data-action=open-or-close]:enabled')").await;
+    browser
+        .wait("$('[data-action=open-or-close]:enabled')")
+        .await;
     assert!(server.command("study list").ok().contains("\ns,closed,"));
 
     browser.go(&format!("{}/studio/studies", server.url)).await;
     browser.press("[href$=new]").await;
-    browser.fill("[data-source]", &format!("# Again.\n{}", read(server.path().join("study.toml")))).await;
+    browser
+        .fill(
+            "[data-source]",
+            &format!("# Again.\n{}", read(server.path().join("study.toml"))),
+        )
+        .await;
     browser.act_on("save-study").await;
-    browser.says(".fault", "exists already, and is closed").await;
+    browser
+        .says(".fault", "exists already, and is closed")
+        .await;
 }
 
 #[tokio::test]
@@ -38,23 +52,58 @@ async fn a_failed_request_leaves_no_participants_figures_under_another_name() {
     Page::new(&server.url, "s").await.complete().await;
     let proxy = Proxy::start(&server.url).await;
     let browser = Browser::desktop().await;
-    browser.go(&format!("{}/studio/studies?study=s&view=figures#token={TOKEN}", proxy.url)).await;
+    browser
+        .go(&format!(
+            "{}/studio/studies?study=s&view=figures#token={TOKEN}",
+            proxy.url
+        ))
+        .await;
     browser.charts_painted(3).await;
-    proxy.rule(|path, _, _| if path.ends_with("/figures") { Fault::DropRequest } else { Fault::None });
+    proxy.rule(|path, _, _| {
+        if path.ends_with("/figures") {
+            Fault::DropRequest
+        } else {
+            Fault::None
+        }
+    });
     browser.choose("rehearsal").await;
-    until("the failure", async || proxy.exchanges().into_iter().find(|it| it.fault == Fault::DropRequest)).await;
+    until("the failure", async || {
+        proxy
+            .exchanges()
+            .into_iter()
+            .find(|it| it.fault == Fault::DropRequest)
+    })
+    .await;
     browser.screenshot("dashboard-figures-failed").await;
-    assert!(browser.eval::<bool>("!$('canvas.chart') && !$('[data-people]').innerText").await);
+    assert!(
+        browser
+            .eval::<bool>("!$('canvas.chart') && !$('[data-people]').innerText")
+            .await
+    );
 }
 
 #[tokio::test]
 async fn the_list_shows_participants_alone_finds_a_code_and_keeps_its_filter() {
     let server = Server::with_study(SHORT_MENU).await;
-    server.command(&format!("simulate s --url {} --participants 2", server.url)).ok();
-    Page::of(&server.url, "s", "P01", PHONE).await.complete().await;
-    let code = Page::of(&server.url, "s", "P02", PHONE).await.complete().await.code.unwrap();
+    server
+        .command(&format!("simulate s --url {} --participants 2", server.url))
+        .ok();
+    Page::of(&server.url, "s", "P01", PHONE)
+        .await
+        .complete()
+        .await;
+    let code = Page::of(&server.url, "s", "P02", PHONE)
+        .await
+        .complete()
+        .await
+        .code
+        .unwrap();
     let browser = dashboard(&server, "?study=s&view=sessions").await;
-    let shows = async |count: usize| browser.wait(&format!("$$('[data-session]').length == {count}")).await;
+    let shows = async |count: usize| {
+        browser
+            .wait(&format!("$$('[data-session]').length == {count}"))
+            .await
+    };
     shows(4).await;
     browser.choose("participants").await;
     shows(2).await;
@@ -65,7 +114,11 @@ async fn the_list_shows_participants_alone_finds_a_code_and_keeps_its_filter() {
     browser.client.back().await.unwrap();
     browser.says("[data-session]", &code).await;
     shows(1).await;
-    assert!(browser.eval::<bool>("$('[data-choice=participants] input').checked").await);
+    assert!(
+        browser
+            .eval::<bool>("$('[data-choice=participants] input').checked")
+            .await
+    );
     browser.screenshot("dashboard-sessions-found").await;
 }
 

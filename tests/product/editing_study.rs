@@ -17,13 +17,21 @@ use crate::support::*;
 async fn a_finished_task_has_the_right_pointer_path_caret_and_boxes() {
     let (server, desktop) = in_editor(&one_task("blog")).await;
     let groups = desktop.groups().await;
-    let path: [Point; 4] = [[30.0, 40.0], [400.0, 333.0], [1001.0, 612.0], [1400.0, 880.0]].map(Point::from);
+    let path: [Point; 4] = [
+        [30.0, 40.0],
+        [400.0, 333.0],
+        [1001.0, 612.0],
+        [1400.0, 880.0],
+    ]
+    .map(Point::from);
     for at in path {
         desktop.move_to(at).await;
     }
     let click = desktop.area(CONTENT).await.centre();
     desktop.press_at(click).await;
-    desktop.keys(&format!("Zebra quartz{}jumps", Key::Enter)).await;
+    desktop
+        .keys(&format!("Zebra quartz{}jumps", Key::Enter))
+        .await;
     let end: ScreenBox = desktop.eval("box(getSelection().getRangeAt(0))").await;
     desktop.press_named("Insert a link").await;
     let dialog = desktop.area("[data-group=G8]").await;
@@ -39,26 +47,58 @@ async fn a_finished_task_has_the_right_pointer_path_caret_and_boxes() {
 
     let export = desktop.hand_in(&server).await;
     let recording = &export.recordings()[0];
-    let mouse: Vec<Point> = recording.mouse.iter().map(|&(_, x, y)| Point { x, y }).collect();
+    let mouse: Vec<Point> = recording
+        .mouse
+        .iter()
+        .map(|&(_, x, y)| Point { x, y })
+        .collect();
     assert!(mouse.windows(4).any(|part| part == path), "{mouse:?}");
-    assert_eq!((recording.clicks.len(), recording.keys.len()), (5, 18 + 14 + 1));
-    assert_eq!((recording.clicks[0].1, recording.clicks[0].2), (click.x.floor(), click.y.floor()));
-    assert_eq!((recording.screen.width, recording.screen.height, recording.simulated), (1440.0, 900.0, false));
+    assert_eq!(
+        (recording.clicks.len(), recording.keys.len()),
+        (5, 18 + 14 + 1)
+    );
+    assert_eq!(
+        (recording.clicks[0].1, recording.clicks[0].2),
+        (click.x.floor(), click.y.floor())
+    );
+    assert_eq!(
+        (
+            recording.screen.width,
+            recording.screen.height,
+            recording.simulated
+        ),
+        (1440.0, 900.0, false)
+    );
 
     let caret = recording.caret_at(recording.clicks[1].0).unwrap();
-    assert!((caret.x - end.x).abs() <= 8.0 && (caret.y - end.centre().y).abs() <= 1.0, "{caret:?} {end:?}");
     assert!(
-        recording.caret.iter().all(|sample| sample.1.is_none_or(|x| x % 16.0 == 0.0))
+        (caret.x - end.x).abs() <= 8.0 && (caret.y - end.centre().y).abs() <= 1.0,
+        "{caret:?} {end:?}"
+    );
+    assert!(
+        recording
+            .caret
+            .iter()
+            .all(|sample| sample.1.is_none_or(|x| x % 16.0 == 0.0))
             && recording.caret_at(0.0).is_none()
     );
     assert!(dialog.contains(recording.caret_at(recording.keys[31]).unwrap()));
 
-    let at_start: Vec<(String, ScreenBox)> =
-        recording.boxes_at(0.0).map(|(group, area)| (group.to_string(), area)).collect();
+    let at_start: Vec<(String, ScreenBox)> = recording
+        .boxes_at(0.0)
+        .map(|(group, area)| (group.to_string(), area))
+        .collect();
     assert_eq!(at_start, groups);
-    let passing: Vec<_> = recording.regions.iter().filter(|region| region.from_ms.is_some()).collect();
+    let passing: Vec<_> = recording
+        .regions
+        .iter()
+        .filter(|region| region.from_ms.is_some())
+        .collect();
     assert_eq!(
-        passing.iter().map(|it| (it.group, it.area.on_screen(0.0))).collect::<Vec<_>>(),
+        passing
+            .iter()
+            .map(|it| (it.group, it.area.on_screen(0.0)))
+            .collect::<Vec<_>>(),
         [(Group::Window, dialog), (Group::Formatting, options)]
     );
     assert!(
@@ -67,18 +107,48 @@ async fn a_finished_task_has_the_right_pointer_path_caret_and_boxes() {
             && !passing[0].shown_at(recording.clicks[2].0)
     );
     assert!(passing[1].until_ms.is_some() && dialog.centre() == [720.0, 450.0].into());
-    let focus: Vec<_> = recording.focus.iter().filter_map(|sample| sample.1).map(Group::name).collect();
+    let focus: Vec<_> = recording
+        .focus
+        .iter()
+        .filter_map(|sample| sample.1)
+        .map(Group::name)
+        .collect();
     assert_eq!(focus, ["G2", "G3", "G8", "G2", "G3", "G5"]);
 
-    let keys: HashSet<String> =
-        export.events_of("key_down").iter().map(|event| event["key"].as_str().unwrap().into()).collect();
-    assert!(keys.is_subset(&["character", "modifier", "Enter", "Escape"].map(String::from).into()), "{keys:?}");
+    let keys: HashSet<String> = export
+        .events_of("key_down")
+        .iter()
+        .map(|event| event["key"].as_str().unwrap().into())
+        .collect();
+    assert!(
+        keys.is_subset(
+            &["character", "modifier", "Enter", "Escape"]
+                .map(String::from)
+                .into()
+        ),
+        "{keys:?}"
+    );
     assert!(
         !any_file_holds(server.path(), "quartz")
-            && !desktop.eval::<String>("JSON.stringify(localStorage)").await.contains("quartz")
+            && !desktop
+                .eval::<String>("JSON.stringify(localStorage)")
+                .await
+                .contains("quartz")
     );
-    let actions: Vec<_> = export.events_of("action").iter().map(|event| event["name"].clone()).collect();
-    assert_eq!(actions, ["open link-dialog", "close link-dialog", "open font", "close font"]);
+    let actions: Vec<_> = export
+        .events_of("action")
+        .iter()
+        .map(|event| event["name"].clone())
+        .collect();
+    assert_eq!(
+        actions,
+        [
+            "open link-dialog",
+            "close link-dialog",
+            "open font",
+            "close font"
+        ]
+    );
     assert!(
         export.events_of("page_load")[0]["wall_ms"].as_f64() > Some(1.7e12)
             && export.events_of("viewport")[0]["pixel_ratio"] == 1.0
@@ -88,10 +158,12 @@ async fn a_finished_task_has_the_right_pointer_path_caret_and_boxes() {
 #[tokio::test]
 async fn no_group_of_the_thirty_layouts_overlaps_another_or_leaves_the_screen() {
     let (server, desktop) =
-        in_editor("kind = 'editing'\nrounds = 1\ntasks_per_round = [30]\ncalibration = false").await;
+        in_editor("kind = 'editing'\nrounds = 1\ntasks_per_round = [30]\ncalibration = false")
+            .await;
     let spilling = "$$('[data-group] :is(button, img, [data-field], span)').filter(part => { \
-        const [x, y, w, h] = box(part), [gx, gy, gw, gh] = box(part.closest('[data-group]')); \
-        return x < gx || y < gy || x + w > gx + gw + 0.5 || y + h > gy + gh + 0.5 }).map(part => part.outerHTML)";
+                    const [x, y, w, h] = box(part), [gx, gy, gw, gh] = \
+                    box(part.closest('[data-group]')); return x < gx || y < gy || x + w > gx + gw \
+                    + 0.5 || y + h > gy + gh + 0.5 }).map(part => part.outerHTML)";
     let mut shown = Vec::new();
     for task in 1..=30 {
         assert_eq!(desktop.read_on().await, "editor");
@@ -99,22 +171,39 @@ async fn no_group_of_the_thirty_layouts_overlaps_another_or_leaves_the_screen() 
         desktop.press_at([2.0, 2.0].into()).await;
         for (width, height) in [(1920, 1200), (1920, 1080), (1366, 768), (1280, 720)] {
             desktop.resize(width, height).await;
-            desktop.wait(&format!("box($('.editor')).join() == '0,0,{width},{height}'")).await;
+            desktop
+                .wait(&format!(
+                    "box($('.editor')).join() == '0,0,{width},{height}'"
+                ))
+                .await;
             let groups = desktop.groups().await;
             let screen = ScreenBox::between(0.0, 0.0, width as f32, height as f32);
             for (index, (name, area)) in groups.iter().enumerate() {
-                assert_eq!(area.intersection(screen), Some(*area), "{name} in task {task}");
+                assert_eq!(
+                    area.intersection(screen),
+                    Some(*area),
+                    "{name} in task {task}"
+                );
                 assert!(
-                    groups[..index].iter().all(|(_, other)| other.intersection(*area).is_none()),
+                    groups[..index]
+                        .iter()
+                        .all(|(_, other)| other.intersection(*area).is_none()),
                     "{name} in task {task}"
                 );
             }
             assert_eq!(desktop.eval::<Vec<String>>(spilling).await, [""; 0]);
         }
-        let unnamed =
-            "$$('button, [role=textbox], [data-group]').filter(it => !it.ariaLabel && !it.innerText.trim()).length";
+        let unnamed = "$$('button, [role=textbox], [data-group]').filter(it => !it.ariaLabel && \
+                       !it.innerText.trim()).length";
         assert_eq!(desktop.eval::<usize>(unnamed).await, 0);
-        shown.push(desktop.groups().await.into_iter().map(|group| group.0).collect::<HashSet<_>>());
+        shown.push(
+            desktop
+                .groups()
+                .await
+                .into_iter()
+                .map(|group| group.0)
+                .collect::<HashSet<_>>(),
+        );
         desktop.screenshot(&format!("layout-{task:02}")).await;
         desktop.leave_by("[data-action=finish]").await;
     }
@@ -122,7 +211,10 @@ async fn no_group_of_the_thirty_layouts_overlaps_another_or_leaves_the_screen() 
     desktop.assert_no_errors().await;
     let export = server.export("s");
     let tasks = export.table("tasks");
-    assert_eq!(HashSet::<&str>::from_iter(column(&tasks, "layout")).len(), 30);
+    assert_eq!(
+        HashSet::<&str>::from_iter(column(&tasks, "layout")).len(),
+        30
+    );
     for ((task, shown), recording) in tasks.iter().zip(shown).zip(export.recordings()) {
         let groups = task["application"]
             .parse::<Application>()
@@ -132,7 +224,11 @@ async fn no_group_of_the_thirty_layouts_overlaps_another_or_leaves_the_screen() 
             .filter(|&&group| group != Group::Window);
         assert_eq!(shown, groups.map(Group::to_string).collect());
         assert!(
-            has_flag(task, "resized") && recording.regions.iter().any(|region| region.until_ms.is_some()),
+            has_flag(task, "resized")
+                && recording
+                    .regions
+                    .iter()
+                    .any(|region| region.until_ms.is_some()),
             "a box that moves is logged"
         );
     }
@@ -158,24 +254,39 @@ async fn every_format_works_and_can_be_undone() {
         desktop.keys_with(Some(Key::Control), "a").await;
         desktop.press_named(control).await;
         if option > 0 {
-            desktop.press(&format!("[role=option]:nth-child({option})")).await;
+            desktop
+                .press(&format!("[role=option]:nth-child({option})"))
+                .await;
         }
-        assert!(desktop.markup().await.contains(markup), "{control}: {}", desktop.markup().await);
+        assert!(
+            desktop.markup().await.contains(markup),
+            "{control}: {}",
+            desktop.markup().await
+        );
         desktop.press_named("Undo").await;
         assert_eq!(desktop.markup().await, "word", "{control}");
     }
     desktop.keys_with(Some(Key::Control), "ab").await;
-    desktop.wait("$('[aria-label=Bold]').ariaPressed == 'true'").await;
+    desktop
+        .wait("$('[aria-label=Bold]').ariaPressed == 'true'")
+        .await;
     desktop.keys_with(Some(Key::Control), "z").await;
     assert_eq!(desktop.markup().await, "word");
 
     desktop.keys(&Key::End).await;
     desktop.press_named("Insert a link").await;
-    desktop.wait("document.activeElement.dataset.field == 'address'").await;
-    desktop.keys(&format!("javascript:x{}<i>here{}", Key::Tab, Key::Enter)).await;
+    desktop
+        .wait("document.activeElement.dataset.field == 'address'")
+        .await;
+    desktop
+        .keys(&format!("javascript:x{}<i>here{}", Key::Tab, Key::Enter))
+        .await;
     desktop.wait(&format!("$('{CONTENT} a')")).await;
     assert!(
-        desktop.markup().await.starts_with("word<a href=\"https://javascript:x\">&lt;i&gt;here</a>"),
+        desktop
+            .markup()
+            .await
+            .starts_with("word<a href=\"https://javascript:x\">&lt;i&gt;here</a>"),
         "{}",
         desktop.markup().await
     );
@@ -183,7 +294,9 @@ async fn every_format_works_and_can_be_undone() {
     desktop.press(".gallery button:nth-child(2)").await;
     desktop.screenshot("editor-picture-dialog").await;
     desktop.press("[data-action=confirm]").await;
-    desktop.wait(&format!("$('{CONTENT} img')?.naturalWidth")).await;
+    desktop
+        .wait(&format!("$('{CONTENT} img')?.naturalWidth"))
+        .await;
     desktop.screenshot("editor-in-use").await;
     desktop.hand_in(&server).await;
 }
@@ -193,7 +306,10 @@ async fn a_task_can_be_done_by_keyboard_alone() {
     let (server, desktop) = in_editor(&format!("{}keep_text = true", one_task("blog"))).await;
     let tab_to = async |selector: &str| {
         for _ in 0..60 {
-            if desktop.eval(&format!("document.activeElement == $(\"{selector}\")")).await {
+            if desktop
+                .eval(&format!("document.activeElement == $(\"{selector}\")"))
+                .await
+            {
                 return;
             }
             desktop.keys(&Key::Tab).await;
@@ -206,47 +322,89 @@ async fn a_task_can_be_done_by_keyboard_alone() {
     tab_to("[aria-label=Size]").await;
     desktop.keys(&Key::Enter).await;
     desktop.wait("$('[role=listbox]')").await;
-    desktop.keys(&format!("{0}{0}{1}", Key::Down, Key::Enter)).await;
+    desktop
+        .keys(&format!("{0}{0}{1}", Key::Down, Key::Enter))
+        .await;
     assert_eq!(desktop.markup().await, "<font size=\"2\">Body</font>");
     tab_to("[data-action=finish]").await;
     desktop.keys(&Key::Enter).await;
     desktop.finish().await;
     let text = &server.export("s").table("tasks")[0]["text"];
-    assert!(text.contains("title: Head|") && text.contains("content: Body"), "{text}");
+    assert!(
+        text.contains("title: Head|") && text.contains("content: Body"),
+        "{text}"
+    );
 
     desktop.go(&server.link("s?participant=next")).await;
     assert!(
-        desktop.text(".callout").await.contains("is recorded and stored"),
+        desktop
+            .text(".callout")
+            .await
+            .contains("is recorded and stored"),
         "the consent page says that text is kept"
     );
 }
 
 #[tokio::test]
 async fn the_procedure_has_hints_timed_breaks_full_screen_and_a_rating() {
-    let server = Server::with_study("kind = 'editing'\nrounds = 2\ntasks_per_round = [1]\nbreak_seconds = 3").await;
+    let server = Server::with_study(
+        "kind = 'editing'\nrounds = 2\ntasks_per_round = [1]\nbreak_seconds = 3",
+    )
+    .await;
     let desktop = Browser::desktop().await;
     desktop.go(&server.link("s")).await;
-    let screens = ["consent", "instructions", "break", "hint", "editor", "break", "hint", "editor", "questions"];
+    let screens = [
+        "consent",
+        "instructions",
+        "break",
+        "hint",
+        "editor",
+        "break",
+        "hint",
+        "editor",
+        "questions",
+    ];
     for (index, screen) in screens.into_iter().enumerate() {
         assert_eq!(desktop.screen().await, screen);
         match (index, screen) {
             (5, _) => assert!(
-                desktop.eval::<bool>(&format!("$('{CONTINUE}').disabled")).await
+                desktop
+                    .eval::<bool>(&format!("$('{CONTINUE}').disabled"))
+                    .await
                     && desktop.text("main").await.contains("calibrate")
             ),
-            (_, "hint") => assert!(desktop.text("main").await.contains("at most five sentences")),
-            (_, "editor") => desktop
-                .wait("document.fullscreenElement && getComputedStyle($('.editor')).backgroundColor == 'rgb(0, 0, 0)'")
-                .await,
+            (_, "hint") => assert!(
+                desktop
+                    .text("main")
+                    .await
+                    .contains("at most five sentences")
+            ),
+            (_, "editor") => {
+                desktop
+                    .wait(
+                        "document.fullscreenElement && \
+                         getComputedStyle($('.editor')).backgroundColor == 'rgb(0, 0, 0)'",
+                    )
+                    .await
+            }
             (_, "questions") => drop(desktop.press("label:nth-child(4)").await),
             _ => {}
         }
-        desktop.screenshot(&format!("editing-{index}-{screen}")).await;
-        desktop.wait(&format!("$('{CONTINUE}:enabled, [data-action=finish]')")).await;
-        desktop.leave_by(&format!("{CONTINUE}, [data-action=finish]")).await;
+        desktop
+            .screenshot(&format!("editing-{index}-{screen}"))
+            .await;
+        desktop
+            .wait(&format!("$('{CONTINUE}:enabled, [data-action=finish]')"))
+            .await;
+        desktop
+            .leave_by(&format!("{CONTINUE}, [data-action=finish]"))
+            .await;
     }
     desktop.wait_for("done").await;
     let export = server.export("s");
     assert_eq!(column(&export.table("tasks"), "round"), ["1", "2"]);
-    assert_eq!(["question", "answer"].map(|name| export.table("answers")[0][name].clone()), ["realism", "4"]);
+    assert_eq!(
+        ["question", "answer"].map(|name| export.table("answers")[0][name].clone()),
+        ["realism", "4"]
+    );
 }

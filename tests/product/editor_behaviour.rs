@@ -17,7 +17,11 @@ async fn the_toolbar_keeps_the_caret_the_focus_and_the_text() {
     let (_server, desktop) = in_editor(&one_task("email")).await;
     desktop.press(CONTENT).await;
     desktop.keys("one").await;
-    for (button, word) in [("Bulleted list", " two"), ("Numbered list", " three"), ("Numbered list", " four ")] {
+    for (button, word) in [
+        ("Bulleted list", " two"),
+        ("Numbered list", " three"),
+        ("Numbered list", " four "),
+    ] {
         desktop.press_named(button).await;
         desktop.keys(word).await;
     }
@@ -26,14 +30,21 @@ async fn the_toolbar_keeps_the_caret_the_focus_and_the_text() {
     desktop.keys("five").await;
     desktop.act_on("confirm").await;
     desktop.says(CONTENT, "five").await;
-    assert_eq!(Vec::from_iter(desktop.text(CONTENT).await.split_whitespace()), ["one", "two", "three", "four", "five"]);
+    assert_eq!(
+        Vec::from_iter(desktop.text(CONTENT).await.split_whitespace()),
+        ["one", "two", "three", "four", "five"]
+    );
 
     desktop.press_named("Insert a picture").await;
     desktop.act_on("confirm").await;
     desktop.area(&format!("{CONTENT} img")).await;
     desktop.press_named("Bulleted list").await;
     desktop.keys("six").await;
-    assert!(desktop.markup().await.contains("\">six"), "{}", desktop.markup().await);
+    assert!(
+        desktop.markup().await.contains("\">six"),
+        "{}",
+        desktop.markup().await
+    );
 
     desktop.press(".dropdown .select").await;
     desktop.area("[role=listbox]").await;
@@ -72,7 +83,9 @@ async fn a_reload_keeps_the_audience_and_a_message_over_the_limit_is_not_posted(
     desktop.press_named("Audience").await;
     desktop.press("[role=option]:last-child").await;
     desktop.press(CONTENT).await;
-    desktop.devtools("Input.insertText", json!({ "text": "x".repeat(279) })).await;
+    desktop
+        .devtools("Input.insertText", json!({ "text": "x".repeat(279) }))
+        .await;
     desktop.keys(&format!("{}x", Key::Enter)).await;
     reload(&desktop).await;
     desktop.says("[aria-label=Audience]", "Close friends").await;
@@ -83,11 +96,21 @@ async fn a_reload_keeps_the_audience_and_a_message_over_the_limit_is_not_posted(
 
     desktop.press(CONTENT).await;
     desktop.keys(&Key::Backspace).await;
-    assert!(desktop.hand_in(&server).await.table("tasks").iter().all(|task| !has_flag(task, "empty")));
+    assert!(
+        desktop
+            .hand_in(&server)
+            .await
+            .table("tasks")
+            .iter()
+            .all(|task| !has_flag(task, "empty"))
+    );
 }
 
 #[tokio::test]
 async fn a_task_finished_with_nothing_written_is_flagged() {
     let (server, desktop) = in_editor(&one_task("email")).await;
-    assert!(has_flag(&desktop.hand_in(&server).await.table("tasks")[0], "empty"));
+    assert!(has_flag(
+        &desktop.hand_in(&server).await.table("tasks")[0],
+        "empty"
+    ));
 }

@@ -1,4 +1,5 @@
-//! Both studies and the studio in the other two engines. Their drivers have no touch, so the menu is done by mouse.
+//! Both studies and the studio in the other two engines. Their drivers have no touch, so the menu
+//! is done by mouse.
 
 use crate::support::browser::{Browser, Engine};
 use crate::support::editor::one_task;
@@ -15,7 +16,10 @@ async fn everything_runs(engine: Engine) {
     browser.reload().await;
     browser.finish().await;
     let rows = server.export("s").table("trials");
-    assert_eq!((column(&rows, "correct"), column(&rows, "usable")), (vec!["1"; 8], vec!["1"; 8]));
+    assert_eq!(
+        (column(&rows, "correct"), column(&rows, "usable")),
+        (vec!["1"; 8], vec!["1"; 8])
+    );
 
     server.add("e", &format!("{}full_screen = false", one_task("email")));
     browser.go(&server.link("e")).await;
@@ -24,13 +28,23 @@ async fn everything_runs(engine: Engine) {
     browser.press("[data-group=G2]").await;
     browser.press_named("Bold").await;
     browser.keys("Some words in bold").await;
-    assert!(browser.markup().await.contains("<b>Some words in bold"), "{}", browser.markup().await);
+    assert!(
+        browser.markup().await.contains("<b>Some words in bold"),
+        "{}",
+        browser.markup().await
+    );
     browser.screenshot(&format!("editor-{engine:?}")).await;
     browser.finish().await;
     let recording = &server.export("e").recordings()[0];
-    let carets: Vec<_> = recording.caret.iter().filter_map(|sample| recording.caret_at(sample.0)).collect();
+    let carets: Vec<_> = recording
+        .caret
+        .iter()
+        .filter_map(|sample| recording.caret_at(sample.0))
+        .collect();
     assert!(
-        carets.len() > 5 && carets.iter().all(|&at| content.contains(at)) && carets[0].x < content.x + 30.0,
+        carets.len() > 5
+            && carets.iter().all(|&at| content.contains(at))
+            && carets[0].x < content.x + 30.0,
         "{carets:?}"
     );
 
@@ -38,11 +52,24 @@ async fn everything_runs(engine: Engine) {
         browser.go(&format!("{}/studio/{page}", server.url)).await;
         browser.wait(READY).await;
         browser.act_on("compare").await;
-        browser.act_on(if page == "menu" { "sort" } else { "shuffle" }).await;
-        browser.wait(&format!("{READY} && $('[data-verdict]') && $$('[data-design]').length == 2")).await;
-        browser.screenshot(&format!("studio-{page}-{engine:?}")).await;
+        browser
+            .act_on(if page == "menu" { "sort" } else { "shuffle" })
+            .await;
+        browser
+            .wait(&format!(
+                "{READY} && $('[data-verdict]') && $$('[data-design]').length == 2"
+            ))
+            .await;
+        browser
+            .screenshot(&format!("studio-{page}-{engine:?}"))
+            .await;
     }
-    browser.go(&format!("{}/studio/studies?study=s&view=figures#token={TOKEN}", server.url)).await;
+    browser
+        .go(&format!(
+            "{}/studio/studies?study=s&view=figures#token={TOKEN}",
+            server.url
+        ))
+        .await;
     browser.charts_painted(3).await;
 }
 

@@ -16,8 +16,13 @@ use crate::support::*;
 /// A page whose every batch holds its participant's ID.
 async fn signed_page(server: &Server, id: &str) -> Page {
     let mut page = Page::of(&server.url, "s", id, PHONE).await;
-    for timed in page.events().filter(|timed| matches!(timed.event, Event::StartPlaced { .. })) {
-        timed.event = Event::Action { name: format!("said-by-{id}") };
+    for timed in page
+        .events()
+        .filter(|timed| matches!(timed.event, Event::StartPlaced { .. }))
+    {
+        timed.event = Event::Action {
+            name: format!("said-by-{id}"),
+        };
     }
     page
 }
@@ -39,7 +44,10 @@ async fn deleted_participants_are_gone_from_the_files_however_their_rows_lay_amo
     if server.database_url.is_some() {
         server.sql("ANALYZE").await;
     }
-    assert!(any_file_holds(&server.export("s").folder, "said-by-person-0-id"));
+    assert!(any_file_holds(
+        &server.export("s").folder,
+        "said-by-person-0-id"
+    ));
     for (id, page) in ids.iter().zip(&pages).step_by(2) {
         assert!(server.holds(&format!("said-by-{id}")).await);
         server.command(&format!("session delete s {id}")).ok();
@@ -61,33 +69,73 @@ async fn a_withdrawal_erases_the_events_from_the_store_and_from_new_backups_and_
     // The second upload is one that was under way.
     for _ in 0..2 {
         page.send(&page.batches[..4]).await.unwrap();
-        until("the erasing", async || (!server.holds("said-by-leaver").await).then_some(())).await;
+        until("the erasing", async || {
+            (!server.holds("said-by-leaver").await).then_some(())
+        })
+        .await;
     }
     std::fs::create_dir(server.path().join("backups")).unwrap();
     server.command("backup backups/new.db").ok();
-    assert!(!any_file_holds(&server.path().join("backups"), "said-by-leaver"));
-    assert_eq!(column(&server.export("s").table("participants"), "status"), ["withdrawn"]);
+    assert!(!any_file_holds(
+        &server.path().join("backups"),
+        "said-by-leaver"
+    ));
+    assert_eq!(
+        column(&server.export("s").table("participants"), "status"),
+        ["withdrawn"]
+    );
     assert_eq!(column(&server.payments("s"), "participant_id"), ["leaver"]);
 }
 
 /// So it also works on a nearly full disk. On PostgreSQL, another process does the writing.
 #[tokio::test]
 async fn on_sqlite_a_deletion_writes_in_proportion_to_the_session_and_not_to_the_store() {
-    let place = Place { folder: tempfile::tempdir().unwrap(), database_url: None };
+    let place = Place {
+        folder: tempfile::tempdir().unwrap(),
+        database_url: None,
+    };
     let mut server = Server::at(Arc::new(place));
-    server.command(&format!("simulate menu --url {} --participants 150", server.url)).ok();
-    let session = server.sessions("menu").remove(75).remove("session").unwrap();
+    server
+        .command(&format!(
+            "simulate menu --url {} --participants 150",
+            server.url
+        ))
+        .ok();
+    let session = server
+        .sessions("menu")
+        .remove(75)
+        .remove("session")
+        .unwrap();
     server.kill();
     server.sql("PRAGMA wal_checkpoint(TRUNCATE)").await;
     server.restart();
     let written = || {
         let counts = read(format!("/proc/{}/io", server.process.id()));
-        counts.lines().find_map(|line| line.strip_prefix("wchar: ")?.parse::<u64>().ok()).unwrap()
+        counts
+            .lines()
+            .find_map(|line| line.strip_prefix("wchar: ")?.parse::<u64>().ok())
+            .unwrap()
     };
     let before = written();
-    research::<()>(&server, Method::DELETE, &format!("sessions/{session}"), Value::Null).await.unwrap();
-    let store_bytes = server.path().join("tapsight-data/tapsight.db").metadata().unwrap().len();
-    assert!(written() - before < store_bytes / 8, "{} of {store_bytes} bytes", written() - before);
+    research::<()>(
+        &server,
+        Method::DELETE,
+        &format!("sessions/{session}"),
+        Value::Null,
+    )
+    .await
+    .unwrap();
+    let store_bytes = server
+        .path()
+        .join("tapsight-data/tapsight.db")
+        .metadata()
+        .unwrap()
+        .len();
+    assert!(
+        written() - before < store_bytes / 8,
+        "{} of {store_bytes} bytes",
+        written() - before
+    );
 }
 
 #[tokio::test]
@@ -95,20 +143,34 @@ async fn a_long_read_holds_up_no_upload_and_the_files_are_cleared_when_it_ends()
     let server = Server::with_study(SHORT_MENU).await;
     signed_page(&server, "leaver").await.complete().await;
     let mut reader = server.connect().await;
-    let begin = if server.database_url.is_some() { "BEGIN ISOLATION LEVEL REPEATABLE READ" } else { "BEGIN" };
+    let begin = if server.database_url.is_some() {
+        "BEGIN ISOLATION LEVEL REPEATABLE READ"
+    } else {
+        "BEGIN"
+    };
     for statement in [begin, "SELECT COUNT(*) FROM runs"] {
         reader.execute(statement).await.unwrap();
     }
-    let mut deletion = server.command("session delete s leaver").stderr(Stdio::piped()).spawn().unwrap();
+    let mut deletion = server
+        .command("session delete s leaver")
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
     while deletion.try_wait().unwrap().is_none() {
         Page::new(&server.url, "s").await.complete().await;
         pause(300).await;
     }
     let message = String::from_utf8(deletion.wait_with_output().unwrap().stderr).unwrap();
-    assert!(message.contains("files hold it until") && message.contains("a long read"), "{message}");
+    assert!(
+        message.contains("files hold it until") && message.contains("a long read"),
+        "{message}"
+    );
 
     reader.close().await.unwrap();
-    until("the clearing", async || (!server.holds("leaver").await).then_some(())).await;
+    until("the clearing", async || {
+        (!server.holds("leaver").await).then_some(())
+    })
+    .await;
 }
 
 #[tokio::test]
@@ -116,37 +178,67 @@ async fn a_withdrawal_that_fails_halfway_is_not_acknowledged_until_it_is_erased(
     let server = Server::with_study(SHORT_MENU).await;
     let mut page = signed_page(&server, "leaver").await;
     page.batches[3].events.push(Event::Withdrew.at(9e4));
-    server.sql("ALTER TABLE files_to_clear RENAME TO out_of_reach").await;
+    server
+        .sql("ALTER TABLE files_to_clear RENAME TO out_of_reach")
+        .await;
     for _ in 0..2 {
         assert!(page.send(&page.batches[..4]).await.is_err());
     }
-    server.sql("ALTER TABLE out_of_reach RENAME TO files_to_clear").await;
+    server
+        .sql("ALTER TABLE out_of_reach RENAME TO files_to_clear")
+        .await;
     page.send(&page.batches[..4]).await.unwrap();
-    until("the erasing", async || (!server.holds("said-by-leaver").await).then_some(())).await;
+    until("the erasing", async || {
+        (!server.holds("said-by-leaver").await).then_some(())
+    })
+    .await;
 }
 
 fn files_below(folder: &Path) -> usize {
-    walkdir::WalkDir::new(folder).into_iter().flatten().filter(|entry| entry.file_type().is_file()).count()
+    walkdir::WalkDir::new(folder)
+        .into_iter()
+        .flatten()
+        .filter(|entry| entry.file_type().is_file())
+        .count()
 }
 
-/// Kills the command as soon as it has begun a file in a folder of unfinished work, and waits for that folder to go.
+/// Kills the command as soon as it has begun a file in a folder of unfinished work, and waits for
+/// that folder to go.
 async fn interrupt(place: &Place, line: &str) {
     let unfinished = || {
         let entries = walkdir::WalkDir::new(place.path()).into_iter().flatten();
-        entries.map(|entry| entry.into_path()).find(|path| path.to_string_lossy().contains("tapsight-unfinished-"))
+        entries
+            .map(|entry| entry.into_path())
+            .find(|path| path.to_string_lossy().contains("tapsight-unfinished-"))
     };
-    let mut process = place.command(line).env("TMPDIR", place.path()).stderr(Stdio::null()).spawn().unwrap();
+    let mut process = place
+        .command(line)
+        .env("TMPDIR", place.path())
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
     while unfinished().is_none_or(|folder| files_below(&folder) == 0) {
-        assert!(process.try_wait().unwrap().is_none(), "{line} ended too soon");
+        assert!(
+            process.try_wait().unwrap().is_none(),
+            "{line} ended too soon"
+        );
     }
     process.kill().and_then(|()| process.wait()).unwrap();
-    until("the unfinished files to go", async || unfinished().is_none().then_some(())).await;
+    until("the unfinished files to go", async || {
+        unfinished().is_none().then_some(())
+    })
+    .await;
 }
 
 #[tokio::test]
 async fn a_killed_export_backup_or_restore_leaves_no_copy() {
     let server = Server::start().await;
-    server.command(&format!("simulate menu --url {} --participants 150", server.url)).ok();
+    server
+        .command(&format!(
+            "simulate menu --url {} --participants 150",
+            server.url
+        ))
+        .ok();
     let files = files_below(server.path());
     interrupt(&server, "export menu --include-simulated --out export").await;
     interrupt(&server, "backup all.db").await;

@@ -17,16 +17,33 @@ use crate::support::*;
 
 async fn insist<T>(mut request: impl AsyncFnMut() -> Result<T, Problem>) -> T {
     until("an answer", async || {
-        request().await.inspect_err(|problem| assert!(problem.reason.is_passing(), "{problem}")).ok()
+        request()
+            .await
+            .inspect_err(|problem| assert!(problem.reason.is_passing(), "{problem}"))
+            .ok()
     })
     .await
 }
 
 fn assert_stored_once(export: &Export, page: &Page) {
     let stored = export.events(&page.ticket.session);
-    assert!(stored.iter().enumerate().all(|(index, event)| event["number"] == index && event["set_aside"].is_null()));
-    let stored: Vec<Timed> = stored.into_iter().map(|event| serde_json::from_value(event).unwrap()).collect();
-    assert_eq!(stored, page.batches.iter().flat_map(|batch| batch.events.clone()).collect::<Vec<_>>());
+    assert!(
+        stored
+            .iter()
+            .enumerate()
+            .all(|(index, event)| event["number"] == index && event["set_aside"].is_null())
+    );
+    let stored: Vec<Timed> = stored
+        .into_iter()
+        .map(|event| serde_json::from_value(event).unwrap())
+        .collect();
+    assert_eq!(
+        stored,
+        page.batches
+            .iter()
+            .flat_map(|batch| batch.events.clone())
+            .collect::<Vec<_>>()
+    );
 }
 
 /// On PostgreSQL, two servers share the work.
@@ -62,9 +79,13 @@ async fn d1_nothing_is_lost_or_doubled_behind_a_bad_proxy_while_servers_are_kill
         let mut rng = ChaCha8Rng::seed_from_u64(1);
         let mut kills = 0;
         while finished.get() < 200 {
-            proxy.shared.lock().unwrap().servers = servers.iter().map(|server| server.url.clone()).collect();
+            proxy.shared.lock().unwrap().servers =
+                servers.iter().map(|server| server.url.clone()).collect();
             let due = saves.get() + rng.random_range(100..900);
-            until("more saves", async || (saves.get() >= due || finished.get() == 200).then_some(())).await;
+            until("more saves", async || {
+                (saves.get() >= due || finished.get() == 200).then_some(())
+            })
+            .await;
             let victim = rng.random_range(0..servers.len());
             servers[victim].restart();
             kills += 1;
@@ -74,49 +95,90 @@ async fn d1_nothing_is_lost_or_doubled_behind_a_bad_proxy_while_servers_are_kill
     let (pages, kills) = tokio::join!(join_all((0..200).map(participant)), killer);
 
     let export = servers[0].export("s");
-    assert!(kills >= 5 && proxy.exchanges().iter().filter(|exchange| exchange.fault == Fault::DropReply).count() > 200);
+    assert!(
+        kills >= 5
+            && proxy
+                .exchanges()
+                .iter()
+                .filter(|exchange| exchange.fault == Fault::DropReply)
+                .count()
+                > 200
+    );
     let people = export.table("participants");
-    assert_eq!((column(&people, "status"), column(&people, "page_loads")), (vec!["complete"; 200], vec!["1"; 200]));
+    assert_eq!(
+        (column(&people, "status"), column(&people, "page_loads")),
+        (vec!["complete"; 200], vec!["1"; 200])
+    );
     assert_eq!(export.table("trials").len(), 200 * 32);
-    pages.iter().for_each(|page| assert_stored_once(&export, page));
+    pages
+        .iter()
+        .for_each(|page| assert_stored_once(&export, page));
 }
 
 #[tokio::test]
 async fn d3_a_full_disk_or_a_database_that_is_down_acknowledges_nothing_until_it_is_mended() {
     let place = Arc::new(Place::new().await);
-    // With this signal ignored, a write past the limit on a file's size fails as it does on a full disk.
+    // With this signal ignored, a write past the limit on a file's size fails as it does on a full
+    // disk.
     let serve = place.command("serve --listen 127.0.0.1:0");
     let mut command = Command::new("sh");
-    command.args(["-c", "trap '' XFSZ; exec \"$@\"", "sh"]).arg(serve.get_program()).args(serve.get_args());
-    command.current_dir(place.path()).env("TAPSIGHT_TOKEN", TOKEN);
+    command
+        .args(["-c", "trap '' XFSZ; exec \"$@\"", "sh"])
+        .arg(serve.get_program())
+        .args(serve.get_args());
+    command
+        .current_dir(place.path())
+        .env("TAPSIGHT_TOKEN", TOKEN);
     let server = Server::spawn(command, place);
     server.add("s", SHORT_MENU);
     let page = Page::new(&server.url, "s").await;
     page.send(&page.batches[..2]).await.unwrap();
-    let set_working = async |working: bool| match server.database_url.as_ref().and_then(|url| url.rsplit_once('/')) {
+    let set_working = async |working: bool| match server
+        .database_url
+        .as_ref()
+        .and_then(|url| url.rsplit_once('/'))
+    {
         Some((cluster, name)) => {
             let cluster = format!("{cluster}/postgres");
-            server::sql(&cluster, &format!("ALTER DATABASE {name} ALLOW_CONNECTIONS {working}")).await;
             server::sql(
                 &cluster,
-                &format!("SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = '{name}'"),
+                &format!("ALTER DATABASE {name} ALLOW_CONNECTIONS {working}"),
+            )
+            .await;
+            server::sql(
+                &cluster,
+                &format!(
+                    "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = \
+                     '{name}'"
+                ),
             )
             .await;
         }
         None => {
-            let limit = if working { "--fsize=unlimited:" } else { "--fsize=4096:" };
-            Command::new("prlimit").args(["--pid", &server.process.id().to_string(), limit]).ok();
+            let limit = if working {
+                "--fsize=unlimited:"
+            } else {
+                "--fsize=4096:"
+            };
+            Command::new("prlimit")
+                .args(["--pid", &server.process.id().to_string(), limit])
+                .ok();
         }
     };
     let trouble = async || {
         let overview = api::answer::<serde_json::Value>(
-            api::client().get(format!("{}/api/overview", server.url)).bearer_auth(TOKEN),
+            api::client()
+                .get(format!("{}/api/overview", server.url))
+                .bearer_auth(TOKEN),
         );
         overview.await.unwrap()["trouble"].is_string()
     };
 
     set_working(false).await;
-    assert_eq!(page.send(&page.batches[2..]).await.unwrap_err().reason, Reason::Unavailable);
+    assert_eq!(
+        page.send(&page.batches[2..]).await.unwrap_err().reason,
+        Reason::Unavailable
+    );
     assert!(page.finish().await.is_err() && trouble().await);
     set_working(true).await;
     insist(async || page.send(&page.batches[2..]).await).await;
@@ -144,9 +206,16 @@ async fn d5_batches_out_of_order_make_one_session_and_status_names_the_gap() {
     for index in (0..page.batches.len()).rev().filter(|&index| index != 4) {
         page.send(&page.batches[index..=index]).await.unwrap();
     }
-    let missing = format!("missing events {} to {} of page load 1", page.batches[4].first, page.batches[5].first - 1);
+    let missing = format!(
+        "missing events {} to {} of page load 1",
+        page.batches[4].first,
+        page.batches[5].first - 1
+    );
     let refusal = page.finish().await.unwrap_err();
-    assert!(refusal.reason == Reason::Incomplete && refusal.message.contains(&missing), "{refusal}");
+    assert!(
+        refusal.reason == Reason::Incomplete && refusal.message.contains(&missing),
+        "{refusal}"
+    );
     assert!(server.sessions("s")[0]["progress"].contains(&missing));
     page.send(&page.batches[4..=4]).await.unwrap();
     assert!(page.finish().await.is_ok());
@@ -158,25 +227,56 @@ async fn d7_a_batch_by_fetch_beacon_and_file_is_stored_once_and_other_content_ap
     let server = Server::with_study(SHORT_MENU).await;
     let page = Page::new(&server.url, "s").await;
     page.send(&page.batches[..5]).await.unwrap();
-    let beacon =
-        api::client().post(format!("{}/api/events", server.url)).header("content-type", "text/plain;charset=UTF-8");
+    let beacon = api::client()
+        .post(format!("{}/api/events", server.url))
+        .header("content-type", "text/plain;charset=UTF-8");
     assert_eq!(
-        beacon.body(serde_json::to_string(&page.upload(&page.batches[3..7])).unwrap()).send().await.unwrap().status(),
+        beacon
+            .body(serde_json::to_string(&page.upload(&page.batches[3..7])).unwrap())
+            .send()
+            .await
+            .unwrap()
+            .status(),
         200
     );
-    let regrouped =
-        Batch { load: 1, first: 0, events: page.batches.iter().flat_map(|batch| batch.events.clone()).collect() };
+    let regrouped = Batch {
+        load: 1,
+        first: 0,
+        events: page
+            .batches
+            .iter()
+            .flat_map(|batch| batch.events.clone())
+            .collect(),
+    };
     std::fs::write(
         server.path().join("rescue.json"),
         serde_json::to_string_pretty(&page.upload(&[regrouped])).unwrap(),
     )
     .unwrap();
-    assert!(server.command("session import rescue.json rescue.json").ok().contains("is complete"));
+    assert!(
+        server
+            .command("session import rescue.json rescue.json")
+            .ok()
+            .contains("is complete")
+    );
     assert_stored_once(&server.export("s"), &page);
 
-    let other = [Batch { load: 1, first: 7, events: vec![Event::LabelChanged.at(1.0)] }];
-    page.send(&other).await.and(page.send(&other).await).unwrap();
+    let other = [Batch {
+        load: 1,
+        first: 7,
+        events: vec![Event::LabelChanged.at(1.0)],
+    }];
+    page.send(&other)
+        .await
+        .and(page.send(&other).await)
+        .unwrap();
     let events = server.export("s").events(&page.ticket.session);
-    assert_eq!((events.len(), &events[events.len() - 1]["set_aside"]), (page.event_count() + 1, &"conflict".into()));
-    assert!(server.sessions("s")[0]["flags"].starts_with("conflict") && events[7]["type"] != "label_changed");
+    assert_eq!(
+        (events.len(), &events[events.len() - 1]["set_aside"]),
+        (page.event_count() + 1, &"conflict".into())
+    );
+    assert!(
+        server.sessions("s")[0]["flags"].starts_with("conflict")
+            && events[7]["type"] != "label_changed"
+    );
 }

@@ -13,9 +13,25 @@ fn every_seed_is_accepted_and_no_case_makes_a_reader_panic() {
         .map(|entry| entry.unwrap().into_path());
     let mut count = 0;
     for file in files {
-        let reader = file.parent().unwrap().file_name().unwrap().to_str().unwrap();
+        let reader = file
+            .parent()
+            .unwrap()
+            .file_name()
+            .unwrap()
+            .to_str()
+            .unwrap();
         let is_accepted = readers::read(reader, &std::fs::read(&file).unwrap());
-        assert!(is_accepted || !file.file_name().unwrap().to_str().unwrap().starts_with("seed"), "{}", file.display());
+        assert!(
+            is_accepted
+                || !file
+                    .file_name()
+                    .unwrap()
+                    .to_str()
+                    .unwrap()
+                    .starts_with("seed"),
+            "{}",
+            file.display()
+        );
         count += 1;
     }
     assert!(count >= 12);

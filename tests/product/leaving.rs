@@ -14,7 +14,12 @@ async fn progress_is_called_saved_only_when_it_is() {
     proxy.drop_uploads(true);
     phone.trials(2).await;
     phone.press("footer summary").await;
-    assert!(phone.text("[data-saved]").await.contains("has not reached the server"));
+    assert!(
+        phone
+            .text("[data-saved]")
+            .await
+            .contains("has not reached the server")
+    );
     phone.screenshot("phone-unsent").await;
     proxy.drop_uploads(false);
     phone.says("[data-saved]", "Your progress is saved").await;
@@ -32,7 +37,10 @@ async fn nobody_is_offered_payment_after_withdrawing_or_being_deleted() {
     phone.withdraw().await;
     phone.area("[data-receipt]").await;
     let text = phone.text("main").await;
-    assert!(text.contains("your withdrawal") && !text.contains("payment"), "{text}");
+    assert!(
+        text.contains("your withdrawal") && !text.contains("payment"),
+        "{text}"
+    );
     proxy.drop_uploads(false);
     phone.wait_for("withdrawn").await;
     phone.screenshot("phone-withdrawn").await;
@@ -62,7 +70,12 @@ async fn taps_in_one_place_never_withdraw() {
             pause(120).await;
         }
     };
-    let withdraw = async || phone.area("footer details:last-child summary").await.centre();
+    let withdraw = async || {
+        phone
+            .area("footer details:last-child summary")
+            .await
+            .centre()
+    };
     tap_on(withdraw().await, 2).await;
     phone.screenshot("phone-withdraw-from-text").await;
 
@@ -73,7 +86,9 @@ async fn taps_in_one_place_never_withdraw() {
     phone.press("[data-action=stay]").await;
     tap_on(on_withdraw, 2).await;
     for taps in [3, 4] {
-        phone.run("$$('details').forEach(it => it.open = false)").await;
+        phone
+            .run("$$('details').forEach(it => it.open = false)")
+            .await;
         phone.start_trial().await;
         let last_row = phone.items().await[15].1.centre();
         tap_on([on_withdraw.x, last_row.y].into(), taps).await;

@@ -1,7 +1,9 @@
-//! Tests of the whole product: the real executable, its database and real browsers, all on loopback.
+//! Tests of the whole product: the real executable, its database and real browsers, all on
+//! loopback.
 //!
-//! A name that starts with a letter and a number, such as `d1`, is that row of the table in `docs/reliability.md`.
-//! One that starts with `reference_` needs people's data, and `tests/run` skips it where there is none.
+//! A name that starts with a letter and a number, such as `d1`, is that row of the table in
+//! `docs/reliability.md`. One that starts with `reference_` needs people's data, and `tests/run`
+//! skips it where there is none.
 
 #![allow(clippy::unwrap_used)]
 

@@ -20,21 +20,45 @@ use tapsight_study::simulate::person::factor;
 use crate::support::*;
 
 fn shipped() -> MenuModel {
-    let file = |name| (name, std::fs::read(root().join("models/shipped").join(name)).unwrap());
+    let file = |name| {
+        (
+            name,
+            std::fs::read(root().join("models/shipped").join(name)).unwrap(),
+        )
+    };
     MenuModel::load(&ModelFiles(FILES.iter().copied().map(file).collect())).unwrap()
 }
 
 fn menu(length: usize, organisation: Organisation) -> Menu {
-    Menu { labels: words::groups().concat().into_iter().cycle().take(length).collect(), organisation }
+    Menu {
+        labels: words::groups()
+            .concat()
+            .into_iter()
+            .cycle()
+            .take(length)
+            .collect(),
+        organisation,
+    }
 }
 
 fn kinds() -> impl Iterator<Item = (Organisation, Input)> {
-    Organisation::ALL.into_iter().flat_map(|organisation| Input::ALL.map(|input| (organisation, input)))
+    Organisation::ALL
+        .into_iter()
+        .flat_map(|organisation| Input::ALL.map(|input| (organisation, input)))
 }
 
 /// The mean time in each of twelve blocks.
-fn curve(model: &mut MenuModel, length: usize, (organisation, input): (Organisation, Input)) -> Vec<f32> {
-    model.predict_blocks(menu(length, organisation), input, 12).unwrap().mean_axis(ndarray::Axis(0)).unwrap().to_vec()
+fn curve(
+    model: &mut MenuModel,
+    length: usize,
+    (organisation, input): (Organisation, Input),
+) -> Vec<f32> {
+    model
+        .predict_blocks(menu(length, organisation), input, 12)
+        .unwrap()
+        .mean_axis(ndarray::Axis(0))
+        .unwrap()
+        .to_vec()
 }
 
 fn times(
@@ -44,8 +68,16 @@ fn times(
     targets: &[usize],
 ) -> Vec<f32> {
     let menu = Arc::new(menu(length, organisation));
-    let trials: Vec<Trial> =
-        targets.iter().map(|&target| Trial { menu: menu.clone(), input, target, block: 1, time_ms: None }).collect();
+    let trials: Vec<Trial> = targets
+        .iter()
+        .map(|&target| Trial {
+            menu: menu.clone(),
+            input,
+            target,
+            block: 1,
+            time_ms: None,
+        })
+        .collect();
     model.predict(&[&trials]).unwrap().remove(0)
 }
 
@@ -56,10 +88,13 @@ fn mean(values: &[f32]) -> f32 {
 #[test]
 fn practice_helps_and_levels_off() {
     let mut model = shipped();
-    for (kind, length) in kinds().flat_map(|kind| [4, 8, 12, 16, 24, 30].map(|length| (kind, length))) {
+    for (kind, length) in
+        kinds().flat_map(|kind| [4, 8, 12, 16, 24, 30].map(|length| (kind, length)))
+    {
         let curve = curve(&mut model, length, kind);
         assert!(
-            curve[11] < 0.95 * curve[0] && (curve[7] - curve[11]).abs() < (curve[0] - curve[4]) / 3.0,
+            curve[11] < 0.95 * curve[0]
+                && (curve[7] - curve[11]).abs() < (curve[0] - curve[4]) / 3.0,
             "{kind:?} {length}: {curve:?}"
         );
     }
@@ -69,7 +104,8 @@ fn practice_helps_and_levels_off() {
 fn longer_menus_are_slower() {
     let mut model = shipped();
     for kind in kinds() {
-        let means = [2, 4, 6, 8, 12, 16, 20, 25, 30].map(|length| mean(&curve(&mut model, length, kind)));
+        let means =
+            [2, 4, 6, 8, 12, 16, 20, 25, 30].map(|length| mean(&curve(&mut model, length, kind)));
         assert!(means.is_sorted(), "{kind:?}: {means:?}");
     }
 }
@@ -77,9 +113,12 @@ fn longer_menus_are_slower() {
 #[test]
 fn order_helps_a_novice() {
     let mut model = shipped();
-    for (input, length) in Input::ALL.into_iter().flat_map(|input| [8, 12, 16, 30].map(|length| (input, length))) {
-        let [unordered, alphabetical, semantic] =
-            Organisation::ALL.map(|organisation| curve(&mut model, length, (organisation, input))[0]);
+    for (input, length) in Input::ALL
+        .into_iter()
+        .flat_map(|input| [8, 12, 16, 30].map(|length| (input, length)))
+    {
+        let [unordered, alphabetical, semantic] = Organisation::ALL
+            .map(|organisation| curve(&mut model, length, (organisation, input))[0]);
         assert!(
             alphabetical < unordered && semantic < unordered,
             "{input} {length}: {unordered} {alphabetical} {semantic}"
@@ -93,15 +132,28 @@ fn an_item_unused_for_long_is_slower_again() {
     for (kind, length) in kinds().flat_map(|kind| [8, 12, 16].map(|length| (kind, length))) {
         let [fresh, stale] = [2, 150].map(|gap| {
             let after_gap = |item: usize| {
-                let practice = (0..6 * length).map(|trial| trial * 5 % length).chain([item]);
-                let others = (0..).map(|trial| trial * 5 % length).filter(|&other| other != item).take(gap);
-                times(&mut model, length, kind, &practice.chain(others).chain([item]).collect::<Vec<_>>())
-                    .pop()
-                    .unwrap()
+                let practice = (0..6 * length)
+                    .map(|trial| trial * 5 % length)
+                    .chain([item]);
+                let others = (0..)
+                    .map(|trial| trial * 5 % length)
+                    .filter(|&other| other != item)
+                    .take(gap);
+                times(
+                    &mut model,
+                    length,
+                    kind,
+                    &practice.chain(others).chain([item]).collect::<Vec<_>>(),
+                )
+                .pop()
+                .unwrap()
             };
             mean(&(0..length).map(after_gap).collect::<Vec<_>>())
         });
-        assert!(stale > 1.02 * fresh, "{kind:?} {length}: {fresh} then {stale}");
+        assert!(
+            stale > 1.02 * fresh,
+            "{kind:?} {length}: {fresh} then {stale}"
+        );
     }
 }
 
@@ -113,7 +165,11 @@ fn skewed_use_is_faster_than_uniform_use() {
         let [uniform, zipf] = [0.0, 1.0].map(|skew| {
             let ranks: Vec<usize> = (0..length).collect();
             let drawn: Vec<usize> = (0..150)
-                .map(|_| *ranks.choose_weighted(&mut rng, |&rank| (rank as f64 + 1.0).powf(-skew)).unwrap())
+                .map(|_| {
+                    *ranks
+                        .choose_weighted(&mut rng, |&rank| (rank as f64 + 1.0).powf(-skew))
+                        .unwrap()
+                })
                 .collect();
             // Every position takes its turn as the favourite.
             let with_favourite = |top: usize| {
@@ -126,7 +182,10 @@ fn skewed_use_is_faster_than_uniform_use() {
             };
             mean(&(0..length).map(with_favourite).collect::<Vec<_>>())
         });
-        assert!(zipf < uniform, "{kind:?} {length}: {zipf} against {uniform}");
+        assert!(
+            zipf < uniform,
+            "{kind:?} {length}: {zipf} against {uniform}"
+        );
     }
 }
 
@@ -134,15 +193,33 @@ fn skewed_use_is_faster_than_uniform_use() {
 fn no_time_is_negative_or_absurd_at_any_length() {
     let mut model = shipped();
     let mut rng = ChaCha8Rng::seed_from_u64(2);
-    for (kind, length) in kinds().flat_map(|kind| (2..=30).chain([60, 120, 200]).map(move |length| (kind, length))) {
-        let targets: Vec<usize> =
-            (0..2000).map(|trial| if (900..1400).contains(&trial) { 1 } else { rng.random_range(0..length) }).collect();
+    for (kind, length) in kinds().flat_map(|kind| {
+        (2..=30)
+            .chain([60, 120, 200])
+            .map(move |length| (kind, length))
+    }) {
+        let targets: Vec<usize> = (0..2000)
+            .map(|trial| {
+                if (900..1400).contains(&trial) {
+                    1
+                } else {
+                    rng.random_range(0..length)
+                }
+            })
+            .collect();
         let times = times(&mut model, length, kind, &targets);
-        let plausible_ms = 250.0..if length <= 30 { 8000.0 } else { 20_000f32.max(200.0 * length as f32) };
+        let plausible_ms = 250.0..if length <= 30 {
+            8000.0
+        } else {
+            20_000f32.max(200.0 * length as f32)
+        };
         assert!(
             times.iter().all(|time| plausible_ms.contains(time)),
             "{kind:?} {length}: {:?}",
-            times.iter().fold((f32::MAX, 0f32), |ends, &time| (ends.0.min(time), ends.1.max(time)))
+            times.iter().fold((f32::MAX, 0f32), |ends, &time| (
+                ends.0.min(time),
+                ends.1.max(time)
+            ))
         );
     }
 }
@@ -150,7 +227,11 @@ fn no_time_is_negative_or_absurd_at_any_length() {
 #[test]
 fn memory_fades_and_matters_most_in_unordered_menus() {
     let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("labels.txt"), menu(12, Organisation::Unordered).labels.join("\n")).unwrap();
+    std::fs::write(
+        folder.path().join("labels.txt"),
+        menu(12, Organisation::Unordered).labels.join("\n"),
+    )
+    .unwrap();
     let sways = rows(&tapsight(folder.path(), "predict menu labels.txt --memory").ok());
     let [unordered, alphabetical, semantic] = Organisation::ALL.map(|organisation| {
         Vec::from_iter(
@@ -160,41 +241,65 @@ fn memory_fades_and_matters_most_in_unordered_menus() {
                 .map(|row| number(row, "sway_ms") as f32),
         )
     });
-    assert!(mean(&unordered[..3]) > mean(&unordered[5..]), "{unordered:?}");
-    assert!(mean(&unordered) > mean(&alphabetical).max(mean(&semantic)), "{unordered:?} {alphabetical:?} {semantic:?}");
+    assert!(
+        mean(&unordered[..3]) > mean(&unordered[5..]),
+        "{unordered:?}"
+    );
+    assert!(
+        mean(&unordered) > mean(&alphabetical).max(mean(&semantic)),
+        "{unordered:?} {alphabetical:?} {semantic:?}"
+    );
 }
 
 #[test]
 fn each_prediction_has_an_interval_and_says_whether_people_stand_behind_it() {
     let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("labels.txt"), "Открыть\n保存\nطباعة\nΈξοδος\n😀\nf\ng\nh\n").unwrap();
-    for (options, in_evidence) in
-        [("--organisation semantic --input mouse", "1"), ("--organisation semantic", "0"), ("--input mouse", "0")]
-    {
-        let (out, messages) = tapsight(folder.path(), &format!("predict menu labels.txt {options}")).both();
+    std::fs::write(
+        folder.path().join("labels.txt"),
+        "Открыть\n保存\nطباعة\nΈξοδος\n😀\nf\ng\nh\n",
+    )
+    .unwrap();
+    for (options, in_evidence) in [
+        ("--organisation semantic --input mouse", "1"),
+        ("--organisation semantic", "0"),
+        ("--input mouse", "0"),
+    ] {
+        let (out, messages) =
+            tapsight(folder.path(), &format!("predict menu labels.txt {options}")).both();
         let rows = rows(&out);
         assert_eq!(
-            (column(&rows, "in_evidence"), messages.contains("extrapolation")),
+            (
+                column(&rows, "in_evidence"),
+                messages.contains("extrapolation")
+            ),
             (vec![in_evidence; 96], in_evidence == "0")
         );
         assert!(rows.iter().all(|row| {
-            ["predicted_low_ms", "predicted_ms", "predicted_high_ms"].map(|name| number(row, name)).is_sorted()
+            ["predicted_low_ms", "predicted_ms", "predicted_high_ms"]
+                .map(|name| number(row, name))
+                .is_sorted()
         }));
     }
 }
 
-/// Made-up people under other laws than the product's simulated participant: a power law of practice, a bonus for
-/// recency, and quick ends of the menu. The table has each trial's true mean too.
+/// Made-up people under other laws than the product's simulated participant: a power law of
+/// practice, a bonus for recency, and quick ends of the menu. The table has each trial's true mean
+/// too.
 fn other_people(path: &Path, count: usize, seed: u64) {
     let mut rng = ChaCha8Rng::seed_from_u64(seed);
     let countries = Vec::from_iter(words::countries());
     let mut table = String::from(
-        "participant,trial,block,organisation,input,items,target_position,time_ms,correct,simulated,true_ms\n",
+        "participant,trial,block,organisation,input,items,target_position,time_ms,correct,\
+         simulated,true_ms\n",
     );
     for person in 0..count {
         let length = [8, 12, 16][person % 3];
         let pace = factor(0.1, &mut rng);
-        let items = countries.sample(&mut rng, length).copied().collect::<Vec<_>>().join("|");
+        let items = countries
+            .sample(&mut rng, length)
+            .copied()
+            .collect::<Vec<_>>()
+            .join("|");
         let mut order = Vec::from_iter(0..length);
         let mut last_use = vec![f64::NEG_INFINITY; length];
         let mut trial = 0.0;
@@ -203,18 +308,25 @@ fn other_people(path: &Path, count: usize, seed: u64) {
             for &item in &order {
                 trial += 1.0;
                 let place = item as f64;
-                let recency = (-(trial - std::mem::replace(&mut last_use[item], trial)) / 6.0).exp();
-                let at_an_end = if item == 0 || item == length - 1 { 0.7 } else { 1.0 };
+                let recency =
+                    (-(trial - std::mem::replace(&mut last_use[item], trial)) / 6.0).exp();
+                let at_an_end = if item == 0 || item == length - 1 {
+                    0.7
+                } else {
+                    1.0
+                };
                 let search_ms = (300.0 + 70.0 * place + 25.0 * length as f64)
                     * f64::from(block).powf(-0.6)
                     * (1.0 - 0.4 * recency)
                     * at_an_end;
-                let true_ms = 450.0 + 90.0 * (1.0 + (place - length as f64 / 2.0).abs()).log2() + search_ms;
+                let true_ms =
+                    450.0 + 90.0 * (1.0 + (place - length as f64 / 2.0).abs()).log2() + search_ms;
                 let time_ms = true_ms * pace * factor(0.25, &mut rng);
                 let correct = u8::from(rng.random_bool(0.97));
                 writeln!(
                     table,
-                    "{seed}-{person},{trial},{block},unordered,touch,{items},{},{time_ms:.1},{correct},1,{true_ms:.1}",
+                    "{seed}-{person},{trial},{block},unordered,touch,{items},{},{time_ms:.1},\
+                     {correct},1,{true_ms:.1}",
                     item + 1
                 )
                 .unwrap();
@@ -229,11 +341,25 @@ fn on_test_people(folder: &Path, options: &str) -> [f64; 2] {
     let rows = rows(&tapsight(folder, &format!("predict menu test.csv {options}")).ok());
     let mut cells: BTreeMap<_, Vec<&Row>> = BTreeMap::new();
     for row in rows.iter().filter(|row| row["correct"] == "1") {
-        cells.entry((row["items"].matches('|').count(), &row["block"], &row["target_position"])).or_default().push(row);
+        cells
+            .entry((
+                row["items"].matches('|').count(),
+                &row["block"],
+                &row["target_position"],
+            ))
+            .or_default()
+            .push(row);
     }
-    let mean = |rows: &[&Row], name| rows.iter().map(|row| number(row, name)).sum::<f64>() / rows.len() as f64;
+    let mean = |rows: &[&Row], name| {
+        rows.iter().map(|row| number(row, name)).sum::<f64>() / rows.len() as f64
+    };
     ["predicted_ms", "true_ms"].map(|name| {
-        r_squared(&Vec::from_iter(cells.values().map(|rows| (mean(rows, "time_ms"), mean(rows, name))))).unwrap()
+        r_squared(&Vec::from_iter(
+            cells
+                .values()
+                .map(|rows| (mean(rows, "time_ms"), mean(rows, name))),
+        ))
+        .unwrap()
     })
 }
 
@@ -248,24 +374,39 @@ fn with_people(training: usize, test: usize) -> tempfile::TempDir {
 fn from_scratch_on_150_people_it_comes_within_a_twentieth_of_the_noise_ceiling() {
     let folder = with_people(150, 150);
     let (scores, messages) = tapsight(folder.path(), "train menu train.csv --out model").both();
-    assert!(scores.contains("30 simulated people") && messages.contains("are wrong or unusable"), "{scores}{messages}");
+    assert!(
+        scores.contains("30 simulated people") && messages.contains("are wrong or unusable"),
+        "{scores}{messages}"
+    );
     let [model, ceiling] = on_test_people(folder.path(), "--model model");
-    println!("{messages}from scratch on 150 simulated people: R² {model:.3}, the true means {ceiling:.3}");
+    println!(
+        "{messages}from scratch on 150 simulated people: R² {model:.3}, the true means \
+         {ceiling:.3}"
+    );
     assert!(model > ceiling - 0.05, "{model} against {ceiling}");
 
-    let (report, warning) = tapsight(folder.path(), "evaluate menu test.csv --model model --json").both();
+    let (report, warning) =
+        tapsight(folder.path(), "evaluate menu test.csv --model model --json").both();
     let report: Value = serde_json::from_str(&report).unwrap();
-    let [value, low, high] =
-        ["value", "low", "high"].map(|end| report["overall"]["model"]["target_r2"][end].as_f64().unwrap());
+    let [value, low, high] = ["value", "low", "high"].map(|end| {
+        report["overall"]["model"]["target_r2"][end]
+            .as_f64()
+            .unwrap()
+    });
     assert!(
         (value - model).abs() < 0.002
             && low < high
             && (report["overall"]["noise_ceiling"].as_f64().unwrap() - ceiling).abs() < 0.03
     );
-    assert!(report["simulated"] == true && warning.is_empty() && report["by_length"]["12"]["people"] == 50);
+    assert!(
+        report["simulated"] == true
+            && warning.is_empty()
+            && report["by_length"]["12"]["people"] == 50
+    );
     let (text, warning) = tapsight(folder.path(), "evaluate menu train.csv --model model").both();
     assert!(
-        warning.contains("trained on 150 of these people") && text.contains("no measure of accuracy on people"),
+        warning.contains("trained on 150 of these people")
+            && text.contains("no measure of accuracy on people"),
         "{warning}"
     );
 }
@@ -274,26 +415,54 @@ fn from_scratch_on_150_people_it_comes_within_a_twentieth_of_the_noise_ceiling()
 fn twenty_people_adapt_the_shipped_model_and_a_seed_gives_one_model() {
     let folder = with_people(21, 150);
     let files = |options: &str| {
-        tapsight(folder.path(), &format!("train menu train.csv --from shipped --out model {options}")).ok();
-        Vec::from_iter(FILES.iter().map(|file| std::fs::read(folder.path().join("model").join(file)).unwrap()))
+        tapsight(
+            folder.path(),
+            &format!("train menu train.csv --from shipped --out model {options}"),
+        )
+        .ok();
+        Vec::from_iter(
+            FILES
+                .iter()
+                .map(|file| std::fs::read(folder.path().join("model").join(file)).unwrap()),
+        )
     };
     let other_seed = files("--seed 2");
     let first = files("");
     assert!(first == files("") && first != other_seed);
     let [before, ceiling] = on_test_people(folder.path(), "");
     let [after, _] = on_test_people(folder.path(), "--model model");
-    println!("fine-tuned on 21 simulated people: R² {before:.3} before, {after:.3} after, the true means {ceiling:.3}");
-    assert!(after > before && after > ceiling - 0.15, "{before} {after} {ceiling}");
+    println!(
+        "fine-tuned on 21 simulated people: R² {before:.3} before, {after:.3} after, the true \
+         means {ceiling:.3}"
+    );
+    assert!(
+        after > before && after > ceiling - 0.15,
+        "{before} {after} {ceiling}"
+    );
     let card = String::from_utf8_lossy(&first[0]);
-    assert!(card.contains("bailly") && card.contains("No real touch data") && !card.contains("\"1-0\""), "{card}");
-    let (_, warning) = tapsight(folder.path(), "evaluate menu train.csv --from model --folds 2").both();
-    assert!(warning.contains("trained on 21 of these people"), "{warning}");
+    assert!(
+        card.contains("bailly") && card.contains("No real touch data") && !card.contains("\"1-0\""),
+        "{card}"
+    );
+    let (_, warning) = tapsight(
+        folder.path(),
+        "evaluate menu train.csv --from model --folds 2",
+    )
+    .both();
+    assert!(
+        warning.contains("trained on 21 of these people"),
+        "{warning}"
+    );
 }
 
 #[test]
 fn the_papers_recipe_learns_too() {
     let folder = with_people(15, 60);
-    tapsight(folder.path(), "train menu train.csv --recipe paper --out model").ok();
+    tapsight(
+        folder.path(),
+        "train menu train.csv --recipe paper --out model",
+    )
+    .ok();
     let [model, _] = on_test_people(folder.path(), "--model model");
     assert!(model > 0.6, "{model}");
 }
@@ -303,21 +472,36 @@ fn the_papers_recipe_learns_too() {
 fn reference_menus_are_predicted_from_scratch_better_than_by_the_refitted_sdp() {
     let folder = reference("menu");
     // The least R² is a little under that in docs/menu-model.md.
-    for (table, least, published, refitted) in
-        [("bailly-2014-semantic-8.csv", 0.47, -4.55, 0.46), ("ephemeral-control-16.csv", 0.60, 0.01, 0.41)]
-    {
-        let report: Value =
-            serde_json::from_str(&tapsight(&folder, &format!("evaluate menu {table} --folds 5 --json")).ok()).unwrap();
+    for (table, least, published, refitted) in [
+        ("bailly-2014-semantic-8.csv", 0.47, -4.55, 0.46),
+        ("ephemeral-control-16.csv", 0.60, 0.01, 0.41),
+    ] {
+        let report: Value = serde_json::from_str(
+            &tapsight(&folder, &format!("evaluate menu {table} --folds 5 --json")).ok(),
+        )
+        .unwrap();
         let scores = &report["overall"];
         let r2 = |name: &str| scores[name]["target_r2"]["value"].as_f64().unwrap();
-        println!("{table}: R² {}, SDP {}, gain {}", r2("model"), r2("sdp_refitted"), scores["gain_over_sdp_refitted"]);
+        println!(
+            "{table}: R² {}, SDP {}, gain {}",
+            r2("model"),
+            r2("sdp_refitted"),
+            scores["gain_over_sdp_refitted"]
+        );
         assert!(
-            (r2("sdp_published") - published).abs() < 0.05 && (r2("sdp_refitted") - refitted).abs() < 0.05,
+            (r2("sdp_published") - published).abs() < 0.05
+                && (r2("sdp_refitted") - refitted).abs() < 0.05,
             "{scores}"
         );
-        assert!(r2("model") > least && r2("model") > r2("sdp_refitted"), "{scores}");
+        assert!(
+            r2("model") > least && r2("model") > r2("sdp_refitted"),
+            "{scores}"
+        );
         let end = |name: &str| scores["model"]["target_r2"][name].as_f64().unwrap();
-        assert!((end("low") + end("high") - 2.0 * r2("model")).abs() < 0.002, "the interval is centred: {scores}");
+        assert!(
+            (end("low") + end("high") - 2.0 * r2("model")).abs() < 0.002,
+            "the interval is centred: {scores}"
+        );
     }
 }
 
@@ -327,11 +511,13 @@ fn benchmark_training_on_data_of_the_papers_size() {
     for people in [150, 1105] {
         let folder = with_people(people, 150);
         let began = Instant::now();
-        let (messages, peak_mb) = with_peak_memory(tapsight(folder.path(), "train menu train.csv --out model"));
+        let (messages, peak_mb) =
+            with_peak_memory(tapsight(folder.path(), "train menu train.csv --out model"));
         let seconds = began.elapsed().as_secs_f64();
         let [model, ceiling] = on_test_people(folder.path(), "--model model");
         println!(
-            "{messages}{people} simulated people: {seconds:.1} s in all, {peak_mb} MB, R² {model:.3} of {ceiling:.3}"
+            "{messages}{people} simulated people: {seconds:.1} s in all, {peak_mb} MB, R² \
+             {model:.3} of {ceiling:.3}"
         );
         assert!(model > ceiling - 0.05);
     }

@@ -13,31 +13,47 @@ use crate::support::*;
 #[test]
 fn the_shipped_menu_model_gives_the_same_numbers_under_onnxruntime() {
     let folder = tempfile::tempdir().unwrap();
-    let items =
-        "France Piano Tiger Apple Rain Gold Train Chair Lake Doctor Circle Monday Red Coffee Tennis Hammer Paris"
-            .replace(' ', "|");
-    let trials = (1..=150).map(|trial| format!("p,{trial},alphabetical,touch,{items},{}\n", 1 + trial * trial % 17));
+    let items = "France Piano Tiger Apple Rain Gold Train Chair Lake Doctor Circle Monday Red \
+                 Coffee Tennis Hammer Paris"
+        .replace(' ', "|");
+    let trials = (1..=150).map(|trial| {
+        format!(
+            "p,{trial},alphabetical,touch,{items},{}\n",
+            1 + trial * trial % 17
+        )
+    });
     let table = folder.path().join("table.csv");
     std::fs::write(
         &table,
-        "participant,trial,organisation,input,items,target_position\n".to_string() + &trials.collect::<String>(),
+        "participant,trial,organisation,input,items,target_position\n".to_string()
+            + &trials.collect::<String>(),
     )
     .unwrap();
     let ours = rows(&tapsight(folder.path(), "predict menu table.csv").ok());
-    let theirs: Vec<f64> =
-        serde_json::from_str(&oracle("run_onnx.py").arg("menu").arg(root().join("models/shipped")).arg(&table).ok())
-            .unwrap();
+    let theirs: Vec<f64> = serde_json::from_str(
+        &oracle("run_onnx.py")
+            .arg("menu")
+            .arg(root().join("models/shipped"))
+            .arg(&table)
+            .ok(),
+    )
+    .unwrap();
     assert_eq!((ours.len(), theirs.len()), (150, 150));
     for (row, expected_ms) in ours.iter().zip(theirs) {
-        assert!((number(row, "predicted_ms") / expected_ms - 1.0).abs() < 1e-4, "{row:?} against {expected_ms}");
+        assert!(
+            (number(row, "predicted_ms") / expected_ms - 1.0).abs() < 1e-4,
+            "{row:?} against {expected_ms}"
+        );
     }
 }
 
 pub fn made_up_recording() -> serde_json::Value {
-    let mouse: Vec<_> =
-        (0..150).map(|step| json!([300 + step * 131, 20 + step * 37 % 600, 15 + step * 23 % 370])).collect();
-    let caret: Vec<_> =
-        (0..60).map(|step| json!([5003 + step * 170, 48 + step % 20 * 16, 120 + step / 20 * 24])).collect();
+    let mouse: Vec<_> = (0..150)
+        .map(|step| json!([300 + step * 131, 20 + step * 37 % 600, 15 + step * 23 % 370]))
+        .collect();
+    let caret: Vec<_> = (0..60)
+        .map(|step| json!([5003 + step * 170, 48 + step % 20 * 16, 120 + step / 20 * 24]))
+        .collect();
     json!({
         "format": "recording/1", "id": "made-up", "participant": "p", "simulated": true, "duration_ms": 20011,
         "screen": { "width": 643, "height": 400, "px_per_degree": 30 },
@@ -52,12 +68,17 @@ fn the_shipped_paper_model_gives_the_same_numbers_under_onnxruntime() {
     let recording = folder.path().join("recording.json");
     let theirs = folder.path().join("theirs.npy");
     std::fs::write(&recording, made_up_recording().to_string()).unwrap();
-    for (mode, shape) in
-        [("layout", &[50, 81][..]), ("static", &[50, 81]), ("offline", &[200, 50, 81]), ("online", &[200, 50, 81])]
-    {
+    for (mode, shape) in [
+        ("layout", &[50, 81][..]),
+        ("static", &[50, 81]),
+        ("offline", &[200, 50, 81]),
+        ("online", &[200, 50, 81]),
+    ] {
         tapsight(
             folder.path(),
-            &format!("predict attention recording.json --method paper --mode {mode} --png --out maps"),
+            &format!(
+                "predict attention recording.json --method paper --mode {mode} --png --out maps"
+            ),
         )
         .ok();
         oracle("run_onnx.py")
@@ -67,11 +88,19 @@ fn the_shipped_paper_model_gives_the_same_numbers_under_onnxruntime() {
             .arg(mode)
             .arg(&theirs)
             .ok();
-        let [ours, theirs]: [ArrayD<f32>; 2] =
-            [&folder.path().join("maps/made-up.npy"), &theirs].map(|file| ndarray_npy::read_npy(file).unwrap());
-        let worst = (&ours - &theirs).fold(0.0, |worst: f32, difference| worst.max(difference.abs()));
-        assert!(ours.shape() == shape && ours.std(0.0) > 0.01 && worst < 1e-4, "{mode}: {worst}");
-        assert!(std::fs::read(folder.path().join("maps/made-up.png")).unwrap().starts_with(b"\x89PNG"));
+        let [ours, theirs]: [ArrayD<f32>; 2] = [&folder.path().join("maps/made-up.npy"), &theirs]
+            .map(|file| ndarray_npy::read_npy(file).unwrap());
+        let worst =
+            (&ours - &theirs).fold(0.0, |worst: f32, difference| worst.max(difference.abs()));
+        assert!(
+            ours.shape() == shape && ours.std(0.0) > 0.01 && worst < 1e-4,
+            "{mode}: {worst}"
+        );
+        assert!(
+            std::fs::read(folder.path().join("maps/made-up.png"))
+                .unwrap()
+                .starts_with(b"\x89PNG")
+        );
     }
 }
 
@@ -80,9 +109,16 @@ fn the_shipped_mixture_gives_the_same_numbers_under_onnxruntime() {
     let folder = tempfile::tempdir().unwrap();
     let scene_file = folder.path().join("scene.json");
     let theirs = folder.path().join("theirs.npy");
-    std::fs::write(folder.path().join("recording.json"), made_up_recording().to_string()).unwrap();
+    std::fs::write(
+        folder.path().join("recording.json"),
+        made_up_recording().to_string(),
+    )
+    .unwrap();
     let recording = Recording::read(made_up_recording().to_string().as_bytes()).unwrap();
-    let scene = Scene::new(&Moment::around(&recording, time_point_ms(&recording, 77)), recording.screen);
+    let scene = Scene::new(
+        &Moment::around(&recording, time_point_ms(&recording, 77)),
+        recording.screen,
+    );
     let [xs, ys] = [81, 50].map(|cells| (Grid::centres(cells) / 30.0).to_vec());
     let features = Vec::from_iter(scene.anchors.iter().map(|it| it.to_vec()));
     let present = vec![[1.0]; scene.anchors.len()];
@@ -94,9 +130,13 @@ fn the_shipped_mixture_gives_the_same_numbers_under_onnxruntime() {
         .arg(&scene_file)
         .arg(&theirs)
         .ok();
-    tapsight(folder.path(), "predict attention recording.json --mode offline --out maps").ok();
-    let [ours, theirs]: [ArrayD<f32>; 2] =
-        [&folder.path().join("maps/made-up.npy"), &theirs].map(|file| ndarray_npy::read_npy(file).unwrap());
+    tapsight(
+        folder.path(),
+        "predict attention recording.json --mode offline --out maps",
+    )
+    .ok();
+    let [ours, theirs]: [ArrayD<f32>; 2] = [&folder.path().join("maps/made-up.npy"), &theirs]
+        .map(|file| ndarray_npy::read_npy(file).unwrap());
     let peak = theirs.fold(0.0, |peak: f32, &value| peak.max(value));
     assert!(
         peak > 1e-3
@@ -112,7 +152,11 @@ fn a_damaged_model_gives_a_message() {
     std::fs::create_dir(folder.path().join("model")).unwrap();
     std::fs::write(folder.path().join("labels.txt"), "a\nb\n").unwrap();
     for file in tapsight_predict::menu::FILES {
-        std::fs::copy(root().join("models/shipped").join(file), folder.path().join("model").join(file)).unwrap();
+        std::fs::copy(
+            root().join("models/shipped").join(file),
+            folder.path().join("model").join(file),
+        )
+        .unwrap();
     }
     let encoder = folder.path().join("model/menu-encoder.onnx");
     for bytes in [
@@ -122,7 +166,9 @@ fn a_damaged_model_gives_a_message() {
     ] {
         std::fs::write(&encoder, bytes).unwrap();
         assert!(
-            tapsight(folder.path(), "predict menu labels.txt --model model").fails().contains("menu-encoder.onnx: ")
+            tapsight(folder.path(), "predict menu labels.txt --model model")
+                .fails()
+                .contains("menu-encoder.onnx: ")
         );
     }
 }

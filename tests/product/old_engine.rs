@@ -6,7 +6,8 @@ use std::process::Command;
 use crate::support::server::Server;
 use crate::support::*;
 
-/// Runs a page against a fake window, and prints each screen that it builds. This Bun runs code only as a macro.
+/// Runs a page against a fake window, and prints each screen that it builds. This Bun runs code
+/// only as a macro.
 const HARNESS: &str = r#"
 export async function run() {
   const frames = [];
@@ -42,20 +43,40 @@ async fn both_studies_reach_consent_without_a_trap() {
     let engine = PathBuf::from(std::env::var_os("TAPSIGHT_TEST_OLD_ENGINE").unwrap());
     let server = Server::start().await;
     server.write("harness.js", HARNESS);
-    server.write("main.js", "import { run } from 'macro:./harness.js'; run();");
-    for (study, module) in [("menu", "menu/tapsight-menu"), ("editing", "any/tapsight-participant")] {
+    server.write(
+        "main.js",
+        "import { run } from 'macro:./harness.js'; run();",
+    );
+    for (study, module) in [
+        ("menu", "menu/tapsight-menu"),
+        ("editing", "any/tapsight-participant"),
+    ] {
         for (name, path) in [
             ("page.js", format!("participant/{module}.js")),
             ("page.wasm", format!("participant/{module}_bg.wasm")),
             ("welcome.json", format!("api/studies/{study}")),
         ] {
-            let response = api::client().get(format!("{}/{path}", server.url)).send().await.unwrap();
-            server.write(name, response.error_for_status().unwrap().bytes().await.unwrap());
+            let response = api::client()
+                .get(format!("{}/{path}", server.url))
+                .send()
+                .await
+                .unwrap();
+            server.write(
+                name,
+                response.error_for_status().unwrap().bytes().await.unwrap(),
+            );
         }
         let mut bun = Command::new(engine.join("node_modules/bun-cli-linux-x64/bin/bun"));
-        bun.args(["build", "main.js"]).current_dir(server.path()).env("LD_LIBRARY_PATH", engine.join("openssl/lib"));
+        bun.args(["build", "main.js"])
+            .current_dir(server.path())
+            .env("LD_LIBRARY_PATH", engine.join("openssl/lib"));
         // The fault is in the engine's compilers, which a phone uses for code that has run often.
         let printed = bun.env("JSC_useWasmLLInt", "0").ok();
-        assert!(["consent", "no trap"].iter().all(|line| printed.lines().any(|it| it == *line)), "{study}: {printed}");
+        assert!(
+            ["consent", "no trap"]
+                .iter()
+                .all(|line| printed.lines().any(|it| it == *line)),
+            "{study}: {printed}"
+        );
     }
 }

@@ -23,17 +23,27 @@ async fn the_list_has_the_code_that_each_person_saw_and_opens_in_excel() {
     Page::of(&server.url, "s", "P03", PHONE).await;
     for same_person in ["p03", "ZOË"] {
         assert_eq!(
-            Page::open(&server.url, "s", &consent(Some(same_person))).await.err().unwrap().reason,
+            Page::open(&server.url, "s", &consent(Some(same_person)))
+                .await
+                .err()
+                .unwrap()
+                .reason,
             Reason::InUse
         );
     }
 
     early.complete().await;
     server.add("s", &with_code("RIGHT"));
-    let shown = [early.finish().await.unwrap(), late.complete().await].map(|exit| exit.code.unwrap());
+    let shown =
+        [early.finish().await.unwrap(), late.complete().await].map(|exit| exit.code.unwrap());
     assert_eq!(shown, ["TYPO", "RIGHT"]);
     assert_eq!(column(&server.payments("s"), "code"), ["TYPO", "RIGHT", ""]);
-    assert!(server.command("session payments s").ok().starts_with('\u{feff}'));
+    assert!(
+        server
+            .command("session payments s")
+            .ok()
+            .starts_with('\u{feff}')
+    );
 
     server.write("empty.toml", format!("name = 'e'\n{}", with_code("")));
     let refusal = server.command("study add empty.toml").fails();
@@ -44,21 +54,41 @@ async fn the_list_has_the_code_that_each_person_saw_and_opens_in_excel() {
 async fn a_second_submission_gets_no_code_for_the_first_ones_work() {
     let server = Server::with_study(&format!("{SHORT_MENU}{PROLIFIC}")).await;
     let phone = Browser::phone().await;
-    let link = |submission: &str| server.link(&format!("s?PROLIFIC_PID=w1&SESSION_ID={submission:0>24}"));
+    let link =
+        |submission: &str| server.link(&format!("s?PROLIFIC_PID=w1&SESSION_ID={submission:0>24}"));
     phone.go(&link("1")).await;
     phone.trials(2).await;
     // Someone who has returned an unfinished submission goes on under the next.
     phone.go(&link("2")).await;
     assert_eq!(phone.finish().await, "PAID");
-    assert_eq!(server.payments("s")[0]["submission_id"], format!("{:0>24}", "2"));
+    assert_eq!(
+        server.payments("s")[0]["submission_id"],
+        format!("{:0>24}", "2")
+    );
 
     phone.go(&link("3")).await;
     assert_eq!(phone.screen().await, "blocked");
     let text = phone.text("main").await;
-    assert!(text.contains("only once") && text.contains("return your submission") && !text.contains("PAID"), "{text}");
+    assert!(
+        text.contains("only once")
+            && text.contains("return your submission")
+            && !text.contains("PAID"),
+        "{text}"
+    );
     phone.screenshot("phone-second-submission").await;
-    let identity = Identity { participant: Some("w1".into()), submission: Some("4".repeat(24)) };
-    let in_another_browser = Page::open(&server.url, "s", &Open { identity, ..consent(None) }).await;
+    let identity = Identity {
+        participant: Some("w1".into()),
+        submission: Some("4".repeat(24)),
+    };
+    let in_another_browser = Page::open(
+        &server.url,
+        "s",
+        &Open {
+            identity,
+            ..consent(None)
+        },
+    )
+    .await;
     assert_eq!(in_another_browser.err().unwrap().reason, Reason::TakenPart);
 }
 
@@ -68,15 +98,32 @@ async fn withdrawn_full_and_closed_pages_say_what_to_do_about_the_recruiter() {
     let phone = Browser::phone().await;
     let advises = async |title: &str| {
         phone.says("main", title).await;
-        assert!(phone.text("[data-advice]").await.contains("return your submission"));
+        assert!(
+            phone
+                .text("[data-advice]")
+                .await
+                .contains("return your submission")
+        );
     };
     phone.go(&server.link("s?PROLIFIC_PID=w1")).await;
     phone.trial().await;
     phone.withdraw().await;
     advises("You have withdrawn").await;
 
-    let identity = Identity { participant: Some("w2".into()), submission: None };
-    Page::open(&server.url, "s", &Open { identity, ..consent(None) }).await.unwrap();
+    let identity = Identity {
+        participant: Some("w2".into()),
+        submission: None,
+    };
+    Page::open(
+        &server.url,
+        "s",
+        &Open {
+            identity,
+            ..consent(None)
+        },
+    )
+    .await
+    .unwrap();
     phone.go(&server.link("s/?PROLIFIC_PID=w3")).await;
     advises("is full").await;
     phone.screenshot("phone-full").await;
@@ -92,10 +139,15 @@ async fn withdrawn_full_and_closed_pages_say_what_to_do_about_the_recruiter() {
 #[tokio::test]
 async fn a_pilot_link_from_before_a_change_of_token_makes_no_participant() {
     let server = Server::with_study(SHORT_MENU).await;
-    let link: String = research(&server, Method::POST, "studies/s/pilot", Value::Null).await.unwrap();
+    let link: String = research(&server, Method::POST, "studies/s/pilot", Value::Null)
+        .await
+        .unwrap();
     let mut command = server.command("serve --listen 127.0.0.1:0");
     command.env("TAPSIGHT_TOKEN", "another-token-0123456789");
     let changed = Server::spawn(command, Arc::clone(&server.place));
-    let refusal = Page::open(&changed.url, "s", &consent(link.split('=').nth(1))).await.err().unwrap();
+    let refusal = Page::open(&changed.url, "s", &consent(link.split('=').nth(1)))
+        .await
+        .err()
+        .unwrap();
     assert!(refusal.message.contains("no longer valid") && server.sessions("s").is_empty());
 }

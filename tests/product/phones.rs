@@ -18,37 +18,58 @@ async fn a_phone_downloads_no_model_and_its_module_runs_on_ios_15_1_and_chrome_9
     phone.go(&proxy.link("s")).await;
     phone.wait_for("consent").await;
     // The allowance of 1 KB for each answer is for its headers.
-    let first_screen: usize = proxy.exchanges().iter().map(|exchange| exchange.reply.len() + 1000).sum();
+    let first_screen: usize = proxy
+        .exchanges()
+        .iter()
+        .map(|exchange| exchange.reply.len() + 1000)
+        .sum();
     println!("the first screen takes {first_screen} bytes");
     assert!(first_screen <= 185_000, "{first_screen}");
     phone.finish().await;
     assert!(
         phone
-            .eval::<bool>("performance.getEntriesByType('resource').every(it => it.name.startsWith(location.origin))")
+            .eval::<bool>(
+                "performance.getEntriesByType('resource').every(it => \
+                 it.name.startsWith(location.origin))"
+            )
             .await
     );
     for exchange in proxy.exchanges() {
         assert!(
-            ["/s/", "/participant/", "/api/"].iter().any(|start| exchange.path.starts_with(start)),
+            ["/s/", "/participant/", "/api/"]
+                .iter()
+                .any(|start| exchange.path.starts_with(start)),
             "{}",
             exchange.path
         );
     }
 
     let module = async |path: &str| {
-        api::client().get(format!("{}/{path}_bg.wasm", server.url)).send().await.unwrap().bytes().await.unwrap()
+        api::client()
+            .get(format!("{}/{path}_bg.wasm", server.url))
+            .send()
+            .await
+            .unwrap()
+            .bytes()
+            .await
+            .unwrap()
     };
     let page = module("participant/menu/tapsight-menu").await;
     let worker = module("studio/tapsight-worker").await;
     let floor = WasmFeatures::WASM2.difference(WasmFeatures::SIMD);
     // iOS 15 to 16.3 traps on a table of JavaScript's values.
-    Validator::new_with_features(floor.difference(WasmFeatures::GC_TYPES)).validate_all(&page).unwrap();
+    Validator::new_with_features(floor.difference(WasmFeatures::GC_TYPES))
+        .validate_all(&page)
+        .unwrap();
     assert!(
-        Validator::new_with_features(floor).validate_all(&worker).is_err_and(|error| error.message().contains("SIMD"))
+        Validator::new_with_features(floor)
+            .validate_all(&worker)
+            .is_err_and(|error| error.message().contains("SIMD"))
     );
     for name in ["tract-", "onnx"] {
         assert!(
-            String::from_utf8_lossy(&worker).contains(name) && !String::from_utf8_lossy(&page).contains(name),
+            String::from_utf8_lossy(&worker).contains(name)
+                && !String::from_utf8_lossy(&page).contains(name),
             "{name}"
         );
     }
@@ -59,7 +80,12 @@ async fn a_phone_downloads_no_model_and_its_module_runs_on_ios_15_1_and_chrome_9
 async fn p1_sixteen_rows_fit_and_stay_put_and_a_smaller_screen_is_turned_away() {
     let server = Server::with_study(&SHORT_MENU.replace("[4]", "[16]")).await;
     let phone = Browser::phone().await;
-    phone.inject("delete Element.prototype.requestFullscreen; delete Document.prototype.fullscreenEnabled").await;
+    phone
+        .inject(
+            "delete Element.prototype.requestFullscreen; delete \
+             Document.prototype.fullscreenEnabled",
+        )
+        .await;
     phone.resize(320, 460).await;
     phone.go(&server.link("s")).await;
     assert_eq!(phone.screen().await, "blocked");
@@ -73,9 +99,15 @@ async fn p1_sixteen_rows_fit_and_stay_put_and_a_smaller_screen_is_turned_away() 
         let items = phone.items().await;
         assert!(
             items.len() == 16
-                && items.iter().all(|(_, area)| area.height == 32.0 && area.y >= 0.0 && area.bottom() <= height as f32)
+                && items.iter().all(|(_, area)| area.height == 32.0
+                    && area.y >= 0.0
+                    && area.bottom() <= height as f32)
         );
-        assert!(phone.eval::<bool>("document.documentElement.scrollHeight <= innerHeight").await);
+        assert!(
+            phone
+                .eval::<bool>("document.documentElement.scrollHeight <= innerHeight")
+                .await
+        );
         phone.resize(width, height + 56).await;
         phone.settle().await;
         assert_eq!(phone.items().await, items);
@@ -123,7 +155,11 @@ async fn p3_accidental_touches_are_logged_and_none_is_a_clean_selection() {
     phone.go(&server.link("s")).await;
     phone.start_trial().await;
     pause(400).await;
-    assert_eq!(phone.screen().await, "menu", "the click that trails Start selects nothing");
+    assert_eq!(
+        phone.screen().await,
+        "menu",
+        "the click that trails Start selects nothing"
+    );
     let a = [150.0, 60.0].into();
     let b = [200.0, 120.0].into();
     phone.fingers("touchStart", &[a, b]).await;
@@ -152,49 +188,77 @@ async fn p3_accidental_touches_are_logged_and_none_is_a_clean_selection() {
 
     phone.trial().await;
     assert_eq!(
-        phone.eval::<(f64, String, f64)>("[visualViewport.scale, getSelection().toString(), scrollY]").await,
+        phone
+            .eval::<(f64, String, f64)>(
+                "[visualViewport.scale, getSelection().toString(), scrollY]"
+            )
+            .await,
         (1.0, String::new(), 0.0)
     );
-    assert_eq!(phone.eval::<String>("getComputedStyle($('.stage')).touchAction").await, "none");
+    assert_eq!(
+        phone
+            .eval::<String>("getComputedStyle($('.stage')).touchAction")
+            .await,
+        "none"
+    );
     let export = until("five trials", async || {
-        Some(server.export("s"))
-            .filter(|export| export.table("trials").len() == 5 && export.events_of("selected").len() == 5)
+        Some(server.export("s")).filter(|export| {
+            export.table("trials").len() == 5 && export.events_of("selected").len() == 5
+        })
     })
     .await;
     let rows = export.table("trials");
     assert_eq!(column(&rows, "usable"), ["0", "0", "0", "0", "1"]);
     assert!(
-        rows[..4].iter().all(|row| has_flag(row, "unclean_touch")) && export.events_of("pointer_cancel").len() == 1
+        rows[..4].iter().all(|row| has_flag(row, "unclean_touch"))
+            && export.events_of("pointer_cancel").len() == 1
     );
 }
 
 #[tokio::test]
 async fn p3_the_last_tap_of_a_block_does_not_press_what_comes_next() {
-    let file = SHORT_MENU.replace("[4]", "[8]").replace("pause_every = 0", "");
+    let file = SHORT_MENU
+        .replace("[4]", "[8]")
+        .replace("pause_every = 0", "");
     let server = Server::with_study(&file).await;
     let phone = Browser::phone().await;
     phone.go(&server.link("s")).await;
     phone.trials(7).await;
-    phone.run("window.clicks = 0; addEventListener('click', () => clicks++, true)").await;
+    phone
+        .run("window.clicks = 0; addEventListener('click', () => clicks++, true)")
+        .await;
     phone.trial().await;
     pause(400).await;
-    assert_eq!((phone.screen().await, phone.eval("clicks").await), ("break".into(), 0));
+    assert_eq!(
+        (phone.screen().await, phone.eval("clicks").await),
+        ("break".into(), 0)
+    );
 }
 
 #[tokio::test]
 async fn p4_admission_rests_on_capabilities_and_not_on_names() {
     let server = Server::with_study(&format!("{SHORT_MENU}input = 'touch'")).await;
-    let iphone = "Mozilla/5.0 (iPhone; CPU iPhone OS 17_0 like Mac OS X) Mobile/15E148 Safari/604.1";
-    for (browser, agent, screen) in
-        [(Browser::desktop().await, iphone, "blocked"), (Browser::phone().await, "InAppView/1.0", "consent")]
-    {
-        browser.devtools("Emulation.setUserAgentOverride", json!({ "userAgent": agent })).await;
+    let iphone =
+        "Mozilla/5.0 (iPhone; CPU iPhone OS 17_0 like Mac OS X) Mobile/15E148 Safari/604.1";
+    for (browser, agent, screen) in [
+        (Browser::desktop().await, iphone, "blocked"),
+        (Browser::phone().await, "InAppView/1.0", "consent"),
+    ] {
+        browser
+            .devtools(
+                "Emulation.setUserAgentOverride",
+                json!({ "userAgent": agent }),
+            )
+            .await;
         browser.go(&server.link("s")).await;
         assert_eq!(browser.screen().await, screen);
     }
 
     let phone = Browser::phone().await;
-    for (screens, screen) in [("[[375, 667]]", "blocked"), ("[[375, 667], [375, 550]]", "consent")] {
+    for (screens, screen) in [
+        ("[[375, 667]]", "blocked"),
+        ("[[375, 667], [375, 550]]", "consent"),
+    ] {
         server.add("s", &format!("{SHORT_MENU}screens = {screens}"));
         phone.go(&server.link("s")).await;
         assert_eq!(phone.screen().await, screen);
@@ -205,8 +269,13 @@ async fn p4_admission_rests_on_capabilities_and_not_on_names() {
 async fn p5_both_studies_finish_over_plain_http_on_a_lab_network() {
     let server = Server::with_study(SHORT_MENU).await;
     server.add("e", &one_task("email"));
-    for (browser, study) in [(Browser::phone().await, "s"), (Browser::desktop().await, "e")] {
-        browser.go(&server.link(study).replace("127.0.0.1", LAB_HOST)).await;
+    for (browser, study) in [
+        (Browser::phone().await, "s"),
+        (Browser::desktop().await, "e"),
+    ] {
+        browser
+            .go(&server.link(study).replace("127.0.0.1", LAB_HOST))
+            .await;
         assert!(!browser.eval::<bool>("isSecureContext").await);
         browser.finish().await;
         assert_eq!(server.sessions(study)[0]["status"], "complete");
@@ -216,15 +285,24 @@ async fn p5_both_studies_finish_over_plain_http_on_a_lab_network() {
 
 #[tokio::test]
 async fn p6_a_browser_that_cannot_run_the_module_says_why_and_offers_the_exit() {
-    let recruiter = "[recruiter]\nservice = 'prolific'\ncompletion_code = 'EARNED'\nwrong_device_code = 'OLD<1>'";
+    let recruiter = "[recruiter]\nservice = 'prolific'\ncompletion_code = \
+                     'EARNED'\nwrong_device_code = 'OLD<1>'";
     let server = Server::with_study(&format!("{SHORT_MENU}{recruiter}")).await;
     let phone = Browser::phone().await;
-    phone.inject("WebAssembly.instantiate = WebAssembly.instantiateStreaming = () => Promise.reject(new WebAssembly.CompileError())").await;
+    phone
+        .inject(
+            "WebAssembly.instantiate = WebAssembly.instantiateStreaming = () => \
+             Promise.reject(new WebAssembly.CompileError())",
+        )
+        .await;
     phone.go(&server.link("s?PROLIFIC_PID=a1")).await;
     assert_eq!(phone.screen().await, "blocked");
     phone.screenshot("phone-old-browser").await;
     let text = phone.text("main").await;
-    assert!(text.contains("WebAssembly") && text.contains("OLD<1>"), "{text}");
+    assert!(
+        text.contains("WebAssembly") && text.contains("OLD<1>"),
+        "{text}"
+    );
     assert_eq!(
         phone.eval::<String>("$('main a').href").await,
         "https://app.prolific.com/submissions/complete?cc=OLD%3C1%3E"
@@ -233,38 +311,52 @@ async fn p6_a_browser_that_cannot_run_the_module_says_why_and_offers_the_exit() 
 
 #[tokio::test]
 async fn p6_a_trap_before_the_first_screen_gives_the_same_explanation() {
-    let recruiter = "[recruiter]\nservice = 'prolific'\ncompletion_code = 'EARNED'\nwrong_device_code = 'TRAPPED'";
+    let recruiter = "[recruiter]\nservice = 'prolific'\ncompletion_code = \
+                     'EARNED'\nwrong_device_code = 'TRAPPED'";
     let server = Server::with_study(&format!("{SHORT_MENU}{recruiter}")).await;
     let phone = Browser::phone().await;
-    phone.inject("crypto.getRandomValues = () => { throw new Error() }").await;
+    phone
+        .inject("crypto.getRandomValues = () => { throw new Error() }")
+        .await;
     phone.go(&server.link("s?PROLIFIC_PID=a1")).await;
     assert_eq!(phone.screen().await, "blocked");
     let text = phone.text("main").await;
-    assert!(text.contains("could not start") && text.contains("TRAPPED"), "{text}");
+    assert!(
+        text.contains("could not start") && text.contains("TRAPPED"),
+        "{text}"
+    );
 }
 
 #[tokio::test]
 async fn c1_a_coarse_timer_and_a_low_frame_rate_are_measured_and_exported() {
     let server = Server::with_study(SHORT_MENU).await;
     let phone = Browser::phone().await;
-    let handicap = "const now = performance.now.bind(performance), coarse = t => Math.floor(t / 100) * 100; \
-        performance.now = () => coarse(now()); \
-        const stamp = Object.getOwnPropertyDescriptor(Event.prototype, 'timeStamp').get; \
-        Object.defineProperty(Event.prototype, 'timeStamp', { get() { return coarse(stamp.call(this)) } }); \
-        requestAnimationFrame = then => setTimeout(() => then(performance.now()), 33);";
+    let handicap = "const now = performance.now.bind(performance), coarse = t => Math.floor(t / \
+                    100) * 100; performance.now = () => coarse(now()); const stamp = \
+                    Object.getOwnPropertyDescriptor(Event.prototype, 'timeStamp').get; \
+                    Object.defineProperty(Event.prototype, 'timeStamp', { get() { return \
+                    coarse(stamp.call(this)) } }); requestAnimationFrame = then => setTimeout(() \
+                    => then(performance.now()), 33);";
     phone.inject(handicap).await;
     phone.go(&server.link("s")).await;
     phone.finish().await;
     let export = server.export("s");
     let person = &export.table("participants")[0];
-    assert!(has_flag(person, "coarse_timer") && has_flag(person, "low_frame_rate"), "{person:?}");
     assert!(
-        number(person, "timer_step_ms") == 100.0 && (10.0..45.0).contains(&number(person, "frame_rate_hz")),
+        has_flag(person, "coarse_timer") && has_flag(person, "low_frame_rate"),
+        "{person:?}"
+    );
+    assert!(
+        number(person, "timer_step_ms") == 100.0
+            && (10.0..45.0).contains(&number(person, "frame_rate_hz")),
         "{person:?}"
     );
     let rows = export.table("trials");
     assert_eq!(column(&rows, "correct"), ["1"; 8]);
-    assert!(rows.iter().any(|row| row["down_ms"] == row["up_ms"]), "equal times keep their order");
+    assert!(
+        rows.iter().any(|row| row["down_ms"] == row["up_ms"]),
+        "equal times keep their order"
+    );
 }
 
 #[tokio::test]
@@ -275,10 +367,17 @@ async fn c2_a_jump_of_the_wall_clock_flags_the_trial_and_changes_no_time() {
     phone.trial().await;
     let (target, _) = phone.start_trial().await;
     pause(150).await;
-    phone.run("const now = Date.now; Date.now = () => now() + 3600000").await;
+    phone
+        .run("const now = Date.now; Date.now = () => now() + 3600000")
+        .await;
     phone.press_at(phone.item(&target, true).await).await;
     phone.finish().await;
     let rows = server.export("s").table("trials");
-    assert_eq!(rows.iter().map(|row| has_flag(row, "slept")).collect::<Vec<_>>()[..3], [false, true, false]);
+    assert_eq!(
+        rows.iter()
+            .map(|row| has_flag(row, "slept"))
+            .collect::<Vec<_>>()[..3],
+        [false, true, false]
+    );
     assert!(rows[1]["usable"] == "0" && number(&rows[1], "time_ms") < 60_000.0);
 }

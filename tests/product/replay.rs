@@ -11,16 +11,22 @@ use crate::support::studio::dashboard;
 use crate::support::*;
 
 /// Measures elements of the replay in the pixels of the screen that it stands for.
-const LOGGED: &str = "const [left, top, wide] = box($('[data-replay] .screen')), scale = $('[data-replay] .fitted').offsetWidth / wide, \
-    logged = it => (([x, y, w, h]) => [x - left, y - top, w, h].map(px => px * scale))(box(it));";
+const LOGGED: &str = "const [left, top, wide] = box($('[data-replay] .screen')), scale = \
+                      $('[data-replay] .fitted').offsetWidth / wide, logged = it => (([x, y, w, \
+                      h]) => [x - left, y - top, w, h].map(px => px * scale))(box(it));";
 
 async fn replayed<T: serde::de::DeserializeOwned>(browser: &Browser, expression: &str) -> T {
-    browser.eval(&format!("(() => {{ {LOGGED} return {expression} }})()")).await
+    browser
+        .eval(&format!("(() => {{ {LOGGED} return {expression} }})()"))
+        .await
 }
 
 fn assert_near(shown: ScreenBox, live: ScreenBox) {
     assert!(
-        <[f32; 4]>::from(shown).iter().zip(<[f32; 4]>::from(live)).all(|(a, b)| (a - b).abs() < 1.5),
+        <[f32; 4]>::from(shown)
+            .iter()
+            .zip(<[f32; 4]>::from(live))
+            .all(|(a, b)| (a - b).abs() < 1.5),
         "{shown:?} {live:?}"
     );
 }
@@ -33,14 +39,20 @@ struct Moment {
 }
 
 #[tokio::test]
-async fn an_editing_replay_shows_the_boxes_dialogs_pointer_and_caret_of_the_live_page_and_takes_gaze() {
+async fn an_editing_replay_shows_the_boxes_dialogs_pointer_and_caret_of_the_live_page_and_takes_gaze()
+ {
     let (server, page) = in_editor(&format!("{}full_screen = false", one_task("email"))).await;
     let mut moments = Vec::new();
     let content = page.area(CONTENT).await;
     let mut sample = async |pointer: Point| {
         page.move_to(pointer).await;
         pause(150).await;
-        let caret = page.eval("document.activeElement.dataset.field && document.activeElement.textContent ? box(getSelection().getRangeAt(0)) : null").await;
+        let caret = page
+            .eval(
+                "document.activeElement.dataset.field && document.activeElement.textContent ? \
+                 box(getSelection().getRangeAt(0)) : null",
+            )
+            .await;
         moments.push(Moment {
             page_ms: page.eval("performance.now()").await,
             groups: page.groups().await,
@@ -51,7 +63,11 @@ async fn an_editing_replay_shows_the_boxes_dialogs_pointer_and_caret_of_the_live
     };
     sample([200.0, 300.0].into()).await;
     page.press(CONTENT).await;
-    page.keys(&format!("A secret first line{}and more", fantoccini::key::Key::Enter)).await;
+    page.keys(&format!(
+        "A secret first line{}and more",
+        fantoccini::key::Key::Enter
+    ))
+    .await;
     sample(content.centre()).await;
     page.press_named("Insert a link").await;
     page.area("[data-group=G8]").await;
@@ -62,39 +78,64 @@ async fn an_editing_replay_shows_the_boxes_dialogs_pointer_and_caret_of_the_live
     page.keys(" after the dialog").await;
     sample([900.0, 600.0].into()).await;
     let export = page.hand_in(&server).await;
-    let start_ms = export.events_of("step_start").iter().rev().nth(1).unwrap()["t_ms"].as_f64().unwrap();
+    let start_ms = export.events_of("step_start").iter().rev().nth(1).unwrap()["t_ms"]
+        .as_f64()
+        .unwrap();
     drop(page);
 
     let session = &server.sessions("s")[0]["session"];
-    let browser = dashboard(&server, &format!("?study=s&view=sessions&session={session}")).await;
-    browser.wait("$('[data-replay][data-prediction=ready]')").await;
+    let browser = dashboard(
+        &server,
+        &format!("?study=s&view=sessions&session={session}"),
+    )
+    .await;
+    browser
+        .wait("$('[data-replay][data-prediction=ready]')")
+        .await;
     assert!(moments[2].groups.iter().any(|group| group.0 == "G8") && moments[1].caret.is_some());
     for moment in &moments {
         browser.scrub(moment.page_ms - start_ms).await;
-        let shown: Vec<(String, ScreenBox)> =
-            replayed(&browser, "$$('[data-logged]').map(it => [it.dataset.logged, logged(it)])").await;
+        let shown: Vec<(String, ScreenBox)> = replayed(
+            &browser,
+            "$$('[data-logged]').map(it => [it.dataset.logged, logged(it)])",
+        )
+        .await;
         assert_eq!(shown.len(), moment.groups.len());
-        moment
-            .groups
-            .iter()
-            .for_each(|(name, live)| assert_near(shown.iter().find(|it| it.0 == *name).unwrap().1, *live));
+        moment.groups.iter().for_each(|(name, live)| {
+            assert_near(shown.iter().find(|it| it.0 == *name).unwrap().1, *live)
+        });
         assert_near(
             replayed(&browser, "logged($('[data-marker=pointer]'))").await,
             ScreenBox::around(moment.pointer, 0.0, 0.0),
         );
         if let Some(live) = moment.caret {
             let caret: ScreenBox = replayed(&browser, "logged($('[data-marker=caret]'))").await;
-            assert!((caret.x - live.x).abs() < 10.0 && (caret.y - live.centre().y).abs() < 3.0, "{caret:?} {live:?}");
+            assert!(
+                (caret.x - live.x).abs() < 10.0 && (caret.y - live.centre().y).abs() < 3.0,
+                "{caret:?} {live:?}"
+            );
         }
     }
-    assert!(browser.eval::<bool>("$$('.masked').length == 2 && !document.body.innerHTML.includes('secret') && $('[data-heatmap]').width > 1").await);
+    assert!(
+        browser
+            .eval::<bool>(
+                "$$('.masked').length == 2 && !document.body.innerHTML.includes('secret') && \
+                 $('[data-heatmap]').width > 1"
+            )
+            .await
+    );
 
     // An eye that is always where the mouse is about to be.
     let recording = export.recordings().remove(0);
     let mut file = String::from("start_ms,duration_ms,x,y\n");
     let origin = export.events_of("viewport")[0]["origin"].clone();
-    for t_ms in (0..recording.duration_ms as u32).step_by(100).map(f64::from) {
-        let at = recording.mouse_at(t_ms + 100.0).unwrap_or([200.0, 300.0].into());
+    for t_ms in (0..recording.duration_ms as u32)
+        .step_by(100)
+        .map(f64::from)
+    {
+        let at = recording
+            .mouse_at(t_ms + 100.0)
+            .unwrap_or([200.0, 300.0].into());
         writeln!(
             file,
             "{t_ms},95,{},{}",
@@ -104,11 +145,15 @@ async fn an_editing_replay_shows_the_boxes_dialogs_pointer_and_caret_of_the_live
         .unwrap();
     }
     std::fs::write(server.path().join("gaze.csv"), file).unwrap();
-    browser.choose_file("tracker", &[&server.path().join("gaze.csv")]).await;
+    browser
+        .choose_file("tracker", &[&server.path().join("gaze.csv")])
+        .await;
     browser.says(".fault", "--offset-ms").await;
     browser.fill("[name=offset-ms]", "0").await;
     browser.act_on("again").await;
-    browser.says("[data-report]", "fixations from this file").await;
+    browser
+        .says("[data-report]", "fixations from this file")
+        .await;
     browser.says("[data-figure=timeline]", "Gaze").await;
     browser.scrub(moments[2].page_ms - start_ms - 100.0).await;
     assert_near(
@@ -120,7 +165,9 @@ async fn an_editing_replay_shows_the_boxes_dialogs_pointer_and_caret_of_the_live
     browser.press(".views [href$=figures]").await;
     browser.says("[data-figure=correlation]", "Mouse").await;
     browser.charts_painted(4).await;
-    browser.says("[data-figure=timeline]", "Predicted peak").await;
+    browser
+        .says("[data-figure=timeline]", "Predicted peak")
+        .await;
     browser.portraits("dashboard-figures-editing").await;
     browser.assert_no_errors().await;
 }
@@ -138,21 +185,35 @@ async fn a_menu_replay_shows_the_items_and_the_taps_of_the_live_page() {
     phone.press_at(wrong).await;
     phone.finish().await;
 
-    let browser =
-        dashboard(&server, &format!("?study=s&view=sessions&session={}", server.sessions("s")[0]["session"])).await;
+    let browser = dashboard(
+        &server,
+        &format!(
+            "?study=s&view=sessions&session={}",
+            server.sessions("s")[0]["session"]
+        ),
+    )
+    .await;
     browser.area("[data-replay]").await;
     browser.run("window.first = $('[data-replay]')").await;
     browser.select("[data-select=part]", "1").await;
-    browser.wait("!first.isConnected && $('[data-replay] .prompt')").await;
+    browser
+        .wait("!first.isConnected && $('[data-replay] .prompt')")
+        .await;
     browser.scrub(1e9).await;
-    let shown: Vec<(String, ScreenBox)> =
-        replayed(&browser, "$$('[role=menuitem]').map(it => [it.textContent, logged(it)])").await;
+    let shown: Vec<(String, ScreenBox)> = replayed(
+        &browser,
+        "$$('[role=menuitem]').map(it => [it.textContent, logged(it)])",
+    )
+    .await;
     assert_eq!(shown.len(), items.len());
     for (shown, live) in shown.iter().zip(&items) {
         assert_eq!(shown.0, live.0);
         assert_near(shown.1, live.1);
     }
-    assert_near(replayed(&browser, "logged($('[data-marker=tap]'))").await, ScreenBox::around(wrong, 0.0, 0.0));
+    assert_near(
+        replayed(&browser, "logged($('[data-marker=tap]'))").await,
+        ScreenBox::around(wrong, 0.0, 0.0),
+    );
     browser.wait("$('[data-selected].wrong')").await;
     browser.portraits("dashboard-replay-menu").await;
     browser.assert_no_errors().await;

@@ -11,10 +11,16 @@ use crate::support::server::Server;
 use crate::support::*;
 
 async fn trained(server: &Server) -> Training {
-    research::<()>(server, Method::POST, "studies/s/training", Value::Null).await.unwrap();
+    research::<()>(server, Method::POST, "studies/s/training", Value::Null)
+        .await
+        .unwrap();
     let ended = async || {
-        Some(research::<Training>(server, Method::GET, "studies/s/training", Value::Null).await.unwrap())
-            .filter(|it| !matches!(it.job, Some(Job::Running(_))))
+        Some(
+            research::<Training>(server, Method::GET, "studies/s/training", Value::Null)
+                .await
+                .unwrap(),
+        )
+        .filter(|it| !matches!(it.job, Some(Job::Running(_))))
     };
     until("training", ended).await
 }
@@ -33,21 +39,52 @@ async fn all_figures(server: &Server) -> Figures {
 #[tokio::test]
 async fn simulated_pilot_and_excluded_sessions_stay_out_of_counts_figures_and_training() {
     let server = Server::with_study(&format!("{SHORT_MENU}target = 3")).await;
-    server.command(&format!("simulate s --url {} --participants 3", server.url)).ok();
-    let pilot: String = research(&server, Method::POST, "studies/s/pilot", Value::Null).await.unwrap();
-    Page::open(&server.url, "s", &consent(pilot.split('=').nth(1))).await.unwrap().complete().await;
-    assert!(matches!(trained(&server).await.job, Some(Job::Failed(message)) if message.contains("there are 0")));
+    server
+        .command(&format!("simulate s --url {} --participants 3", server.url))
+        .ok();
+    let pilot: String = research(&server, Method::POST, "studies/s/pilot", Value::Null)
+        .await
+        .unwrap();
+    Page::open(&server.url, "s", &consent(pilot.split('=').nth(1)))
+        .await
+        .unwrap()
+        .complete()
+        .await;
+    assert!(
+        matches!(trained(&server).await.job, Some(Job::Failed(message)) if message.contains("there are 0"))
+    );
     for id in ["P1", "P2", "P3"] {
-        Page::open(&server.url, "s", &consent(Some(id))).await.unwrap().complete().await;
+        Page::open(&server.url, "s", &consent(Some(id)))
+            .await
+            .unwrap()
+            .complete()
+            .await;
     }
-    assert_eq!(Page::open(&server.url, "s", &consent(None)).await.err().unwrap().reason, Reason::Full);
-    server.command("session exclude s P2 --reason Distracted").ok();
+    assert_eq!(
+        Page::open(&server.url, "s", &consent(None))
+            .await
+            .err()
+            .unwrap()
+            .reason,
+        Reason::Full
+    );
+    server
+        .command("session exclude s P2 --reason Distracted")
+        .ok();
     Page::new(&server.url, "s").await;
 
     let figures = all_figures(&server).await;
-    let detail: StudyDetail = research(&server, Method::GET, "studies/s", Value::Null).await.unwrap();
+    let detail: StudyDetail = research(&server, Method::GET, "studies/s", Value::Null)
+        .await
+        .unwrap();
     assert_eq!(
-        (detail.simulated, detail.pilots, detail.excluded, detail.overview.tallies[0].finished, figures.people),
+        (
+            detail.simulated,
+            detail.pilots,
+            detail.excluded,
+            detail.overview.tallies[0].finished,
+            figures.people
+        ),
         (3, 1, 1, 2, 2)
     );
     server.command("export s --out data").ok();
@@ -55,52 +92,113 @@ async fn simulated_pilot_and_excluded_sessions_stay_out_of_counts_figures_and_tr
     for (name, is_predicted) in [("time_ms", false), ("predicted_ms", true)] {
         let of_person = |rows: &[Row]| {
             let times = Vec::from_iter(
-                rows.iter().filter(|row| row["block"] == "2" && row["correct"] == "1").map(|row| number(row, name)),
+                rows.iter()
+                    .filter(|row| row["block"] == "2" && row["correct"] == "1")
+                    .map(|row| number(row, name)),
             );
             times.iter().sum::<f64>() / times.len() as f64
         };
-        let expected =
-            predicted.chunk_by(|a, b| a["participant"] == b["participant"]).map(of_person).sum::<f64>() / 2.0;
+        let expected = predicted
+            .chunk_by(|a, b| a["participant"] == b["participant"])
+            .map(of_person)
+            .sum::<f64>()
+            / 2.0;
         let series = figures
             .series
             .iter()
             .find(|it| it.measure == Measure::TimeByBlock && it.predicted == is_predicted)
             .unwrap();
-        assert!((f64::from(series.means[1].unwrap().value) - expected).abs() < 0.1, "{series:?} {expected}");
+        assert!(
+            (f64::from(series.means[1].unwrap().value) - expected).abs() < 0.1,
+            "{series:?} {expected}"
+        );
     }
-    let people =
-        rows(&std::fs::read_to_string(server.path().join("data/data/study-s_table-participants_data.csv")).unwrap());
-    assert_eq!(column(&people, "left_out"), ["The researcher was trying the study out.", "", "Distracted", "", ""]);
+    let people = rows(
+        &std::fs::read_to_string(
+            server
+                .path()
+                .join("data/data/study-s_table-participants_data.csv"),
+        )
+        .unwrap(),
+    );
+    assert_eq!(
+        column(&people, "left_out"),
+        [
+            "The researcher was trying the study out.",
+            "",
+            "Distracted",
+            "",
+            ""
+        ]
+    );
 
-    server.command("export s --out with-pilots --include-simulated").ok();
-    let read = |name: &str| std::fs::read_to_string(server.path().join("with-pilots").join(name)).unwrap();
+    server
+        .command("export s --out with-pilots --include-simulated")
+        .ok();
+    let read =
+        |name: &str| std::fs::read_to_string(server.path().join("with-pilots").join(name)).unwrap();
     let trials = read("data/study-s_table-trials_data.csv");
-    let sequences = tapsight_data::table::read(&trials, tapsight_data::table::Times::Required).unwrap().sequences;
-    assert_eq!(sequences.iter().filter(|sequence| !sequence.simulated).count(), 2);
+    let sequences = tapsight_data::table::read(&trials, tapsight_data::table::Times::Required)
+        .unwrap()
+        .sequences;
+    assert_eq!(
+        sequences
+            .iter()
+            .filter(|sequence| !sequence.simulated)
+            .count(),
+        2
+    );
     assert!(read("dataset_description.json").contains("1 of them are the researcher's pilots"));
 
     let model = trained(&server).await.models.remove(0);
     assert_eq!(
-        model.card.sources.last().map(|source| (source.name.as_str(), source.people, source.simulated)),
+        model.card.sources.last().map(|source| (
+            source.name.as_str(),
+            source.people,
+            source.simulated
+        )),
         Some(("s", 2, false))
     );
     let card = async || {
-        api::client().get(format!("{}/studio/published/{}/menu-card.json", server.url, model.id)).send().await.unwrap()
+        api::client()
+            .get(format!(
+                "{}/studio/published/{}/menu-card.json",
+                server.url, model.id
+            ))
+            .send()
+            .await
+            .unwrap()
     };
     assert_eq!(card().await.status(), 404);
-    research::<()>(&server, Method::POST, "publication", json!({ "kind": "menu", "model": model.id })).await.unwrap();
+    research::<()>(
+        &server,
+        Method::POST,
+        "publication",
+        json!({ "kind": "menu", "model": model.id }),
+    )
+    .await
+    .unwrap();
     let text = card().await.text().await.unwrap();
     assert!(
         text.contains("model/1")
-            && server.sessions("s").iter().all(|it| !text.contains(&it["session"]))
+            && server
+                .sessions("s")
+                .iter()
+                .all(|it| !text.contains(&it["session"]))
             && !text.contains("P1")
     );
     server.command("backup all.db").ok();
     let restored = std::sync::Arc::new(server::Place::new().await);
-    restored.command("restore").arg(server.path().join("all.db")).ok();
+    restored
+        .command("restore")
+        .arg(server.path().join("all.db"))
+        .ok();
     let restored = Server::at(restored);
     assert!(
-        research::<Training>(&restored, Method::GET, "studies/s/training", Value::Null).await.unwrap().models[0]
+        research::<Training>(&restored, Method::GET, "studies/s/training", Value::Null)
+            .await
+            .unwrap()
+            .models[0]
             .published
     );
     assert_eq!(restored.sessions("s"), server.sessions("s"));
@@ -109,21 +207,29 @@ async fn simulated_pilot_and_excluded_sessions_stay_out_of_counts_figures_and_tr
     for id in ["P2", "P1"] {
         restored.command(&format!("session delete s {id}")).ok();
     }
-    let detail: StudyDetail = research(&restored, Method::GET, "studies/s", Value::Null).await.unwrap();
+    let detail: StudyDetail = research(&restored, Method::GET, "studies/s", Value::Null)
+        .await
+        .unwrap();
     assert_eq!(detail.lost_from_published_model, 1);
 }
 
 async fn people_by_menu(server: &Server) -> Vec<String> {
-    let errors = all_figures(server).await.series.into_iter().filter(|it| it.measure == Measure::Errors);
-    errors.map(|it| format!("{}: {}", it.name, it.means[0].unwrap().people)).collect()
+    let errors = all_figures(server)
+        .await
+        .series
+        .into_iter()
+        .filter(|it| it.measure == Measure::Errors);
+    errors
+        .map(|it| format!("{}: {}", it.name, it.means[0].unwrap().people))
+        .collect()
 }
 
 #[tokio::test]
 async fn a_menu_that_a_revision_changes_gets_a_line_of_its_own() {
     let file = |title: &str, items: &str| {
         format!(
-            "kind = 'menu'\ntitle = '{title}'\nblocks = 2\ndesign = 'within'\n\
-             [[menus]]\nname = 'edit'\nitems = {items}\n[[menus]]\nname = 'file'\nitems = ['Open', 'Save']\n"
+            "kind = 'menu'\ntitle = '{title}'\nblocks = 2\ndesign = 'within'\n[[menus]]\nname = \
+             'edit'\nitems = {items}\n[[menus]]\nname = 'file'\nitems = ['Open', 'Save']\n"
         )
     };
     let first = "['Cut', 'Copy']";
@@ -131,20 +237,38 @@ async fn a_menu_that_a_revision_changes_gets_a_line_of_its_own() {
     let server = Server::with_study(&file("A", first)).await;
     Page::new(&server.url, "s").await.complete().await;
     for (revises, file) in (1..).zip([file("B", first), file("B", second)]) {
-        assert_eq!(people_by_menu(&server).await, [format!("edit: {revises}"), format!("file: {revises}")]);
+        assert_eq!(
+            people_by_menu(&server).await,
+            [format!("edit: {revises}"), format!("file: {revises}")]
+        );
         let revised = json!({ "file": format!("name = 's'\n{file}"), "revises": revises });
-        research::<String>(&server, Method::POST, "studies", revised).await.unwrap();
-        let request = Open { consent: Some(revises + 1), ..consent(None) };
-        Page::open(&server.url, "s", &request).await.unwrap().complete().await;
+        research::<String>(&server, Method::POST, "studies", revised)
+            .await
+            .unwrap();
+        let request = Open {
+            consent: Some(revises + 1),
+            ..consent(None)
+        };
+        Page::open(&server.url, "s", &request)
+            .await
+            .unwrap()
+            .complete()
+            .await;
     }
-    assert_eq!(people_by_menu(&server).await, ["edit, revision 1: 2", "edit, revision 3: 1", "file: 3"]);
+    assert_eq!(
+        people_by_menu(&server).await,
+        ["edit, revision 1: 2", "edit, revision 3: 1", "file: 3"]
+    );
 }
 
 #[tokio::test]
 async fn menus_with_the_same_labels_stay_apart_also_after_a_revision_removes_them() {
     let file = |names: [&str; 2], design: &str| {
         let menu = |name, frequencies| {
-            format!("[[menus]]\nname = '{name}'\nitems = ['Cut', 'Copy']\nfrequencies = {frequencies}\n")
+            format!(
+                "[[menus]]\nname = '{name}'\nitems = ['Cut', 'Copy']\nfrequencies = \
+                 {frequencies}\n"
+            )
         };
         format!(
             "kind = 'menu'\nblocks = 2\ndesign = '{design}'\n{}{}",
@@ -154,29 +278,60 @@ async fn menus_with_the_same_labels_stay_apart_also_after_a_revision_removes_the
     };
     let server = Server::with_study(&file(["even", "skewed"], "within")).await;
     Page::new(&server.url, "s").await.complete().await;
-    let revised = json!({ "file": format!("name = 's'\n{}", file(["a", "b"], "between")), "revises": 1 });
-    research::<String>(&server, Method::POST, "studies", revised).await.unwrap();
+    let revised =
+        json!({ "file": format!("name = 's'\n{}", file(["a", "b"], "between")), "revises": 1 });
+    research::<String>(&server, Method::POST, "studies", revised)
+        .await
+        .unwrap();
 
     assert_eq!(people_by_menu(&server).await, ["even: 1", "skewed: 1"]);
-    let detail: StudyDetail = research(&server, Method::GET, "studies/s", Value::Null).await.unwrap();
-    let finished = Vec::from_iter(detail.overview.tallies.iter().map(|it| (it.condition.as_str(), it.finished)));
+    let detail: StudyDetail = research(&server, Method::GET, "studies/s", Value::Null)
+        .await
+        .unwrap();
+    let finished = Vec::from_iter(
+        detail
+            .overview
+            .tallies
+            .iter()
+            .map(|it| (it.condition.as_str(), it.finished)),
+    );
     assert_eq!(finished, [("a", 0), ("b", 0), ("all (removed)", 1)]);
 }
 
 #[tokio::test]
 async fn touch_and_mouse_never_share_a_line() {
     let server = Server::with_study(&format!("{SHORT_MENU}input = 'touch'")).await;
-    Page::of(&server.url, "s", "P1", PHONE).await.complete().await;
+    Page::of(&server.url, "s", "P1", PHONE)
+        .await
+        .complete()
+        .await;
     server.add("s", &format!("{SHORT_MENU}input = 'mouse'"));
-    let request = Open { consent: Some(2), device: DESKTOP, ..consent(None) };
-    Page::open(&server.url, "s", &request).await.unwrap().complete().await;
-    assert_eq!(people_by_menu(&server).await, ["unordered-4, revision 1: 1", "unordered-4, revision 2: 1"]);
+    let request = Open {
+        consent: Some(2),
+        device: DESKTOP,
+        ..consent(None)
+    };
+    Page::open(&server.url, "s", &request)
+        .await
+        .unwrap()
+        .complete()
+        .await;
+    assert_eq!(
+        people_by_menu(&server).await,
+        ["unordered-4, revision 1: 1", "unordered-4, revision 2: 1"]
+    );
 
     let server = Server::with_study(SHORT_MENU).await;
     for (id, device) in [("P1", PHONE), ("P2", DESKTOP)] {
-        Page::of(&server.url, "s", id, device).await.complete().await;
+        Page::of(&server.url, "s", id, device)
+            .await
+            .complete()
+            .await;
     }
-    assert_eq!(people_by_menu(&server).await, ["unordered-4, touch: 1", "unordered-4, mouse: 1"]);
+    assert_eq!(
+        people_by_menu(&server).await,
+        ["unordered-4, touch: 1", "unordered-4, mouse: 1"]
+    );
 }
 
 #[tokio::test]
@@ -186,14 +341,24 @@ async fn a_lapse_is_counted_and_moves_no_figure() {
     page.delay_selection(1, 180_000.0);
     page.complete().await;
     let figures = all_figures(&server).await;
-    let times = figures.series.iter().find(|it| it.measure == Measure::TimeByBlock && !it.predicted).unwrap();
-    assert!(figures.lapses == 1 && times.means[0].unwrap().value < 3000.0, "{figures:?}");
+    let times = figures
+        .series
+        .iter()
+        .find(|it| it.measure == Measure::TimeByBlock && !it.predicted)
+        .unwrap();
+    assert!(
+        figures.lapses == 1 && times.means[0].unwrap().value < 3000.0,
+        "{figures:?}"
+    );
 }
 
 #[tokio::test]
 async fn two_deletions_of_one_session_free_one_place() {
     let server = Server::with_study(SHORT_MENU).await;
-    let path = format!("sessions/{}", Page::new(&server.url, "s").await.ticket.session);
+    let path = format!(
+        "sessions/{}",
+        Page::new(&server.url, "s").await.ticket.session
+    );
     let delete = || research::<()>(&server, Method::DELETE, &path, Value::Null);
     let (first, second) = tokio::join!(delete(), delete());
     assert!(first.is_ok() || second.is_ok());
@@ -204,27 +369,50 @@ async fn two_deletions_of_one_session_free_one_place() {
 async fn an_editing_study_with_gaze_trains_the_attention_model() {
     let server = Server::with_study("kind = 'editing'\nrounds = 1\ntasks_per_round = [1]").await;
     for id in ["P1", "P2"] {
-        Page::of(&server.url, "s", id, DESKTOP).await.complete().await;
+        Page::of(&server.url, "s", id, DESKTOP)
+            .await
+            .complete()
+            .await;
     }
-    assert!(matches!(trained(&server).await.job, Some(Job::Failed(message)) if message.contains("eye tracker's file")));
+    assert!(
+        matches!(trained(&server).await.job, Some(Job::Failed(message)) if message.contains("eye tracker's file"))
+    );
     for (index, recording) in server.export("s").recordings().iter().enumerate() {
-        let fixations =
-            (0..recording.duration_ms as usize).step_by(300).map(|t_ms| format!("{t_ms},250,{},90\n", 100 + index));
+        let fixations = (0..recording.duration_ms as usize)
+            .step_by(300)
+            .map(|t_ms| format!("{t_ms},250,{},90\n", 100 + index));
         std::fs::write(
             server.path().join("gaze.csv"),
             "start_ms,duration_ms,x,y\n".to_string() + &fixations.collect::<String>(),
         )
         .unwrap();
-        server.command(&format!("session attach s {} gaze.csv --offset-ms 0", recording.participant)).ok();
+        server
+            .command(&format!(
+                "session attach s {} gaze.csv --offset-ms 0",
+                recording.participant
+            ))
+            .ok();
     }
     let card = trained(&server).await.models.remove(0).card;
-    let online = card.scores.iter().find(|score| score.measure == "NSS, online").unwrap();
-    assert!(online.baselines[0].0 == "shipped model" && online.model > online.baselines[0].1 + 1.0, "{online:?}");
-    assert!(card.layouts.iter().any(|groups| groups.contains(&Group::Content) && groups.contains(&Group::Finish)));
+    let online = card
+        .scores
+        .iter()
+        .find(|score| score.measure == "NSS, online")
+        .unwrap();
+    assert!(
+        online.baselines[0].0 == "shipped model" && online.model > online.baselines[0].1 + 1.0,
+        "{online:?}"
+    );
+    assert!(
+        card.layouts
+            .iter()
+            .any(|groups| groups.contains(&Group::Content) && groups.contains(&Group::Finish))
+    );
 }
 
 #[tokio::test]
-async fn a_revision_never_replaces_one_that_its_author_has_not_seen_and_a_download_needs_its_own_key() {
+async fn a_revision_never_replaces_one_that_its_author_has_not_seen_and_a_download_needs_its_own_key()
+ {
     let server = Server::with_study(SHORT_MENU).await;
     let add = async |blocks: u32, revises: Value| {
         research::<String>(
@@ -238,9 +426,22 @@ async fn a_revision_never_replaces_one_that_its_author_has_not_seen_and_a_downlo
     assert_eq!(add(3, Value::Null).await.unwrap_err().reason, Reason::InUse);
     assert_eq!(add(3, json!(1)).await.unwrap(), "s");
     assert_eq!(add(4, json!(1)).await.unwrap_err().reason, Reason::Revised);
-    assert!(add(0, json!(2)).await.unwrap_err().message.starts_with("line 3: blocks"));
+    assert!(
+        add(0, json!(2))
+            .await
+            .unwrap_err()
+            .message
+            .starts_with("line 3: blocks")
+    );
 
-    let address: String = research(&server, Method::POST, "studies/s/downloads/data", Value::Null).await.unwrap();
+    let address: String = research(
+        &server,
+        Method::POST,
+        "studies/s/downloads/data",
+        Value::Null,
+    )
+    .await
+    .unwrap();
     for (tried, status) in [
         (address.clone(), 200),
         (address.replace("/data?", "/payments?"), 401),
@@ -248,7 +449,12 @@ async fn a_revision_never_replaces_one_that_its_author_has_not_seen_and_a_downlo
         (address.replace("until=1", "until=2"), 401),
     ] {
         assert_eq!(
-            api::client().get(format!("{}{tried}", server.url)).send().await.unwrap().status(),
+            api::client()
+                .get(format!("{}{tried}", server.url))
+                .send()
+                .await
+                .unwrap()
+                .status(),
             status,
             "{tried}"
         );

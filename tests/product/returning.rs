@@ -11,7 +11,8 @@ use crate::support::*;
 
 #[tokio::test]
 async fn r1_a_reload_on_any_screen_keeps_the_menu_and_every_finished_trial() {
-    let server = Server::with_study("kind = 'menu'\nlengths = [4]\nblocks = 2\npractice_trials = 0").await;
+    let server =
+        Server::with_study("kind = 'menu'\nlengths = [4]\nblocks = 2\npractice_trials = 0").await;
     let phone = Browser::phone().await;
     let proxy = Proxy::start(&server.url).await;
     let reload_on = async |screen: &str| {
@@ -22,7 +23,10 @@ async fn r1_a_reload_on_any_screen_keeps_the_menu_and_every_finished_trial() {
             phone.screenshot("phone-resume").await;
             phone.leave_by(CONTINUE).await;
         }
-        assert_eq!(phone.screen().await, if screen == "menu" { "prompt" } else { screen });
+        assert_eq!(
+            phone.screen().await,
+            if screen == "menu" { "prompt" } else { screen }
+        );
     };
     phone.go(&proxy.link("s")).await;
     for screen in ["consent", "questions", "instructions"] {
@@ -48,11 +52,17 @@ async fn r1_a_reload_on_any_screen_keeps_the_menu_and_every_finished_trial() {
     assert!(done.iter().all(|it| it.labels == done[0].labels));
     let rows = server.export("s").table("trials");
     assert_eq!(
-        (column(&rows, "trial").concat(), column(&rows, "usable").concat()),
+        (
+            column(&rows, "trial").concat(),
+            column(&rows, "usable").concat()
+        ),
         ("12345678".into(), "11011111".into())
     );
     assert!(has_flag(&rows[2], "interrupted") && rows[2]["time_ms"].is_empty());
-    assert_eq!(done[0].labels[number(&rows[2], "target_position") as usize - 1], interrupted);
+    assert_eq!(
+        done[0].labels[number(&rows[2], "target_position") as usize - 1],
+        interrupted
+    );
     assert!(
         has_flag(&rows[3], "resumed")
             && number(&rows[3], "gap_ms") > 300.0
@@ -70,18 +80,41 @@ async fn r1_a_reload_in_the_editor_keeps_the_layout_and_the_draft() {
     desktop.keys("Draft").await;
     desktop.reload().await;
     assert_eq!(desktop.read_on().await, "editor");
-    assert_eq!((desktop.groups().await, desktop.markup().await), (groups.clone(), "<b>Draft</b>".into()));
+    assert_eq!(
+        (desktop.groups().await, desktop.markup().await),
+        (groups.clone(), "<b>Draft</b>".into())
+    );
 
     // A page tells the server of the restored draft a moment after it shows it.
-    until("the upload", async || server.export("s").events_of("draft_restored").pop()).await;
+    until("the upload", async || {
+        server.export("s").events_of("draft_restored").pop()
+    })
+    .await;
     let session = &server.sessions("s")[0]["session"];
-    other.go(&format!("{}{}", server.url, server.command(&format!("session link s {session}")).ok().trim())).await;
+    other
+        .go(&format!(
+            "{}{}",
+            server.url,
+            server
+                .command(&format!("session link s {session}"))
+                .ok()
+                .trim()
+        ))
+        .await;
     assert_eq!(other.read_on().await, "editor");
-    assert_eq!((other.groups().await, other.markup().await), (groups, String::new()));
+    assert_eq!(
+        (other.groups().await, other.markup().await),
+        (groups, String::new())
+    );
     let tasks = other.hand_in(&server).await.table("tasks");
-    assert_eq!((column(&tasks, "finished"), column(&tasks, "keys")[0] != "0"), (vec!["0", "0", "1"], true));
+    assert_eq!(
+        (column(&tasks, "finished"), column(&tasks, "keys")[0] != "0"),
+        (vec!["0", "0", "1"], true)
+    );
     assert!(
-        has_flag(&tasks[0], "interrupted") && has_flag(&tasks[1], "draft_restored") && has_flag(&tasks[2], "restarted")
+        has_flag(&tasks[0], "interrupted")
+            && has_flag(&tasks[1], "draft_restored")
+            && has_flag(&tasks[2], "restarted")
     );
 }
 
@@ -89,23 +122,39 @@ async fn r1_a_reload_in_the_editor_keeps_the_layout_and_the_draft() {
 async fn r2_another_browser_goes_on_by_link_or_submission_id_and_a_guess_gets_nothing() {
     let server = Server::with_study(SHORT_MENU).await;
     let proxy = Proxy::start(&server.url).await;
-    for (index, query) in
-        ["participant=P01", "PROLIFIC_PID=p2&SESSION_ID=5f3a9c01d2e4b6a7c8d9e0f1"].into_iter().enumerate()
+    for (index, query) in [
+        "participant=P01",
+        "PROLIFIC_PID=p2&SESSION_ID=5f3a9c01d2e4b6a7c8d9e0f1",
+    ]
+    .into_iter()
+    .enumerate()
     {
         let first = Browser::phone().await;
         let second = Browser::phone().await;
         first.go(&proxy.link(&format!("s?{query}"))).await;
         let labels = first.trials(2).await.remove(0).labels;
-        until("two trials", async || server.sessions("s")[index]["progress"].starts_with("3 of").then_some(())).await;
+        until("two trials", async || {
+            server.sessions("s")[index]["progress"]
+                .starts_with("3 of")
+                .then_some(())
+        })
+        .await;
         proxy.drop_uploads(true);
         first.trials(3).await;
 
-        second.go(&server.link(&format!("s?{}", query.replace("5f3a", "0000")))).await;
+        second
+            .go(&server.link(&format!("s?{}", query.replace("5f3a", "0000"))))
+            .await;
         assert_eq!(second.screen().await, "blocked");
         assert!(second.text("main").await.contains("in use"));
         second.screenshot("phone-in-use").await;
-        second.go(&server.link("s#resume=00000000000000000000000000000000")).await;
-        assert!(second.screen().await == "blocked" && second.text("main").await.contains("leads to no session"));
+        second
+            .go(&server.link("s#resume=00000000000000000000000000000000"))
+            .await;
+        assert!(
+            second.screen().await == "blocked"
+                && second.text("main").await.contains("leads to no session")
+        );
 
         let link = if index == 0 {
             first.resume_link().await.replace(&proxy.url, &server.url)
@@ -114,7 +163,13 @@ async fn r2_another_browser_goes_on_by_link_or_submission_id_and_a_guess_gets_no
         };
         second.go(&link).await;
         second.wait_for("resume").await;
-        assert_eq!((second.trial().await.labels, second.eval("location.hash").await), (labels, String::new()));
+        assert_eq!(
+            (
+                second.trial().await.labels,
+                second.eval("location.hash").await
+            ),
+            (labels, String::new())
+        );
         second.finish().await;
 
         proxy.drop_uploads(false);
@@ -123,7 +178,9 @@ async fn r2_another_browser_goes_on_by_link_or_submission_id_and_a_guess_gets_no
         let rows = &export.table("trials")[8 * index..];
         assert_eq!(column(rows, "page_load").concat(), "11111222");
         assert!(
-            has_flag(&rows[0], "other_browser") && has_flag(&rows[0], "superseded") && rows[0]["status"] == "complete"
+            has_flag(&rows[0], "other_browser")
+                && has_flag(&rows[0], "superseded")
+                && rows[0]["status"] == "complete"
         );
         let late = export
             .events(&rows[0]["participant"])
@@ -157,7 +214,10 @@ async fn r3_of_two_tabs_one_goes_on_and_the_other_says_why_it_stopped() {
     phone.finish().await;
     let rows = server.export("s").table("trials");
     assert_eq!(
-        (column(&rows, "page_load").concat(), column(&rows, "correct").concat()),
+        (
+            column(&rows, "page_load").concat(),
+            column(&rows, "correct").concat()
+        ),
         ("11122333".into(), "1".repeat(8))
     );
     assert!(!has_flag(&rows[0], "missing_events") && !has_flag(&rows[0], "other_browser"));
@@ -184,7 +244,10 @@ async fn r4_coming_back_after_finishing_gives_the_same_code_and_changes_nothing(
 async fn r5_a_look_before_consent_takes_no_session_and_no_place() {
     let server = Server::with_study(&format!("{SHORT_MENU}target = 1")).await;
     let phone = Browser::phone().await;
-    for request in [api::client().get(server.link("s?participant=a")), api::client().head(server.link("s"))] {
+    for request in [
+        api::client().get(server.link("s?participant=a")),
+        api::client().head(server.link("s")),
+    ] {
         assert_eq!(request.send().await.unwrap().status(), 200);
     }
     phone.go(&server.link("s?participant=b")).await;
@@ -198,13 +261,21 @@ async fn r5_a_look_before_consent_takes_no_session_and_no_place() {
 async fn r6_a_participant_needs_no_cookie() {
     let server = Server::with_study(SHORT_MENU).await;
     let phone = Browser::phone().await;
-    phone.devtools("Emulation.setDocumentCookieDisabled", json!({ "disabled": true })).await;
+    phone
+        .devtools(
+            "Emulation.setDocumentCookieDisabled",
+            json!({ "disabled": true }),
+        )
+        .await;
     phone.go(&server.link("s")).await;
     phone.trials(2).await;
     phone.reload().await;
     phone.finish().await;
     assert_eq!(
-        (server.sessions("s").len(), phone.devtools("Storage.getCookies", json!({})).await["cookies"].clone()),
+        (
+            server.sessions("s").len(),
+            phone.devtools("Storage.getCookies", json!({})).await["cookies"].clone()
+        ),
         (1, json!([]))
     );
 }
@@ -213,9 +284,17 @@ async fn r6_a_participant_needs_no_cookie() {
 async fn r7_an_empty_id_is_nobody_and_two_people_never_share_a_session() {
     let server = Server::with_study(SHORT_MENU).await;
     let desktop = Browser::desktop().await;
-    for query in ["participant=", "PROLIFIC_PID={{%25PROLIFIC_PID%25}}", "survey_code=%25SURVEY_CODE%25"] {
+    for query in [
+        "participant=",
+        "PROLIFIC_PID={{%25PROLIFIC_PID%25}}",
+        "survey_code=%25SURVEY_CODE%25",
+    ] {
         desktop.go(&server.link(&format!("s?{query}"))).await;
-        assert!(desktop.screen().await == "blocked" && desktop.text("main").await.contains("ID is missing"), "{query}");
+        assert!(
+            desktop.screen().await == "blocked"
+                && desktop.text("main").await.contains("ID is missing"),
+            "{query}"
+        );
     }
     desktop.go(&server.link("s")).await;
     desktop.trials(2).await;
@@ -234,8 +313,14 @@ async fn r7_an_empty_id_is_nobody_and_two_people_never_share_a_session() {
 
     let payments = server.payments("s");
     assert_eq!(
-        (column(&payments, "participant_id"), column(&payments, "status")),
-        (vec!["", "", "P03"], vec!["unfinished", "complete", "complete"])
+        (
+            column(&payments, "participant_id"),
+            column(&payments, "status")
+        ),
+        (
+            vec!["", "", "P03"],
+            vec!["unfinished", "complete", "complete"]
+        )
     );
 }
 
@@ -243,8 +328,16 @@ async fn r7_an_empty_id_is_nobody_and_two_people_never_share_a_session() {
 async fn r7_neither_a_second_consent_tab_nor_a_used_resume_link_leads_to_anothers_session() {
     let server = Server::with_study(SHORT_MENU).await;
     let desktop = Browser::desktop().await;
-    api::Page::open(&server.url, "s", &api::consent(Some("P 01"))).await.unwrap();
-    desktop.go(&format!("{}{}", server.url, server.command("session link s").arg("P 01").ok().trim())).await;
+    api::Page::open(&server.url, "s", &api::consent(Some("P 01")))
+        .await
+        .unwrap();
+    desktop
+        .go(&format!(
+            "{}{}",
+            server.url,
+            server.command("session link s").arg("P 01").ok().trim()
+        ))
+        .await;
     desktop.trial().await;
     desktop.go(&server.link("s")).await;
     assert_eq!(desktop.screen().await, "consent");
@@ -267,9 +360,14 @@ async fn a_device_that_is_turned_away_does_not_stop_the_one_that_works() {
     phone.trial().await;
     let desktop = Browser::desktop().await;
     desktop.go(&phone.resume_link().await).await;
-    assert!(desktop.screen().await == "blocked" && desktop.text("main").await.contains("touch screen"));
+    assert!(
+        desktop.screen().await == "blocked" && desktop.text("main").await.contains("touch screen")
+    );
     phone.finish().await;
-    assert_eq!(column(&server.export("s").table("participants"), "page_loads"), ["1"]);
+    assert_eq!(
+        column(&server.export("s").table("participants"), "page_loads"),
+        ["1"]
+    );
 }
 
 #[tokio::test]
@@ -280,7 +378,12 @@ async fn r2_trials_done_offline_count_although_another_browser_began_one_and_lef
         let first = Browser::phone().await;
         first.go(&proxy.link("s")).await;
         first.trials(3).await;
-        until("three trials", async || server.sessions("s")[0]["progress"].starts_with("4 of").then_some(())).await;
+        until("three trials", async || {
+            server.sessions("s")[0]["progress"]
+                .starts_with("4 of")
+                .then_some(())
+        })
+        .await;
         let link = first.resume_link().await.replace(&proxy.url, &server.url);
         proxy.drop_uploads(true);
         first.work().await;
@@ -293,14 +396,31 @@ async fn r2_trials_done_offline_count_although_another_browser_began_one_and_lef
             second.read_on().await;
         }
         second.go(&format!("{}/healthz", server.url)).await;
-        let has_second_start = || server.export("s").events_of("started").iter().any(|event| event["load"] == 2);
-        until("the other browser's Start", async || has_second_start().then_some(())).await;
+        let has_second_start = || {
+            server
+                .export("s")
+                .events_of("started")
+                .iter()
+                .any(|event| event["load"] == 2)
+        };
+        until("the other browser's Start", async || {
+            has_second_start().then_some(())
+        })
+        .await;
         proxy.drop_uploads(false);
-        until("the rest", async || (server.sessions("s")[0]["status"] == "complete").then_some(())).await;
+        until("the rest", async || {
+            (server.sessions("s")[0]["status"] == "complete").then_some(())
+        })
+        .await;
 
         let rows = server.export("s").table("trials");
         assert_eq!(column(&rows, "trial").concat(), "12345678");
         assert_eq!(column(&rows, "usable").concat(), "11111111");
-        assert!(rows[1..].iter().all(|row| !has_flag(row, "repeated") && number(row, "gap_ms") >= 0.0), "{rows:?}");
+        assert!(
+            rows[1..]
+                .iter()
+                .all(|row| !has_flag(row, "repeated") && number(row, "gap_ms") >= 0.0),
+            "{rows:?}"
+        );
     }
 }

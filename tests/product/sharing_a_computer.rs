@@ -11,7 +11,8 @@ async fn write(browser: &Browser, text: &str) {
 }
 
 #[tokio::test]
-async fn r7_without_ids_the_main_button_leads_to_no_earlier_text_or_code_and_the_earlier_draft_stays() {
+async fn r7_without_ids_the_main_button_leads_to_no_earlier_text_or_code_and_the_earlier_draft_stays()
+ {
     let (server, desktop) = in_editor(&format!("{}full_screen = false", one_task("email"))).await;
     write(&desktop, "First").await;
 
@@ -19,7 +20,9 @@ async fn r7_without_ids_the_main_button_leads_to_no_earlier_text_or_code_and_the
     desktop.wait_for("resume").await;
     desktop.screenshot("desktop-who-is-this").await;
     desktop.client.back().await.unwrap();
-    desktop.wait("location.hash && $('[data-action=claim]')").await;
+    desktop
+        .wait("location.hash && $('[data-action=claim]')")
+        .await;
     assert_eq!(desktop.read_on().await, "editor");
     assert_eq!(desktop.markup().await, "");
     let code = desktop.finish().await;

@@ -8,27 +8,46 @@ use crate::support::server::Server;
 use crate::support::*;
 
 #[tokio::test]
-async fn a_pinch_while_reading_is_undone_for_the_trials_and_one_that_is_forced_on_a_trial_is_flagged() {
+async fn a_pinch_while_reading_is_undone_for_the_trials_and_one_that_is_forced_on_a_trial_is_flagged()
+ {
     let server = Server::with_study(SHORT_MENU).await;
     let phone = Browser::phone().await;
     phone.go(&server.link("s")).await;
     phone.leave_by(CONTINUE).await;
     phone.wait_for("instructions").await;
-    phone.devtools("Emulation.setPageScaleFactor", json!({ "pageScaleFactor": 2 })).await;
+    phone
+        .devtools(
+            "Emulation.setPageScaleFactor",
+            json!({ "pageScaleFactor": 2 }),
+        )
+        .await;
     phone.wait("visualViewport.scale == 2").await;
     phone.run(&format!("$('{CONTINUE}').click()")).await;
-    phone.wait("$('[data-screen=prompt]') && visualViewport.scale == 1 && !$('[data-pinched]')").await;
+    phone
+        .wait("$('[data-screen=prompt]') && visualViewport.scale == 1 && !$('[data-pinched]')")
+        .await;
     phone.trial().await;
 
     // Some browsers let a person zoom whatever the page asks.
     let report_scale = async |scale: f32| {
-        let define =
-            format!("Object.defineProperty(visualViewport, 'scale', {{ value: {scale}, configurable: true }})");
-        phone.run(&format!("{define}; visualViewport.dispatchEvent(new Event('resize'))")).await;
+        let define = format!(
+            "Object.defineProperty(visualViewport, 'scale', {{ value: {scale}, configurable: true \
+             }})"
+        );
+        phone
+            .run(&format!(
+                "{define}; visualViewport.dispatchEvent(new Event('resize'))"
+            ))
+            .await;
     };
     report_scale(1.5).await;
     phone.says("[role=alert]", "zoom out").await;
-    assert_eq!(phone.eval::<String>("getComputedStyle($('.stage')).touchAction").await, "manipulation");
+    assert_eq!(
+        phone
+            .eval::<String>("getComputedStyle($('.stage')).touchAction")
+            .await,
+        "manipulation"
+    );
     phone.screenshot("phone-pinched").await;
     phone.trial().await;
     report_scale(1.0).await;
@@ -40,7 +59,8 @@ async fn a_pinch_while_reading_is_undone_for_the_trials_and_one_that_is_forced_o
 
 #[tokio::test]
 async fn forced_colours_leave_the_group_lines_and_the_chosen_answer_to_be_seen() {
-    let file = "kind = 'menu'\nblocks = 1\npractice_trials = 0\nlengths = [8]\norganisations = ['semantic']";
+    let file = "kind = 'menu'\nblocks = 1\npractice_trials = 0\nlengths = [8]\norganisations = \
+                ['semantic']";
     let server = Server::with_study(file).await;
     let phone = Browser::phone().await;
     let force = async |value: &str| {
@@ -55,13 +75,18 @@ async fn forced_colours_leave_the_group_lines_and_the_chosen_answer_to_be_seen()
     phone.go(&server.link("s")).await;
     phone.leave_by(CONTINUE).await;
     phone.press(".choice").await;
-    let backgrounds = "$$('.choice span').slice(0, 2).map(it => getComputedStyle(it).backgroundColor)";
-    phone.wait(&format!("(([chosen, other]) => chosen != other)({backgrounds})")).await;
+    let backgrounds =
+        "$$('.choice span').slice(0, 2).map(it => getComputedStyle(it).backgroundColor)";
+    phone
+        .wait(&format!(
+            "(([chosen, other]) => chosen != other)({backgrounds})"
+        ))
+        .await;
     phone.screenshot("phone-forced-colours").await;
 
     phone.start_trial().await;
-    let looks =
-        "$$('[role=menuitem]').map(it => getComputedStyle(it)).map(it => it.color + it.borderTop + it.boxShadow)";
+    let looks = "$$('[role=menuitem]').map(it => getComputedStyle(it)).map(it => it.color + \
+                 it.borderTop + it.boxShadow)";
     let forced: Vec<String> = phone.eval(looks).await;
     phone.screenshot("phone-forced-colours-menu").await;
     force("none").await;
@@ -70,21 +95,36 @@ async fn forced_colours_leave_the_group_lines_and_the_chosen_answer_to_be_seen()
 
 #[tokio::test]
 async fn long_labels_show_whole_and_one_that_cannot_is_flagged() {
-    let labels = ["contacts", "groups"].map(|end| format!("Notification settings for messages from your {end}"));
+    let labels = ["contacts", "groups"]
+        .map(|end| format!("Notification settings for messages from your {end}"));
     let menu = format!("[[menus]]\nname = 'a'\nitems = {labels:?}");
-    let server =
-        Server::with_study(&format!("kind = 'menu'\nblocks = 1\npractice_trials = 0\nquestions = []\n{menu}")).await;
+    let server = Server::with_study(&format!(
+        "kind = 'menu'\nblocks = 1\npractice_trials = 0\nquestions = []\n{menu}"
+    ))
+    .await;
     let phone = Browser::phone().await;
     phone.go(&server.link("s")).await;
     let (target, _) = phone.start_trial().await;
     phone.screenshot("phone-long-labels").await;
-    let overflows = "it => it.scrollWidth > it.clientWidth || it.scrollHeight > it.clientHeight + 1";
-    assert!(!phone.eval::<bool>(&format!("$$('[role=menuitem], [data-target]').some({overflows})")).await);
+    let overflows =
+        "it => it.scrollWidth > it.clientWidth || it.scrollHeight > it.clientHeight + 1";
+    assert!(
+        !phone
+            .eval::<bool>(&format!(
+                "$$('[role=menuitem], [data-target]').some({overflows})"
+            ))
+            .await
+    );
     phone.press_at(phone.item(&target, true).await).await;
 
     // As a browser's least size of type does.
-    phone.run("document.styleSheets[0].insertRule('.menu-item { font-size: 30px !important }')").await;
+    phone
+        .run("document.styleSheets[0].insertRule('.menu-item { font-size: 30px !important }')")
+        .await;
     phone.finish().await;
     let rows = server.export("s").table("trials");
-    assert_eq!([0, 1].map(|index| has_flag(&rows[index], "label_cut")), [false, true]);
+    assert_eq!(
+        [0, 1].map(|index| has_flag(&rows[index], "label_cut")),
+        [false, true]
+    );
 }

@@ -15,7 +15,9 @@ async fn shares_change(browser: &Browser, change: impl Future<Output = ()>) {
     browser.wait(READY).await;
     let before: String = browser.eval(SHARES).await;
     change.await;
-    browser.wait(&format!("{READY} && {SHARES} != '{before}'")).await;
+    browser
+        .wait(&format!("{READY} && {SHARES} != '{before}'"))
+        .await;
 }
 
 #[tokio::test]
@@ -24,27 +26,45 @@ async fn the_heatmap_follows_the_pointer_and_the_caret_and_the_task_can_be_scrub
     let browser = open(&server.url, "attention").await;
     browser.select("[data-select=application]", "email").await;
     browser.choose("green").await;
-    browser.wait("$('.editor[data-theme=green] [data-field=subject]')").await;
+    browser
+        .wait("$('.editor[data-theme=green] [data-field=subject]')")
+        .await;
 
     let content = browser.area(CONTENT).await;
     for method in ["paper", "mixture"] {
         browser.choose(method).await;
         browser.wait(READY).await;
-        for (x, y) in [(content.x + 150.0, content.y + 90.0), (content.right() - 150.0, content.bottom() - 80.0)] {
+        for (x, y) in [
+            (content.x + 150.0, content.y + 90.0),
+            (content.right() - 150.0, content.bottom() - 80.0),
+        ] {
             browser.glide_to([x, y].into()).await;
             browser.hottest_comes_to(x, y).await;
         }
     }
     browser.press(CONTENT).await;
-    browser.move_to([content.right() + 60.0, content.y - 100.0].into()).await;
-    browser.keys(&format!("Dear all,{0}{0}The heatmap follows what I type", Key::Enter)).await;
+    browser
+        .move_to([content.right() + 60.0, content.y - 100.0].into())
+        .await;
+    browser
+        .keys(&format!(
+            "Dear all,{0}{0}The heatmap follows what I type",
+            Key::Enter
+        ))
+        .await;
     let [x, y, _, height]: [f32; 4] = browser.eval("box(getSelection().getRangeAt(0))").await;
     browser.hottest_comes_to(x, y + height / 2.0).await;
-    browser.wait(&format!("(([x, y]) => Math.hypot(x - {x}, y - {y}) < 70)(box($('[data-marker=fixation]')))")).await;
+    browser
+        .wait(&format!(
+            "(([x, y]) => Math.hypot(x - {x}, y - {y}) < 70)(box($('[data-marker=fixation]')))"
+        ))
+        .await;
     browser.screenshot("studio-attention").await;
 
     shares_change(&browser, async { browser.act_on("finish").await }).await;
-    browser.wait("$('[data-choice=static] input').checked").await;
+    browser
+        .wait("$('[data-choice=static] input').checked")
+        .await;
     browser.says("[data-caution]", "extrapolation").await;
     browser.choose("offline").await;
     let finish = browser.area("[data-action=finish]").await.centre();
@@ -68,9 +88,13 @@ async fn the_heatmap_follows_the_pointer_and_the_caret_and_the_task_can_be_scrub
     browser.press("[href=menu]").await;
     browser.act_on("undo").await;
     browser.wait("$('.editor:not([data-theme=green])')").await;
-    browser.says(CONTENT, "The heatmap follows what I type").await;
+    browser
+        .says(CONTENT, "The heatmap follows what I type")
+        .await;
     browser.act_on("restart").await;
-    browser.wait(&format!("!$('{CONTENT}').innerText.trim()")).await;
+    browser
+        .wait(&format!("!$('{CONTENT}').innerText.trim()"))
+        .await;
     browser.assert_no_errors().await;
 }
 
@@ -80,19 +104,30 @@ async fn groups_move_by_dragging_and_by_keyboard_and_two_designs_compare() {
     let browser = open(&server.url, "attention").await;
     browser.choose("layout").await;
     let boxes = async |design: &str| -> [ScreenBox; 2] {
-        browser.eval(&format!("['G5', 'G2'].map(it => box($(`[data-design={design}] [data-group=${{it}}]`)))")).await
+        browser
+            .eval(&format!(
+                "['G5', 'G2'].map(it => box($(`[data-design={design}] [data-group=${{it}}]`)))"
+            ))
+            .await
     };
     let [finish, content] = boxes("A").await;
     let first = browser.groups().await;
     let target = Point {
         x: content.centre().x,
-        y: if finish.y > content.bottom() { content.y - 140.0 } else { content.bottom() + 30.0 },
+        y: if finish.y > content.bottom() {
+            content.y - 140.0
+        } else {
+            content.bottom() + 30.0
+        },
     };
     browser.hold(finish.centre(), target).await;
     browser.screenshot("studio-dragging").await;
     shares_change(&browser, browser.release()).await;
     let [moved, content] = boxes("A").await;
-    assert_eq!((moved.y > content.bottom(), moved.bottom() < content.y), (target.y > content.y, target.y < content.y));
+    assert_eq!(
+        (moved.y > content.bottom(), moved.bottom() < content.y),
+        (target.y > content.y, target.y < content.y)
+    );
     browser.keys_with(Some(Key::Control), "z").await;
     browser.settle().await;
     assert_eq!(browser.groups().await, first);
@@ -102,35 +137,68 @@ async fn groups_move_by_dragging_and_by_keyboard_and_two_designs_compare() {
     browser.act_on("compare").await;
     browser
         .wait(&format!(
-            "{READY} && $$('[data-difference]').length > 4 && $$('[data-difference]').every(it => it.innerText == '0')"
+            "{READY} && $$('[data-difference]').length > 4 && $$('[data-difference]').every(it => \
+             it.innerText == '0')"
         ))
         .await;
     for group in ["G5", "G3", "G4", "G6"] {
-        browser.run(&format!("$('[data-design=B] [data-handle={group}]').focus()")).await;
+        browser
+            .run(&format!(
+                "$('[data-design=B] [data-handle={group}]').focus()"
+            ))
+            .await;
         browser.keys(&Key::Left.to_string()).await;
     }
-    browser.says("[data-notice]", "At most 3 groups fit left").await;
+    browser
+        .says("[data-notice]", "At most 3 groups fit left")
+        .await;
     browser.act_on("dismiss").await;
-    browser.wait("$$('[data-difference]').some(it => it.innerText != '0')").await;
+    browser
+        .wait("$$('[data-difference]').some(it => it.innerText != '0')")
+        .await;
     let [finish, content] = boxes("B").await;
     assert!(finish.right() < content.x && boxes("A").await[0].x >= boxes("A").await[1].x);
     browser.says("[data-verdict]", "No winner is named").await;
     browser.portraits("studio-compare").await;
 
     let table = rows(
-        std::fs::read_to_string(browser.download("[data-action=csv]").await).unwrap().trim_start_matches('\u{feff}'),
+        std::fs::read_to_string(browser.download("[data-action=csv]").await)
+            .unwrap()
+            .trim_start_matches('\u{feff}'),
     );
     let of = |design: &str| {
-        Vec::from_iter(table.iter().filter(|row| row["design"] == design).map(|row| number(row, "share_percent")))
+        Vec::from_iter(
+            table
+                .iter()
+                .filter(|row| row["design"] == design)
+                .map(|row| number(row, "share_percent")),
+        )
     };
-    assert!((of("A").iter().sum::<f64>() - 100.0).abs() < 0.1 && table.iter().all(|row| row["in_evidence"] == "0"));
-    assert!((of("B")[1] - of("A")[1] - number(&table[of("A").len() + 1], "b_less_a_points")).abs() < 0.02);
-    assert_picture(&browser.download("[data-action=png]").await, "exported-attention");
+    assert!(
+        (of("A").iter().sum::<f64>() - 100.0).abs() < 0.1
+            && table.iter().all(|row| row["in_evidence"] == "0")
+    );
+    assert!(
+        (of("B")[1] - of("A")[1] - number(&table[of("A").len() + 1], "b_less_a_points")).abs()
+            < 0.02
+    );
+    assert_picture(
+        &browser.download("[data-action=png]").await,
+        "exported-attention",
+    );
 
     browser.act_on("run").await;
     browser.screenshot("studio-run").await;
-    server.command("study add").arg(browser.download("[data-action=study-file]").await).ok();
-    assert!(server.command("study list").ok().contains("my-layout,open,A,0,0,0\nmy-layout,open,B"));
+    server
+        .command("study add")
+        .arg(browser.download("[data-action=study-file]").await)
+        .ok();
+    assert!(
+        server
+            .command("study list")
+            .ok()
+            .contains("my-layout,open,A,0,0,0\nmy-layout,open,B")
+    );
     browser.act_on("close").await;
     let before = browser.groups().await;
     browser.act_on("shuffle").await;
@@ -152,18 +220,29 @@ async fn a_screenshot_with_drawn_boxes_gets_the_layout_and_the_live_prediction()
     browser.choose("screenshot").await;
     browser.says(".invitation", "not its pixels").await;
     browser.screenshot("studio-invitation").await;
-    browser.hand_over("drop", &root().join("README.md"), "text/plain").await;
-    browser.says("[data-notice]", "README.md: this is not a picture").await;
+    browser
+        .hand_over("drop", &root().join("README.md"), "text/plain")
+        .await;
+    browser
+        .says("[data-notice]", "README.md: this is not a picture")
+        .await;
     browser.act_on("dismiss").await;
     browser.hand_over("paste", &picture, "image/png").await;
-    browser.wait("$('img.screenshot')?.naturalWidth == 1440").await;
+    browser
+        .wait("$('img.screenshot')?.naturalWidth == 1440")
+        .await;
 
     let stage = browser.area(".screen").await;
-    let at = |x: f32, y: f32| Point { x: stage.x + x * stage.width, y: stage.y + y * stage.height };
+    let at = |x: f32, y: f32| Point {
+        x: stage.x + x * stage.width,
+        y: stage.y + y * stage.height,
+    };
     shares_change(&browser, browser.drag(at(0.66, 0.4), at(0.34, 0.24))).await;
     shares_change(&browser, browser.select("[data-select=group]", "G2")).await;
     browser.drag(at(0.1, 0.7), at(0.3, 0.8)).await;
-    browser.select("li:nth-child(2) [data-select=group]", "G5").await;
+    browser
+        .select("li:nth-child(2) [data-select=group]", "G5")
+        .await;
     browser.drag(at(0.2, 0.75), at(0.7, 0.75)).await;
     browser.drag(at(0.8, 0.8), at(0.9, 0.9)).await;
     browser.keys(&Key::Up.to_string()).await;
@@ -175,14 +254,22 @@ async fn a_screenshot_with_drawn_boxes_gets_the_layout_and_the_live_prediction()
             && drawn.y < at(0.0, 0.7).y - 3.0,
         "{drawn:?}"
     );
-    browser.wait("$('[data-box] b').innerText == $('[data-row=G2] b').innerText").await;
+    browser
+        .wait("$('[data-box] b').innerText == $('[data-row=G2] b').innerText")
+        .await;
     browser.portraits("studio-screenshot").await;
 
     browser.reload().await;
-    browser.wait(&format!("{READY} && $('img.screenshot') && $$('[data-box]').length == 2")).await;
+    browser
+        .wait(&format!(
+            "{READY} && $('img.screenshot') && $$('[data-box]').length == 2"
+        ))
+        .await;
     browser.choose("online").await;
     browser.glide_to(at(0.2, 0.6)).await;
-    browser.hottest_comes_to(at(0.2, 0.6).x, at(0.2, 0.6).y).await;
+    browser
+        .hottest_comes_to(at(0.2, 0.6).x, at(0.2, 0.6).y)
+        .await;
     browser.press_at(at(0.6, 0.35)).await;
     browser.move_to(at(0.9, 0.1)).await;
     browser.keys("Typing in my own design").await;
@@ -190,6 +277,8 @@ async fn a_screenshot_with_drawn_boxes_gets_the_layout_and_the_live_prediction()
     browser.hottest_comes_to(x, y + height / 2.0).await;
     browser.screenshot("studio-screenshot-live").await;
     browser.act_on("run").await;
-    browser.says("dialog .fault", "screenshot cannot be run").await;
+    browser
+        .says("dialog .fault", "screenshot cannot be run")
+        .await;
     browser.assert_no_errors().await;
 }

@@ -52,19 +52,31 @@ pub struct Admitted {
 }
 
 /// Begins `future` now, for whoever needs its result later.
-fn ahead<T: Clone + 'static>(future: impl Future<Output = T> + 'static) -> Shared<LocalBoxFuture<'static, T>> {
+fn ahead<T: Clone + 'static>(
+    future: impl Future<Output = T> + 'static,
+) -> Shared<LocalBoxFuture<'static, T>> {
     let shared = future.boxed_local().shared();
     spawn_local(shared.clone().map(drop));
     shared
 }
 
 pub fn start(page: PageSignal) {
-    // A resume link pasted over this page's address differs only in its fragment, which loads nothing by itself.
-    EventListener::new(&window(), "hashchange", |_| window().location().reload().unwrap_or(())).forget();
+    // A resume link pasted over this page's address differs only in its fragment, which loads
+    // nothing by itself.
+    EventListener::new(&window(), "hashchange", |_| {
+        window().location().reload().unwrap_or(())
+    })
+    .forget();
     // Back can bring a page back as it was left, without asking whose it is.
     let on_show = |event: &web_sys::Event| {
-        if event.unchecked_ref::<web_sys::PageTransitionEvent>().persisted() {
-            document().body().iter().for_each(|body| body.set_hidden(true));
+        if event
+            .unchecked_ref::<web_sys::PageTransitionEvent>()
+            .persisted()
+        {
+            document()
+                .body()
+                .iter()
+                .for_each(|body| body.set_hidden(true));
             window().location().reload().ok();
         }
     };
@@ -74,20 +86,35 @@ pub fn start(page: PageSignal) {
         let shelf = ahead(Shelf::open());
         let timings = ahead(probe::timings());
         let visitor = keeper.visitor();
-        let secret = if let Visitor::Returning(secret) = &visitor { Some(secret.clone()) } else { None };
+        let secret = if let Visitor::Returning(secret) = &visitor {
+            Some(secret.clone())
+        } else {
+            None
+        };
         let catching_up = catch_up(page, shelf.clone(), secret.clone());
         if secret.is_some() {
             catching_up.await
         } else {
             spawn_local(catching_up)
         }
-        match net::insist(&format!("studies/{}", keeper.study), None, |problem| page.set(Page::Waiting(problem))).await
+        match net::insist(&format!("studies/{}", keeper.study), None, |problem| {
+            page.set(Page::Waiting(problem))
+        })
+        .await
         {
             Ok(welcome) => {
-                let visit = Rc::new(Visit { keeper, welcome, page, nonce: keeper::random(), shelf, timings });
+                let visit = Rc::new(Visit {
+                    keeper,
+                    welcome,
+                    page,
+                    nonce: keeper::random(),
+                    shelf,
+                    timings,
+                });
                 match visitor {
                     Visitor::Unknown(earlier) => {
-                        // Back from here must ask too. With an ID, the note would answer the question at a reload.
+                        // Back from here must ask too. With an ID, the note would answer the
+                        // question at a reload.
                         if visit.keeper.identity.participant.is_none() {
                             visit.keeper.note_newcomer();
                         }
@@ -106,9 +133,13 @@ async fn catch_up(page: PageSignal, shelf: impl Future<Output = Shelf>, secret: 
     let shelf = shelf.await;
     let chunks = shelf.chunks().await;
     let sessions = chunks.chunk_by(|a, b| a.ticket == b.ticket);
-    let outboxes: Vec<_> =
-        sessions.map(|chunks| Outbox::new(chunks[0].ticket.clone(), shelf.clone(), chunks.to_vec())).collect();
-    for outbox in outboxes.into_iter().filter(|outbox| Some(&outbox.ticket.secret) == secret.as_ref()) {
+    let outboxes: Vec<_> = sessions
+        .map(|chunks| Outbox::new(chunks[0].ticket.clone(), shelf.clone(), chunks.to_vec()))
+        .collect();
+    for outbox in outboxes
+        .into_iter()
+        .filter(|outbox| Some(&outbox.ticket.secret) == secret.as_ref())
+    {
         page.set(Page::CatchingUp(outbox.clone()));
         // What the server refuses for good stays on the shelf.
         outbox.drained().await.ok();
@@ -126,25 +157,38 @@ impl Visit {
             let window_before = probe::viewport();
             match self.open(secret.clone(), false).await {
                 Ok(()) => return,
-                Err(problem) if problem.reason == Reason::WrongDevice && probe::viewport() != window_before => {
+                Err(problem)
+                    if problem.reason == Reason::WrongDevice
+                        && probe::viewport() != window_before =>
+                {
                     return self.try_again(secret);
                 }
                 Err(problem) if problem.reason == Reason::WrongDevice => {
                     return self.page.set(Page::Unfit(self.clone(), secret, problem));
                 }
                 Err(_) if self.keeper.from_link.is_some() => {
-                    let message = "This resume link leads to no session. Check that it is whole, or ask the researcher for a new one.";
+                    let message = "This resume link leads to no session. Check that it is whole, \
+                                   or ask the researcher for a new one.";
                     return self.refuse(Problem::new(Reason::BadLink, message));
                 }
-                Err(problem) if problem.reason != Reason::Unauthorized => return self.refuse(problem),
+                Err(problem) if problem.reason != Reason::Unauthorized => {
+                    return self.refuse(problem);
+                }
                 Err(_) => {}
             }
         }
-        let bad_link =
-            self.keeper.identity.refusal(self.welcome.service).map(|message| Problem::new(Reason::BadLink, message));
+        let bad_link = self
+            .keeper
+            .identity
+            .refusal(self.welcome.service)
+            .map(|message| Problem::new(Reason::BadLink, message));
         // A study can be piloted while it is closed. The server checks the claim at consent.
-        match bad_link.or_else(|| self.welcome.unavailable.clone().filter(|_| !self.keeper.identity.claims_to_pilot()))
-        {
+        match bad_link.or_else(|| {
+            self.welcome
+                .unavailable
+                .clone()
+                .filter(|_| !self.keeper.identity.claims_to_pilot())
+        }) {
             Some(problem) => self.refuse(problem),
             None => self.page.set(Page::Consent(self.clone())),
         }
@@ -173,12 +217,15 @@ impl Visit {
     pub fn consent(self: Rc<Self>) {
         self.page.set(Page::Loading);
         spawn_local(async move {
-            // The secret is kept before it is sent, so a lost answer cannot leave a session that nobody holds.
-            // Without an ID, a secret that another tab has kept in the meantime is another person's.
+            // The secret is kept before it is sent, so a lost answer cannot leave a session that
+            // nobody holds. Without an ID, a secret that another tab has kept in the
+            // meantime is another person's.
             let secret = self.keeper.secret_of_id().unwrap_or_else(keeper::random);
             self.keeper.keep_secret(&secret);
             self.timings.clone().await;
-            let Err(problem) = self.open(secret.clone(), true).await else { return };
+            let Err(problem) = self.open(secret.clone(), true).await else {
+                return;
+            };
             self.keeper.forget_refused(&secret);
             if problem.reason == Reason::Revised {
                 window().location().reload().ok();
@@ -193,18 +240,37 @@ impl Visit {
         let browser = self.keeper.browser(&secret);
         let device = probe::device(self.timings.peek().copied().unwrap_or_default());
         let consent = consent.then_some(self.welcome.revision);
-        let request =
-            Open { secret, nonce: self.nonce.clone(), consent, identity, browser, device, simulated_seed: None };
+        let request = Open {
+            secret,
+            nonce: self.nonce.clone(),
+            consent,
+            identity,
+            browser,
+            device,
+            simulated_seed: None,
+        };
         let path = format!("studies/{}/sessions", self.keeper.study);
         let body = net::json(&request);
-        let opened: Opened = net::insist(&path, Some(&body), |problem| self.page.set(Page::Waiting(problem))).await?;
+        let opened: Opened = net::insist(&path, Some(&body), |problem| {
+            self.page.set(Page::Waiting(problem))
+        })
+        .await?;
         self.keeper.keep_secret(&request.secret);
         self.keeper.announce(&opened.session, opened.load);
-        let ticket = Ticket { session: opened.session.clone(), secret: request.secret };
+        let ticket = Ticket {
+            session: opened.session.clone(),
+            secret: request.secret,
+        };
         let outbox = Outbox::new(ticket, self.shelf.clone().await, Vec::new());
         let resumed = consent.is_none() || opened.load != 1;
-        let admitted = Admitted { opened, outbox, timings: self.timings.clone().await, resumed };
-        self.page.set(Page::Session(self.clone(), Rc::new(admitted)));
+        let admitted = Admitted {
+            opened,
+            outbox,
+            timings: self.timings.clone().await,
+            resumed,
+        };
+        self.page
+            .set(Page::Session(self.clone(), Rc::new(admitted)));
         Ok(())
     }
 }

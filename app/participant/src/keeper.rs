@@ -1,5 +1,5 @@
-//! What this browser remembers about a participant: their secret and their draft. It needs no cookie, and the study
-//! goes on where storage is refused.
+//! What this browser remembers about a participant: their secret and their draft. It needs no
+//! cookie, and the study goes on where storage is refused.
 
 use leptos::prelude::window;
 use tapsight_stimuli::editor::Draft;
@@ -9,7 +9,8 @@ use web_sys::{Storage, UrlSearchParams};
 const RESUME: &str = "#resume=";
 /// Ends the address of a page for someone new who has no ID.
 const NEW: &str = "#new";
-/// Ends the address of a session without an ID. The study's bare link is then another page, and never a reload of this one.
+/// Ends the address of a session without an ID. The study's bare link is then another page, and
+/// never a reload of this one.
 const UNDER_WAY: &str = "#session";
 /// How many sessions without an ID a browser offers to go on with.
 const EARLIER_SESSIONS: usize = 5;
@@ -33,7 +34,12 @@ fn get(key: &str) -> Option<String> {
 }
 
 fn set(key: &str, value: Option<&str>) {
-    storage().map(|storage| value.map_or_else(|| storage.remove_item(key), |value| storage.set_item(key, value)));
+    storage().map(|storage| {
+        value.map_or_else(
+            || storage.remove_item(key),
+            |value| storage.set_item(key, value),
+        )
+    });
 }
 
 /// A session that was begun in this browser, and that may be another person's than the visitor's.
@@ -65,35 +71,71 @@ pub struct Keeper {
 impl Keeper {
     pub fn from_address() -> Self {
         let location = window().location();
-        let query = location.search().ok().and_then(|query| UrlSearchParams::new_with_str(&query).ok());
+        let query = location
+            .search()
+            .ok()
+            .and_then(|query| UrlSearchParams::new_with_str(&query).ok());
         Self {
-            study: location.pathname().unwrap_or_default().rsplit('/').next().unwrap_or_default().into(),
+            study: location
+                .pathname()
+                .unwrap_or_default()
+                .rsplit('/')
+                .next()
+                .unwrap_or_default()
+                .into(),
             identity: Identity::from_link(|name| query.as_ref()?.get(name)),
-            from_link: location.hash().unwrap_or_default().strip_prefix(RESUME).map(String::from),
+            from_link: location
+                .hash()
+                .unwrap_or_default()
+                .strip_prefix(RESUME)
+                .map(String::from),
         }
     }
 
     fn id(&self) -> Option<String> {
-        self.identity.participant.as_deref().map(str::to_ascii_lowercase)
+        self.identity
+            .participant
+            .as_deref()
+            .map(str::to_ascii_lowercase)
     }
 
     fn key(&self, what: &str) -> String {
-        format!("tapsight/{}/{what}/{}", self.study, self.id().unwrap_or_default())
+        format!(
+            "tapsight/{}/{what}/{}",
+            self.study,
+            self.id().unwrap_or_default()
+        )
     }
 
-    /// It holds who used the study in this browser last: their ID, or their secret if they have none.
+    /// It holds who used the study in this browser last: their ID, or their secret if they have
+    /// none.
     fn last_visitor_key(&self) -> String {
         format!("tapsight/{}/visitor", self.study)
     }
 
-    /// Those of this ID, or those without one. They are stored one on each line, as a secret and a time.
+    /// Those of this ID, or those without one. They are stored one on each line, as a secret and a
+    /// time.
     fn earlier_sessions(&self) -> Vec<EarlierSession> {
-        let as_typed = || get(&format!("tapsight/{}/secret/{}", self.study, self.identity.participant.as_ref()?));
+        let as_typed = || {
+            get(&format!(
+                "tapsight/{}/secret/{}",
+                self.study,
+                self.identity.participant.as_ref()?
+            ))
+        };
         let session = |line: &str| {
             let (secret, began_ms) = line.split_once(' ').unwrap_or((line, ""));
-            EarlierSession { secret: secret.into(), began_ms: began_ms.parse::<u64>().ok().map(|ms| ms as f64) }
+            EarlierSession {
+                secret: secret.into(),
+                began_ms: began_ms.parse::<u64>().ok().map(|ms| ms as f64),
+            }
         };
-        get(&self.key("secret")).or_else(as_typed).unwrap_or_default().lines().map(session).collect()
+        get(&self.key("secret"))
+            .or_else(as_typed)
+            .unwrap_or_default()
+            .lines()
+            .map(session)
+            .collect()
     }
 
     /// The tab's history keeps a copy of the secret, so a reload finds it also without storage.
@@ -101,22 +143,37 @@ impl Keeper {
         if let Some(secret) = &self.from_link {
             return Visitor::Returning(secret.clone());
         }
-        let of_tab = window().history().and_then(|history| history.state()).ok().and_then(|state| state.as_string());
+        let of_tab = window()
+            .history()
+            .and_then(|history| history.state())
+            .ok()
+            .and_then(|state| state.as_string());
         let mut earlier = self.earlier_sessions();
         let own = match self.id() {
-            Some(id) => of_tab.or_else(|| Some(earlier.first()?.secret.clone())).map(|secret| (id, secret)),
+            Some(id) => of_tab
+                .or_else(|| Some(earlier.first()?.secret.clone()))
+                .map(|secret| (id, secret)),
             None => of_tab.map(|secret| (secret.clone(), secret)),
         };
         match own {
-            Some((name, secret)) if get(&self.last_visitor_key()).is_none_or(|last| last == name) => {
+            Some((name, secret))
+                if get(&self.last_visitor_key()).is_none_or(|last| last == name) =>
+            {
                 Visitor::Returning(secret)
             }
             // Someone else has been here since, as when Back leads to the person before.
             Some((_, secret)) => {
-                let began_ms = earlier.iter().find(|session| session.secret == secret).and_then(|it| it.began_ms);
+                let began_ms = earlier
+                    .iter()
+                    .find(|session| session.secret == secret)
+                    .and_then(|it| it.began_ms);
                 Visitor::Unknown(vec![EarlierSession { secret, began_ms }])
             }
-            None if earlier.is_empty() || window().location().hash().is_ok_and(|hash| hash == NEW) => Visitor::New,
+            None if earlier.is_empty()
+                || window().location().hash().is_ok_and(|hash| hash == NEW) =>
+            {
+                Visitor::New
+            }
             None => {
                 earlier.truncate(EARLIER_SESSIONS);
                 Visitor::Unknown(earlier)
@@ -126,7 +183,10 @@ impl Keeper {
 
     /// Notes that someone new is at this browser.
     pub fn note_newcomer(&self) {
-        set(&self.last_visitor_key(), Some(&self.id().unwrap_or_default()));
+        set(
+            &self.last_visitor_key(),
+            Some(&self.id().unwrap_or_default()),
+        );
     }
 
     /// The secret that this ID has in this browser.
@@ -139,17 +199,35 @@ impl Keeper {
     pub fn keep_secret(&self, secret: &str) {
         let stored = get(&self.key("secret")).unwrap_or_default();
         if !stored.lines().any(|line| line.starts_with(secret)) {
-            let others = stored.lines().take(if self.id().is_some() { 0 } else { EARLIER_SESSIONS - 1 });
+            let others = stored.lines().take(if self.id().is_some() {
+                0
+            } else {
+                EARLIER_SESSIONS - 1
+            });
             let newest = format!("{secret} {}", js_sys::Date::now() as u64);
-            set(&self.key("secret"), Some(&Vec::from_iter([newest.as_str()].into_iter().chain(others)).join("\n")));
+            set(
+                &self.key("secret"),
+                Some(&Vec::from_iter([newest.as_str()].into_iter().chain(others)).join("\n")),
+            );
         }
-        set(&self.last_visitor_key(), Some(self.id().as_deref().unwrap_or(secret)));
+        set(
+            &self.last_visitor_key(),
+            Some(self.id().as_deref().unwrap_or(secret)),
+        );
         let fragment = if self.id().is_some() { "" } else { UNDER_WAY };
-        let address = format!("{}{}{fragment}", self.study, window().location().search().unwrap_or_default());
-        window().history().and_then(|history| history.replace_state_with_url(&secret.into(), "", Some(&address))).ok();
+        let address = format!(
+            "{}{}{fragment}",
+            self.study,
+            window().location().search().unwrap_or_default()
+        );
+        window()
+            .history()
+            .and_then(|history| history.replace_state_with_url(&secret.into(), "", Some(&address)))
+            .ok();
     }
 
-    /// So that a session that was never made is offered to nobody. An ID's secret may have one, and stays.
+    /// So that a session that was never made is offered to nobody. An ID's secret may have one, and
+    /// stays.
     pub fn forget_refused(&self, secret: &str) {
         if self.id().is_none() {
             let stored = get(&self.key("secret")).unwrap_or_default();
@@ -161,7 +239,9 @@ impl Keeper {
     pub fn resume_link(&self, secret: &str) -> String {
         let location = window().location();
         // The query stays, since a browser files the secret under the participant's ID.
-        [location.origin(), location.pathname(), location.search()].map(Result::unwrap_or_default).concat()
+        [location.origin(), location.pathname(), location.search()]
+            .map(Result::unwrap_or_default)
+            .concat()
             + RESUME
             + secret
     }
@@ -194,12 +274,17 @@ impl Keeper {
         let saved: Option<(usize, Draft)> =
             get(&self.draft_key(session)).and_then(|saved| serde_json::from_str(&saved).ok());
         let own = saved.filter(|&(of, _)| of == step).map(|(_, draft)| draft);
-        own.or_else(|| self.first_releases_draft(session, step)).unwrap_or_default()
+        own.or_else(|| self.first_releases_draft(session, step))
+            .unwrap_or_default()
     }
 
     /// Release 0.1.0 kept one draft for each ID.
     fn first_releases_draft(&self, session: &str, step: usize) -> Option<Draft> {
-        let key = format!("tapsight/{}/draft/{}", self.study, self.identity.participant.as_deref().unwrap_or(""));
+        let key = format!(
+            "tapsight/{}/draft/{}",
+            self.study,
+            self.identity.participant.as_deref().unwrap_or("")
+        );
         let (task, draft): (String, Draft) = serde_json::from_str(&get(&key)?).ok()?;
         if task != format!("{session}/{step}") {
             return None;
@@ -210,7 +295,10 @@ impl Keeper {
     }
 
     pub fn keep_draft(&self, session: &str, step: usize, draft: Draft) {
-        set(&self.draft_key(session), Some(&crate::net::json(&(step, draft))));
+        set(
+            &self.draft_key(session),
+            Some(&crate::net::json(&(step, draft))),
+        );
     }
 
     pub fn drop_draft(&self, session: &str) {
@@ -220,12 +308,28 @@ impl Keeper {
     /// Starts afresh for another person. Everyone before them keeps their session and their draft.
     /// Does nothing, and gives false, for an ID that has a session in this browser.
     pub fn next_participant(&self, id: &str) -> bool {
-        let identity = Identity { participant: Some(id.into()), submission: None };
-        if !id.is_empty() && (Self { identity, ..self.clone() }).secret_of_id().is_some() {
+        let identity = Identity {
+            participant: Some(id.into()),
+            submission: None,
+        };
+        if !id.is_empty()
+            && (Self {
+                identity,
+                ..self.clone()
+            })
+            .secret_of_id()
+            .is_some()
+        {
             return false;
         }
-        let rest =
-            if id.is_empty() { NEW.into() } else { format!("?participant={}", js_sys::encode_uri_component(id)) };
-        window().location().replace(&format!("{}{rest}", self.study)).is_ok()
+        let rest = if id.is_empty() {
+            NEW.into()
+        } else {
+            format!("?participant={}", js_sys::encode_uri_component(id))
+        };
+        window()
+            .location()
+            .replace(&format!("{}{rest}", self.study))
+            .is_ok()
     }
 }

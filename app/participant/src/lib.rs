@@ -1,4 +1,5 @@
-//! The page that a participant sees: consent, task, saving, code. It links no model, so a phone pays for none.
+//! The page that a participant sees: consent, task, saving, code. It links no model, so a phone
+//! pays for none.
 
 mod arrival;
 mod keeper;

@@ -27,13 +27,19 @@ pub fn json(value: &impl Serialize) -> String {
     serde_json::to_string(value).unwrap_or_default()
 }
 
-/// A POST if there is a body. Any answer that is not Tapsight's own, such as a proxy's, counts as passing trouble.
+/// A POST if there is a body. Any answer that is not Tapsight's own, such as a proxy's, counts as
+/// passing trouble.
 pub async fn call<T: DeserializeOwned>(path: &str, body: Option<&str>) -> Result<T, Problem> {
     let answer = fetch(path, body).await.and_then(|(ok, text)| match ok {
         true => serde_json::from_str(&text).ok().map(Ok),
         false => serde_json::from_str(&text).ok().map(Err),
     });
-    answer.unwrap_or_else(|| Err(Problem::new(Reason::Unavailable, "The server cannot be reached just now.")))
+    answer.unwrap_or_else(|| {
+        Err(Problem::new(
+            Reason::Unavailable,
+            "The server cannot be reached just now.",
+        ))
+    })
 }
 
 async fn fetch(path: &str, body: Option<&str>) -> Option<(bool, String)> {
@@ -44,18 +50,33 @@ async fn fetch(path: &str, body: Option<&str>) -> Option<(bool, String)> {
         request.set_method("POST");
         request.set_body(&body.into());
     }
-    let _limit = Timeout::new(PATIENCE_MS + body.map_or(0, str::len) as u32 / 4, move || abort.abort());
+    let _limit = Timeout::new(
+        PATIENCE_MS + body.map_or(0, str::len) as u32 / 4,
+        move || abort.abort(),
+    );
     let response: Response =
-        JsFuture::from(window().fetch_with_str_and_init(&address(path), &request)).await.ok()?.unchecked_into();
-    Some((response.ok(), JsFuture::from(response.text().ok()?).await.ok()?.as_string()?))
+        JsFuture::from(window().fetch_with_str_and_init(&address(path), &request))
+            .await
+            .ok()?
+            .unchecked_into();
+    Some((
+        response.ok(),
+        JsFuture::from(response.text().ok()?)
+            .await
+            .ok()?
+            .as_string()?,
+    ))
 }
 
-/// Waits before another try, unless the network comes back first. Chance keeps many pages from retrying in step.
+/// Waits before another try, unless the network comes back first. Chance keeps many pages from
+/// retrying in step.
 pub async fn back_off(failures: u32) {
-    let pause_ms =
-        (FIRST_PAUSE_MS * f64::from(1 << failures.min(8))).min(LONGEST_PAUSE_MS) * (0.5 + js_sys::Math::random() / 2.0);
+    let pause_ms = (FIRST_PAUSE_MS * f64::from(1 << failures.min(8))).min(LONGEST_PAUSE_MS)
+        * (0.5 + js_sys::Math::random() / 2.0);
     let (sender, online) = futures_channel::oneshot::channel();
-    let _listener = gloo::events::EventListener::once(&window(), "online", move |_| sender.send(()).unwrap_or(()));
+    let _listener = gloo::events::EventListener::once(&window(), "online", move |_| {
+        sender.send(()).unwrap_or(())
+    });
     within(pause_ms as u32, online).await;
 }
 

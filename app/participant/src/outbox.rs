@@ -1,4 +1,5 @@
-//! The upload queue. It sends in order, and drops an event only when the server has acknowledged it.
+//! The upload queue. It sends in order, and drops an event only when the server has acknowledged
+//! it.
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -49,21 +50,37 @@ impl Outbox {
     }
 
     /// Queues events. Resolves to whether they would also outlive the page.
-    pub fn add(self: &Rc<Self>, load: u32, first: u32, events: Vec<Timed>) -> impl Future<Output = bool> + use<> {
-        if events.iter().any(|timed| matches!(timed.event, Event::StepEnd { .. })) {
+    pub fn add(
+        self: &Rc<Self>,
+        load: u32,
+        first: u32,
+        events: Vec<Timed>,
+    ) -> impl Future<Output = bool> + use<> {
+        if events
+            .iter()
+            .any(|timed| matches!(timed.event, Event::StepEnd { .. }))
+        {
             self.has_unsent_steps.set(true);
         }
-        let batch =
-            serde_json::value::to_raw_value(&Batch { load, first, events }).expect("events have only text and numbers");
-        let chunk =
-            Chunk { key: format!("{}/{load:06}/{first:010}", self.ticket.session), ticket: self.ticket.clone(), batch };
+        let batch = serde_json::value::to_raw_value(&Batch {
+            load,
+            first,
+            events,
+        })
+        .expect("events have only text and numbers");
+        let chunk = Chunk {
+            key: format!("{}/{load:06}/{first:010}", self.ticket.session),
+            ticket: self.ticket.clone(),
+            batch,
+        };
         let kept = self.shelf.put(&chunk);
         self.chunks.borrow_mut().push(chunk);
         self.send();
         kept
     }
 
-    /// An upload of the oldest chunks that fit in `bytes`, or of one if none does, and how many it has.
+    /// An upload of the oldest chunks that fit in `bytes`, or of one if none does, and how many it
+    /// has.
     fn upload(&self, bytes: usize) -> (String, usize) {
         let chunks = self.chunks.borrow();
         let mut total = 0usize;
@@ -71,9 +88,17 @@ impl Outbox {
             total += chunk.batch.get().len() + 1;
             total <= bytes
         };
-        let count = chunks.iter().take_while(fits).count().max(1).min(chunks.len());
+        let count = chunks
+            .iter()
+            .take_while(fits)
+            .count()
+            .max(1)
+            .min(chunks.len());
         (
-            net::json(&Upload::new(self.ticket.clone(), chunks[..count].iter().map(|chunk| &chunk.batch).collect())),
+            net::json(&Upload::new(
+                self.ticket.clone(),
+                chunks[..count].iter().map(|chunk| &chunk.batch).collect(),
+            )),
             count,
         )
     }
@@ -88,12 +113,16 @@ impl Outbox {
             while !outbox.is_empty() {
                 let (body, count) = outbox.upload(UPLOAD_BYTES);
                 let outcome = net::call::<Saved>("events", Some(&body)).await;
-                outbox.trouble.maybe_update(|trouble| std::mem::replace(trouble, outcome.clone().err()) != *trouble);
+                outbox.trouble.maybe_update(|trouble| {
+                    std::mem::replace(trouble, outcome.clone().err()) != *trouble
+                });
                 if let Ok(saved) = outcome {
-                    outbox.shelf.remove(outbox.chunks.borrow_mut().drain(..count).as_slice());
                     outbox
-                        .latest_load
-                        .maybe_update(|latest| std::mem::replace(latest, saved.latest_load) != saved.latest_load);
+                        .shelf
+                        .remove(outbox.chunks.borrow_mut().drain(..count).as_slice());
+                    outbox.latest_load.maybe_update(|latest| {
+                        std::mem::replace(latest, saved.latest_load) != saved.latest_load
+                    });
                     failures = 0;
                 } else {
                     net::back_off(failures).await;
@@ -111,13 +140,20 @@ impl Outbox {
 
     /// Whether the person's withdrawal is among what is unsent.
     pub fn has_withdrawal(&self) -> bool {
-        self.chunks.borrow().iter().any(|chunk| chunk.batch.get().contains(r#""type":"withdrew""#))
+        self.chunks
+            .borrow()
+            .iter()
+            .any(|chunk| chunk.batch.get().contains(r#""type":"withdrew""#))
     }
 
     /// Resolves when everything is acknowledged, or the server refuses it for good.
     pub async fn drained(&self) -> Result<(), Problem> {
         while !self.is_empty() {
-            if let Some(refusal) = self.trouble.get_untracked().filter(|problem| !problem.reason.is_passing()) {
+            if let Some(refusal) = self
+                .trouble
+                .get_untracked()
+                .filter(|problem| !problem.reason.is_passing())
+            {
                 return Err(refusal);
             }
             TimeoutFuture::new(20).await;
@@ -125,13 +161,17 @@ impl Outbox {
         Ok(())
     }
 
-    /// A last try from a page that may never run again. A beacon has no answer, so the chunks stay queued.
+    /// A last try from a page that may never run again. A beacon has no answer, so the chunks stay
+    /// queued.
     pub fn on_hidden(&self) {
         let left = self.exit_bytes_left.get();
         let (body, count) = self.upload(left.saturating_sub(500));
         if count > 0 && body.len() <= left {
             self.exit_bytes_left.set(left - body.len());
-            window().navigator().send_beacon_with_opt_str(&net::address("events"), Some(&body)).ok();
+            window()
+                .navigator()
+                .send_beacon_with_opt_str(&net::address("events"), Some(&body))
+                .ok();
         }
     }
 

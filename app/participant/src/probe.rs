@@ -13,8 +13,10 @@ use crate::net::within;
 
 const FRAMES_FOR_MS: f64 = 300.0;
 /// The browsers' steps of zoom, in percent.
-const ZOOMS: [f32; 16] =
-    [100.0, 110.0, 90.0, 125.0, 115.0, 120.0, 80.0, 85.0, 75.0, 150.0, 66.67, 175.0, 50.0, 200.0, 250.0, 300.0];
+const ZOOMS: [f32; 16] = [
+    100.0, 110.0, 90.0, 125.0, 115.0, 120.0, 80.0, 85.0, 75.0, 150.0, 66.67, 175.0, 50.0, 200.0,
+    250.0, 300.0,
+];
 /// The most that a window's frame adds to its width.
 const FRAME_PX: f32 = 20.0;
 
@@ -28,7 +30,11 @@ fn px(value: Result<JsValue, JsValue>) -> f32 {
 }
 
 fn matches(query: &str) -> bool {
-    window().match_media(query).ok().flatten().is_some_and(|query| query.matches())
+    window()
+        .match_media(query)
+        .ok()
+        .flatten()
+        .is_some_and(|query| query.matches())
 }
 
 fn is_touch() -> bool {
@@ -48,25 +54,30 @@ pub fn visual_viewport() -> Option<web_sys::EventTarget> {
 /// Whether the browser forces its own colours, and offers no way to keep the stimulus's.
 pub fn forces_colours() -> bool {
     let page = leptos::prelude::document().document_element();
-    matches("(forced-colors: active)") && page.is_some_and(|page| dom::style(&page, "forced-color-adjust").is_empty())
+    matches("(forced-colors: active)")
+        && page.is_some_and(|page| dom::style(&page, "forced-color-adjust").is_empty())
 }
 
-/// The window's outer size is in the display's units, and its inner size in the page's, so their ratio is the zoom.
-/// None where no step of zoom fits, as beside a side panel.
+/// The window's outer size is in the display's units, and its inner size in the page's, so their
+/// ratio is the zoom. None where no step of zoom fits, as beside a side panel.
 fn zoom(inner_width: f32, outer_width: f32, pixel_ratio: f32) -> Option<f32> {
     // A display's own scale goes in quarters, and the pixel ratio is that scale times the zoom.
     let explains_ratio = |zoom: f32| (4.0 * pixel_ratio / zoom + 0.02).fract() < 0.04;
-    let mut zooms =
-        ZOOMS.into_iter().map(|percent| percent / 100.0).filter(|&zoom| zoom == 1.0 || explains_ratio(zoom));
+    let mut zooms = ZOOMS
+        .into_iter()
+        .map(|percent| percent / 100.0)
+        .filter(|&zoom| zoom == 1.0 || explains_ratio(zoom));
     let fitting = zooms.find(|zoom| (-3.0..FRAME_PX).contains(&(outer_width - inner_width * zoom)));
     fitting.or(explains_ratio(1.0).then_some(1.0))
 }
 
-/// Where the window's display begins, on one axis of all displays together. A browser gives only where its usable part
-/// begins, so an offset that the system's bars explain is taken to be 0.
+/// Where the window's display begins, on one axis of all displays together. A browser gives only
+/// where its usable part begins, so an offset that the system's bars explain is taken to be 0.
 fn display_start(screen: &JsValue, [start, size, usable_size]: [&str; 3]) -> f32 {
     let bars_px = px(property(screen, size)) - px(property(screen, usable_size));
-    Some(px(property(screen, start))).filter(|start_px| !(0.0..=bars_px).contains(start_px)).unwrap_or(0.0)
+    Some(px(property(screen, start)))
+        .filter(|start_px| !(0.0..=bars_px).contains(start_px))
+        .unwrap_or(0.0)
 }
 
 /// The display that the page is on, and the page's top left on it.
@@ -74,7 +85,11 @@ fn place_on_display(width: f32, height: f32) -> (Option<Display>, Point) {
     let window = window();
     let screen = property(&window, "screen").unwrap_or_default();
     let size = ["width", "height"].map(|side| px(property(&screen, side)));
-    let found_zoom = zoom(width, px(window.outer_width()), window.device_pixel_ratio() as f32);
+    let found_zoom = zoom(
+        width,
+        px(window.outer_width()),
+        window.device_pixel_ratio() as f32,
+    );
     let display = found_zoom.map(|zoom| Display { size, zoom });
     let zoom = found_zoom.unwrap_or(1.0);
     if (width * zoom - size[0]).abs() < 3.0 && (height * zoom - size[1]).abs() < 3.0 {
@@ -84,11 +99,19 @@ fn place_on_display(width: f32, height: f32) -> (Option<Display>, Point) {
     let border = ((px(window.outer_width()) - width * zoom) / 2.0).max(0.0);
     let above = (px(window.outer_height()) - height * zoom - border).max(0.0);
     let origin = Point {
-        x: px(window.screen_x()) + border - display_start(&screen, ["availLeft", "width", "availWidth"]),
-        y: px(window.screen_y()) + above - display_start(&screen, ["availTop", "height", "availHeight"]),
+        x: px(window.screen_x()) + border
+            - display_start(&screen, ["availLeft", "width", "availWidth"]),
+        y: px(window.screen_y()) + above
+            - display_start(&screen, ["availTop", "height", "availHeight"]),
     };
-    let centre = Point { x: origin.x + width * zoom / 2.0, y: origin.y + height * zoom / 2.0 };
-    (display.filter(|_| ScreenBox::between(0.0, 0.0, size[0], size[1]).contains(centre)), origin)
+    let centre = Point {
+        x: origin.x + width * zoom / 2.0,
+        y: origin.y + height * zoom / 2.0,
+    };
+    (
+        display.filter(|_| ScreenBox::between(0.0, 0.0, size[0], size[1]).contains(centre)),
+        origin,
+    )
 }
 
 pub fn viewport() -> Viewport {
@@ -101,13 +124,28 @@ pub fn viewport() -> Viewport {
     let (display, origin) = place_on_display(width, height);
     let pinched = visual_viewport().is_some_and(|visual| px(property(&visual, "scale")) > 1.02);
     let sideways = width > height && width != UPRIGHT_WIDTH.get() && is_touch();
-    Viewport { width, height, origin, pixel_ratio: window.device_pixel_ratio() as f32, sideways, pinched, display }
+    Viewport {
+        width,
+        height,
+        origin,
+        pixel_ratio: window.device_pixel_ratio() as f32,
+        sideways,
+        pinched,
+        display,
+    }
 }
 
 /// The device as it is now, with timings from [`timings`].
 pub fn device((timer_step_ms, frame_rate_hz): (f64, Option<f64>)) -> Device {
-    let Viewport { width, height, pixel_ratio, .. } = viewport();
-    let screen = window().screen().map_or([0, 0], |screen| [screen.width().unwrap_or(0), screen.height().unwrap_or(0)]);
+    let Viewport {
+        width,
+        height,
+        pixel_ratio,
+        ..
+    } = viewport();
+    let screen = window().screen().map_or([0, 0], |screen| {
+        [screen.width().unwrap_or(0), screen.height().unwrap_or(0)]
+    });
     Device {
         screen: screen.map(|px| px as f32),
         viewport: [width, height],
@@ -147,11 +185,21 @@ async fn frame_rate_hz() -> f64 {
     }
     // Each is put in its place, since the library's sort would add over 1 KB to the page.
     let mut gaps_ms: Vec<f64> = Vec::new();
-    for gap_ms in frames_ms.array_windows().map(|[before, after]| after - before) {
-        gaps_ms.insert(gaps_ms.partition_point(|&shorter_ms| shorter_ms < gap_ms), gap_ms);
+    for gap_ms in frames_ms
+        .array_windows()
+        .map(|[before, after]| after - before)
+    {
+        gaps_ms.insert(
+            gaps_ms.partition_point(|&shorter_ms| shorter_ms < gap_ms),
+            gap_ms,
+        );
     }
-    // The median passes over frames lost while the page loads, but a coarse clock allows only the mean.
-    let gap_ms =
-        if gaps_ms[0] > 0.0 { gaps_ms[gaps_ms.len() / 2] } else { gaps_ms.iter().sum::<f64>() / gaps_ms.len() as f64 };
+    // The median passes over frames lost while the page loads, but a coarse clock allows only the
+    // mean.
+    let gap_ms = if gaps_ms[0] > 0.0 {
+        gaps_ms[gaps_ms.len() / 2]
+    } else {
+        gaps_ms.iter().sum::<f64>() / gaps_ms.len() as f64
+    };
     (1000.0 / gap_ms).round()
 }

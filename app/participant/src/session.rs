@@ -69,7 +69,10 @@ impl Session {
         let outbox = admitted.outbox.clone();
         let plan = Arc::new(opened.plan.clone());
         let load = opened.load;
-        let wall_ms = window().performance().map(|clock| clock.time_origin()).filter(|origin| origin.is_finite());
+        let wall_ms = window()
+            .performance()
+            .map(|clock| clock.time_origin())
+            .filter(|origin| origin.is_finite());
         let wall_ms = wall_ms.unwrap_or_else(|| js_sys::Date::now() - now_ms());
         let machine = Machine::new(plan.clone(), opened.step);
         let running = Running {
@@ -92,14 +95,20 @@ impl Session {
             running: StoredValue::new_local(running),
         };
         if load == 0 || opened.withdrawn {
-            session.stage.set(if opened.withdrawn { Stage::Withdrawn } else { Stage::Finished });
+            session.stage.set(if opened.withdrawn {
+                Stage::Withdrawn
+            } else {
+                Stage::Finished
+            });
             return session;
         }
-        session
-            .running
-            .write_value()
-            .events
-            .push(Event::PageLoad { wall_ms, device: probe::device(admitted.timings) }.at(now_ms()));
+        session.running.write_value().events.push(
+            Event::PageLoad {
+                wall_ms,
+                device: probe::device(admitted.timings),
+            }
+            .at(now_ms()),
+        );
         session.record(Event::Viewport(session.viewport.get_untracked()).at(now_ms()));
         if probe::forces_colours() {
             session.record(Event::ColoursForced.at(now_ms()));
@@ -133,7 +142,10 @@ impl Session {
     }
 
     pub fn record(self, timed: Timed) {
-        if !matches!(self.stage.get_untracked(), Stage::Returning | Stage::Step { .. }) {
+        if !matches!(
+            self.stage.get_untracked(),
+            Stage::Returning | Stage::Step { .. }
+        ) {
             return;
         }
         let mut running = self.running.write_value();
@@ -142,9 +154,10 @@ impl Session {
         let mut urgent = running.events.len() >= EVENTS_IN_CHUNK;
         for Timed { event, .. } in &logged {
             match *event {
-                Event::StepStart { step } => {
-                    self.stage.set(Stage::Step { step, attempt: running.first + running.events.len() as u32 })
-                }
+                Event::StepStart { step } => self.stage.set(Stage::Step {
+                    step,
+                    attempt: running.first + running.events.len() as u32,
+                }),
                 Event::Finished => self.stage.set(Stage::Finished),
                 Event::Withdrew => self.stage.set(Stage::Withdrawn),
                 Event::MenuShown | Event::DraftRestored => {}
@@ -173,7 +186,9 @@ impl Session {
         running.first += events.len() as u32;
         let kept = running.outbox.add(running.load, first, events);
         spawn_local(async move {
-            if !kept.await && !std::mem::replace(&mut self.running.write_value().storage_failed, true) {
+            if !kept.await
+                && !std::mem::replace(&mut self.running.write_value().storage_failed, true)
+            {
                 self.record(Event::StorageFailed.at(now_ms()));
             }
         });
@@ -188,9 +203,13 @@ impl Session {
                 self.record(Event::Viewport(viewport).at(t_ms));
             }
         };
-        listen(&window(), "resize", move |event: &web_sys::Event| measure(event.time_stamp()));
+        listen(&window(), "resize", move |event: &web_sys::Event| {
+            measure(event.time_stamp())
+        });
         if let Some(visual) = probe::visual_viewport() {
-            listen(&visual, "resize", move |event: &web_sys::Event| measure(event.time_stamp()));
+            listen(&visual, "resize", move |event: &web_sys::Event| {
+                measure(event.time_stamp())
+            });
         }
         // Moving a window fires no event.
         StoredValue::new_local(Interval::new(TICK_MS, move || {
@@ -203,31 +222,55 @@ impl Session {
             self.queue();
             self.outbox().on_hidden();
         };
-        listen(&document(), "visibilitychange", move |event: &web_sys::Event| {
-            let hidden = document().hidden();
-            self.record(Event::Visibility { hidden }.at(event.time_stamp()));
-            if hidden { leave() } else { self.outbox().on_visible() }
-        });
+        listen(
+            &document(),
+            "visibilitychange",
+            move |event: &web_sys::Event| {
+                let hidden = document().hidden();
+                self.record(Event::Visibility { hidden }.at(event.time_stamp()));
+                if hidden {
+                    leave()
+                } else {
+                    self.outbox().on_visible()
+                }
+            },
+        );
         listen(&window(), "pagehide", move |_: &web_sys::Event| leave());
 
         let outbox = self.outbox();
         let load = self.running.read_value().load;
         let give_way = move |latest: u32| {
-            if latest > load && matches!(self.stage.get_untracked(), Stage::Returning | Stage::Step { .. }) {
+            if latest > load
+                && matches!(
+                    self.stage.get_untracked(),
+                    Stage::Returning | Stage::Step { .. }
+                )
+            {
                 self.queue();
                 self.stage.set(Stage::Superseded);
             }
         };
         let latest_load = outbox.latest_load.clone();
         Effect::new(move || give_way(latest_load.get()));
-        listen(&window(), "storage", move |event: &web_sys::StorageEvent| {
-            let announced =
-                event.new_value().filter(|_| event.key() == Some(self.visit.read_value().keeper.load_key()));
-            announced
-                .and_then(|value| value.strip_prefix(&outbox.ticket.session)?.trim().parse().ok())
-                .into_iter()
-                .for_each(give_way);
-        });
+        listen(
+            &window(),
+            "storage",
+            move |event: &web_sys::StorageEvent| {
+                let announced = event
+                    .new_value()
+                    .filter(|_| event.key() == Some(self.visit.read_value().keeper.load_key()));
+                announced
+                    .and_then(|value| {
+                        value
+                            .strip_prefix(&outbox.ticket.session)?
+                            .trim()
+                            .parse()
+                            .ok()
+                    })
+                    .into_iter()
+                    .for_each(give_way);
+            },
+        );
     }
 }
 
@@ -236,10 +279,19 @@ impl Running {
     fn clock_jump(&mut self, t_ms: f64) -> Option<Timed> {
         let now_ms = now_ms();
         let wall_ms = js_sys::Date::now() - now_ms;
-        let awake_ms = std::mem::replace(&mut self.awake_ms, (!document().hidden()).then_some(now_ms));
+        let awake_ms =
+            std::mem::replace(&mut self.awake_ms, (!document().hidden()).then_some(now_ms));
         let drift_ms = Some(wall_ms - self.wall_ms).filter(|drift| drift.abs() > DRIFT_MS);
-        let jump_ms = drift_ms.or(awake_ms.map(|awake_ms| now_ms - awake_ms).filter(|&still| still > STANDSTILL_MS))?;
+        let jump_ms = drift_ms.or(awake_ms
+            .map(|awake_ms| now_ms - awake_ms)
+            .filter(|&still| still > STANDSTILL_MS))?;
         self.wall_ms += drift_ms.unwrap_or(0.0);
-        Some(Event::ClockJump { wall_ms: self.wall_ms, jump_ms }.at(t_ms))
+        Some(
+            Event::ClockJump {
+                wall_ms: self.wall_ms,
+                jump_ms,
+            }
+            .at(t_ms),
+        )
     }
 }

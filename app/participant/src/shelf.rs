@@ -1,4 +1,5 @@
-//! Unacknowledged events in IndexedDB, so that they outlive the page. Nothing ever waits for it during a task.
+//! Unacknowledged events in IndexedDB, so that they outlive the page. Nothing ever waits for it
+//! during a task.
 
 use js_sys::{Array, Function, Promise, Reflect};
 use leptos::prelude::window;
@@ -30,7 +31,10 @@ pub struct Chunk {
 pub struct Shelf(Option<IdbDatabase>);
 
 /// Listens from now on, and resolves to whether `success` came before any error.
-fn outcome(target: &web_sys::EventTarget, success: &str) -> impl Future<Output = Option<()>> + use<> {
+fn outcome(
+    target: &web_sys::EventTarget,
+    success: &str,
+) -> impl Future<Output = Option<()>> + use<> {
     let promise = Promise::new(&mut |resolve, reject| {
         for (kind, callback) in [(success, &resolve), ("error", &reject), ("abort", &reject)] {
             target.add_event_listener_with_callback(kind, callback).ok();
@@ -43,7 +47,11 @@ fn outcome(target: &web_sys::EventTarget, success: &str) -> impl Future<Output =
 impl Shelf {
     pub async fn open() -> Self {
         let open = async {
-            let request = window().indexed_db().ok()??.open_with_u32(DATABASE, 1).ok()?;
+            let request = window()
+                .indexed_db()
+                .ok()??
+                .open_with_u32(DATABASE, 1)
+                .ok()?;
             let database = {
                 let request = request.clone();
                 move || request.result().ok()?.dyn_into::<IdbDatabase>().ok()
@@ -60,16 +68,25 @@ impl Shelf {
     }
 
     fn store(&self, mode: IdbTransactionMode) -> Option<IdbObjectStore> {
-        self.0.as_ref()?.transaction_with_str_and_mode(CHUNKS, mode).ok()?.object_store(CHUNKS).ok()
+        self.0
+            .as_ref()?
+            .transaction_with_str_and_mode(CHUNKS, mode)
+            .ok()?
+            .object_store(CHUNKS)
+            .ok()
     }
 
-    /// Begins to write at once, since the page may be closing. Resolves to whether the chunk was kept.
+    /// Begins to write at once, since the page may be closing. Resolves to whether the chunk was
+    /// kept.
     pub fn put(&self, chunk: &Chunk) -> impl Future<Output = bool> + use<> {
         let written = self.store(IdbTransactionMode::Readwrite).and_then(|store| {
-            store.put_with_key(&json(chunk).into(), &chunk.key.as_str().into()).ok()?;
+            store
+                .put_with_key(&json(chunk).into(), &chunk.key.as_str().into())
+                .ok()?;
             let transaction = store.transaction();
             let written = outcome(&transaction, "complete");
-            let commit = Reflect::get(&transaction, &"commit".into()).and_then(JsValue::dyn_into::<Function>);
+            let commit = Reflect::get(&transaction, &"commit".into())
+                .and_then(JsValue::dyn_into::<Function>);
             commit.and_then(|commit| commit.call0(&transaction)).ok();
             Some(written)
         });
@@ -79,7 +96,9 @@ impl Shelf {
     /// A chunk that this fails to remove is sent again later, which changes nothing.
     pub fn remove(&self, chunks: &[Chunk]) {
         if let Some(store) = self.store(IdbTransactionMode::Readwrite) {
-            chunks.iter().for_each(|chunk| drop(store.delete(&chunk.key.as_str().into())));
+            chunks
+                .iter()
+                .for_each(|chunk| drop(store.delete(&chunk.key.as_str().into())));
         }
     }
 

@@ -10,33 +10,63 @@ use web_sys::{DomRect, Element, EventTarget, HtmlElement};
 
 /// The page load's clock, which is also that of `event.timeStamp`.
 pub fn now_ms() -> f64 {
-    window().performance().map_or(0.0, |performance| performance.now())
+    window()
+        .performance()
+        .map_or(0.0, |performance| performance.now())
 }
 
-/// Listens for as long as the current component lives. It captures, so it also hears events that do not bubble.
-pub fn listen<E: JsCast>(target: &EventTarget, kind: &'static str, mut handler: impl FnMut(&E) + 'static) {
-    listen_erased(target, kind, Box::new(move |event| handler(event.unchecked_ref())));
+/// Listens for as long as the current component lives. It captures, so it also hears events that do
+/// not bubble.
+pub fn listen<E: JsCast>(
+    target: &EventTarget,
+    kind: &'static str,
+    mut handler: impl FnMut(&E) + 'static,
+) {
+    listen_erased(
+        target,
+        kind,
+        Box::new(move |event| handler(event.unchecked_ref())),
+    );
 }
 
-fn listen_erased(target: &EventTarget, kind: &'static str, handler: Box<dyn FnMut(&web_sys::Event)>) {
-    let options =
-        EventListenerOptions { phase: EventListenerPhase::Capture, passive: matches!(kind, "wheel" | "scroll") };
-    StoredValue::new_local(EventListener::new_with_options(target, kind, options, handler));
+fn listen_erased(
+    target: &EventTarget,
+    kind: &'static str,
+    handler: Box<dyn FnMut(&web_sys::Event)>,
+) {
+    let options = EventListenerOptions {
+        phase: EventListenerPhase::Capture,
+        passive: matches!(kind, "wheel" | "scroll"),
+    };
+    StoredValue::new_local(EventListener::new_with_options(
+        target, kind, options, handler,
+    ));
 }
 
 /// Calls `then` with the time of the next frame, just before that frame is drawn.
 pub fn next_frame(then: impl FnOnce(f64) + 'static) {
-    window().request_animation_frame(Closure::once_into_js(then).unchecked_ref()).ok();
+    window()
+        .request_animation_frame(Closure::once_into_js(then).unchecked_ref())
+        .ok();
 }
 
 /// The event's target or its nearest ancestor that matches `selector`.
 pub fn closest(event: &web_sys::Event, selector: &str) -> Option<Element> {
-    event.target()?.dyn_into::<Element>().ok()?.closest(selector).ok()?
+    event
+        .target()?
+        .dyn_into::<Element>()
+        .ok()?
+        .closest(selector)
+        .ok()?
 }
 
 pub fn select_all(root: &Element, selector: &str) -> Vec<HtmlElement> {
-    let Ok(nodes) = root.query_selector_all(selector) else { return Vec::new() };
-    (0..nodes.length()).filter_map(|index| nodes.get(index)?.dyn_into().ok()).collect()
+    let Ok(nodes) = root.query_selector_all(selector) else {
+        return Vec::new();
+    };
+    (0..nodes.length())
+        .filter_map(|index| nodes.get(index)?.dyn_into().ok())
+        .collect()
 }
 
 pub fn select(root: &Element, selector: &str) -> Option<HtmlElement> {
@@ -51,7 +81,9 @@ pub fn focus(element: Option<impl AsRef<HtmlElement>>) {
 pub fn move_focus(event: &web_sys::KeyboardEvent, items: &[HtmlElement]) {
     let count = items.len();
     let active = document().active_element();
-    let current = items.iter().position(|item| Some(item.as_ref()) == active.as_ref());
+    let current = items
+        .iter()
+        .position(|item| Some(item.as_ref()) == active.as_ref());
     let next = match event.key().as_str() {
         "ArrowDown" => current.map_or(0, |index| index + 1),
         "ArrowUp" => current.unwrap_or(0) + count.saturating_sub(1),
@@ -66,11 +98,15 @@ pub fn move_focus(event: &web_sys::KeyboardEvent, items: &[HtmlElement]) {
 /// The computed value of a CSS property.
 pub fn style(element: &Element, property: &str) -> String {
     let style = window().get_computed_style(element).ok().flatten();
-    style.and_then(|style| style.get_property_value(property).ok()).unwrap_or_default()
+    style
+        .and_then(|style| style.get_property_value(property).ok())
+        .unwrap_or_default()
 }
 
 pub fn screen_box(rect: &DomRect) -> ScreenBox {
-    [rect.x(), rect.y(), rect.width(), rect.height()].map(|px| px as f32).into()
+    [rect.x(), rect.y(), rect.width(), rect.height()]
+        .map(|px| px as f32)
+        .into()
 }
 
 /// Where an element lies in the viewport.
@@ -81,14 +117,19 @@ pub fn area(element: &Element) -> ScreenBox {
 /// Has the browser save what is at `address`. With no `name`, the server's counts.
 pub fn save_from(address: &str, name: &str) {
     if let Ok(link) = document().create_element("a") {
-        link.set_attribute("href", address).and_then(|()| link.set_attribute("download", name)).ok();
+        link.set_attribute("href", address)
+            .and_then(|()| link.set_attribute("download", name))
+            .ok();
         link.unchecked_into::<HtmlElement>().click();
     }
 }
 
 /// Has the browser save `bytes` as a file.
 pub fn download(name: &str, bytes: &[u8]) {
-    let url = ObjectUrl::from(Blob::new_with_options(bytes, Some("application/octet-stream")));
+    let url = ObjectUrl::from(Blob::new_with_options(
+        bytes,
+        Some("application/octet-stream"),
+    ));
     save_from(&url, name);
     // Safari reads the address only after its user agrees to the download.
     gloo::timers::callback::Timeout::new(120_000, move || drop(url)).forget();

@@ -30,15 +30,21 @@ impl Log {
     }
 }
 
-/// A view that is built afresh whenever a signal that `view` reads changes, so nothing of one screen or trial is
-/// carried into the next. Every use shares one copy of the reactive code, which keeps the download small.
+/// A view that is built afresh whenever a signal that `view` reads changes, so nothing of one
+/// screen or trial is carried into the next. Every use shares one copy of the reactive code, which
+/// keeps the download small.
 pub fn changing(view: impl Fn() -> AnyView + Send + Sync + 'static) -> AnyView {
     fn erased(view: Box<dyn Fn() -> AnyView + Send + Sync>) -> AnyView {
-        // Leptos reuses the elements of a view of the same type, and never those across two sides of an Either.
+        // Leptos reuses the elements of a view of the same type, and never those across two sides
+        // of an Either.
         let mut left = false;
         let fresh = move || {
             left = !left;
-            if left { Either::Left(view()) } else { Either::Right(view()) }
+            if left {
+                Either::Left(view())
+            } else {
+                Either::Right(view())
+            }
         };
         fresh.into_any()
     }
@@ -49,5 +55,6 @@ pub type IconData = icondata_core::Icon;
 
 /// A Lucide icon. It is decoration, so whatever holds it needs a name of its own.
 pub fn icon(icon: IconData) -> AnyView {
-    view! { <svg class="icon" viewBox="0 0 24 24" aria-hidden="true" inner_html=icon.data></svg> }.into_any()
+    view! { <svg class="icon" viewBox="0 0 24 24" aria-hidden="true" inner_html=icon.data></svg> }
+        .into_any()
 }

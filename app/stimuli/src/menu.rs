@@ -18,49 +18,91 @@ fn is_cut(label: &HtmlElement) -> bool {
     label.scroll_height() > label.client_height() + 1
 }
 
-/// Makes the type of a long label smaller until all of it shows, on as many lines as its box has room for.
+/// Makes the type of a long label smaller until all of it shows, on as many lines as its box has
+/// room for.
 fn fit(label: &HtmlElement) {
     // In whole pixels, since a parser of fractions would add 10 KB to the page.
     let size = dom::style(label, "font-size");
-    let mut size_px: usize = size.split(['.', 'p']).next().and_then(|digits| digits.parse().ok()).unwrap_or(0);
+    let mut size_px: usize = size
+        .split(['.', 'p'])
+        .next()
+        .and_then(|digits| digits.parse().ok())
+        .unwrap_or(0);
     while is_cut(label) && size_px > SMALLEST_TYPE_PX {
         size_px -= 1;
-        label.style().set_property("font-size", &format!("{size_px}px")).ok();
+        label
+            .style()
+            .set_property("font-size", &format!("{size_px}px"))
+            .ok();
     }
 }
 
 fn hit_of(element: Element) -> Option<Hit> {
-    let name = element.closest("[data-hit]").ok()??.get_attribute("data-hit")?;
+    let name = element
+        .closest("[data-hit]")
+        .ok()??
+        .get_attribute("data-hit")?;
     Some(name.parse().map_or(Hit::Start, Hit::Item))
 }
 
 /// By position, since a touch keeps the target where it began.
 fn hit_under(event: &PointerEvent) -> Option<Hit> {
     let at = pointer::position(event);
-    document().element_from_point(at.x, at.y).filter(|_| event.button() == 0).and_then(hit_of)
+    document()
+        .element_from_point(at.x, at.y)
+        .filter(|_| event.button() == 0)
+        .and_then(hit_of)
 }
 
-/// A frame that began before Start was released cannot show the menu, though its callback may run afterwards.
+/// A frame that began before Start was released cannot show the menu, though its callback may run
+/// afterwards.
 fn reveal(log: Log, started_ms: f64) {
-    dom::next_frame(
-        move |frame_ms| {
-            if frame_ms < started_ms { reveal(log, started_ms) } else { log.at(frame_ms, Event::MenuShown) }
-        },
-    );
+    dom::next_frame(move |frame_ms| {
+        if frame_ms < started_ms {
+            reveal(log, started_ms)
+        } else {
+            log.at(frame_ms, Event::MenuShown)
+        }
+    });
 }
 
 /// A menu's items, for an element of the class `menu`.
-pub fn rows(PlannedMenu { menu, group_starts, .. }: PlannedMenu) -> AnyView {
+pub fn rows(
+    PlannedMenu {
+        menu, group_starts, ..
+    }: PlannedMenu,
+) -> AnyView {
     let item = |(index, label): (usize, String)| {
-        let class = if group_starts.contains(&index) { "menu-item starts-group" } else { "menu-item" };
+        let class = if group_starts.contains(&index) {
+            "menu-item starts-group"
+        } else {
+            "menu-item"
+        };
         let row = NodeRef::<Button>::new();
         row.on_load(|row| fit(&row));
-        view! { <button class=class role="menuitem" tabindex="-1" dir="auto" data-hit=index node_ref=row>{label}</button> }
+        view! {
+            <button
+                class=class
+                role="menuitem"
+                tabindex="-1"
+                dir="auto"
+                data-hit=index
+                node_ref=row
+            >
+                {label}
+            </button>
+        }
     };
-    menu.labels.into_iter().enumerate().map(item).collect_view().into_any()
+    menu.labels
+        .into_iter()
+        .enumerate()
+        .map(item)
+        .collect_view()
+        .into_any()
 }
 
-/// The machine that `log` feeds decides what each input means, and sets `phase`. `children` show with the prompt.
+/// The machine that `log` feeds decides what each input means, and sets `phase`. `children` show
+/// with the prompt.
 #[component]
 pub fn MenuTrial(
     planned: PlannedMenu,
@@ -78,14 +120,18 @@ pub fn MenuTrial(
 
     let mut label_changed = false;
     listen(&window(), "pointerdown", move |event: &PointerEvent| {
-        let Some(stage) = stage.get_untracked().filter(|_| !label_changed) else { return };
-        let shows = |element: &web_sys::HtmlElement, label: &String| element.text_content().as_ref() == Some(label);
+        let Some(stage) = stage.get_untracked().filter(|_| !label_changed) else {
+            return;
+        };
+        let shows = |element: &web_sys::HtmlElement, label: &String| {
+            element.text_content().as_ref() == Some(label)
+        };
         let items_stand = dom::select_all(&stage, ITEMS)
             .iter()
             .zip(&planned.read_value().menu.labels)
             .all(|(item, label)| shows(item, label));
-        label_changed =
-            !(items_stand && dom::select(&stage, "[data-target]").is_none_or(|name| shows(&name, &label())));
+        label_changed = !(items_stand
+            && dom::select(&stage, "[data-target]").is_none_or(|name| shows(&name, &label())));
         if is_open.get_untracked() && dom::select_all(&stage, LABELS).iter().any(is_cut) {
             log.of(event, Event::LabelCut);
         }
@@ -95,14 +141,19 @@ pub fn MenuTrial(
     });
     pointer::record(&window(), log, |at| at, hit_under);
     listen(&window(), "click", move |event: &MouseEvent| {
-        if let Some(on) = dom::closest(event, "[data-hit]").and_then(hit_of).filter(|_| event.detail() == 0) {
+        if let Some(on) = dom::closest(event, "[data-hit]")
+            .and_then(hit_of)
+            .filter(|_| event.detail() == 0)
+        {
             log.of(event, Event::Activate { on });
         }
     });
     // This keeps a touch from turning into a click on whatever has appeared under the finger since.
     listen(&document(), "touchstart", |event: &web_sys::Event| {
         // On a page that is zoomed, any touch may begin the pinch that undoes it.
-        if dom::closest(event, "[data-hit]").is_some() && dom::closest(event, "[data-pinched]").is_none() {
+        if dom::closest(event, "[data-hit]").is_some()
+            && dom::closest(event, "[data-pinched]").is_none()
+        {
             event.prevent_default();
         }
     });
@@ -111,11 +162,15 @@ pub fn MenuTrial(
         let Some(stage) = stage.get() else { return };
         match phase.get() {
             Phase::Revealing { started_ms } => reveal(log, started_ms),
-            Phase::Prompt => dom::select(&stage, "[data-action=start]").into_iter().for_each(|start| {
-                dom::select(&stage, "[data-target]").iter().for_each(fit);
-                log.now(Event::StartPlaced { area: dom::area(&start) });
-                dom::focus(Some(start));
-            }),
+            Phase::Prompt => dom::select(&stage, "[data-action=start]")
+                .into_iter()
+                .for_each(|start| {
+                    dom::select(&stage, "[data-target]").iter().for_each(fit);
+                    log.now(Event::StartPlaced {
+                        area: dom::area(&start),
+                    });
+                    dom::focus(Some(start));
+                }),
             Phase::Open => {}
         }
     });
@@ -123,18 +178,34 @@ pub fn MenuTrial(
     let menu = move || {
         let list = NodeRef::<Div>::new();
         list.on_load(move |list| {
-            dom::select(&list, ITEMS)
-                .into_iter()
-                .for_each(|item| log.now(Event::MenuPlaced { first_item: dom::area(&item) }));
-            list.parent_element().and_then(|stage| dom::select(&stage, "[data-target]")).iter().for_each(fit);
+            dom::select(&list, ITEMS).into_iter().for_each(|item| {
+                log.now(Event::MenuPlaced {
+                    first_item: dom::area(&item),
+                })
+            });
+            list.parent_element()
+                .and_then(|stage| dom::select(&stage, "[data-target]"))
+                .iter()
+                .for_each(fit);
             dom::focus(Some(list));
         });
         let arrows = move |event| {
-            list.get_untracked().into_iter().for_each(|list| dom::move_focus(&event, &dom::select_all(&list, ITEMS)))
+            list.get_untracked()
+                .into_iter()
+                .for_each(|list| dom::move_focus(&event, &dom::select_all(&list, ITEMS)))
         };
         view! {
-            <p class="menu-goal" data-target dir="auto">{label()}</p>
-            <div class="menu" role="menu" aria-label=format!("Find {}", label()) tabindex="-1" node_ref=list on:keydown=arrows>
+            <p class="menu-goal" data-target dir="auto">
+                {label()}
+            </p>
+            <div
+                class="menu"
+                role="menu"
+                aria-label=format!("Find {}", label())
+                tabindex="-1"
+                node_ref=list
+                on:keydown=arrows
+            >
                 {rows(planned.get_value())}
             </div>
         }
@@ -143,9 +214,13 @@ pub fn MenuTrial(
         view! {
             <div class="prompt" id="prompt">
                 <span>"Find"</span>
-                <strong data-target dir="auto">{label()}</strong>
+                <strong data-target dir="auto">
+                    {label()}
+                </strong>
             </div>
-            <button class="start" data-action="start" data-hit="start" aria-describedby="prompt">"Start"</button>
+            <button class="start" data-action="start" data-hit="start" aria-describedby="prompt">
+                "Start"
+            </button>
             <div class="prompt-notes">{children()}</div>
         }
     };

@@ -1,4 +1,5 @@
-//! The studio: a designer's live previews, which need no server, and the researcher's dashboard, which does.
+//! The studio: a designer's live previews, which need no server, and the researcher's dashboard,
+//! which does.
 
 mod attention;
 mod design;
@@ -52,7 +53,15 @@ fn studio() -> impl IntoView {
     Effect::new(move || document().set_title(&format!("{} · Tapsight", tab.get().title())));
     let shared = Memo::new(move |_| tab.get().kind().filter(|&kind| studio.work.is_shared(kind)));
     let link = move |to: Tab| {
-        view! { <a href=route.address(to, "") aria-current=move || (tab.get() == to).then_some("page") on:click=move |event| route.follow(&event, to, "")>{to.title()}</a> }
+        view! {
+            <a
+                href=route.address(to, "")
+                aria-current=move || (tab.get() == to).then_some("page")
+                on:click=move |event| route.follow(&event, to, "")
+            >
+                {to.title()}
+            </a>
+        }
     };
     let page = move |tab| {
         studio.models.look_for_published();
@@ -65,8 +74,16 @@ fn studio() -> impl IntoView {
     view! {
         <header class="top">
             <span class="brand">"Tapsight"</span>
-            <nav>{Tab::ALL.into_iter().filter(|&tab| tab != Tab::Studies || route.has_server).map(link).collect_view()}</nav>
-            {changing(move || tab.get().kind().map(|kind| design::bar::bar(studio, kind)).into_any())}
+            <nav>
+                {Tab::ALL
+                    .into_iter()
+                    .filter(|&tab| tab != Tab::Studies || route.has_server)
+                    .map(link)
+                    .collect_view()}
+            </nav>
+            {changing(move || {
+                tab.get().kind().map(|kind| design::bar::bar(studio, kind)).into_any()
+            })}
         </header>
         {changing(move || shared.get().map(|kind| design::shared::banner(studio, kind)).into_any())}
         {changing(move || {

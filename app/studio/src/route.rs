@@ -1,4 +1,5 @@
-//! The page's address. Tapsight's server has a path for each tab. A static host has one page, so there the tab is in the fragment.
+//! The page's address. Tapsight's server has a path for each tab. A static host has one page, so
+//! there the tab is in the fragment.
 
 use leptos::prelude::*;
 use tapsight_data::named_enum;
@@ -22,7 +23,11 @@ impl Tab {
     }
 
     pub fn of(kind: Kind) -> Self {
-        if kind == Kind::Menu { Self::Menu } else { Self::Attention }
+        if kind == Kind::Menu {
+            Self::Menu
+        } else {
+            Self::Attention
+        }
     }
 }
 
@@ -33,14 +38,26 @@ pub struct Route {
 }
 
 fn tab_in_path() -> Option<Tab> {
-    window().location().pathname().ok()?.rsplit('/').next()?.parse().ok()
+    window()
+        .location()
+        .pathname()
+        .ok()?
+        .rsplit('/')
+        .next()?
+        .parse()
+        .ok()
 }
 
 impl Route {
     pub fn new() -> Self {
         let changed = Trigger::new();
-        listen(&window(), "popstate", move |_: &web_sys::Event| changed.notify());
-        Self { changed, has_server: tab_in_path().is_some() }
+        listen(&window(), "popstate", move |_: &web_sys::Event| {
+            changed.notify()
+        });
+        Self {
+            changed,
+            has_server: tab_in_path().is_some(),
+        }
     }
 
     /// The two sides of a fragment such as `#name=value`.
@@ -52,12 +69,19 @@ impl Route {
     }
 
     pub fn tab(self) -> Tab {
-        self.fragment().0.parse().ok().or_else(tab_in_path).unwrap_or(Tab::Attention)
+        self.fragment()
+            .0
+            .parse()
+            .ok()
+            .or_else(tab_in_path)
+            .unwrap_or(Tab::Attention)
     }
 
     pub fn parameter(self, name: &str) -> Option<String> {
         self.changed.track();
-        UrlSearchParams::new_with_str(&window().location().search().ok()?).ok()?.get(name)
+        UrlSearchParams::new_with_str(&window().location().search().ok()?)
+            .ok()?
+            .get(name)
     }
 
     /// `query` is empty, or starts with `?`.
@@ -65,14 +89,19 @@ impl Route {
         if self.has_server {
             format!("{tab}{query}")
         } else {
-            format!("{}{query}#{tab}", window().location().pathname().unwrap_or_default())
+            format!(
+                "{}{query}#{tab}",
+                window().location().pathname().unwrap_or_default()
+            )
         }
     }
 
     pub fn go(self, tab: Tab, query: &str) {
         window()
             .history()
-            .and_then(|history| history.push_state_with_url(&JsValue::NULL, "", Some(&self.address(tab, query))))
+            .and_then(|history| {
+                history.push_state_with_url(&JsValue::NULL, "", Some(&self.address(tab, query)))
+            })
             .ok();
         self.changed.notify();
     }
@@ -91,12 +120,18 @@ impl Route {
     }
 
     fn replace(self, address: &str) {
-        window().history().and_then(|history| history.replace_state_with_url(&JsValue::NULL, "", Some(address))).ok();
+        window()
+            .history()
+            .and_then(|history| history.replace_state_with_url(&JsValue::NULL, "", Some(address)))
+            .ok();
     }
 
     /// Takes a token or a shared design out of the address bar.
     pub fn clear_fragment(self) {
-        let address = self.address(untrack(|| self.tab()), &window().location().search().unwrap_or_default());
+        let address = self.address(
+            untrack(|| self.tab()),
+            &window().location().search().unwrap_or_default(),
+        );
         self.replace(&address);
     }
 }

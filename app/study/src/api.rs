@@ -33,7 +33,8 @@ pub struct Open {
     pub secret: String,
     /// Made for this page load, so that a repeated request is not taken for another tab.
     pub nonce: String,
-    /// The revision whose consent text was agreed to. Without it, only a session that exists is opened.
+    /// The revision whose consent text was agreed to. Without it, only a session that exists is
+    /// opened.
     pub consent: Option<u32>,
     pub identity: Identity,
     /// Made by each browser for itself, so that a change of browser is noticed.
@@ -47,7 +48,8 @@ pub struct Open {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Opened {
     pub session: String,
-    /// This page load's number, from 1. It is 0 if the session is over, and then the page logs nothing.
+    /// This page load's number, from 1. It is 0 if the session is over, and then the page logs
+    /// nothing.
     pub load: u32,
     pub plan: Plan,
     /// The first step that is not stored yet.
@@ -72,7 +74,11 @@ pub struct Upload<B = Batch> {
 
 impl<B> Upload<B> {
     pub fn new(ticket: Ticket, batches: Vec<B>) -> Self {
-        Self { format: event::FORMAT.to_string(), ticket, batches }
+        Self {
+            format: event::FORMAT.to_string(),
+            ticket,
+            batches,
+        }
     }
 }
 
@@ -128,6 +134,9 @@ pub struct Problem {
 
 impl Problem {
     pub fn new(reason: Reason, message: impl Into<String>) -> Self {
-        Self { reason, message: message.into() }
+        Self {
+            reason,
+            message: message.into(),
+        }
     }
 }

@@ -1,4 +1,5 @@
-//! The check of a participant's device, made before they are assigned. It rests on capabilities, never on names.
+//! The check of a participant's device, made before they are assigned. It rests on capabilities,
+//! never on names.
 
 use serde::{Deserialize, Serialize};
 use tapsight_data::menu::Input;
@@ -33,17 +34,21 @@ impl Needs {
         let [width, height] = device.viewport.map(|px| px as u32);
         let [least_width, least_height] = self.viewport.map(|px| px as u32);
         let [across, down] = device.screen;
-        let listed = self.screens.contains(&[across, down]) || self.screens.contains(&[down, across]);
+        let listed =
+            self.screens.contains(&[across, down]) || self.screens.contains(&[down, across]);
         match self.input {
-            Some(Input::Touch) if !device.touch => Some("This study needs a phone with a touch screen.".into()),
+            Some(Input::Touch) if !device.touch => {
+                Some("This study needs a phone with a touch screen.".into())
+            }
             Some(Input::Mouse) if device.touch => {
                 Some("This study needs a computer with a mouse and a keyboard.".into())
             }
-            _ if !(listed || self.screens.is_empty()) => {
-                Some("This study runs on a few screen sizes only, and yours is not one of them.".into())
-            }
+            _ if !(listed || self.screens.is_empty()) => Some(
+                "This study runs on a few screen sizes only, and yours is not one of them.".into(),
+            ),
             _ if width < least_width || height < least_height => Some(format!(
-                "This study needs a visible area of {least_width} × {least_height}, and this browser shows {width} × {height}."
+                "This study needs a visible area of {least_width} × {least_height}, and this \
+                 browser shows {width} × {height}."
             )),
             _ => None,
         }

@@ -1,4 +1,5 @@
-//! What a page logs. This is a stored format: add variants and optional fields, and never change those that exist.
+//! What a page logs. This is a stored format: add variants and optional fields, and never change
+//! those that exist.
 
 use serde::{Deserialize, Serialize};
 use tapsight_data::format::Format;
@@ -9,7 +10,10 @@ use tapsight_data::recording::Group;
 
 use crate::device::Device;
 
-pub const FORMAT: Format = Format { kind: "events", version: 1 };
+pub const FORMAT: Format = Format {
+    kind: "events",
+    version: 1,
+};
 
 /// The caret's exact steps would spell out letter widths, so its x is rounded to this.
 pub const CARET_STEP_PX: f32 = 16.0;
@@ -36,7 +40,8 @@ pub enum Event {
     Visibility {
         hidden: bool,
     },
-    /// The wall clock moved against the page's clock, or the page stood still: the device slept or its time was set.
+    /// The wall clock moved against the page's clock, or the page stood still: the device slept or
+    /// its time was set.
     ClockJump {
         wall_ms: f64,
         jump_ms: f64,
@@ -113,7 +118,8 @@ pub enum Event {
     KeyUp {
         key: String,
     },
-    /// The text changed. `kind` is the browser's `inputType`, and `length` the characters that came in.
+    /// The text changed. `kind` is the browser's `inputType`, and `length` the characters that came
+    /// in.
     Edit {
         kind: String,
         length: usize,
@@ -146,20 +152,39 @@ pub enum Event {
 impl Event {
     /// The Unix time of the page's clock's zero, where the event states it.
     pub fn wall_ms(&self) -> Option<f64> {
-        if let Self::PageLoad { wall_ms, .. } | Self::ClockJump { wall_ms, .. } = self { Some(*wall_ms) } else { None }
+        if let Self::PageLoad { wall_ms, .. } | Self::ClockJump { wall_ms, .. } = self {
+            Some(*wall_ms)
+        } else {
+            None
+        }
     }
 
-    /// Whether the stored form of an event has any bearing on how far a session has come. It spares parsing the rest.
+    /// Whether the stored form of an event has any bearing on how far a session has come. It spares
+    /// parsing the rest.
     pub fn bears_on_progress(stored: &str) -> bool {
-        let kind = stored.split_once(r#","type":""#).and_then(|(_, rest)| rest.split_once('"'));
+        let kind = stored
+            .split_once(r#","type":""#)
+            .and_then(|(_, rest)| rest.split_once('"'));
         kind.is_none_or(|(kind, _)| {
-            matches!(kind, "page_load" | "clock_jump" | "step_start" | "step_end" | "started" | "selected" | "withdrew")
+            matches!(
+                kind,
+                "page_load"
+                    | "clock_jump"
+                    | "step_start"
+                    | "step_end"
+                    | "started"
+                    | "selected"
+                    | "withdrew"
+            )
         })
     }
 
     pub fn at(self, t_ms: f64) -> Timed {
         // No browser's clock is finer than a microsecond, and short numbers keep uploads small.
-        Timed { t_ms: round_ms(t_ms), event: self }
+        Timed {
+            t_ms: round_ms(t_ms),
+            event: self,
+        }
     }
 }
 
@@ -171,7 +196,8 @@ pub fn round_ms(t_ms: f64) -> f64 {
 pub struct Viewport {
     pub width: f32,
     pub height: f32,
-    /// Where the viewport's top left lies on its display. Without `display`, it counts from the main display's corner.
+    /// Where the viewport's top left lies on its display. Without `display`, it counts from the
+    /// main display's corner.
     pub origin: Point,
     pub pixel_ratio: f32,
     /// A phone on its side.
@@ -187,7 +213,15 @@ impl Viewport {
     /// One that fills its display.
     pub fn filling([width, height]: [f32; 2], pixel_ratio: f32) -> Self {
         let origin = Point { x: 0.0, y: 0.0 };
-        Self { width, height, origin, pixel_ratio, sideways: false, pinched: false, display: None }
+        Self {
+            width,
+            height,
+            origin,
+            pixel_ratio,
+            sideways: false,
+            pinched: false,
+            display: None,
+        }
     }
 }
 
@@ -196,7 +230,8 @@ impl Viewport {
 pub struct Display {
     /// In the units of the viewport's origin.
     pub size: [f32; 2],
-    /// How many of those units a CSS pixel of the page takes: 1.1 where the browser is zoomed to 110%.
+    /// How many of those units a CSS pixel of the page takes: 1.1 where the browser is zoomed to
+    /// 110%.
     pub zoom: f32,
 }
 
@@ -231,7 +266,13 @@ mod tests {
     fn the_stored_form_has_named_tags() {
         let stored = r#"{"t_ms":12.5,"type":"pointer_down","id":2,"kind":"touch","at":[30.0,40.5],"width":9.0,"height":8.0,"on":{"item":3}}"#;
         let timed: Timed = serde_json::from_str(stored).unwrap();
-        assert!(matches!(timed.event, Event::PointerDown(Contact { on: Some(Hit::Item(3)), .. })));
+        assert!(matches!(
+            timed.event,
+            Event::PointerDown(Contact {
+                on: Some(Hit::Item(3)),
+                ..
+            })
+        ));
         assert_eq!(serde_json::to_string(&timed).unwrap(), stored);
     }
 }

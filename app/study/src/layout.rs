@@ -45,7 +45,12 @@ named_enum! {
 
 impl Area {
     pub fn phrase(self) -> &'static str {
-        ["left of the text", "right of the text", "above the text", "below the text"][self as usize]
+        [
+            "left of the text",
+            "right of the text",
+            "above the text",
+            "below the text",
+        ][self as usize]
     }
 }
 
@@ -55,7 +60,9 @@ impl Application {
         use Group::{Content, Finish, Formatting, Image, Profile, Settings, Title, Window};
         match self {
             Self::Email => &[Title, Content, Formatting, Finish, Window],
-            Self::Blog => &[Title, Content, Formatting, Settings, Finish, Profile, Window],
+            Self::Blog => &[
+                Title, Content, Formatting, Settings, Finish, Profile, Window,
+            ],
             Self::PhotoComment => &[Content, Formatting, Finish, Profile, Image],
             Self::StatusUpdate => &[Content, Formatting, Finish, Profile],
             Self::ShareContent => &[Title, Content, Finish, Profile],
@@ -67,7 +74,11 @@ impl Application {
 
     /// Those of G3 to G7 that it has.
     pub fn movable(self) -> Vec<Group> {
-        self.groups().iter().copied().filter(|group| (Group::Formatting..=Group::Image).contains(group)).collect()
+        self.groups()
+            .iter()
+            .copied()
+            .filter(|group| (Group::Formatting..=Group::Image).contains(group))
+            .collect()
     }
 
     pub fn has(self, group: Group) -> bool {
@@ -109,11 +120,16 @@ impl Layout {
         rng.set_stream(application as u64);
         let mut groups = application.movable();
         groups.shuffle(&mut rng);
-        let mut layout = Self { application, placed: Vec::new() };
+        let mut layout = Self {
+            application,
+            placed: Vec::new(),
+        };
         for group in groups {
             let has_room = |area: &Area| layout.groups_in(*area).count() < MAX_GROUPS_IN_AN_AREA;
             let open: Vec<Area> = Area::ALL.into_iter().filter(has_room).collect();
-            layout.placed.push((open[rng.random_range(0..open.len())], group));
+            layout
+                .placed
+                .push((open[rng.random_range(0..open.len())], group));
         }
         layout.placed.sort_by_key(|&(area, _)| area);
         layout
@@ -126,10 +142,19 @@ impl Layout {
         placed.sort();
         if placed != wanted {
             let names = Vec::from_iter(wanted.iter().map(|group| group.name())).join(", ");
-            return Err(format!("{} needs a place for each of {names}, and for no other", self.application));
+            return Err(format!(
+                "{} needs a place for each of {names}, and for no other",
+                self.application
+            ));
         }
-        match Area::ALL.into_iter().find(|&area| self.groups_in(area).count() > MAX_GROUPS_IN_AN_AREA) {
-            Some(area) => Err(format!("at most {MAX_GROUPS_IN_AN_AREA} groups fit {}", area.phrase())),
+        match Area::ALL
+            .into_iter()
+            .find(|&area| self.groups_in(area).count() > MAX_GROUPS_IN_AN_AREA)
+        {
+            Some(area) => Err(format!(
+                "at most {MAX_GROUPS_IN_AN_AREA} groups fit {}",
+                area.phrase()
+            )),
             None => Ok(()),
         }
     }
@@ -139,22 +164,38 @@ impl Layout {
         let mut moved = self.clone();
         moved.placed.retain(|&(_, other)| other != group);
         moved.placed.sort_by_key(|&(area, _)| area);
-        let at = moved.placed.partition_point(|&(other, _)| other < area) + index.min(moved.groups_in(area).count());
+        let at = moved.placed.partition_point(|&(other, _)| other < area)
+            + index.min(moved.groups_in(area).count());
         moved.placed.insert(at, (area, group));
         moved.check().map(|()| moved)
     }
 
     pub fn groups_in(&self, area: Area) -> impl Iterator<Item = Group> {
-        self.placed.iter().filter(move |(place, _)| *place == area).map(|&(_, group)| group)
+        self.placed
+            .iter()
+            .filter(move |(place, _)| *place == area)
+            .map(|&(_, group)| group)
     }
 
-    /// Centres the layout on a screen of at least [`MIN_SCREEN_PX`]. Only G2's height depends on the screen.
+    /// Centres the layout on a screen of at least [`MIN_SCREEN_PX`]. Only G2's height depends on
+    /// the screen.
     pub fn arrange(&self, [screen_width, screen_height]: [f32; 2]) -> Arrangement {
-        let across = |area| self.groups_in(area).next().map_or(0.0, |_| GROUP_WIDTH + GAP);
-        let down = |area| self.groups_in(area).map(|group| height(group) + GAP).fold(0.0, f32::max);
+        let across = |area| {
+            self.groups_in(area)
+                .next()
+                .map_or(0.0, |_| GROUP_WIDTH + GAP)
+        };
+        let down = |area| {
+            self.groups_in(area)
+                .map(|group| height(group) + GAP)
+                .fold(0.0, f32::max)
+        };
         let around_text = BAR_HEIGHT + 2.0 * PADDING + down(Area::Above) + down(Area::Below);
         let text_height = (screen_height.floor() - 2.0 * MARGIN - around_text).min(TEXT_HEIGHT);
-        let centre = Point { x: (screen_width / 2.0).floor(), y: (screen_height / 2.0).floor() };
+        let centre = Point {
+            x: (screen_width / 2.0).floor(),
+            y: (screen_height / 2.0).floor(),
+        };
         let width = 2.0 * PADDING + across(Area::Left) + TEXT_WIDTH + across(Area::Right);
         let mut window = ScreenBox::around(centre, width, around_text + text_height);
         window.y = window.y.floor();
@@ -176,18 +217,36 @@ impl Layout {
                     Area::Below => (text.x + along, text.bottom() + GAP, GROUP_WIDTH),
                 };
                 along += step + GAP;
-                (group, ScreenBox { x, y, width: GROUP_WIDTH, height })
+                (
+                    group,
+                    ScreenBox {
+                        x,
+                        y,
+                        width: GROUP_WIDTH,
+                        height,
+                    },
+                )
             })
         };
-        let title = self.application.has(Group::Title).then(|| ScreenBox { height: height(Group::Title), ..text });
+        let title = self.application.has(Group::Title).then(|| ScreenBox {
+            height: height(Group::Title),
+            ..text
+        });
         let content_top = title.map_or(text.y, |title| title.bottom() + GAP);
         let groups = place(Area::Above)
             .chain(place(Area::Left))
             .chain(title.map(|title| (Group::Title, title)))
-            .chain([(Group::Content, ScreenBox::between(text.x, content_top, text.right(), text.bottom()))])
+            .chain([(
+                Group::Content,
+                ScreenBox::between(text.x, content_top, text.right(), text.bottom()),
+            )])
             .chain(place(Area::Right))
             .chain(place(Area::Below));
-        Arrangement { window, groups: groups.collect(), dialog: ScreenBox::around(centre, 440.0, 260.0) }
+        Arrangement {
+            window,
+            groups: groups.collect(),
+            dialog: ScreenBox::around(centre, 440.0, 260.0),
+        }
     }
 }
 
@@ -198,7 +257,10 @@ pub fn pool(applications: &[Application], size: usize, seed: u32) -> Vec<Layout>
     let mut pool = Vec::new();
     for &application in applications.iter().cycle().take(size * applications.len()) {
         if pool.len() < size {
-            let mut tries = seeds.by_ref().take(TRIES).map(|seed| Layout::synthesize(application, seed));
+            let mut tries = seeds
+                .by_ref()
+                .take(TRIES)
+                .map(|seed| Layout::synthesize(application, seed));
             let new = tries.find(|layout| !pool.contains(layout));
             pool.extend(new);
         }
@@ -214,20 +276,37 @@ mod tests {
 
     #[test]
     fn applications_have_the_groups_of_figure_2() {
-        let numbers =
-            |application: Application| application.groups().iter().map(|group| &group.name()[1..]).collect::<String>();
+        let numbers = |application: Application| {
+            application
+                .groups()
+                .iter()
+                .map(|group| &group.name()[1..])
+                .collect::<String>()
+        };
         assert_eq!(
             Application::ALL.map(numbers),
-            ["12358", "1234568", "23567", "2356", "1256", "245", "12578", "12456"]
+            [
+                "12358", "1234568", "23567", "2356", "1256", "245", "12578", "12456"
+            ]
         );
     }
 
     #[test]
     fn the_papers_pool_has_thirty_distinct_layouts_over_all_applications() {
         let pool = pool(&Application::ALL, 30, 1);
-        assert_eq!(pool.iter().collect::<std::collections::HashSet<_>>().len(), 30);
+        assert_eq!(
+            pool.iter().collect::<std::collections::HashSet<_>>().len(),
+            30
+        );
         for application in Application::ALL {
-            assert!((3..=4).contains(&pool.iter().filter(|layout| layout.application == application).count()));
+            assert!(
+                (3..=4).contains(
+                    &pool
+                        .iter()
+                        .filter(|layout| layout.application == application)
+                        .count()
+                )
+            );
         }
     }
 
@@ -237,9 +316,19 @@ mod tests {
         for (group, area) in Application::Blog.movable().into_iter().zip(Area::ALL) {
             layout = layout.moved(group, area, 0).unwrap();
         }
-        layout = layout.moved(Group::Finish, Area::Left, 0).unwrap().moved(Group::Settings, Area::Left, 9).unwrap();
-        assert_eq!(Vec::from_iter(layout.groups_in(Area::Left)), [Group::Finish, Group::Formatting, Group::Settings]);
-        assert_eq!(layout.moved(Group::Profile, Area::Left, 0).unwrap_err(), "at most 3 groups fit left of the text");
+        layout = layout
+            .moved(Group::Finish, Area::Left, 0)
+            .unwrap()
+            .moved(Group::Settings, Area::Left, 9)
+            .unwrap();
+        assert_eq!(
+            Vec::from_iter(layout.groups_in(Area::Left)),
+            [Group::Finish, Group::Formatting, Group::Settings]
+        );
+        assert_eq!(
+            layout.moved(Group::Profile, Area::Left, 0).unwrap_err(),
+            "at most 3 groups fit left of the text"
+        );
     }
 
     proptest! {

@@ -1,7 +1,8 @@
 //! A study, from its file to its tables. Knows no DOM, clock, network or database.
 //!
-//! A [`definition::Definition`] and a seed give a [`plan::Plan`]. A [`machine::Machine`] walks through the plan and
-//! writes [`event::Event`]s. Everything else is derived from those, in [`derive`].
+//! A [`definition::Definition`] and a seed give a [`plan::Plan`]. A [`machine::Machine`] walks
+//! through the plan and writes [`event::Event`]s. Everything else is derived from those, in
+//! [`derive`].
 
 pub mod api;
 pub mod definition;

@@ -1,4 +1,5 @@
-//! Walks through a plan. The real page, the simulated participant and the tests all drive this one machine.
+//! Walks through a plan. The real page, the simulated participant and the tests all drive this one
+//! machine.
 
 use std::sync::Arc;
 
@@ -37,7 +38,14 @@ pub struct Machine {
 
 impl Machine {
     pub fn new(plan: Arc<Plan>, step: usize) -> Self {
-        Self { plan, step, phase: Phase::Prompt, miss: None, press: None, sideways: false }
+        Self {
+            plan,
+            step,
+            phase: Phase::Prompt,
+            miss: None,
+            press: None,
+            sideways: false,
+        }
     }
 
     pub fn step_number(&self) -> usize {
@@ -60,13 +68,20 @@ impl Machine {
 
     /// The event that begins the current step, or ends the session.
     pub fn begin(&self, t_ms: f64) -> Timed {
-        self.step().map_or(Event::Finished, |_| Event::StepStart { step: self.step }).at(t_ms)
+        self.step()
+            .map_or(Event::Finished, |_| Event::StepStart { step: self.step })
+            .at(t_ms)
     }
 
-    /// Takes what the page observed, and returns what to log: that event, then whatever follows from it.
+    /// Takes what the page observed, and returns what to log: that event, then whatever follows
+    /// from it.
     pub fn apply(&mut self, timed: Timed) -> Vec<Timed> {
         let t_ms = timed.t_ms;
-        let trial = if let Some(Step::Trial(trial)) = self.step() { Some(*trial) } else { None };
+        let trial = if let Some(Step::Trial(trial)) = self.step() {
+            Some(*trial)
+        } else {
+            None
+        };
         let outcome = match (&timed.event, trial) {
             (Event::Viewport(viewport), _) => {
                 self.press = self.press.filter(|_| !viewport.sideways);
@@ -85,16 +100,32 @@ impl Machine {
 
     fn in_trial(&mut self, trial: Trial, event: &Event, t_ms: f64) -> Vec<Timed> {
         match *event {
-            Event::MenuShown if matches!(self.phase, Phase::Revealing { .. }) => self.phase = Phase::Open,
+            Event::MenuShown if matches!(self.phase, Phase::Revealing { .. }) => {
+                self.phase = Phase::Open
+            }
             _ if self.sideways => {}
-            Event::PointerDown(contact) if contact.on.is_some() => self.press = Some((contact, t_ms)),
-            Event::PointerCancel { id } => self.press = self.press.filter(|(press, _)| press.id != id),
+            Event::PointerDown(contact) if contact.on.is_some() => {
+                self.press = Some((contact, t_ms))
+            }
+            Event::PointerCancel { id } => {
+                self.press = self.press.filter(|(press, _)| press.id != id)
+            }
             Event::PointerUp(contact) => {
                 let press = self.press.take_if(|(press, _)| press.id == contact.id);
-                if let Some((Contact { on: Some(hit), kind, .. }, down_ms)) =
-                    press.filter(|(press, _)| press.on == contact.on)
+                if let Some((
+                    Contact {
+                        on: Some(hit),
+                        kind,
+                        ..
+                    },
+                    down_ms,
+                )) = press.filter(|(press, _)| press.on == contact.on)
                 {
-                    let input = if kind == PointerKind::Mouse { Input::Mouse } else { Input::Touch };
+                    let input = if kind == PointerKind::Mouse {
+                        Input::Mouse
+                    } else {
+                        Input::Touch
+                    };
                     return self.choose(trial, hit, input, down_ms, t_ms);
                 }
             }
@@ -104,7 +135,14 @@ impl Machine {
         Vec::new()
     }
 
-    fn choose(&mut self, trial: Trial, hit: Hit, input: Input, down_ms: f64, t_ms: f64) -> Vec<Timed> {
+    fn choose(
+        &mut self,
+        trial: Trial,
+        hit: Hit,
+        input: Input,
+        down_ms: f64,
+        t_ms: f64,
+    ) -> Vec<Timed> {
         match (self.phase, hit) {
             (Phase::Prompt, Hit::Start) => {
                 self.phase = Phase::Revealing { started_ms: t_ms };
@@ -118,7 +156,15 @@ impl Machine {
                 } else {
                     self.advance(t_ms)
                 };
-                [Event::Selected { item, down_ms, input }.at(t_ms)].into_iter().chain(next).collect()
+                [Event::Selected {
+                    item,
+                    down_ms,
+                    input,
+                }
+                .at(t_ms)]
+                .into_iter()
+                .chain(next)
+                .collect()
             }
             _ => Vec::new(),
         }
@@ -126,6 +172,12 @@ impl Machine {
 
     fn advance(&mut self, t_ms: f64) -> Vec<Timed> {
         self.step += 1;
-        vec![Event::StepEnd { step: self.step - 1 }.at(t_ms), self.begin(t_ms)]
+        vec![
+            Event::StepEnd {
+                step: self.step - 1,
+            }
+            .at(t_ms),
+            self.begin(t_ms),
+        ]
     }
 }

@@ -6,7 +6,8 @@ use tapsight_data::named_enum;
 const MAX_ID_CHARACTERS: usize = 200;
 /// A shorter submission ID could be guessed, so it resumes nothing.
 const MIN_SUBMISSION_CHARACTERS: usize = 8;
-/// Begins the ID in a link that a researcher pilots with. The rest of it shows the server that it made that link.
+/// Begins the ID in a link that a researcher pilots with. The rest of it shows the server that it
+/// made that link.
 pub const PILOT_PREFIX: &str = "pilot-";
 const PROLIFIC_RETURN: &str = "https://app.prolific.com/submissions/complete?cc=";
 
@@ -21,7 +22,8 @@ named_enum! {
     }
 }
 
-/// The `[recruiter]` table of a study file. Its code and address stay on the server until they are earned.
+/// The `[recruiter]` table of a study file. Its code and address stay on the server until they are
+/// earned.
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Recruiter {
@@ -46,8 +48,12 @@ impl Recruiter {
     /// `own_code` is the session's, for a study that has no code from its recruiter.
     pub fn completion(&self, own_code: &str, participant: Option<&str>) -> Exit {
         let exit = self.exit(&self.completion_code, &self.completion_url);
-        let fill = |url: String| url.replace("{participant}", &percent_encoded(participant.unwrap_or("")));
-        Exit { code: exit.code.or(Some(own_code.into())), url: exit.url.map(fill) }
+        let fill =
+            |url: String| url.replace("{participant}", &percent_encoded(participant.unwrap_or("")));
+        Exit {
+            code: exit.code.or(Some(own_code.into())),
+            url: exit.url.map(fill),
+        }
     }
 
     pub fn no_consent(&self) -> Exit {
@@ -62,7 +68,9 @@ impl Recruiter {
         // A stored study may have an empty code.
         let code = code.clone().filter(|code| !code.trim().is_empty());
         let prolific = code.as_ref().filter(|_| self.service == Service::Prolific);
-        let url = url.clone().or_else(|| Some(format!("{PROLIFIC_RETURN}{}", percent_encoded(prolific?))));
+        let url = url
+            .clone()
+            .or_else(|| Some(format!("{PROLIFIC_RETURN}{}", percent_encoded(prolific?))));
         Exit { code, url }
     }
 }
@@ -72,16 +80,27 @@ impl Service {
     pub fn advice(self) -> &'static str {
         match self {
             Self::Link => "If someone invited you to this study, let them know.",
-            Self::Prolific => "Please go back to Prolific and return your submission, so that it does not time out.",
-            Self::Connect => "Please go back to Connect and return this assignment, so that it does not time out.",
-            Self::Sona => "Please go back to SONA and cancel your sign-up, or write to the researcher there.",
+            Self::Prolific => {
+                "Please go back to Prolific and return your submission, so that it does not time \
+                 out."
+            }
+            Self::Connect => {
+                "Please go back to Connect and return this assignment, so that it does not time \
+                 out."
+            }
+            Self::Sona => {
+                "Please go back to SONA and cancel your sign-up, or write to the researcher there."
+            }
         }
     }
 
     /// What to put after a study's link when giving it to the service.
     pub fn link_query(self) -> &'static str {
         match self {
-            Self::Prolific => "?PROLIFIC_PID={{%PROLIFIC_PID%}}&STUDY_ID={{%STUDY_ID%}}&SESSION_ID={{%SESSION_ID%}}",
+            Self::Prolific => {
+                "?PROLIFIC_PID={{%PROLIFIC_PID%}}&STUDY_ID={{%STUDY_ID%}}&SESSION_ID={{%SESSION_ID%\
+                 }}"
+            }
             Self::Sona => "?survey_code=%SURVEY_CODE%",
             Self::Link | Self::Connect => "",
         }
@@ -103,20 +122,35 @@ pub struct Identity {
 impl Identity {
     /// `parameter` looks a name up in the link's query.
     pub fn from_link(parameter: impl Fn(&str) -> Option<String>) -> Self {
-        let first = |names: &[&str]| names.iter().find_map(|name| parameter(name)).map(|id| id.trim().to_string());
+        let first = |names: &[&str]| {
+            names
+                .iter()
+                .find_map(|name| parameter(name))
+                .map(|id| id.trim().to_string())
+        };
         Self {
-            participant: first(&["PROLIFIC_PID", "participantId", "survey_code", "participant"]),
+            participant: first(&[
+                "PROLIFIC_PID",
+                "participantId",
+                "survey_code",
+                "participant",
+            ]),
             submission: first(&["SESSION_ID", "assignmentId"]),
         }
     }
 
     pub fn claims_to_pilot(&self) -> bool {
-        self.participant.as_ref().is_some_and(|id| id.starts_with(PILOT_PREFIX))
+        self.participant
+            .as_ref()
+            .is_some_and(|id| id.starts_with(PILOT_PREFIX))
     }
 
     /// Whether the ID has the form that the server gives to pilots, `pilot-<8 digits>-<signature>`.
     pub fn has_pilots_form(&self) -> bool {
-        let parts = self.participant.as_ref().and_then(|id| id.strip_prefix(PILOT_PREFIX)?.split_once('-'));
+        let parts = self
+            .participant
+            .as_ref()
+            .and_then(|id| id.strip_prefix(PILOT_PREFIX)?.split_once('-'));
         parts.is_some_and(|(name, signature)| name.len() == 8 && signature.len() >= 16)
     }
 
@@ -124,20 +158,33 @@ impl Identity {
     pub fn refusal(&self, service: Service) -> Option<String> {
         let unusable = |id: &String| {
             let placeholder = id.contains(['{', '}', '%', '$', '[', ']']);
-            id.is_empty() || placeholder || id.chars().count() > MAX_ID_CHARACTERS || id.contains(char::is_control)
+            id.is_empty()
+                || placeholder
+                || id.chars().count() > MAX_ID_CHARACTERS
+                || id.contains(char::is_control)
         };
         let missing = service != Service::Link && self.participant.is_none();
-        (missing || self.participant.iter().chain(&self.submission).any(unusable)).then(|| {
-            "Your participant ID is missing from this link. Open the study again from the site that sent you here, \
-             or ask the researcher for your link."
+        (missing
+            || self
+                .participant
+                .iter()
+                .chain(&self.submission)
+                .any(unusable))
+        .then(|| {
+            "Your participant ID is missing from this link. Open the study again from the site \
+             that sent you here, or ask the researcher for your link."
                 .into()
         })
     }
 
-    /// Whether this visitor, who has the participant's ID of `owner`, has shown that they are that person.
+    /// Whether this visitor, who has the participant's ID of `owner`, has shown that they are that
+    /// person.
     pub fn may_resume(&self, owner: &Self) -> bool {
         self.submission == owner.submission
-            && self.submission.as_ref().is_some_and(|id| id.len() >= MIN_SUBMISSION_CHARACTERS)
+            && self
+                .submission
+                .as_ref()
+                .is_some_and(|id| id.len() >= MIN_SUBMISSION_CHARACTERS)
     }
 }
 
@@ -146,7 +193,10 @@ mod tests {
     use super::*;
 
     fn identity(participant: &str, submission: Option<&str>) -> Identity {
-        Identity { participant: Some(participant.into()), submission: submission.map(String::from) }
+        Identity {
+            participant: Some(participant.into()),
+            submission: submission.map(String::from),
+        }
     }
 
     #[test]
@@ -169,16 +219,29 @@ mod tests {
     #[test]
     fn an_id_stays_text_in_a_return_address() {
         let completion_url = Some("https://s.example/credit?t=T&survey_code={participant}".into());
-        let exit =
-            Recruiter { service: Service::Sona, completion_url, ..Recruiter::default() }.completion("C", Some("1&t=x"));
-        assert_eq!(exit.url.unwrap(), "https://s.example/credit?t=T&survey_code=1%26t%3Dx");
+        let exit = Recruiter {
+            service: Service::Sona,
+            completion_url,
+            ..Recruiter::default()
+        }
+        .completion("C", Some("1&t=x"));
+        assert_eq!(
+            exit.url.unwrap(),
+            "https://s.example/credit?t=T&survey_code=1%26t%3Dx"
+        );
     }
 
     #[test]
     fn a_prolific_code_brings_its_return_address() {
-        let prolific =
-            Recruiter { service: Service::Prolific, no_consent_code: Some("NO1".into()), ..Recruiter::default() };
-        assert_eq!(prolific.no_consent().url.unwrap(), "https://app.prolific.com/submissions/complete?cc=NO1");
+        let prolific = Recruiter {
+            service: Service::Prolific,
+            no_consent_code: Some("NO1".into()),
+            ..Recruiter::default()
+        };
+        assert_eq!(
+            prolific.no_consent().url.unwrap(),
+            "https://app.prolific.com/submissions/complete?cc=NO1"
+        );
         assert_eq!(prolific.wrong_device(), Exit::default());
     }
 }

@@ -69,7 +69,8 @@ pub struct StudyFile {
     pub file: String,
     /// The revision that this one follows, for a study that exists.
     pub revises: Option<u32>,
-    /// Whether a new study starts closed, so that it can be piloted first. One that exists stays as it is.
+    /// Whether a new study starts closed, so that it can be piloted first. One that exists stays
+    /// as it is.
     #[serde(default)]
     pub closed: bool,
 }
@@ -87,7 +88,8 @@ pub struct StudyDetail {
     pub simulated: usize,
     pub pilots: usize,
     pub excluded: usize,
-    /// How many people in the training data of this kind's published model have since been deleted or have withdrawn.
+    /// How many people in the training data of this kind's published model have since been deleted
+    /// or have withdrawn.
     pub lost_from_published_model: usize,
     /// Of participants, the commonest first.
     pub devices: Vec<(String, usize)>,
@@ -249,7 +251,11 @@ pub struct StoredModel {
 
 /// The model that studies of a kind train.
 pub fn model_of(kind: Kind) -> Model {
-    if kind == Kind::Menu { Model::Menu } else { Model::Attention(Method::Mixture) }
+    if kind == Kind::Menu {
+        Model::Menu
+    } else {
+        Model::Attention(Method::Mixture)
+    }
 }
 
 /// The model that the studio uses for one kind of design.

@@ -27,27 +27,46 @@ pub struct Models {
 /// The map at `t_ms`, or that of the layout or the whole task.
 fn map_at(model: &mut AttentionModel, features: &Features, mode: Mode, t_ms: f64) -> Result<Map> {
     if mode != Mode::Static {
-        return Ok(describe(model.map_at(features, mode, t_ms)?.view(), &model.card, features, mode, t_ms));
+        return Ok(describe(
+            model.map_at(features, mode, t_ms)?.view(),
+            &model.card,
+            features,
+            mode,
+            t_ms,
+        ));
     }
     let (map, shares) = model.whole_task(features)?;
     let groups = Situation::of(features.recording, mode).groups;
-    let shares = groups.into_iter().map(|group| (group, shares[group as usize])).collect();
-    Ok(Map { shares, ..describe(map.view(), &model.card, features, mode, t_ms) })
+    let shares = groups
+        .into_iter()
+        .map(|group| (group, shares[group as usize]))
+        .collect();
+    Ok(Map {
+        shares,
+        ..describe(map.view(), &model.card, features, mode, t_ms)
+    })
 }
 
 fn describe(map: ArrayView2<f32>, card: &Card, features: &Features, mode: Mode, t_ms: f64) -> Map {
     let recording = features.recording;
     let moment = Some(t_ms).filter(|_| mode.is_dynamic());
-    let boxes =
-        moment.map_or_else(|| Vec::from_iter(recording.boxes_as_designed()), |t_ms| recording.boxes_at(t_ms).collect());
+    let boxes = moment.map_or_else(
+        || Vec::from_iter(recording.boxes_as_designed()),
+        |t_ms| recording.boxes_at(t_ms).collect(),
+    );
     let box_shares = analysis::box_shares(map, &boxes);
     let mut shares = BTreeMap::new();
-    boxes.iter().zip(&box_shares).for_each(|((group, _), share)| *shares.entry(*group).or_default() += share);
+    boxes
+        .iter()
+        .zip(&box_shares)
+        .for_each(|((group, _), share)| *shares.entry(*group).or_default() += share);
     Map {
         mode,
         columns: map.ncols(),
         levels: levels(map.as_standard_layout().as_slice().unwrap_or_default()),
-        range: map.fold([f32::MAX, f32::MIN], |[low, high], &value| [low.min(value), high.max(value)]),
+        range: map.fold([f32::MAX, f32::MIN], |[low, high], &value| {
+            [low.min(value), high.max(value)]
+        }),
         caution: card.attention_caution([&Situation::of(recording, mode)]),
         shares: shares.into_iter().collect(),
         box_shares,
@@ -59,7 +78,9 @@ fn describe(map: ArrayView2<f32>, card: &Card, features: &Features, mode: Mode, 
 
 impl Models {
     fn load(&mut self, model: Model, files: Vec<(String, Vec<u8>)>) -> Result<()> {
-        let known = |(name, bytes): (String, _)| Some((*model.files().iter().find(|known| **known == name)?, bytes));
+        let known = |(name, bytes): (String, _)| {
+            Some((*model.files().iter().find(|known| **known == name)?, bytes))
+        };
         let files = ModelFiles(files.into_iter().filter_map(known).collect());
         match model {
             Model::Menu => {
@@ -84,18 +105,42 @@ impl Models {
         };
         Ok(match request {
             Request::Load(model, files) => self.load(model, files).map(|()| Answer::Loaded)?,
-            Request::Menu { menu, input, blocks, uses } => {
+            Request::Menu {
+                menu,
+                input,
+                blocks,
+                uses,
+            } => {
                 let model = menu_model?;
                 let times_ms = model.predict_blocks(menu.clone(), input, blocks)?;
-                let times_ms = times_ms.rows().into_iter().map(|row| row.to_vec()).collect();
-                Answer::Times { times_ms, usage_ms: model.predict_usage(menu, input, &uses)? }
+                let times_ms = times_ms
+                    .rows()
+                    .into_iter()
+                    .map(|row| row.to_vec())
+                    .collect();
+                Answer::Times {
+                    times_ms,
+                    usage_ms: model.predict_usage(menu, input, &uses)?,
+                }
             }
-            Request::Memory { labels, input } => Answer::Memory(menu_model?.memory(&labels, input)?),
+            Request::Memory { labels, input } => {
+                Answer::Memory(menu_model?.memory(&labels, input)?)
+            }
             Request::Table(text) => {
                 let PredictedTable { csv, rows, caution } = menu_model?.predict_table(&text)?;
                 Answer::Table { csv, rows, caution }
             }
-            Request::Frame { stretch: Stretch { second, fresh, tail }, mode, at_ms, .. } => {
+            Request::Frame {
+                stretch:
+                    Stretch {
+                        second,
+                        fresh,
+                        tail,
+                    },
+                mode,
+                at_ms,
+                ..
+            } => {
                 let recording = &mut self.recordings[usize::from(second)];
                 if fresh {
                     *recording = Recording::default();
@@ -112,7 +157,11 @@ impl Models {
                 let recording = Recording::read(&file)?;
                 let features = Features::new(&recording);
                 let peak = |index| {
-                    Ok(analysis::peak(model.map_at(&features, Mode::Online, time_point_ms(&recording, index))?.view()))
+                    Ok(analysis::peak(
+                        model
+                            .map_at(&features, Mode::Online, time_point_ms(&recording, index))?
+                            .view(),
+                    ))
                 };
                 Answer::Peaks((0..TIME_POINTS).map(peak).collect::<Result<_>>()?)
             }
@@ -122,9 +171,27 @@ impl Models {
                 let maps = model.predict(&recording, mode)?;
                 let mut npy = Vec::new();
                 attention::write_npy(&maps, &mut npy)?;
-                let sum = if maps.ndim() == 3 { maps.sum_axis(Axis(0)) } else { maps }.into_dimensionality::<Ix2>()?;
-                let mode = if mode.is_dynamic() { Mode::Static } else { mode };
-                Answer::Maps { npy, mean: describe(sum.view(), &model.card, &Features::new(&recording), mode, 0.0) }
+                let sum = if maps.ndim() == 3 {
+                    maps.sum_axis(Axis(0))
+                } else {
+                    maps
+                }
+                .into_dimensionality::<Ix2>()?;
+                let mode = if mode.is_dynamic() {
+                    Mode::Static
+                } else {
+                    mode
+                };
+                Answer::Maps {
+                    npy,
+                    mean: describe(
+                        sum.view(),
+                        &model.card,
+                        &Features::new(&recording),
+                        mode,
+                        0.0,
+                    ),
+                }
             }
         })
     }

@@ -13,7 +13,8 @@ use crate::{files, research};
 
 #[derive(Args)]
 pub struct TrackerFile {
-    /// An export of Tobii Pro Lab, Tobii Studio, Gazepoint, EyeLink, Data Viewer or Pupil Neon, or a CSV of samples or fixations
+    /// An export of Tobii Pro Lab, Tobii Studio, Gazepoint, EyeLink, Data Viewer or Pupil Neon, or
+    /// a CSV of samples or fixations
     file: PathBuf,
     /// The display's size in pixels, for a file whose positions run from 0 to 1
     #[arg(long, value_name = "WxH", value_parser = tracker::screen_size)]
@@ -48,17 +49,35 @@ pub struct Timing {
 
 impl TrackerFile {
     fn read(&self, start_message: Option<String>) -> Result<Gaze> {
-        let &Self { screen, eye, px_per_degree, time_unit, .. } = self;
-        let options =
-            Options { screen, eye, px_per_degree, time_unit, recording: self.recording.clone(), start_message };
-        // A byte that is not text can only be in a name or a message, since a number with one is refused.
+        let &Self {
+            screen,
+            eye,
+            px_per_degree,
+            time_unit,
+            ..
+        } = self;
+        let options = Options {
+            screen,
+            eye,
+            px_per_degree,
+            time_unit,
+            recording: self.recording.clone(),
+            start_message,
+        };
+        // A byte that is not text can only be in a name or a message, since a number with one is
+        // refused.
         let bytes = files::read(&self.file)?;
-        let gaze =
-            tracker::read(&files::decode(&bytes).0, &options).with_context(|| self.file.display().to_string())?;
+        let gaze = tracker::read(&files::decode(&bytes).0, &options)
+            .with_context(|| self.file.display().to_string())?;
         if gaze.filtered {
-            let assumed =
-                if px_per_degree.is_none() { " It took a degree to be 40 px; --px-per-degree sets that." } else { "" };
-            eprintln!("The file has only raw samples, so a velocity filter found the fixations.{assumed}");
+            let assumed = if px_per_degree.is_none() {
+                " It took a degree to be 40 px; --px-per-degree sets that."
+            } else {
+                ""
+            };
+            eprintln!(
+                "The file has only raw samples, so a velocity filter found the fixations.{assumed}"
+            );
         }
         Ok(gaze)
     }
@@ -67,22 +86,38 @@ impl TrackerFile {
         let gaze = self.read(None)?;
         if !gaze.recordings.is_empty() {
             eprintln!(
-                "These are of several recordings on one clock. For one, pass --recording with one of {:?}.",
+                "These are of several recordings on one clock. For one, pass --recording with one \
+                 of {:?}.",
                 gaze.recordings
             );
         }
-        let rows = gaze
-            .fixations
-            .iter()
-            .map(|it| format!("{:.1},{:.1},{:.1},{:.1}\n", it.start_ms, it.duration_ms, it.at.x, it.at.y));
+        let rows = gaze.fixations.iter().map(|it| {
+            format!(
+                "{:.1},{:.1},{:.1},{:.1}\n",
+                it.start_ms, it.duration_ms, it.at.x, it.at.y
+            )
+        });
         print("start_ms,duration_ms,x,y\n".to_string() + &rows.collect::<String>())
     }
 
     pub async fn attach(&self, store: &Store, session: &Session, timing: Timing) -> Result<()> {
-        let Timing { offset_ms, start_message, first_task } = timing;
-        let hints = Hints { offset_ms, first_task, px_per_degree: self.px_per_degree };
+        let Timing {
+            offset_ms,
+            start_message,
+            first_task,
+        } = timing;
+        let hints = Hints {
+            offset_ms,
+            first_task,
+            px_per_degree: self.px_per_degree,
+        };
         let name = self.file.file_name().unwrap_or_default().to_string_lossy();
-        let report = research::gaze::attach(store, session, &name, self.read(start_message)?, hints).await;
-        print(report.map_err(anyhow::Error::from).with_context(|| self.file.display().to_string())?)
+        let report =
+            research::gaze::attach(store, session, &name, self.read(start_message)?, hints).await;
+        print(
+            report
+                .map_err(anyhow::Error::from)
+                .with_context(|| self.file.display().to_string())?,
+        )
     }
 }

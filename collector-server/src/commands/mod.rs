@@ -51,7 +51,10 @@ enum Command {
     #[command(subcommand, after_help = "Example: tapsight session list menu")]
     Session(session::Command),
     /// Pilot a study with simulated participants, over the real API
-    #[command(after_help = "Example: tapsight simulate menu --url http://127.0.0.1:8080 --participants 20")]
+    #[command(
+        after_help = "Example: tapsight simulate menu --url http://127.0.0.1:8080 --participants \
+                      20"
+    )]
     Simulate(simulate::Simulate),
     /// Write a study's tables, recordings and events
     #[command(after_help = "Example: tapsight export menu --out menu-data")]
@@ -73,7 +76,10 @@ enum Command {
         place: Place,
     },
     /// Fit a model, and write it as ONNX with its card
-    #[command(subcommand, after_help = "Example: tapsight train menu menu-data --out my-model")]
+    #[command(
+        subcommand,
+        after_help = "Example: tapsight train menu menu-data --out my-model"
+    )]
     Train(train::Train),
     /// Score a model beside its baselines
     #[command(subcommand, after_help = "Example: tapsight evaluate menu menu-data")]
@@ -88,7 +94,8 @@ enum Command {
     #[command(after_help = "Example: tapsight notices")]
     Notices,
     /// Print a script that completes commands and options in a shell
-    #[command(after_help = "Example: tapsight completions bash > ~/.local/share/bash-completion/completions/tapsight")]
+    #[command(after_help = "Example: tapsight completions bash > \
+                            ~/.local/share/bash-completion/completions/tapsight")]
     Completions { shell: clap_complete::Shell },
 }
 
@@ -99,7 +106,12 @@ struct Place {
     #[arg(long, value_name = "DIR", default_value = "./tapsight-data")]
     data: PathBuf,
     /// A PostgreSQL database, as postgres://USER:PASSWORD@HOST/NAME
-    #[arg(long, value_name = "URL", env = "TAPSIGHT_DATABASE_URL", hide_env_values = true)]
+    #[arg(
+        long,
+        value_name = "URL",
+        env = "TAPSIGHT_DATABASE_URL",
+        hide_env_values = true
+    )]
     database_url: Option<String>,
 }
 
@@ -125,7 +137,10 @@ impl Cli {
             Command::Simulate(simulate) => simulate.run(),
             Command::Export(export) => export.run(),
             Command::Backup { file, place } => place.with_store(false, async |store| {
-                store.back_up(&file).await.inspect(|()| eprintln!("Wrote {}.", file.display()))
+                store
+                    .back_up(&file)
+                    .await
+                    .inspect(|()| eprintln!("Wrote {}.", file.display()))
             }),
             Command::Restore { file, place } => {
                 let restore = Store::restore(&file, &place.data, place.database_url.as_deref());
@@ -153,9 +168,21 @@ fn print(text: impl AsRef<[u8]>) -> Result<()> {
 }
 
 /// Prints rows as CSV, with every cell kept from running as a formula.
-fn print_csv<const N: usize>(header: [&str; N], rows: impl IntoIterator<Item = [String; N]>) -> Result<()> {
-    let guarded = |row: [String; N]| row.iter().map(|cell| sheet::guard(cell).into_owned()).collect();
-    print(sheet::write([header.map(String::from)].into_iter().chain(rows).map(guarded)))
+fn print_csv<const N: usize>(
+    header: [&str; N],
+    rows: impl IntoIterator<Item = [String; N]>,
+) -> Result<()> {
+    let guarded = |row: [String; N]| {
+        row.iter()
+            .map(|cell| sheet::guard(cell).into_owned())
+            .collect()
+    };
+    print(sheet::write(
+        [header.map(String::from)]
+            .into_iter()
+            .chain(rows)
+            .map(guarded),
+    ))
 }
 
 #[cfg(test)]
@@ -166,12 +193,21 @@ mod tests {
     fn every_command_has_an_example_that_parses() {
         let mut commands = vec![Cli::command()];
         while let Some(command) = commands.pop() {
-            let help = command.get_after_help().unwrap_or_else(|| panic!("{command} has no example")).to_string();
-            let line = help[help.find("tapsight ").unwrap()..].split(['>', ')']).next().unwrap();
-            let words = line
-                .split('\'')
-                .enumerate()
-                .flat_map(|(index, part)| if index % 2 == 1 { vec![part] } else { part.split_whitespace().collect() });
+            let help = command
+                .get_after_help()
+                .unwrap_or_else(|| panic!("{command} has no example"))
+                .to_string();
+            let line = help[help.find("tapsight ").unwrap()..]
+                .split(['>', ')'])
+                .next()
+                .unwrap();
+            let words = line.split('\'').enumerate().flat_map(|(index, part)| {
+                if index % 2 == 1 {
+                    vec![part]
+                } else {
+                    part.split_whitespace().collect()
+                }
+            });
             assert!(Cli::try_parse_from(words).is_ok(), "{help}");
             commands.extend(command.get_subcommands().cloned());
         }

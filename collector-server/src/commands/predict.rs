@@ -23,7 +23,10 @@ pub enum Predict {
     #[command(after_help = "Example: tapsight predict menu labels.txt --organisation alphabetical")]
     Menu(PredictMenu),
     /// Attention maps, as DIR/<id>.npy
-    #[command(after_help = "Example: tapsight predict attention editing-data --mode static --png --out maps")]
+    #[command(
+        after_help = "Example: tapsight predict attention editing-data --mode static --png --out \
+                      maps"
+    )]
     Attention(PredictAttention),
 }
 
@@ -35,7 +38,8 @@ pub struct PredictMenu {
     /// A model's folder, in place of the shipped model
     #[arg(long, value_name = "DIR")]
     model: Option<PathBuf>,
-    /// For labels: unordered, alphabetical or semantic [default: semantic with groups, else unordered]
+    /// For labels: unordered, alphabetical or semantic [default: semantic with groups, else
+    /// unordered]
     #[arg(long)]
     organisation: Option<Organisation>,
     /// For labels: the column that counts their uses, where several could
@@ -47,7 +51,8 @@ pub struct PredictMenu {
     /// For labels: how many blocks, each with every item once
     #[arg(long, value_name = "N", default_value_t = 12, value_parser = clap::value_parser!(u16).range(1..=1000))]
     blocks: u16,
-    /// For labels: print how much each earlier selection of an item sways its time, for each organisation
+    /// For labels: print how much each earlier selection of an item sways its time, for each
+    /// organisation
     #[arg(long, conflicts_with_all = ["organisation", "blocks"])]
     memory: bool,
 }
@@ -101,11 +106,18 @@ impl PredictMenu {
         if self.memory {
             let labels = files::parse(&self.source, |text| match table::has_header(text) {
                 true => bail!("--memory takes a file of labels, and this is a trial table"),
-                false => Ok(Vec::from_iter(self.list(text)?.items.into_iter().map(|item| item.label))),
+                false => Ok(Vec::from_iter(
+                    self.list(text)?.items.into_iter().map(|item| item.label),
+                )),
             })?;
             let sways = model.memory(&labels, self.input)?.into_iter();
-            let rows = sways
-                .map(|it| [it.organisation.to_string(), it.selections_ago.to_string(), format!("{:.2}", it.sway_ms)]);
+            let rows = sways.map(|it| {
+                [
+                    it.organisation.to_string(),
+                    it.selections_ago.to_string(),
+                    format!("{:.2}", it.sway_ms),
+                ]
+            });
             return print_csv(["organisation", "selections_ago", "sway_ms"], rows);
         }
         let mut tables = Vec::new();
@@ -114,15 +126,35 @@ impl PredictMenu {
                 if table::has_header(text) {
                     return Ok(model.predict_table(text)?);
                 }
-                let List { items, has_counts, .. } = self.list(text)?;
+                let List {
+                    items, has_counts, ..
+                } = self.list(text)?;
                 let has_groups = items.iter().any(|item| item.starts_group);
-                let implied = if has_groups { Organisation::Semantic } else { Organisation::Unordered };
-                let (labels, uses): (_, Vec<f32>) = items.into_iter().map(|item| (item.label, item.uses)).unzip();
-                let menu = Menu { labels, organisation: self.organisation.unwrap_or(implied) };
-                anyhow::Ok(model.predict_labels(menu, has_counts.then_some(&uses), self.input, self.blocks.into())?)
+                let implied = if has_groups {
+                    Organisation::Semantic
+                } else {
+                    Organisation::Unordered
+                };
+                let (labels, uses): (_, Vec<f32>) = items
+                    .into_iter()
+                    .map(|item| (item.label, item.uses))
+                    .unzip();
+                let menu = Menu {
+                    labels,
+                    organisation: self.organisation.unwrap_or(implied),
+                };
+                anyhow::Ok(model.predict_labels(
+                    menu,
+                    has_counts.then_some(&uses),
+                    self.input,
+                    self.blocks.into(),
+                )?)
             })?);
         }
-        tables.iter().filter_map(|table| table.caution.as_ref()).for_each(|caution| eprintln!("{caution}"));
+        tables
+            .iter()
+            .filter_map(|table| table.caution.as_ref())
+            .for_each(|caution| eprintln!("{caution}"));
         print(menu::PredictedTable::join(tables))
     }
 }
@@ -130,16 +162,25 @@ impl PredictMenu {
 impl PredictAttention {
     fn run(self) -> Result<()> {
         let (mut model, _) = inputs::attention_model(self.model.as_deref(), self.method)?;
-        // Every file is checked before the first map is written. Some file systems ignore letter case.
+        // Every file is checked before the first map is written. Some file systems ignore letter
+        // case.
         let files = inputs::recording_files(&self.inputs)?;
         let mut sources = Vec::new();
         let mut ids = HashMap::new();
         let mut cautions: BTreeMap<String, Vec<String>> = BTreeMap::new();
         for file in &files {
-            let Some(recording) = inputs::recording(file)? else { continue };
+            let Some(recording) = inputs::recording(file)? else {
+                continue;
+            };
             sources.push(file);
-            if let Some(caution) = model.card.attention_caution([&Situation::of(&recording, self.mode)]) {
-                cautions.entry(caution).or_default().push(recording.id.clone());
+            if let Some(caution) = model
+                .card
+                .attention_caution([&Situation::of(&recording, self.mode)])
+            {
+                cautions
+                    .entry(caution)
+                    .or_default()
+                    .push(recording.id.clone());
             }
             let id = recording.id;
             if let Some(other) = ids.insert(id.to_lowercase(), file) {
@@ -152,8 +193,12 @@ impl PredictAttention {
         }
         let bar = indicatif::ProgressBar::new(sources.len() as u64);
         for file in bar.wrap_iter(sources.iter()) {
-            let Some(recording) = inputs::recording(file)? else { continue };
-            let maps = model.predict(&recording, self.mode).with_context(|| file.display().to_string())?;
+            let Some(recording) = inputs::recording(file)? else {
+                continue;
+            };
+            let maps = model
+                .predict(&recording, self.mode)
+                .with_context(|| file.display().to_string())?;
             let path = self.out.join(format!("{}.npy", recording.id));
             let mut out = files::create(&path)?;
             attention::write_npy(&maps, &mut out)
@@ -166,7 +211,11 @@ impl PredictAttention {
         }
         bar.finish_and_clear();
         for (caution, ids) in cautions {
-            let whose = if ids.len() == sources.len() { "Every map".into() } else { ids.join(", ") };
+            let whose = if ids.len() == sources.len() {
+                "Every map".into()
+            } else {
+                ids.join(", ")
+            };
             eprintln!("{whose}: {caution}");
         }
         Ok(())
@@ -175,13 +224,25 @@ impl PredictAttention {
 
 /// One pixel for each cell, from the map's lowest value in black to its highest in pale yellow.
 fn picture(maps: ArrayD<f32>, path: &Path) -> Result<()> {
-    let map = if maps.ndim() == 3 { maps.sum_axis(Axis(0)) } else { maps };
+    let map = if maps.ndim() == 3 {
+        maps.sum_axis(Axis(0))
+    } else {
+        maps
+    };
     let values: Vec<f32> = map.iter().copied().collect();
     let pixels: Vec<u8> = levels(&values)
         .into_iter()
-        .flat_map(|level| colorous::INFERNO.eval_rational(level.into(), 256).as_array())
+        .flat_map(|level| {
+            colorous::INFERNO
+                .eval_rational(level.into(), 256)
+                .as_array()
+        })
         .collect();
-    let mut encoder = png::Encoder::new(files::create(path)?, map.shape()[1] as u32, map.shape()[0] as u32);
+    let mut encoder = png::Encoder::new(
+        files::create(path)?,
+        map.shape()[1] as u32,
+        map.shape()[0] as u32,
+    );
     encoder.set_color(png::ColorType::Rgb);
     let mut writer = encoder.write_header()?;
     writer.write_image_data(&pixels)?;

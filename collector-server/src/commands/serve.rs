@@ -33,9 +33,16 @@ async fn keep_erasing(store: Store) {
     let mut last_cause = None;
     loop {
         tokio::time::sleep(Duration::from_secs(5)).await;
-        let cause = store.finish_erasing().await.err().map(|error| error.to_string());
+        let cause = store
+            .finish_erasing()
+            .await
+            .err()
+            .map(|error| error.to_string());
         if let Some(cause) = cause.as_ref().filter(|_| cause != last_cause) {
-            tracing::warn!("deleted or withdrawn data cannot be cleared from the database's files yet: {cause}");
+            tracing::warn!(
+                "deleted or withdrawn data cannot be cleared from the database's files yet: \
+                 {cause}"
+            );
         }
         last_cause = cause;
     }
@@ -43,7 +50,9 @@ async fn keep_erasing(store: Store) {
 
 impl Serve {
     pub fn run(self) -> Result<()> {
-        let logs = tracing_subscriber::fmt().with_writer(std::io::stderr).with_target(false);
+        let logs = tracing_subscriber::fmt()
+            .with_writer(std::io::stderr)
+            .with_target(false);
         logs.with_max_level(tracing::Level::INFO).init();
         // Each open connection takes a file descriptor, and the usual allowance is 1,024.
         rlimit::increase_nofile_limit(65_536).ok();
@@ -51,8 +60,12 @@ impl Serve {
             let token = secrets::token(&self.place.data)?;
             let stop = listen::stop_signal()?;
             let listener = TcpListener::bind(&self.listen).await;
-            let listener =
-                listener.with_context(|| format!("cannot listen on {}; choose another with --listen", self.listen))?;
+            let listener = listener.with_context(|| {
+                format!(
+                    "cannot listen on {}; choose another with --listen",
+                    self.listen
+                )
+            })?;
             let address = listener.local_addr()?;
             let shown = if address.ip().is_unspecified() {
                 SocketAddr::new(Ipv4Addr::LOCALHOST.into(), address.port())
@@ -75,7 +88,8 @@ impl Serve {
             print(links)?;
             if address.ip().is_loopback() {
                 eprintln!(
-                    "Only this machine can connect. For phones on your network, pass --listen 0.0.0.0:{}.",
+                    "Only this machine can connect. For phones on your network, pass --listen \
+                     0.0.0.0:{}.",
                     address.port()
                 );
             }
@@ -87,7 +101,13 @@ impl Serve {
             tokio::spawn(keep_erasing(store.clone()));
             listen::serve(
                 listener,
-                http::router(store.clone(), &token, self.trusted_proxy.clone(), address, launcher),
+                http::router(
+                    store.clone(),
+                    &token,
+                    self.trusted_proxy.clone(),
+                    address,
+                    launcher,
+                ),
                 stop,
             )
             .await;

@@ -27,7 +27,9 @@ pub enum Command {
     #[command(after_help = "Example: tapsight session link menu P01")]
     Link(Whose),
     /// Leave a session out of the results, and free its place
-    #[command(after_help = "Example: tapsight session exclude menu P01 --reason 'Took a phone call'")]
+    #[command(
+        after_help = "Example: tapsight session exclude menu P01 --reason 'Took a phone call'"
+    )]
     Exclude {
         #[command(flatten)]
         whose: Whose,
@@ -81,9 +83,9 @@ pub struct Whose {
 
 impl Whose {
     fn exclude(&self, reason: Option<&str>) -> Result<()> {
-        self.named
-            .place
-            .with_store(false, async |store| Ok(research::exclude(store, &self.find(store).await?, reason).await?))
+        self.named.place.with_store(false, async |store| {
+            Ok(research::exclude(store, &self.find(store).await?, reason).await?)
+        })
     }
 
     async fn find(&self, store: &Store) -> Result<Session> {
@@ -93,12 +95,19 @@ impl Whose {
         let mut sessions = store.sessions(study).await?;
         // Anyone can put another's session ID in their own link, so a session's ID comes first.
         let by_id = sessions.iter().position(|session| session.facts.id == *who);
-        let ids = || sessions.iter().map(|session| session.identity.participant.as_deref());
+        let ids = || {
+            sessions
+                .iter()
+                .map(|session| session.identity.participant.as_deref())
+        };
         let exactly = || ids().position(|id| id == Some(who));
         let in_any_case = || ids().position(|id| id.is_some_and(|id| id.eq_ignore_ascii_case(who)));
         let found = by_id.or_else(exactly).or_else(in_any_case);
-        Ok(sessions
-            .swap_remove(found.with_context(|| format!("the study {study} has no session or participant {who:?}"))?))
+        Ok(sessions.swap_remove(
+            found.with_context(|| {
+                format!("the study {study} has no session or participant {who:?}")
+            })?,
+        ))
     }
 }
 
@@ -108,7 +117,8 @@ impl Command {
             Self::List(named) => named.place.with_store(false, async |store| {
                 let rows = summaries(store, &named.study).await?.into_iter().map(
                     |(Session { facts, status, .. }, [progress, flags])| {
-                        let [simulated, pilot] = [facts.simulated, facts.pilot].map(|it| u8::from(it).to_string());
+                        let [simulated, pilot] =
+                            [facts.simulated, facts.pilot].map(|it| u8::from(it).to_string());
                         [
                             facts.id,
                             facts.condition,
@@ -122,7 +132,16 @@ impl Command {
                     },
                 );
                 print_csv(
-                    ["session", "condition", "simulated", "status", "progress", "flags", "pilot", "excluded"],
+                    [
+                        "session",
+                        "condition",
+                        "simulated",
+                        "status",
+                        "progress",
+                        "flags",
+                        "pilot",
+                        "excluded",
+                    ],
                     rows,
                 )
             }),
@@ -134,7 +153,12 @@ impl Command {
                 print(BYTE_ORDER_MARK)?;
                 let rows = people.into_iter().map(|(session, [progress, _])| {
                     let code = completions.code(&session).unwrap_or_default();
-                    let Session { facts, identity, status, .. } = session;
+                    let Session {
+                        facts,
+                        identity,
+                        status,
+                        ..
+                    } = session;
                     [
                         identity.participant.unwrap_or_default(),
                         identity.submission.unwrap_or_default(),
@@ -146,7 +170,15 @@ impl Command {
                     ]
                 });
                 print_csv(
-                    ["participant_id", "submission_id", "session", "status", "progress", "code", "excluded"],
+                    [
+                        "participant_id",
+                        "submission_id",
+                        "session",
+                        "status",
+                        "progress",
+                        "code",
+                        "excluded",
+                    ],
                     rows,
                 )
             }),
@@ -158,23 +190,39 @@ impl Command {
             Self::Delete(whose) => whose.named.place.with_store(false, async |store| {
                 let session = whose.find(store).await?;
                 store.delete(&session).await?;
-                eprintln!("Deleted session {}. Earlier exports and backups still hold it.", session.facts.id);
-                let lost = store.lost_from_published(store.named_study(&session.study).await?.definition.kind).await?;
+                eprintln!(
+                    "Deleted session {}. Earlier exports and backups still hold it.",
+                    session.facts.id
+                );
+                let lost = store
+                    .lost_from_published(store.named_study(&session.study).await?.definition.kind)
+                    .await?;
                 if lost > 0 {
-                    eprintln!("{lost} of the people whom the published model was trained on are now gone. Train and publish again.");
+                    eprintln!(
+                        "{lost} of the people whom the published model was trained on are now \
+                         gone. Train and publish again."
+                    );
                 }
                 Ok(())
             }),
-            Self::Attach { whose, tracker, timing } => whose
-                .named
-                .place
-                .with_store(false, async |store| tracker.attach(store, &whose.find(store).await?, timing).await),
+            Self::Attach {
+                whose,
+                tracker,
+                timing,
+            } => whose.named.place.with_store(false, async |store| {
+                tracker
+                    .attach(store, &whose.find(store).await?, timing)
+                    .await
+            }),
             Self::Detach { whose, file } => whose.named.place.with_store(false, async |store| {
                 let id = whose.find(store).await?.facts.id;
                 let attached = research::gaze::files(&store.gaze(&id).await?);
                 let count = store.detach(&id, file.as_deref()).await?;
                 let names = Vec::from_iter(attached.iter().map(|file| &file.name));
-                ensure!(count > 0, "nothing was detached; the files attached to {id} are {names:?}");
+                ensure!(
+                    count > 0,
+                    "nothing was detached; the files attached to {id} are {names:?}"
+                );
                 eprintln!("Detached the gaze of {count} recordings.");
                 Ok(())
             }),
@@ -182,7 +230,9 @@ impl Command {
                 let appender = Appender::start(store.clone());
                 for file in rescues {
                     let bytes = files::read(&file)?;
-                    let import = async { anyhow::Ok(research::import(store, &appender, Parcel::read(&bytes)?).await?) };
+                    let import = async {
+                        anyhow::Ok(research::import(store, &appender, Parcel::read(&bytes)?).await?)
+                    };
                     print(import.await.with_context(|| file.display().to_string())? + "\n")?;
                 }
                 Ok(())
@@ -200,8 +250,13 @@ async fn summaries(store: &Store, study: &str) -> Result<Vec<(Session, [String; 
             let history = log.history();
             let derived = tables::Session::new(&session.facts, &history);
             let summary = [history.progress(), derived.flags.reasons()];
-            // A code that was earned stays earned, also while a later page load's events are on their way.
-            let status = if derived.status == Status::Unfinished { session.status } else { derived.status };
+            // A code that was earned stays earned, also while a later page load's events are on
+            // their way.
+            let status = if derived.status == Status::Unfinished {
+                session.status
+            } else {
+                derived.status
+            };
             summaries.push((Session { status, ..session }, summary));
         }
     }

@@ -46,12 +46,23 @@ struct Client {
 }
 
 impl Client {
-    async fn once<T: DeserializeOwned>(&self, path: &str, body: Option<&impl Serialize>) -> Result<Result<T, Problem>> {
+    async fn once<T: DeserializeOwned>(
+        &self,
+        path: &str,
+        body: Option<&impl Serialize>,
+    ) -> Result<Result<T, Problem>> {
         let url = format!("{}/api/{path}", self.base);
-        let request = body.map_or_else(|| self.http.get(&url), |body| self.http.post(&url).json(body));
+        let request = body.map_or_else(
+            || self.http.get(&url),
+            |body| self.http.post(&url).json(body),
+        );
         let response = request.bearer_auth(&self.token).send().await?;
         let status = response.status();
-        let answer = if status.is_success() { response.json().await.map(Ok) } else { response.json().await.map(Err) };
+        let answer = if status.is_success() {
+            response.json().await.map(Ok)
+        } else {
+            response.json().await.map(Err)
+        };
         answer.with_context(|| format!("{url} answered {status}, and not as Tapsight does"))
     }
 
@@ -92,12 +103,30 @@ impl Client {
             identity: Identity::default(),
             simulated_seed: Some(seed),
         };
-        let opened: Opened = self.call(&format!("{study}/sessions"), Some(&open), PATIENCE).await?;
-        let ticket = Ticket { session: opened.session, secret: open.secret };
+        let opened: Opened = self
+            .call(&format!("{study}/sessions"), Some(&open), PATIENCE)
+            .await?;
+        let ticket = Ticket {
+            session: opened.session,
+            secret: open.secret,
+        };
         let mut saves = Vec::new();
-        for batch in Participant::new(opened.plan, opened.load, opened.step, device, secrets::now_ms() as f64, seed) {
+        for batch in Participant::new(
+            opened.plan,
+            opened.load,
+            opened.step,
+            device,
+            secrets::now_ms() as f64,
+            seed,
+        ) {
             let began = Instant::now();
-            let _: Saved = self.call("events", Some(&Upload::new(ticket.clone(), vec![batch])), PATIENCE).await?;
+            let _: Saved = self
+                .call(
+                    "events",
+                    Some(&Upload::new(ticket.clone(), vec![batch])),
+                    PATIENCE,
+                )
+                .await?;
             saves.push(began.elapsed());
         }
         let _: Exit = self.call("finish", Some(&ticket), PATIENCE).await?;
@@ -107,37 +136,71 @@ impl Client {
 
 impl Simulate {
     pub fn run(self) -> Result<()> {
-        let stored = self.place.data.join("token").exists().then(|| secrets::token(&self.place.data)).transpose()?;
+        let stored = self
+            .place
+            .data
+            .join("token")
+            .exists()
+            .then(|| secrets::token(&self.place.data))
+            .transpose()?;
         let token = secrets::token_from_environment().or(stored);
-        let token = token.context("set TAPSIGHT_TOKEN to what `tapsight token` prints on the server")?;
+        let token =
+            token.context("set TAPSIGHT_TOKEN to what `tapsight token` prints on the server")?;
         #[expect(
             deprecated,
-            reason = "sqlx links this provider already, and the other one needs more than a C compiler on some systems"
+            reason = "sqlx links this provider already, and the other one needs more than a C \
+                      compiler on some systems"
         )]
-        rustls::crypto::ring::default_provider().install_default().ok();
-        let http = reqwest::Client::builder().timeout(Duration::from_secs(20)).build()?;
-        let client = Client { http, base: self.url.as_str().trim_end_matches('/').into(), token };
-        let study = format!("studies/{}", utf8_percent_encode(&self.study, NON_ALPHANUMERIC));
+        rustls::crypto::ring::default_provider()
+            .install_default()
+            .ok();
+        let http = reqwest::Client::builder()
+            .timeout(Duration::from_secs(20))
+            .build()?;
+        let client = Client {
+            http,
+            base: self.url.as_str().trim_end_matches('/').into(),
+            token,
+        };
+        let study = format!(
+            "studies/{}",
+            utf8_percent_encode(&self.study, NON_ALPHANUMERIC)
+        );
 
         // One thread, so that a server on the same machine keeps the others.
-        tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
-            let welcome = client.call(&study, None::<&()>, Duration::from_secs(3)).await;
-            let welcome: Welcome = welcome.with_context(|| format!("the study {} at {}", self.study, self.url))?;
-            let bar = indicatif::ProgressBar::new(self.participants.into());
-            let began = Instant::now();
-            let seeds = (0..self.participants).map(|index| (u64::from(self.seed) << 24) + u64::from(index));
-            let sessions = stream::iter(seeds).map(|seed| client.session(&study, &welcome, seed));
-            let mut saves = sessions.buffer_unordered(self.concurrency.into()).inspect_ok(|_| bar.inc(1)).try_concat().await?;
-            bar.finish_and_clear();
-            saves.sort_unstable();
-            let seconds = began.elapsed().as_secs_f64();
-            let p99_ms = saves.get(saves.len() * 99 / 100).map_or(0.0, |time| time.as_secs_f64() * 1000.0);
-            let count = saves.len();
-            let rate = saves.len() as f64 / seconds;
-            print(format!(
-                "{} simulated sessions finished: {count} saves in {seconds:.1} s, {rate:.0} a second, p99 {p99_ms:.1} ms\n",
-                self.participants
-            ))
-        })
+        tokio::runtime::Builder::new_current_thread()
+            .enable_all()
+            .build()?
+            .block_on(async {
+                let welcome = client
+                    .call(&study, None::<&()>, Duration::from_secs(3))
+                    .await;
+                let welcome: Welcome =
+                    welcome.with_context(|| format!("the study {} at {}", self.study, self.url))?;
+                let bar = indicatif::ProgressBar::new(self.participants.into());
+                let began = Instant::now();
+                let seeds = (0..self.participants)
+                    .map(|index| (u64::from(self.seed) << 24) + u64::from(index));
+                let sessions =
+                    stream::iter(seeds).map(|seed| client.session(&study, &welcome, seed));
+                let mut saves = sessions
+                    .buffer_unordered(self.concurrency.into())
+                    .inspect_ok(|_| bar.inc(1))
+                    .try_concat()
+                    .await?;
+                bar.finish_and_clear();
+                saves.sort_unstable();
+                let seconds = began.elapsed().as_secs_f64();
+                let p99_ms = saves
+                    .get(saves.len() * 99 / 100)
+                    .map_or(0.0, |time| time.as_secs_f64() * 1000.0);
+                let count = saves.len();
+                let rate = saves.len() as f64 / seconds;
+                print(format!(
+                    "{} simulated sessions finished: {count} saves in {seconds:.1} s, {rate:.0} a \
+                     second, p99 {p99_ms:.1} ms\n",
+                    self.participants
+                ))
+            })
     }
 }

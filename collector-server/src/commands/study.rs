@@ -55,9 +55,14 @@ impl Named {
 impl Study {
     pub fn run(self) -> Result<()> {
         match self {
-            Self::Add { file, replace, place } => {
-                let (definition, text) =
-                    files::parse(&file, |text| Definition::read(text).map(|it| (it, text.to_string())))?;
+            Self::Add {
+                file,
+                replace,
+                place,
+            } => {
+                let (definition, text) = files::parse(&file, |text| {
+                    Definition::read(text).map(|it| (it, text.to_string()))
+                })?;
                 place.with_store(true, async |store| {
                     let replace = if replace {
                         Replace::Always
@@ -72,7 +77,11 @@ impl Study {
                     if store.named_study(name).await?.closed {
                         eprintln!("The study is closed. `tapsight study open {name}` opens it.");
                     }
-                    print(format!("/s/{}{}\n", definition.name, definition.recruiter.service.link_query()))
+                    print(format!(
+                        "/s/{}{}\n",
+                        definition.name,
+                        definition.recruiter.service.link_query()
+                    ))
                 })
             }
             Self::List(place) => place.with_store(false, async |store| {
@@ -82,7 +91,8 @@ impl Study {
                     let state = overview.state();
                     for tally in overview.tallies {
                         let [started, active, finished] =
-                            [tally.started, tally.active, tally.finished].map(|count| count.to_string());
+                            [tally.started, tally.active, tally.finished]
+                                .map(|count| count.to_string());
                         rows.push([
                             study.definition.name.clone(),
                             state.into(),
@@ -93,7 +103,17 @@ impl Study {
                         ]);
                     }
                 }
-                print_csv(["study", "state", "condition", "started", "active", "finished"], rows)
+                print_csv(
+                    [
+                        "study",
+                        "state",
+                        "condition",
+                        "started",
+                        "active",
+                        "finished",
+                    ],
+                    rows,
+                )
             }),
             Self::Close(named) => named.set_closed(true),
             Self::Open(named) => named.set_closed(false),

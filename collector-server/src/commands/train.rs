@@ -28,7 +28,9 @@ pub enum Train {
         folds: Option<usize>,
     },
     /// A model that predicts attention, from recordings with fixations
-    #[command(after_help = "Example: tapsight train attention lab-data --from shipped --out my-model")]
+    #[command(
+        after_help = "Example: tapsight train attention lab-data --from shipped --out my-model"
+    )]
     Attention {
         #[command(flatten)]
         job: Job,
@@ -78,28 +80,44 @@ pub struct MenuTraining {
 
 impl MenuTraining {
     pub fn is_default(&self) -> bool {
-        self.from.is_none() && self.pretrain.is_none() && self.word_vectors.is_none() && self.recipe == Recipe::Fast
+        self.from.is_none()
+            && self.pretrain.is_none()
+            && self.word_vectors.is_none()
+            && self.recipe == Recipe::Fast
     }
 
     pub fn options(&self, seed: u64) -> Result<Options> {
         let pretrain = self.pretrain.unwrap_or(0) as usize;
         let start = match (&self.from, &self.word_vectors) {
             (Some(folder), _) => Start::Model(inputs::menu_model(Some(folder))?.1),
-            (None, Some(file)) => Start::Scratch { words: files::parse(file, words::reduce)?, pretrain },
+            (None, Some(file)) => Start::Scratch {
+                words: files::parse(file, words::reduce)?,
+                pretrain,
+            },
             (None, None) => Start::Scratch {
                 words: embedded::shipped(menu::WORDS_FILE).context("no word table is shipped")?,
                 pretrain,
             },
         };
-        Ok(Options { start, recipe: self.recipe, rival: None, seed })
+        Ok(Options {
+            start,
+            recipe: self.recipe,
+            rival: None,
+            seed,
+        })
     }
 }
 
-/// Runs `work` with a line of progress on a terminal. A message that ends in a line break stays, in a log too.
+/// Runs `work` with a line of progress on a terminal. A message that ends in a line break stays, in
+/// a log too.
 pub fn with_progress<T>(work: impl FnOnce(tapsight_train::Progress) -> T) -> T {
     let line = ProgressBar::new_spinner();
     let outcome = work(&|message| {
-        if message.ends_with('\n') { line.suspend(|| eprint!("{message}")) } else { line.set_message(message) }
+        if message.ends_with('\n') {
+            line.suspend(|| eprint!("{message}"))
+        } else {
+            line.set_message(message)
+        }
     });
     line.finish_and_clear();
     outcome
@@ -108,15 +126,25 @@ pub fn with_progress<T>(work: impl FnOnce(tapsight_train::Progress) -> T) -> T {
 impl Train {
     pub fn run(self) -> Result<()> {
         match self {
-            Self::Menu { job, training, folds } => {
+            Self::Menu {
+                job,
+                training,
+                folds,
+            } => {
                 let datasets = inputs::tables(&job.inputs)?;
                 let options = training.options(job.seed)?;
                 inputs::check_model_folder(&job.out, menu::CARD_FILE)?;
-                let trials = || datasets.iter().flat_map(|set| &set.items).flat_map(|sequence| &sequence.trials);
+                let trials = || {
+                    datasets
+                        .iter()
+                        .flat_map(|set| &set.items)
+                        .flat_map(|sequence| &sequence.trials)
+                };
                 let all = trials().count();
                 let unscored = trials().filter(|trial| trial.time_ms.is_none()).count();
                 eprintln!(
-                    "Read {all} trials. {unscored} are wrong or unusable: they stay in their sequences and add nothing to the loss."
+                    "Read {all} trials. {unscored} are wrong or unusable: they stay in their \
+                     sequences and add nothing to the loss."
                 );
                 let model = with_progress(|progress| {
                     tapsight_train::menu::train(&datasets, &options, folds, &job.note, progress)
@@ -129,7 +157,12 @@ impl Train {
                     .map(|folder| inputs::attention_model(Some(&folder), Some(method)))
                     .transpose()?
                     .map(|(_, files)| files);
-                let options = tapsight_train::attention::Options { method, start, rival: None, seed: job.seed };
+                let options = tapsight_train::attention::Options {
+                    method,
+                    start,
+                    rival: None,
+                    seed: job.seed,
+                };
                 let datasets = inputs::recordings(&job.inputs)?;
                 inputs::check_model_folder(&job.out, attention::card_file(method))?;
                 let recordings = || datasets.iter().flat_map(|set| &set.items);
@@ -139,7 +172,11 @@ impl Train {
                 let model = with_progress(|progress| {
                     tapsight_train::attention::train(&datasets, &options, &job.note, progress)
                 })?;
-                job.save(&model, attention::files(method), attention::card_file(method))
+                job.save(
+                    &model,
+                    attention::files(method),
+                    attention::card_file(method),
+                )
             }
         }
     }
@@ -157,9 +194,20 @@ impl Job {
 /// Prints a card's scores.
 pub fn report(card: &Card) -> Result<()> {
     for score in &card.scores {
-        let simulated = card.sources.iter().any(|source| source.name == score.source && source.simulated);
-        let people = format!("{} {}people", score.people, if simulated { "simulated " } else { "" });
-        let baselines: Vec<String> = score.baselines.iter().map(|(name, value)| format!("{name} {value:.2}")).collect();
+        let simulated = card
+            .sources
+            .iter()
+            .any(|source| source.name == score.source && source.simulated);
+        let people = format!(
+            "{} {}people",
+            score.people,
+            if simulated { "simulated " } else { "" }
+        );
+        let baselines: Vec<String> = score
+            .baselines
+            .iter()
+            .map(|(name, value)| format!("{name} {value:.2}"))
+            .collect();
         print(format!(
             "{}, {people}: {} {:.2} ({})\n",
             score.source,

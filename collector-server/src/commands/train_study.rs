@@ -1,4 +1,5 @@
-//! `tapsight train study`: fine-tunes the shipped model on a study in the store, and keeps the result there.
+//! `tapsight train study`: fine-tunes the shipped model on a study in the store, and keeps the
+//! result there.
 
 use anyhow::{Result, ensure};
 use clap::Args;
@@ -29,13 +30,18 @@ pub struct TrainStudy {
 
 impl TrainStudy {
     pub fn run(self) -> Result<()> {
-        let train =
-            |progress: Progress| self.named.place.with_store(false, async |store| self.train(store, progress).await);
+        let train = |progress: Progress| {
+            self.named
+                .place
+                .with_store(false, async |store| self.train(store, progress).await)
+        };
         if !self.progress_lines {
             return with_progress(train);
         }
         // A server that has gone no longer reads, and then nobody waits for the model.
-        train(&|line| print(format!("{}\n", line.trim_end())).unwrap_or_else(|_| std::process::exit(1)))
+        train(&|line| {
+            print(format!("{}\n", line.trim_end())).unwrap_or_else(|_| std::process::exit(1))
+        })
     }
 
     async fn train(&self, store: &Store, progress: Progress<'_>) -> Result<()> {
@@ -47,45 +53,97 @@ impl TrainStudy {
         let mut trained_on = Vec::new();
         let mut lapses = 0;
         for (index, facts) in sessions.iter().map(|session| &session.facts).enumerate() {
-            progress(format!("Reading session {} of {}", index + 1, sessions.len()));
-            let Some(log) = store.log(&facts.id).await? else { continue };
+            progress(format!(
+                "Reading session {} of {}",
+                index + 1,
+                sessions.len()
+            ));
+            let Some(log) = store.log(&facts.id).await? else {
+                continue;
+            };
             let history = log.history();
             let mut session = tables::Session::new(facts, &history);
             session.attach(store.gaze(&facts.id).await?);
             let before = sequences.len() + recordings.len();
-            sequences.extend(session.sequences().into_iter().filter(|sequence| sequence.times_ms().next().is_some()));
+            sequences.extend(
+                session
+                    .sequences()
+                    .into_iter()
+                    .filter(|sequence| sequence.times_ms().next().is_some()),
+            );
             lapses += session.lapses();
-            let with_gaze =
-                session.recordings.into_iter().filter(|it| it.is_possible() && !it.recording.fixations.is_empty());
+            let with_gaze = session
+                .recordings
+                .into_iter()
+                .filter(|it| it.is_possible() && !it.recording.fixations.is_empty());
             recordings.extend(with_gaze.map(|task| task.recording));
-            trained_on.extend((sequences.len() + recordings.len() > before).then(|| facts.id.clone()));
+            trained_on
+                .extend((sequences.len() + recordings.len() > before).then(|| facts.id.clone()));
         }
         let people = trained_on.len();
-        let needs = if study.kind == Kind::Menu { "trials from" } else { "an eye tracker's file attached for" };
+        let needs = if study.kind == Kind::Menu {
+            "trials from"
+        } else {
+            "an eye tracker's file attached for"
+        };
         ensure!(
             people >= 2,
-            "training needs {needs} at least two participants, and there are {people}; simulated, pilot and excluded sessions do not count"
+            "training needs {needs} at least two participants, and there are {people}; simulated, \
+             pilot and excluded sessions do not count"
         );
 
         // Starting from the shipped model each time keeps the held-out people unseen.
         let start = store.model_files(study.kind, None).await?;
         let published = store.published(study.kind).await?;
         let rival = Some(Rival {
-            name: published.as_ref().map_or("shipped model".into(), |id| format!("model {id}")),
+            name: published
+                .as_ref()
+                .map_or("shipped model".into(), |id| format!("model {id}")),
             files: store.model_files(study.kind, published.as_deref()).await?,
         });
-        let notes =
-            Vec::from_iter((lapses > 0).then(|| format!("{lapses} trials were lapses ({LAPSE_RULE}), and left out.")));
+        let notes = Vec::from_iter(
+            (lapses > 0)
+                .then(|| format!("{lapses} trials were lapses ({LAPSE_RULE}), and left out.")),
+        );
         let name = study.name.clone();
         let model = match study.kind {
             Kind::Menu => {
-                let options = menu::Options { start: Start::Model(start), recipe: Recipe::Fast, rival, seed: 1 };
-                let folds = (3..=MOST_PEOPLE_FOR_FOLDS).contains(&people).then_some(FOLDS.min(people));
-                menu::train(&[Dataset { name, items: sequences }], &options, folds, &notes, progress)?
+                let options = menu::Options {
+                    start: Start::Model(start),
+                    recipe: Recipe::Fast,
+                    rival,
+                    seed: 1,
+                };
+                let folds = (3..=MOST_PEOPLE_FOR_FOLDS)
+                    .contains(&people)
+                    .then_some(FOLDS.min(people));
+                menu::train(
+                    &[Dataset {
+                        name,
+                        items: sequences,
+                    }],
+                    &options,
+                    folds,
+                    &notes,
+                    progress,
+                )?
             }
             Kind::Editing => {
-                let options = attention::Options { method: Method::Mixture, start: Some(start), rival, seed: 1 };
-                attention::train(&[Dataset { name, items: recordings }], &options, &[], progress)?
+                let options = attention::Options {
+                    method: Method::Mixture,
+                    start: Some(start),
+                    rival,
+                    seed: 1,
+                };
+                attention::train(
+                    &[Dataset {
+                        name,
+                        items: recordings,
+                    }],
+                    &options,
+                    &[],
+                    progress,
+                )?
             }
         };
         let id = store.add_model(&study, &model, &trained_on).await?;

@@ -25,10 +25,20 @@ pub async fn health(State(app): State<Arc<App>>) -> Result<&'static str, Refusal
 }
 
 pub async fn welcome(State(app): State<Arc<App>>, Path(name): Path<String>) -> Reply<Welcome> {
-    let study = app.store.study(&name).await?.ok_or_else(refusal::unknown_study)?;
-    let tallies =
-        if study.definition.target.is_some() { app.store.tallies(&study.definition).await? } else { Vec::new() };
-    Ok(Json(study.definition.welcome(study.revision, admission::unavailable(&study, &tallies))))
+    let study = app
+        .store
+        .study(&name)
+        .await?
+        .ok_or_else(refusal::unknown_study)?;
+    let tallies = if study.definition.target.is_some() {
+        app.store.tallies(&study.definition).await?
+    } else {
+        Vec::new()
+    };
+    Ok(Json(study.definition.welcome(
+        study.revision,
+        admission::unavailable(&study, &tallies),
+    )))
 }
 
 pub async fn open(
@@ -44,7 +54,12 @@ pub async fn open(
         (None, Some(id)) if app.gate.is_pilot(&name, id) => Actor::Researcher,
         _ => Actor::Participant,
     };
-    Ok(Json(admission::open(&app.store, &name, &request, actor, || app.gate.within_rate(peer.ip(), &headers)).await?))
+    Ok(Json(
+        admission::open(&app.store, &name, &request, actor, || {
+            app.gate.within_rate(peer.ip(), &headers)
+        })
+        .await?,
+    ))
 }
 
 pub async fn events(State(app): State<Arc<App>>, Body(bytes): Body) -> Reply<Saved> {
@@ -56,5 +71,7 @@ pub async fn events(State(app): State<Arc<App>>, Body(bytes): Body) -> Reply<Sav
 }
 
 pub async fn finish(State(app): State<Arc<App>>, body: Body) -> Reply<Exit> {
-    Ok(Json(collect::finish(&app.store, &body.json::<Ticket>()?).await?))
+    Ok(Json(
+        collect::finish(&app.store, &body.json::<Ticket>()?).await?,
+    ))
 }

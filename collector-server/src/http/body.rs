@@ -19,8 +19,9 @@ pub type LargeBody = Body<RESEARCHERS_BODY_BYTES>;
 
 impl<const LIMIT: usize> Body<LIMIT> {
     pub fn json<T: DeserializeOwned>(&self) -> Result<T, Problem> {
-        serde_json::from_slice(&self.0)
-            .map_err(|error| Problem::new(Reason::Invalid, format!("The body is not valid: {error}")))
+        serde_json::from_slice(&self.0).map_err(|error| {
+            Problem::new(Reason::Invalid, format!("The body is not valid: {error}"))
+        })
     }
 }
 
@@ -28,11 +29,20 @@ impl<S: Sync, const LIMIT: usize> FromRequest<S> for Body<LIMIT> {
     type Rejection = Refusal;
 
     async fn from_request(request: Request, _: &S) -> Result<Self, Refusal> {
-        let too_large =
-            || Problem::new(Reason::TooLarge, format!("A body may have at most {} MiB.", LIMIT >> 20)).into();
+        let too_large = || {
+            Problem::new(
+                Reason::TooLarge,
+                format!("A body may have at most {} MiB.", LIMIT >> 20),
+            )
+            .into()
+        };
         let too_slow = || Problem::new(Reason::TooSlow, "The body did not arrive in time.");
         // Nothing is decompressed, so nothing can grow past the limit.
-        if request.headers().get(header::CONTENT_ENCODING).is_some_and(|encoding| encoding != "identity") {
+        if request
+            .headers()
+            .get(header::CONTENT_ENCODING)
+            .is_some_and(|encoding| encoding != "identity")
+        {
             return Err(Problem::new(Reason::Invalid, "Send the body without compression.").into());
         }
         if request.body().size_hint().lower() > LIMIT as u64 {
@@ -41,8 +51,9 @@ impl<S: Sync, const LIMIT: usize> FromRequest<S> for Body<LIMIT> {
         let mut chunks = request.into_body().into_data_stream();
         let mut bytes = Vec::new();
         let deadline = Instant::now() + WHOLE_BODY * (LIMIT / BODY_BYTES) as u32;
-        while let Some(chunk) =
-            timeout_at(deadline.min(Instant::now() + SILENCE), chunks.next()).await.map_err(|_| too_slow())?
+        while let Some(chunk) = timeout_at(deadline.min(Instant::now() + SILENCE), chunks.next())
+            .await
+            .map_err(|_| too_slow())?
         {
             bytes.extend_from_slice(&chunk.map_err(|_| too_slow())?);
             if bytes.len() > LIMIT {

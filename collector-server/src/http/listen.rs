@@ -21,7 +21,10 @@ pub async fn serve(mut listener: TcpListener, router: Router, stop: impl Future<
     let graceful = GracefulShutdown::new();
     let mut stop = std::pin::pin!(stop);
     let mut http = hyper::server::conn::http1::Builder::new();
-    http.timer(TokioTimer::new()).header_read_timeout(SILENCE).max_buf_size(HEADER_BYTES).max_header_size(HEADER_BYTES);
+    http.timer(TokioTimer::new())
+        .header_read_timeout(SILENCE)
+        .max_buf_size(HEADER_BYTES)
+        .max_header_size(HEADER_BYTES);
     loop {
         let (stream, peer) = tokio::select! {
             accepted = Listener::accept(&mut listener) => accepted,
@@ -36,7 +39,9 @@ pub async fn serve(mut listener: TcpListener, router: Router, stop: impl Future<
         tokio::spawn(graceful.watch(http.serve_connection(TokioIo::new(stream), service)));
     }
     drop(listener);
-    tokio::time::timeout(LAST_REQUESTS, graceful.shutdown()).await.ok();
+    tokio::time::timeout(LAST_REQUESTS, graceful.shutdown())
+        .await
+        .ok();
 }
 
 /// Where other devices reach a server that listens on `address`.
@@ -47,7 +52,10 @@ pub fn reachable(address: SocketAddr) -> Vec<String> {
             .unwrap_or_default()
             .into_iter()
             .filter(|it| it.is_oper_up() && !it.is_link_local());
-        hosts = interfaces.map(|interface| interface.ip()).filter(|host| host.is_ipv4() || address.is_ipv6()).collect();
+        hosts = interfaces
+            .map(|interface| interface.ip())
+            .filter(|host| host.is_ipv4() || address.is_ipv6())
+            .collect();
     }
     // A container's bridge is usually in 172.16.0.0/12, and of no use to a phone.
     hosts.sort_by_key(|host| (host.is_ipv6(), host.to_string().starts_with("172.")));

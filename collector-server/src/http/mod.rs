@@ -39,7 +39,9 @@ pub struct App {
 type Reply<T> = Result<Json<T>, Refusal>;
 
 /// For work that would hold up the other requests on its thread.
-async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> anyhow::Result<T> {
+async fn off_thread<T: Send + 'static>(
+    work: impl FnOnce() -> T + Send + 'static,
+) -> anyhow::Result<T> {
     Ok(tokio::task::spawn_blocking(work).await?)
 }
 
@@ -53,10 +55,21 @@ pub fn router(
     let appender = Appender::start(store.clone());
     let gate = Gate::new(token, trusted_proxies);
     let (reader, jobs) = Default::default();
-    let app = Arc::new(App { store, appender, gate, address, launcher, reader, jobs });
+    let app = Arc::new(App {
+        store,
+        appender,
+        gate,
+        address,
+        launcher,
+        reader,
+        jobs,
+    });
     Router::new()
         .route("/", get(async || Redirect::temporary("studio/attention")))
-        .route("/studio", get(async || Redirect::temporary("studio/attention")))
+        .route(
+            "/studio",
+            get(async || Redirect::temporary("studio/attention")),
+        )
         .route("/studio/", get(async || Redirect::temporary("attention")))
         .route("/healthz", get(api::health))
         .route("/s/{study}", get(pages::participant))
@@ -65,9 +78,18 @@ pub fn router(
         .route("/api/studies/{study}/sessions", post(api::open))
         .route("/api/events", post(api::events))
         .route("/api/finish", post(api::finish))
-        .route("/studio/published/index.json", get(research::models::published))
-        .route("/studio/published/{model}/{file}", get(research::models::published_file))
-        .route("/api/downloads/{study}/{what}", get(research::downloads::send))
+        .route(
+            "/studio/published/index.json",
+            get(research::models::published),
+        )
+        .route(
+            "/studio/published/{model}/{file}",
+            get(research::models::published_file),
+        )
+        .route(
+            "/api/downloads/{study}/{what}",
+            get(research::downloads::send),
+        )
         .merge(research::router(app.clone()))
         .fallback(get(pages::file))
         .layer(middleware::from_fn(protect))
@@ -80,7 +102,8 @@ macro_rules! policy {
         concat!(
             "default-src 'none'; script-src 'self' ",
             $scripts,
-            "; style-src 'self' 'unsafe-inline'; img-src 'self' data:; connect-src 'self'; worker-src 'self'; ",
+            "; style-src 'self' 'unsafe-inline'; img-src 'self' data:; connect-src 'self'; \
+             worker-src 'self'; ",
             "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
         )
     };
@@ -89,7 +112,11 @@ macro_rules! policy {
 async fn protect(request: Request, next: Next) -> Response {
     // Safari 15 runs WebAssembly only under 'unsafe-eval'.
     let for_phones = request.uri().path().starts_with("/s/");
-    let policy = if for_phones { policy!("'wasm-unsafe-eval' 'unsafe-eval'") } else { policy!("'wasm-unsafe-eval'") };
+    let policy = if for_phones {
+        policy!("'wasm-unsafe-eval' 'unsafe-eval'")
+    } else {
+        policy!("'wasm-unsafe-eval'")
+    };
     let mut response = next.run(request).await;
     let headers = response.headers_mut();
     for (name, value) in [
@@ -97,14 +124,19 @@ async fn protect(request: Request, next: Next) -> Response {
         ("x-content-type-options", "nosniff"),
         ("x-frame-options", "DENY"),
         ("referrer-policy", "no-referrer"),
-        ("permissions-policy", "camera=(), microphone=(), geolocation=()"),
+        (
+            "permissions-policy",
+            "camera=(), microphone=(), geolocation=()",
+        ),
         // With these two, browsers also give the page their finest clock.
         ("cross-origin-opener-policy", "same-origin"),
         ("cross-origin-embedder-policy", "require-corp"),
     ] {
         headers.insert(name, HeaderValue::from_static(value));
     }
-    headers.entry(header::CACHE_CONTROL).or_insert(HeaderValue::from_static("no-store"));
+    headers
+        .entry(header::CACHE_CONTROL)
+        .or_insert(HeaderValue::from_static("no-store"));
     response
 }
 
@@ -123,7 +155,9 @@ impl IntoResponse for Refusal {
             Reason::WrongDevice | Reason::Full | Reason::Closed => StatusCode::FORBIDDEN,
             Reason::NotFound => StatusCode::NOT_FOUND,
             Reason::TooSlow => StatusCode::REQUEST_TIMEOUT,
-            Reason::InUse | Reason::TakenPart | Reason::Revised | Reason::Incomplete => StatusCode::CONFLICT,
+            Reason::InUse | Reason::TakenPart | Reason::Revised | Reason::Incomplete => {
+                StatusCode::CONFLICT
+            }
             Reason::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
             Reason::TooMany => StatusCode::TOO_MANY_REQUESTS,
             Reason::Unavailable => StatusCode::SERVICE_UNAVAILABLE,

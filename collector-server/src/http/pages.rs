@@ -17,12 +17,17 @@ use crate::store::Study;
 /// The page is served also while the store is down, since it holds on to its events and retries.
 pub async fn participant(State(app): State<Arc<App>>, Path(name): Path<String>) -> Response {
     let page = |folder: &str| {
-        let file = Site::get(&format!("participant/{folder}/index.html")).expect("the build embeds the page");
+        let file = Site::get(&format!("participant/{folder}/index.html"))
+            .expect("the build embeds the page");
         String::from_utf8_lossy(&file.data).into_owned()
     };
     match tokio::time::timeout(std::time::Duration::from_secs(2), app.store.study(&name)).await {
         Ok(Ok(Some(Study { definition, .. }))) => {
-            let folder = if definition.kind == Kind::Menu { "menu" } else { "any" };
+            let folder = if definition.kind == Kind::Menu {
+                "menu"
+            } else {
+                "any"
+            };
             Html(for_study(&page(folder), &definition)).into_response()
         }
         Ok(Ok(None)) => (StatusCode::NOT_FOUND, Html(page("menu"))).into_response(),
@@ -30,28 +35,44 @@ pub async fn participant(State(app): State<Arc<App>>, Path(name): Path<String>) 
     }
 }
 
-/// Sends `/s/name/` to `/s/name`, with its query. The address is relative, since the server may sit under a sub-path.
+/// Sends `/s/name/` to `/s/name`, with its query. The address is relative, since the server may sit
+/// under a sub-path.
 pub async fn without_last_slash(uri: Uri) -> Redirect {
     let name = uri.path().trim_start_matches("/s/").trim_end_matches('/');
-    Redirect::temporary(&format!("../{name}{}", uri.query().map_or(String::new(), |query| format!("?{query}"))))
+    Redirect::temporary(&format!(
+        "../{name}{}",
+        uri.query()
+            .map_or(String::new(), |query| format!("?{query}"))
+    ))
 }
 
 /// Fills in what must be there before the module runs, or if it never does.
 fn for_study(page: &str, study: &Definition) -> String {
     let exit = study.recruiter.wrong_device();
-    let code =
-        exit.code.map(|code| format!("<p>Return the study with the code <strong>{}</strong>.</p>", encode_safe(&code)));
-    let link = exit.url.map(|url| format!("<a class=\"button\" href=\"{}\">Leave the study</a>", encode_safe(&url)));
+    let code = exit.code.map(|code| {
+        format!(
+            "<p>Return the study with the code <strong>{}</strong>.</p>",
+            encode_safe(&code)
+        )
+    });
+    let link = exit.url.map(|url| {
+        format!(
+            "<a class=\"button\" href=\"{}\">Leave the study</a>",
+            encode_safe(&url)
+        )
+    });
     let head = format!(
-        "<title>{}</title>\n<link rel=\"preload\" href=\"../api/studies/{}\" as=\"fetch\" crossorigin>",
+        "<title>{}</title>\n<link rel=\"preload\" href=\"../api/studies/{}\" as=\"fetch\" \
+         crossorigin>",
         encode_safe(&study.title),
         study.name
     );
-    page.replacen("<!--wrong-device-->", &code.into_iter().chain(link).collect::<String>(), 1).replacen(
-        "<title>Study</title>",
-        &head,
+    page.replacen(
+        "<!--wrong-device-->",
+        &code.into_iter().chain(link).collect::<String>(),
         1,
     )
+    .replacen("<title>Study</title>", &head, 1)
 }
 
 pub async fn file(uri: Uri, request: HeaderMap) -> Result<Response, Refusal> {
@@ -59,11 +80,22 @@ pub async fn file(uri: Uri, request: HeaderMap) -> Result<Response, Refusal> {
         "studio/attention" | "studio/menu" | "studio/studies" => "studio/index.html",
         name => name,
     };
-    let text = |name| request.get(name).and_then(|value| value.to_str().ok()).unwrap_or("");
+    let text = |name| {
+        request
+            .get(name)
+            .and_then(|value| value.to_str().ok())
+            .unwrap_or("")
+    };
     let Some(plain) = Site::get(name) else {
         return match text(header::ACCEPT).contains("text/html") {
-            true => Ok((StatusCode::NOT_FOUND, Html(include_str!("../../../public/not-found.html"))).into_response()),
-            false => Err(Problem::new(Reason::NotFound, "There is nothing at this address.").into()),
+            true => Ok((
+                StatusCode::NOT_FOUND,
+                Html(include_str!("../../../public/not-found.html")),
+            )
+                .into_response()),
+            false => {
+                Err(Problem::new(Reason::NotFound, "There is nothing at this address.").into())
+            }
         };
     };
     let tag = format!("W/\"{}\"", hex::encode(&plain.metadata.sha256_hash()[..12]));
@@ -76,13 +108,28 @@ pub async fn file(uri: Uri, request: HeaderMap) -> Result<Response, Refusal> {
     if text(header::IF_NONE_MATCH).contains(&tag) {
         return Ok((StatusCode::NOT_MODIFIED, cache).into_response());
     }
-    let accepts = |encoding| text(header::ACCEPT_ENCODING).split(',').any(|entry| entry.trim() == encoding);
-    let mut encodings = [("br", "br"), ("gzip", "gz")].into_iter().filter(|&(encoding, _)| accepts(encoding));
-    let compressed = encodings.find_map(|(encoding, ending)| Some((encoding, Site::get(&format!("{name}.{ending}"))?)));
-    let mut headers =
-        HeaderMap::from_iter(HeaderValue::from_str(plain.metadata.mimetype()).map(|kind| (header::CONTENT_TYPE, kind)));
-    headers.extend(
-        compressed.as_ref().map(|(encoding, _)| (header::CONTENT_ENCODING, HeaderValue::from_static(encoding))),
+    let accepts = |encoding| {
+        text(header::ACCEPT_ENCODING)
+            .split(',')
+            .any(|entry| entry.trim() == encoding)
+    };
+    let mut encodings = [("br", "br"), ("gzip", "gz")]
+        .into_iter()
+        .filter(|&(encoding, _)| accepts(encoding));
+    let compressed = encodings
+        .find_map(|(encoding, ending)| Some((encoding, Site::get(&format!("{name}.{ending}"))?)));
+    let mut headers = HeaderMap::from_iter(
+        HeaderValue::from_str(plain.metadata.mimetype()).map(|kind| (header::CONTENT_TYPE, kind)),
     );
-    Ok((cache, headers, compressed.map_or(plain, |(_, file)| file).data).into_response())
+    headers.extend(
+        compressed
+            .as_ref()
+            .map(|(encoding, _)| (header::CONTENT_ENCODING, HeaderValue::from_static(encoding))),
+    );
+    Ok((
+        cache,
+        headers,
+        compressed.map_or(plain, |(_, file)| file).data,
+    )
+        .into_response())
 }

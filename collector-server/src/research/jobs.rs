@@ -29,7 +29,10 @@ impl Jobs {
     /// One runs at a time, since it takes every core.
     pub fn start(&self, launcher: &Launcher, study: &str) -> Result<(), Refusal> {
         let mut all = self.all();
-        if let Some((busy, _)) = all.iter().find(|(_, (job, _))| matches!(job, Job::Running(_))) {
+        if let Some((busy, _)) = all
+            .iter()
+            .find(|(_, (job, _))| matches!(job, Job::Running(_)))
+        {
             return Err(Problem::new(
                 Reason::InUse,
                 format!("A model is being trained on {busy}. Wait for it, or cancel it."),
@@ -41,9 +44,15 @@ impl Jobs {
         let name = study.to_string();
         let task = tokio::spawn(async move {
             let outcome = jobs.watch(&name, child).await;
-            jobs.update(&name, outcome.map_or_else(|error| Job::Failed(error.to_string()), |()| Job::Done));
+            jobs.update(
+                &name,
+                outcome.map_or_else(|error| Job::Failed(error.to_string()), |()| Job::Done),
+            );
         });
-        all.insert(study.into(), (Job::Running("Starting".into()), task.abort_handle()));
+        all.insert(
+            study.into(),
+            (Job::Running("Starting".into()), task.abort_handle()),
+        );
         Ok(())
     }
 
@@ -58,12 +67,16 @@ impl Jobs {
     /// Only a running job changes. Gives its handle.
     fn update(&self, study: &str, now: Job) -> Option<AbortHandle> {
         let mut all = self.all();
-        let (job, task) = all.get_mut(study).filter(|(job, _)| matches!(job, Job::Running(_)))?;
+        let (job, task) = all
+            .get_mut(study)
+            .filter(|(job, _)| matches!(job, Job::Running(_)))?;
         *job = now;
         Some(task.clone())
     }
 
     pub fn cancel(&self, study: &str) {
-        self.update(study, Job::Cancelled).iter().for_each(AbortHandle::abort);
+        self.update(study, Job::Cancelled)
+            .iter()
+            .for_each(AbortHandle::abort);
     }
 }

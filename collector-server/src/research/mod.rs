@@ -57,11 +57,15 @@ pub async fn add_study(
     match (tx.lock_study(name).await?, replace) {
         (Some(stored), Replace::Never(_)) if stored.definition == *definition => {}
         // A change of comments is a revision too, so that two colleagues cannot undo each other's.
-        (Some(stored), _) if stored.definition == *definition && tx.adopt_study_file(&stored, file).await? => {}
+        (Some(stored), _)
+            if stored.definition == *definition && tx.adopt_study_file(&stored, file).await? => {}
         (Some(stored), _) if stored.definition.kind != definition.kind => {
             return refuse(
                 Reason::InUse,
-                format!("{name} is a study of the kind {}; choose another name", stored.definition.kind),
+                format!(
+                    "{name} is a study of the kind {}; choose another name",
+                    stored.definition.kind
+                ),
             );
         }
         (Some(_), Replace::Never(advice)) => {
@@ -70,7 +74,8 @@ pub async fn add_study(
         (Some(stored), Replace::Revision(revision)) if stored.revision != revision => {
             return refuse(
                 Reason::Revised,
-                "someone has changed the study since you opened it, so your text was not saved".into(),
+                "someone has changed the study since you opened it, so your text was not saved"
+                    .into(),
             );
         }
         _ => tx.put_study(definition, file, closed).await?,
@@ -90,18 +95,29 @@ pub async fn resume_link(store: &Store, session: &Session) -> Result<String> {
         .participant
         .as_ref()
         .map(|id| format!("?participant={}", utf8_percent_encode(id, NON_ALPHANUMERIC)));
-    Ok(format!("/s/{}{}#resume={secret}", session.study, query.unwrap_or_default()))
+    Ok(format!(
+        "/s/{}{}#resume={secret}",
+        session.study,
+        query.unwrap_or_default()
+    ))
 }
 
 /// With no `reason`, the session counts again.
-pub async fn exclude(store: &Store, session: &Session, reason: Option<&str>) -> Result<(), Refusal> {
+pub async fn exclude(
+    store: &Store,
+    session: &Session,
+    reason: Option<&str>,
+) -> Result<(), Refusal> {
     let reason = reason.map(str::trim);
     if reason.is_some_and(|reason| {
         !(1..=limits::REASON_CHARACTERS).contains(&reason.chars().count()) || reason.contains('\0')
     }) {
         return Err(Problem::new(
             Reason::Invalid,
-            format!("give a reason of up to {} characters", limits::REASON_CHARACTERS),
+            format!(
+                "give a reason of up to {} characters",
+                limits::REASON_CHARACTERS
+            ),
         )
         .into());
     }
@@ -113,5 +129,8 @@ pub async fn import(store: &Store, appender: &Appender, parcel: Parcel) -> Resul
     let ticket = parcel.ticket().clone();
     parcel.store(store, appender).await?;
     let (session, progress) = collect::judge(store, &ticket).await?;
-    Ok(format!("{} in {} is {}: {progress}", session.facts.id, session.study, session.status))
+    Ok(format!(
+        "{} in {} is {}: {progress}",
+        session.facts.id, session.study, session.status
+    ))
 }

@@ -1,5 +1,6 @@
-//! Keeps a digest of each session of the studies that are being looked at. A log is read once, in the background, and
-//! again only when it has grown. So the dashboard answers at once, however many sessions there are.
+//! Keeps a digest of each session of the studies that are being looked at. A log is read once, in
+//! the background, and again only when it has grown. So the dashboard answers at once, however many
+//! sessions there are.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -40,7 +41,10 @@ pub struct Reading {
 
 impl Reading {
     pub fn unread(&self) -> usize {
-        self.sessions.iter().filter(|(_, digest)| digest.is_none()).count()
+        self.sessions
+            .iter()
+            .filter(|(_, digest)| digest.is_none())
+            .count()
     }
 }
 
@@ -57,18 +61,36 @@ impl Reader {
             let mut shelves = self.shelves();
             let shelf = shelves.entry(study.name.clone()).or_default();
             if shelf.model != model {
-                *shelf = Shelf { model: model.clone(), ..Shelf::default() };
+                *shelf = Shelf {
+                    model: model.clone(),
+                    ..Shelf::default()
+                };
             }
-            let stored: HashSet<&String> = sessions.iter().map(|session| &session.facts.id).collect();
+            let stored: HashSet<&String> =
+                sessions.iter().map(|session| &session.facts.id).collect();
             shelf.digests.retain(|id, _| stored.contains(id));
-            let is_stale =
-                |session: &&Session| shelf.digests.get(&session.facts.id).is_none_or(|(size, _)| *size != session.size);
+            let is_stale = |session: &&Session| {
+                shelf
+                    .digests
+                    .get(&session.facts.id)
+                    .is_none_or(|(size, _)| *size != session.size)
+            };
             (
                 shelf.reading.clone(),
-                Vec::from_iter(sessions.iter().filter(is_stale).map(|session| (session.facts.clone(), session.size))),
+                Vec::from_iter(
+                    sessions
+                        .iter()
+                        .filter(is_stale)
+                        .map(|session| (session.facts.clone(), session.size)),
+                ),
             )
         };
-        if let Some(turn) = reading.clone().try_lock_owned().ok().filter(|_| !stale.is_empty()) {
+        if let Some(turn) = reading
+            .clone()
+            .try_lock_owned()
+            .ok()
+            .filter(|_| !stale.is_empty())
+        {
             stale.sort_by_key(|(facts, _)| facts.simulated);
             let reader = self.clone();
             let store = store.clone();
@@ -87,13 +109,20 @@ impl Reader {
         let shelves = self.shelves();
         let shelf = &shelves[&study.name];
         let with_digest = |session: Session| {
-            let digest = shelf.digests.get(&session.facts.id).map(|(_, digest)| digest.clone());
+            let digest = shelf
+                .digests
+                .get(&session.facts.id)
+                .map(|(_, digest)| digest.clone());
             (session, digest)
         };
-        Ok(Reading { sessions: sessions.into_iter().map(with_digest).collect(), card: shelf.card.clone() })
+        Ok(Reading {
+            sessions: sessions.into_iter().map(with_digest).collect(),
+            card: shelf.card.clone(),
+        })
     }
 
-    /// The queries run on the runtime's own threads, so that no connection waits on this one or takes on its priority.
+    /// The queries run on the runtime's own threads, so that no connection waits on this one or
+    /// takes on its priority.
     fn digest(
         &self,
         runtime: &Handle,
@@ -107,23 +136,35 @@ impl Reader {
         let id = model.clone();
         let mut predictor = Predictor::load(
             kind,
-            &runtime.block_on(runtime.spawn(async move { own.model_files(kind, id.as_deref()).await }))??,
+            &runtime.block_on(
+                runtime.spawn(async move { own.model_files(kind, id.as_deref()).await }),
+            )??,
         )?;
         let card = Arc::new(predictor.card().clone());
         for (facts, size) in stale {
             let own = store.clone();
             let id = facts.id.clone();
             let gaze = runtime.block_on(runtime.spawn(async move { own.gaze(&id).await }))??;
-            let Some(log) = runtime.block_on(store.log(&facts.id))? else { continue };
+            let Some(log) = runtime.block_on(store.log(&facts.id))? else {
+                continue;
+            };
             let history = log.history();
             let mut session = tables::Session::new(&facts, &history);
             session.attach(gaze);
             // One session's odd numbers must not hide all the others.
-            let digest = Digest::new(&session, &mut predictor).unwrap_or_else(|_| Digest::without_figures(&session));
+            let digest = Digest::new(&session, &mut predictor)
+                .unwrap_or_else(|_| Digest::without_figures(&session));
             let mut shelves = self.shelves();
-            let Some(shelf) = shelves.get_mut(&study.name).filter(|shelf| shelf.model == model) else { break };
+            let Some(shelf) = shelves
+                .get_mut(&study.name)
+                .filter(|shelf| shelf.model == model)
+            else {
+                break;
+            };
             shelf.card = Some(card.clone());
-            shelf.digests.insert(facts.id.clone(), (size, Arc::new(digest)));
+            shelf
+                .digests
+                .insert(facts.id.clone(), (size, Arc::new(digest)));
         }
         Ok(())
     }

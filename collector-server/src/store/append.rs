@@ -38,8 +38,12 @@ pub struct Appender {
 
 impl Appender {
     pub fn start(store: Store) -> Self {
-        let (queue, mut waiting) = mpsc::channel::<(Append, oneshot::Sender<Outcome>)>(4 * UPLOADS_IN_COMMIT);
-        let appender = Self { queue, trouble: Arc::default() };
+        let (queue, mut waiting) =
+            mpsc::channel::<(Append, oneshot::Sender<Outcome>)>(4 * UPLOADS_IN_COMMIT);
+        let appender = Self {
+            queue,
+            trouble: Arc::default(),
+        };
         let trouble = appender.trouble.clone();
         tokio::spawn(async move {
             let mut group = Vec::new();
@@ -60,7 +64,9 @@ impl Appender {
     pub async fn append(&self, upload: Append) -> Outcome {
         let (reply, outcome) = oneshot::channel();
         self.queue.send((upload, reply)).await.ok();
-        outcome.await.unwrap_or_else(|_| Err(crate::refusal::unavailable()))
+        outcome
+            .await
+            .unwrap_or_else(|_| Err(crate::refusal::unavailable()))
     }
 
     /// Why the latest commit failed, if it did.
@@ -75,7 +81,9 @@ fn note(trouble: &Mutex<Option<String>>, error: Option<&anyhow::Error>) {
     if let Ok(mut trouble) = trouble.lock() {
         match &now {
             _ if now == *trouble => {}
-            Some(cause) => tracing::error!("events cannot be stored, so pages will keep them and retry: {cause}"),
+            Some(cause) => tracing::error!(
+                "events cannot be stored, so pages will keep them and retry: {cause}"
+            ),
             None => tracing::info!("events are being stored again"),
         }
         *trouble = now;
@@ -103,21 +111,28 @@ struct Run<'a> {
 
 async fn commit(store: &Store, uploads: &[Append]) -> Result<Vec<Outcome>> {
     let mut tx = store.begin().await?;
-    let digests: Vec<String> = uploads.iter().map(|upload| digest(&upload.ticket.secret)).collect();
+    let digests: Vec<String> = uploads
+        .iter()
+        .map(|upload| digest(&upload.ticket.secret))
+        .collect();
     let (owners, mut heads) = tx.lock_heads(&digests).await?;
     let mut outcomes = Vec::new();
     let mut runs = Vec::new();
     let mut touched = HashSet::new();
     for (upload, digest) in uploads.iter().zip(&digests) {
         let session = upload.ticket.session.as_str();
-        let Some(head) = heads.get_mut(session).filter(|_| owners.get(digest).is_some_and(|owner| owner == session))
+        let Some(head) = heads
+            .get_mut(session)
+            .filter(|_| owners.get(digest).is_some_and(|owner| owner == session))
         else {
             outcomes.push(Err(crate::refusal::unknown_session()));
             continue;
         };
         // The page may forget these events: a person who withdrew has none kept.
         if head.is_withdrawn {
-            outcomes.push(Ok(Saved { latest_load: head.loads as u32 }));
+            outcomes.push(Ok(Saved {
+                latest_load: head.loads as u32,
+            }));
             continue;
         }
         if let Some(problem) = refusal(upload, head) {
@@ -127,56 +142,102 @@ async fn commit(store: &Store, uploads: &[Append]) -> Result<Vec<Outcome>> {
         for batch in &upload.batches {
             let load = i64::from(batch.load);
             let first = i64::from(batch.first);
-            let mut new: Vec<(i64, &str)> = (first..).zip(batch.events.iter().map(String::as_str)).collect();
+            let mut new: Vec<(i64, &str)> = (first..)
+                .zip(batch.events.iter().map(String::as_str))
+                .collect();
             // Nearly every batch goes on from the end, and then none of it can be stored already.
             if (load, first) < head.end {
                 tx.insert(&std::mem::take(&mut runs)).await?;
                 let stored = tx.runs_around(session, load, first, new.len()).await?;
-                let stored: HashSet<(i64, &str)> =
-                    stored.iter().flat_map(|(first, body)| (*first..).zip(body.split('\n'))).collect();
+                let stored: HashSet<(i64, &str)> = stored
+                    .iter()
+                    .flat_map(|(first, body)| (*first..).zip(body.split('\n')))
+                    .collect();
                 new.retain(|event| !stored.contains(event));
             }
-            for events in new.chunk_by(|a, b| a.0 + 1 == b.0).flat_map(|events| events.chunks(EVENTS_IN_RUN)) {
-                let body = events.iter().map(|event| event.1).collect::<Vec<_>>().join("\n");
+            for events in new
+                .chunk_by(|a, b| a.0 + 1 == b.0)
+                .flat_map(|events| events.chunks(EVENTS_IN_RUN))
+            {
+                let body = events
+                    .iter()
+                    .map(|event| event.1)
+                    .collect::<Vec<_>>()
+                    .join("\n");
                 let first = events[0].0;
                 let arrival = head.events;
                 head.events += events.len() as i64;
                 head.bytes += body.len() as i64;
                 head.end = head.end.max((load, first + events.len() as i64));
-                runs.push(Run { session, load, first, arrival, body });
+                runs.push(Run {
+                    session,
+                    load,
+                    first,
+                    arrival,
+                    body,
+                });
             }
         }
         touched.insert(session);
-        outcomes.push(Ok(Saved { latest_load: head.loads as u32 }));
+        outcomes.push(Ok(Saved {
+            latest_load: head.loads as u32,
+        }));
     }
     tx.insert(&runs).await?;
-    tx.update_heads(touched.into_iter().map(|session| (session, heads[session])).collect()).await?;
+    tx.update_heads(
+        touched
+            .into_iter()
+            .map(|session| (session, heads[session]))
+            .collect(),
+    )
+    .await?;
     tx.commit().await?;
     Ok(outcomes)
 }
 
 fn refusal(upload: &Append, head: &Head) -> Option<Problem> {
     let events = || upload.batches.iter().flat_map(|batch| &batch.events);
-    if !upload.batches.iter().all(|batch| (1..=head.loads).contains(&batch.load.into())) {
-        return Some(Problem::new(Reason::Invalid, "A batch names a page load that this session has not had."));
+    if !upload
+        .batches
+        .iter()
+        .all(|batch| (1..=head.loads).contains(&batch.load.into()))
+    {
+        return Some(Problem::new(
+            Reason::Invalid,
+            "A batch names a page load that this session has not had.",
+        ));
     }
-    let ends = upload.batches.iter().map(|batch| i64::from(batch.first) + batch.events.len() as i64);
-    let too_many = ends.chain([head.events + events().count() as i64]).any(|count| count > limits::EVENTS_IN_SESSION);
-    let too_large = head.bytes + events().map(|event| event.len() as i64).sum::<i64>() > limits::BYTES_IN_SESSION;
+    let ends = upload
+        .batches
+        .iter()
+        .map(|batch| i64::from(batch.first) + batch.events.len() as i64);
+    let too_many = ends
+        .chain([head.events + events().count() as i64])
+        .any(|count| count > limits::EVENTS_IN_SESSION);
+    let too_large = head.bytes + events().map(|event| event.len() as i64).sum::<i64>()
+        > limits::BYTES_IN_SESSION;
     (too_many || too_large).then(crate::refusal::session_too_large)
 }
 
 impl Tx {
     /// The session of each digest that has one, and those sessions' rows.
-    async fn lock_heads(&mut self, digests: &[String]) -> Result<(HashMap<String, String>, HashMap<String, Head>)> {
+    async fn lock_heads(
+        &mut self,
+        digests: &[String],
+    ) -> Result<(HashMap<String, String>, HashMap<String, Head>)> {
         // Every process locks in the same order, so none waits for another in a circle.
         let sql = format!(
-            "SELECT c.digest, s.id, s.loads, s.events, s.bytes, s.end_load, s.end_number, s.erased_after \
-             FROM credentials c JOIN sessions s ON s.id = c.session WHERE c.digest IN {} ORDER BY s.id{}",
+            "SELECT c.digest, s.id, s.loads, s.events, s.bytes, s.end_load, s.end_number, \
+             s.erased_after FROM credentials c JOIN sessions s ON s.id = c.session WHERE c.digest \
+             IN {} ORDER BY s.id{}",
             placeholders(1, digests.len()),
             self.for_update
         );
-        let query = digests.iter().fold(sqlx::query(AssertSqlSafe(sql)), |query, digest| query.bind(digest));
+        let query = digests
+            .iter()
+            .fold(sqlx::query(AssertSqlSafe(sql)), |query, digest| {
+                query.bind(digest)
+            });
         let mut owners = HashMap::new();
         let mut heads = HashMap::new();
         for row in query.fetch_all(&mut *self.inner).await? {
@@ -195,20 +256,38 @@ impl Tx {
     }
 
     /// The stored runs that may hold any of `count` numbers from `first` on.
-    async fn runs_around(&mut self, session: &str, load: i64, first: i64, count: usize) -> Result<Vec<(i64, String)>> {
+    async fn runs_around(
+        &mut self,
+        session: &str,
+        load: i64,
+        first: i64,
+        count: usize,
+    ) -> Result<Vec<(i64, String)>> {
         let query = sqlx::query_as(
-            "SELECT first_number, body FROM runs WHERE session = $1 AND page_load = $2 AND first_number > $3 AND first_number < $4",
+            "SELECT first_number, body FROM runs WHERE session = $1 AND page_load = $2 AND \
+             first_number > $3 AND first_number < $4",
         );
-        let query = query.bind(session).bind(load).bind(first - EVENTS_IN_RUN as i64).bind(first + count as i64);
+        let query = query
+            .bind(session)
+            .bind(load)
+            .bind(first - EVENTS_IN_RUN as i64)
+            .bind(first + count as i64);
         Ok(query.fetch_all(&mut *self.inner).await?)
     }
 
     async fn insert(&mut self, runs: &[Run<'_>]) -> Result<()> {
         for runs in runs.chunks(RUNS_IN_STATEMENT) {
-            let mut query =
-                sqlx::query(AssertSqlSafe(format!("INSERT INTO runs VALUES {}", placeholders(runs.len(), 5))));
+            let mut query = sqlx::query(AssertSqlSafe(format!(
+                "INSERT INTO runs VALUES {}",
+                placeholders(runs.len(), 5)
+            )));
             for run in runs {
-                query = query.bind(run.session).bind(run.load).bind(run.first).bind(run.arrival).bind(&run.body);
+                query = query
+                    .bind(run.session)
+                    .bind(run.load)
+                    .bind(run.first)
+                    .bind(run.arrival)
+                    .bind(&run.body);
             }
             query.execute(&mut *self.inner).await?;
         }
@@ -218,8 +297,9 @@ impl Tx {
     async fn update_heads(&mut self, heads: Vec<(&str, Head)>) -> Result<()> {
         for heads in heads.chunks(RUNS_IN_STATEMENT) {
             let mut query = sqlx::query(AssertSqlSafe(format!(
-                "UPDATE sessions SET events = head.column2, bytes = head.column3, end_load = head.column4, \
-                 end_number = head.column5, seen_ms = head.column6 FROM (VALUES {}) AS head WHERE id = head.column1",
+                "UPDATE sessions SET events = head.column2, bytes = head.column3, end_load = \
+                 head.column4, end_number = head.column5, seen_ms = head.column6 FROM (VALUES {}) \
+                 AS head WHERE id = head.column1",
                 placeholders(heads.len(), 6)
             )));
             for (session, head) in heads {

@@ -1,4 +1,5 @@
-//! A backup is a SQLite store in one file, whichever database it is of, and it restores into either.
+//! A backup is a SQLite store in one file, whichever database it is of, and it restores into
+//! either.
 
 use std::path::Path;
 
@@ -30,20 +31,33 @@ const ROWS_IN_STATEMENT: usize = 32;
 impl Store {
     /// Writes the store as it stands at one moment, while others go on writing to it.
     pub async fn back_up(&self, file: &Path) -> Result<()> {
-        ensure!(!file.exists(), "{} exists already; name a new file", file.display());
-        let folder = std::path::absolute(file)?.parent().context("expected a file's name")?.to_path_buf();
+        ensure!(
+            !file.exists(),
+            "{} exists already; name a new file",
+            file.display()
+        );
+        let folder = std::path::absolute(file)?
+            .parent()
+            .context("expected a file's name")?
+            .to_path_buf();
         let scratch = Scratch::new_in(&folder)?;
         let draft = tempfile::TempPath::try_from_path(scratch.path().join("backup.db"))?;
         files::create_private(&draft)?;
         if self.backend == Backend::Sqlite {
             let path = draft.to_str().context("the path is not UTF-8")?;
-            sqlx::query("VACUUM INTO $1").bind(path).execute(&self.reader).await?;
+            sqlx::query("VACUUM INTO $1")
+                .bind(path)
+                .execute(&self.reader)
+                .await?;
         } else {
             let copy = Self::connect(&sqlite_url(&draft, "rw")?).await?;
             copy.copy_from(self).await?;
             copy.close().await;
         }
-        std::fs::File::options().write(true).open(&draft)?.sync_all()?;
+        std::fs::File::options()
+            .write(true)
+            .open(&draft)?
+            .sync_all()?;
         draft.persist_noclobber(file)?;
         Ok(())
     }
@@ -55,11 +69,18 @@ impl Store {
         if makes_the_file {
             files::private_folder(data)?;
         }
-        let scratch = Scratch::new_in(&if makes_the_file { data.into() } else { std::env::temp_dir() })?;
+        let scratch = Scratch::new_in(&if makes_the_file {
+            data.into()
+        } else {
+            std::env::temp_dir()
+        })?;
         let working_copy = tempfile::TempPath::try_from_path(scratch.path().join("backup.db"))?;
         files::create_private(&working_copy)?;
         let read = async {
-            std::io::copy(&mut std::fs::File::open(file)?, &mut std::fs::File::create(&working_copy)?)?;
+            std::io::copy(
+                &mut std::fs::File::open(file)?,
+                &mut std::fs::File::create(&working_copy)?,
+            )?;
             let url = sqlite_url(&working_copy, "rw")?;
             let mut connection = AnyConnection::connect(&url).await?;
             let version = super::version(&mut connection).await;
@@ -69,14 +90,27 @@ impl Store {
         };
         sqlx::any::install_default_drivers();
         let backup = read.await.with_context(|| file.display().to_string())?;
-        // Pages may have been opened since the backup. Their numbers are passed over, so that none is given out twice.
-        backup.writer.execute("UPDATE sessions SET loads = loads + 50 WHERE status = 'unfinished'").await?;
+        // Pages may have been opened since the backup. Their numbers are passed over, so that none
+        // is given out twice.
+        backup
+            .writer
+            .execute("UPDATE sessions SET loads = loads + 50 WHERE status = 'unfinished'")
+            .await?;
         if makes_the_file {
-            let check: String = sqlx::query_scalar("PRAGMA quick_check(1)").fetch_one(&backup.writer).await?;
-            ensure!(check == "ok", "{}: the backup is damaged: {check}", file.display());
+            let check: String = sqlx::query_scalar("PRAGMA quick_check(1)")
+                .fetch_one(&backup.writer)
+                .await?;
+            ensure!(
+                check == "ok",
+                "{}: the backup is damaged: {check}",
+                file.display()
+            );
             backup.empty_write_ahead_log().await?;
             backup.close().await;
-            std::fs::File::options().write(true).open(&working_copy)?.sync_all()?;
+            std::fs::File::options()
+                .write(true)
+                .open(&working_copy)?
+                .sync_all()?;
             return Ok(working_copy.persist_noclobber(data.join(SQLITE_FILE))?);
         }
         let store = Self::open(data, url, true).await?;
@@ -88,16 +122,28 @@ impl Store {
 
     async fn copy_from(&self, source: &Self) -> Result<()> {
         let mut tx = self.begin().await?;
-        let count = sqlx::query_as("SELECT (SELECT COUNT(*) FROM sessions), (SELECT COUNT(*) FROM definitions)");
+        let count = sqlx::query_as(
+            "SELECT (SELECT COUNT(*) FROM sessions), (SELECT COUNT(*) FROM definitions)",
+        );
         let (sessions, definitions): (i64, i64) = count.fetch_one(&mut *tx.inner).await?;
-        let is_new = sessions == 0 && definitions <= tapsight_study::definition::Kind::ALL.len() as i64;
-        ensure!(is_new, "the store has sessions or studies of its own; restore into a new folder or database");
-        let snapshot =
-            if source.backend == Backend::Postgres { "BEGIN ISOLATION LEVEL REPEATABLE READ" } else { "BEGIN" };
+        let is_new =
+            sessions == 0 && definitions <= tapsight_study::definition::Kind::ALL.len() as i64;
+        ensure!(
+            is_new,
+            "the store has sessions or studies of its own; restore into a new folder or database"
+        );
+        let snapshot = if source.backend == Backend::Postgres {
+            "BEGIN ISOLATION LEVEL REPEATABLE READ"
+        } else {
+            "BEGIN"
+        };
         let mut snapshot = source.reader.begin_with(snapshot).await?;
         for table in TABLES {
-            tx.inner.execute(AssertSqlSafe(format!("DELETE FROM {table}"))).await?;
-            let rows = sqlx::query(AssertSqlSafe(format!("SELECT * FROM {table}"))).fetch(&mut *snapshot);
+            tx.inner
+                .execute(AssertSqlSafe(format!("DELETE FROM {table}")))
+                .await?;
+            let rows =
+                sqlx::query(AssertSqlSafe(format!("SELECT * FROM {table}"))).fetch(&mut *snapshot);
             let mut chunks = rows.try_chunks(ROWS_IN_STATEMENT);
             while let Some(rows) = chunks.try_next().await.map_err(|error| error.1)? {
                 let columns = rows[0].len();
@@ -105,7 +151,10 @@ impl Store {
                     "INSERT INTO {table} VALUES {}",
                     placeholders(rows.len(), columns)
                 )));
-                for (row, column) in rows.iter().flat_map(|row| (0..columns).map(move |column| (row, column))) {
+                for (row, column) in rows
+                    .iter()
+                    .flat_map(|row| (0..columns).map(move |column| (row, column)))
+                {
                     insert = match row.try_get::<i64, _>(column) {
                         Ok(number) => insert.bind(number),
                         Err(_) => insert.bind(row.try_get::<String, _>(column)?),

@@ -1,7 +1,8 @@
 //! Clears what the database's files keep of removed rows.
 //!
-//! That must wait for any read that began earlier, and on PostgreSQL for room on the disk. So each removal notes its
-//! files in `files_to_clear`, and the server and every later command go on trying.
+//! That must wait for any read that began earlier, and on PostgreSQL for room on the disk. So each
+//! removal notes its files in `files_to_clear`, and the server and every later command go on
+//! trying.
 
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
@@ -12,14 +13,17 @@ use sqlx::{AssertSqlSafe, Executor};
 use super::{Backend, SQLITE_SETTINGS, Store, Tx};
 use crate::secrets;
 
-/// A rewrite keeps every row that an open transaction may still see, so it is of use only once none is that old.
-const NOTES_THAT_POSTGRES_CAN_CLEAR: &str = "SELECT name, mark FROM files_to_clear f WHERE NOT EXISTS (\
-    SELECT 1 FROM pg_stat_activity WHERE age(backend_xid) >= age(f.xmin) \
-    OR (datname = current_database() AND age(backend_xmin) >= age(f.xmin)))";
+/// A rewrite keeps every row that an open transaction may still see, so it is of use only once none
+/// is that old.
+const NOTES_THAT_POSTGRES_CAN_CLEAR: &str = "SELECT name, mark FROM files_to_clear f WHERE NOT EXISTS (SELECT 1 FROM pg_stat_activity \
+     WHERE age(backend_xid) >= age(f.xmin) OR (datname = current_database() AND age(backend_xmin) \
+     >= age(f.xmin)))";
 
 impl Tx {
     pub(super) async fn note_file_to_clear(&mut self, name: &str) -> Result<()> {
-        let insert = sqlx::query("INSERT INTO files_to_clear VALUES ($1, $2)").bind(name).bind(secrets::secret());
+        let insert = sqlx::query("INSERT INTO files_to_clear VALUES ($1, $2)")
+            .bind(name)
+            .bind(secrets::secret());
         Ok(insert.execute(&mut *self.inner).await.map(drop)?)
     }
 }
@@ -29,9 +33,12 @@ impl Store {
     pub(super) async fn clear_files(&self, patience: Duration) -> Result<()> {
         let began = Instant::now();
         loop {
-            // In a task of its own, so that the connection gets its settings back also if the caller goes away.
+            // In a task of its own, so that the connection gets its settings back also if the
+            // caller goes away.
             match tokio::spawn(self.clone().try_to_clear_files()).await? {
-                Err(_) if began.elapsed() < patience => tokio::time::sleep(Duration::from_millis(200)).await,
+                Err(_) if began.elapsed() < patience => {
+                    tokio::time::sleep(Duration::from_millis(200)).await
+                }
                 outcome => return outcome,
             }
         }
@@ -59,11 +66,17 @@ impl Store {
             }
             let mut tx = self.begin().await?;
             for mark in marks {
-                sqlx::query("DELETE FROM files_to_clear WHERE mark = $1").bind(mark).execute(&mut *tx.inner).await?;
+                sqlx::query("DELETE FROM files_to_clear WHERE mark = $1")
+                    .bind(mark)
+                    .execute(&mut *tx.inner)
+                    .await?;
             }
             tx.commit().await?;
         }
-        anyhow::ensure!(due.iter().all(|note| ready.contains(note)), "a long read is under way");
+        anyhow::ensure!(
+            due.iter().all(|note| ready.contains(note)),
+            "a long read is under way"
+        );
         Ok(())
     }
 
@@ -71,7 +84,9 @@ impl Store {
     pub(super) async fn empty_write_ahead_log(&self) -> Result<()> {
         let mut connection = self.writer.acquire().await?;
         connection.execute("PRAGMA busy_timeout = 50").await?;
-        let busy = sqlx::query_scalar::<_, i64>("PRAGMA wal_checkpoint(TRUNCATE)").fetch_one(&mut *connection).await;
+        let busy = sqlx::query_scalar::<_, i64>("PRAGMA wal_checkpoint(TRUNCATE)")
+            .fetch_one(&mut *connection)
+            .await;
         connection.execute(SQLITE_SETTINGS).await?;
         anyhow::ensure!(busy? == 0, "a long read is under way");
         Ok(())
@@ -81,7 +96,9 @@ impl Store {
     async fn rewrite(&self, table: &str) -> Result<()> {
         let mut connection = self.writer.acquire().await?;
         connection.execute("SET lock_timeout = 100").await?;
-        let outcome = connection.execute(AssertSqlSafe(format!("VACUUM FULL {table}"))).await;
+        let outcome = connection
+            .execute(AssertSqlSafe(format!("VACUUM FULL {table}")))
+            .await;
         connection.execute("RESET lock_timeout").await?;
         Ok(outcome.map(drop)?)
     }

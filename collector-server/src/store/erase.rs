@@ -1,6 +1,8 @@
-//! Deletes a session, or erases what a person who withdrew had sent, so that the database's files keep nothing of it.
+//! Deletes a session, or erases what a person who withdrew had sent, so that the database's files
+//! keep nothing of it.
 //!
-//! The work goes in small transactions. Uploads get their turn between them, and they need little room on the disk.
+//! The work goes in small transactions. Uploads get their turn between them, and they need little
+//! room on the disk.
 
 use std::collections::BTreeSet;
 use std::time::Duration;
@@ -19,9 +21,9 @@ const BEING_DELETED: &str = "Its deletion was cut off. Delete it again.";
 
 /// A table that holds something of a session, and what empties one of its rows.
 ///
-/// When SQLite deletes a row it may move the row's neighbours, and leave copies of them that `secure_delete` never clears.
-/// Shortening a row moves nothing. So in SQLite a row with personal data is emptied, and stays as a few bytes
-/// under a random key.
+/// When SQLite deletes a row it may move the row's neighbours, and leave copies of them that
+/// `secure_delete` never clears. Shortening a row moves nothing. So in SQLite a row with personal
+/// data is emptied, and stays as a few bytes under a random key.
 #[derive(Clone, Copy)]
 struct Part {
     table: &'static str,
@@ -32,19 +34,35 @@ const RUNS: Part = Part {
     table: "runs",
     emptied: Some("session = '', page_load = 0, first_number = 0, arrival = random(), body = ''"),
 };
-const GAZE: Part = Part { table: "gaze", emptied: Some("session = '', recording = hex(randomblob(8)), body = ''") };
-const CREDENTIALS: Part = Part { table: "credentials", emptied: None };
+const GAZE: Part = Part {
+    table: "gaze",
+    emptied: Some("session = '', recording = hex(randomblob(8)), body = ''"),
+};
+const CREDENTIALS: Part = Part {
+    table: "credentials",
+    emptied: None,
+};
 const OTHER_PARTS: [Part; 5] = [
     Part {
         table: "identities",
         emptied: Some(
-            "session = hex(randomblob(5)), study = '', participant = hex(randomblob(5)), submission = '', lower_case = ''",
+            "session = hex(randomblob(5)), study = '', participant = hex(randomblob(5)), \
+             submission = '', lower_case = ''",
         ),
     },
-    Part { table: "exclusions", emptied: Some("session = hex(randomblob(8)), reason = ''") },
-    Part { table: "loads", emptied: None },
+    Part {
+        table: "exclusions",
+        emptied: Some("session = hex(randomblob(8)), reason = ''"),
+    },
+    Part {
+        table: "loads",
+        emptied: None,
+    },
     CREDENTIALS,
-    Part { table: "plans", emptied: None },
+    Part {
+        table: "plans",
+        emptied: None,
+    },
 ];
 
 impl Store {
@@ -60,25 +78,40 @@ impl Store {
 
         let mut tx = self.begin().await?;
         tx.lock_study(&session.study).await?;
-        let deleted = sqlx::query("DELETE FROM sessions WHERE id = $1").bind(id).execute(&mut *tx.inner).await?;
+        let deleted = sqlx::query("DELETE FROM sessions WHERE id = $1")
+            .bind(id)
+            .execute(&mut *tx.inner)
+            .await?;
         let held_a_place = deleted.rows_affected() > 0 && session.facts.is_participant();
         let count = sqlx::query("UPDATE studies SET sessions = sessions - $1 WHERE name = $2");
-        count.bind(i64::from(held_a_place)).bind(&session.study).execute(&mut *tx.inner).await?;
+        count
+            .bind(i64::from(held_a_place))
+            .bind(&session.study)
+            .execute(&mut *tx.inner)
+            .await?;
         for part in OTHER_PARTS {
             self.remove(&mut tx, part, id, "").await?;
         }
         if self.backend == Backend::Sqlite && session.identity.participant.is_some() {
-            // An index moves its keys as it grows, so only a new one is sure to have no copy of the participant's ID.
+            // An index moves its keys as it grows, so only a new one is sure to have no copy of the
+            // participant's ID.
             tx.inner.execute("REINDEX identities").await?;
         }
-        tx.note_file_to_clear(if self.backend == Backend::Postgres { "sessions" } else { "" }).await?;
+        tx.note_file_to_clear(if self.backend == Backend::Postgres {
+            "sessions"
+        } else {
+            ""
+        })
+        .await?;
         tx.commit().await?;
         self.clear_files(RESEARCHERS_PATIENCE).await.context(
-            "the session is deleted, but the database's files hold it until the server or the next command can clear them",
+            "the session is deleted, but the database's files hold it until the server or the \
+             next command can clear them",
         )
     }
 
-    /// Erases the events and gaze of a session whose person withdrew after `steps`. The row that counts them stays.
+    /// Erases the events and gaze of a session whose person withdrew after `steps`. The row that
+    /// counts them stays.
     pub async fn withdraw(&self, id: &str, steps: usize) -> Result<()> {
         self.erase_after(id, steps).await?;
         // What cannot be cleared now is noted, and the person need not wait for it.
@@ -87,19 +120,31 @@ impl Store {
     }
 
     async fn erase_after(&self, id: &str, steps: usize) -> Result<()> {
-        let mark = sqlx::query("UPDATE sessions SET status = 'withdrawn', erased_after = $1 WHERE id = $2");
-        mark.bind(steps as i64).bind(id).execute(&self.writer).await?;
+        let mark = sqlx::query(
+            "UPDATE sessions SET status = 'withdrawn', erased_after = $1 WHERE id = $2",
+        );
+        mark.bind(steps as i64)
+            .bind(id)
+            .execute(&self.writer)
+            .await?;
         self.erase_events(id).await?;
-        sqlx::query("UPDATE sessions SET events = 0, bytes = 0 WHERE id = $1").bind(id).execute(&self.writer).await?;
+        sqlx::query("UPDATE sessions SET events = 0, bytes = 0 WHERE id = $1")
+            .bind(id)
+            .execute(&self.writer)
+            .await?;
         Ok(())
     }
 
-    /// Goes on with whatever a crash, a long read, a full disk or an earlier release has left unerased.
+    /// Goes on with whatever a crash, a long read, a full disk or an earlier release has left
+    /// unerased.
     pub async fn finish_erasing(&self) -> Result<()> {
-        let query = sqlx::query_scalar("SELECT id FROM sessions WHERE status = 'withdrawn' AND events > 0");
+        let query =
+            sqlx::query_scalar("SELECT id FROM sessions WHERE status = 'withdrawn' AND events > 0");
         let ids: Vec<String> = query.fetch_all(&self.reader).await?;
         for id in ids {
-            let Some(steps) = self.outline(&id).await?.map(|log| log.history().next_step) else { continue };
+            let Some(steps) = self.outline(&id).await?.map(|log| log.history().next_step) else {
+                continue;
+            };
             self.erase_after(&id, steps).await?;
         }
         self.clear_files(Duration::ZERO).await
@@ -107,7 +152,9 @@ impl Store {
 
     async fn erase_events(&self, id: &str) -> Result<()> {
         const KEY: &str = "page_load, first_number, arrival";
-        let some = format!("AND ({KEY}) IN (SELECT {KEY} FROM runs WHERE session = $1 LIMIT {RUNS_AT_A_TIME})");
+        let some = format!(
+            "AND ({KEY}) IN (SELECT {KEY} FROM runs WHERE session = $1 LIMIT {RUNS_AT_A_TIME})"
+        );
         loop {
             let mut tx = self.begin().await?;
             if self.remove(&mut tx, RUNS, id, &some).await? > 0 {
@@ -116,13 +163,26 @@ impl Store {
             }
             // Of two processes that erase one session, only the first may count it as lost.
             let lock = format!("SELECT id FROM sessions WHERE id = $1{}", tx.for_update);
-            sqlx::query(AssertSqlSafe(lock)).bind(id).execute(&mut *tx.inner).await?;
+            sqlx::query(AssertSqlSafe(lock))
+                .bind(id)
+                .execute(&mut *tx.inner)
+                .await?;
             self.remove(&mut tx, GAZE, id, "").await?;
             let lose = sqlx::query(
-                "UPDATE models SET lost_people = lost_people + 1 WHERE id IN (SELECT model FROM model_sessions WHERE session = $1)",
+                "UPDATE models SET lost_people = lost_people + 1 WHERE id IN (SELECT model FROM \
+                 model_sessions WHERE session = $1)",
             );
             lose.bind(id).execute(&mut *tx.inner).await?;
-            self.remove(&mut tx, Part { table: "model_sessions", emptied: None }, id, "").await?;
+            self.remove(
+                &mut tx,
+                Part {
+                    table: "model_sessions",
+                    emptied: None,
+                },
+                id,
+                "",
+            )
+            .await?;
             return tx.commit().await;
         }
     }
@@ -130,7 +190,11 @@ impl Store {
     /// Removes the gaze of one recording.
     pub(super) async fn remove_gaze(&self, tx: &mut Tx, id: &str, recording: &str) -> Result<()> {
         let sql = format!("{} AND recording = $2", self.removal(GAZE));
-        sqlx::query(AssertSqlSafe(sql)).bind(id).bind(recording).execute(&mut *tx.inner).await?;
+        sqlx::query(AssertSqlSafe(sql))
+            .bind(id)
+            .bind(recording)
+            .execute(&mut *tx.inner)
+            .await?;
         Ok(())
     }
 
@@ -144,8 +208,15 @@ impl Store {
 
     /// Removes those of a session's rows that also meet `condition`, and gives how many.
     async fn remove(&self, tx: &mut Tx, part: Part, id: &str, condition: &str) -> Result<usize> {
-        let file = if self.backend == Backend::Postgres { "CAST(CAST(tableoid AS regclass) AS TEXT)" } else { "''" };
-        let query = sqlx::query_scalar(AssertSqlSafe(format!("{} {condition} RETURNING {file}", self.removal(part))));
+        let file = if self.backend == Backend::Postgres {
+            "CAST(CAST(tableoid AS regclass) AS TEXT)"
+        } else {
+            "''"
+        };
+        let query = sqlx::query_scalar(AssertSqlSafe(format!(
+            "{} {condition} RETURNING {file}",
+            self.removal(part)
+        )));
         let files: Vec<String> = query.bind(id).fetch_all(&mut *tx.inner).await?;
         for file in BTreeSet::from_iter(&files) {
             tx.note_file_to_clear(file).await?;

@@ -54,42 +54,71 @@ impl Store {
         self.read_log(id, Reading::Progress).await
     }
 
-    /// Each query runs in a task of its own, so that no connection waits on a caller of low priority. The caller parses.
+    /// Each query runs in a task of its own, so that no connection waits on a caller of low
+    /// priority. The caller parses.
     async fn read_log(&self, id: &str, reading: Reading) -> Result<Option<SessionLog>> {
         let count = tokio::spawn(self.clone().event_count(id.into())).await??;
-        let permits = if count > SMALL_LOG { count.min(EVENTS_IN_SESSION) as u32 } else { 0 };
-        let room = self.room_for_logs.clone().acquire_many_owned(permits).await?;
+        let permits = if count > SMALL_LOG {
+            count.min(EVENTS_IN_SESSION) as u32
+        } else {
+            0
+        };
+        let room = self
+            .room_for_logs
+            .clone()
+            .acquire_many_owned(permits)
+            .await?;
         let mut events = Vec::new();
         if !self.read_events(id, reading, &mut events).await? {
             events.clear();
-            self.read_events(id, Reading::ByArrival, &mut events).await?;
+            self.read_events(id, Reading::ByArrival, &mut events)
+                .await?;
         }
 
         // Read after the events, so that none of them is from a later page load than this count.
         let head = tokio::spawn(self.clone().plan_and_counts(id.into())).await??;
-        let Some((plan, loads, erased_after)) = head else { return Ok(None) };
+        let Some((plan, loads, erased_after)) = head else {
+            return Ok(None);
+        };
         let erased_after = usize::try_from(erased_after).ok();
         // Erasing may still be under way.
         events.retain(|_| erased_after.is_none());
-        let log = Log { erased_after, ..Log::new(events, loads as u32) };
-        Ok(Some(SessionLog { plan: serde_json::from_str(&plan)?, log, _room: room }))
+        let log = Log {
+            erased_after,
+            ..Log::new(events, loads as u32)
+        };
+        Ok(Some(SessionLog {
+            plan: serde_json::from_str(&plan)?,
+            log,
+            _room: room,
+        }))
     }
 
     /// Gives false, and stops, where two runs overlap and are not being read by arrival.
-    async fn read_events(&self, id: &str, reading: Reading, events: &mut Vec<Stored>) -> Result<bool> {
+    async fn read_events(
+        &self,
+        id: &str,
+        reading: Reading,
+        events: &mut Vec<Stored>,
+    ) -> Result<bool> {
         let mut after = (-1, -1, -1);
         loop {
-            let runs = tokio::spawn(self.clone().runs_after(id.to_string(), after, reading)).await??;
+            let runs =
+                tokio::spawn(self.clone().runs_after(id.to_string(), after, reading)).await??;
             for &(load, first, arrival, ref body) in &runs {
                 after = (load, first, arrival);
                 let load = load as u32;
                 let first = first as u32;
-                let overlaps = events.last().is_some_and(|last| last.load == load && last.next_number() > first);
+                let overlaps = events
+                    .last()
+                    .is_some_and(|last| last.load == load && last.next_number() > first);
                 if overlaps && reading != Reading::ByArrival {
                     return Ok(false);
                 }
                 for (number, line) in (first..).zip(body.split('\n')) {
-                    let is_skipped = reading == Reading::Progress && number > first && !Event::bears_on_progress(line);
+                    let is_skipped = reading == Reading::Progress
+                        && number > first
+                        && !Event::bears_on_progress(line);
                     match events.last_mut() {
                         Some(last) if is_skipped => last.unread += 1,
                         _ => events.push(Stored::new(load, number, serde_json::from_str(line)?)),
@@ -110,20 +139,32 @@ impl Store {
     /// The plan, the number of page loads, and the steps done before a withdrawal.
     async fn plan_and_counts(self, id: String) -> Result<Option<(String, i64, i64)>> {
         let query = sqlx::query_as(
-            "SELECT p.body, s.loads, s.erased_after FROM plans p JOIN sessions s ON s.id = p.session WHERE p.session = $1",
+            "SELECT p.body, s.loads, s.erased_after FROM plans p JOIN sessions s ON s.id = \
+             p.session WHERE p.session = $1",
         );
         Ok(query.bind(id).fetch_optional(&self.reader).await?)
     }
 
-    async fn runs_after(self, id: String, after: RunKey, reading: Reading) -> Result<Vec<(i64, i64, i64, String)>> {
+    async fn runs_after(
+        self,
+        id: String,
+        after: RunKey,
+        reading: Reading,
+    ) -> Result<Vec<(i64, i64, i64, String)>> {
         let (key, bound) = match reading {
             Reading::ByArrival => ("arrival, page_load, first_number", "$4, $2, $3"),
             _ => ("page_load, first_number, arrival", "$2, $3, $4"),
         };
         let query = sqlx::query_as(AssertSqlSafe(format!(
-            "SELECT page_load, first_number, arrival, body FROM runs WHERE session = $1 AND ({key}) > ({bound}) \
-             ORDER BY {key} LIMIT {RUNS_IN_PAGE}"
+            "SELECT page_load, first_number, arrival, body FROM runs WHERE session = $1 AND \
+             ({key}) > ({bound}) ORDER BY {key} LIMIT {RUNS_IN_PAGE}"
         )));
-        Ok(query.bind(id).bind(after.0).bind(after.1).bind(after.2).fetch_all(&self.reader).await?)
+        Ok(query
+            .bind(id)
+            .bind(after.0)
+            .bind(after.1)
+            .bind(after.2)
+            .fetch_all(&self.reader)
+            .await?)
     }
 }

@@ -10,23 +10,48 @@ use crate::secrets::{self, now_ms};
 
 impl Store {
     /// Gives the ID of a model that was trained on `sessions`. It is not published yet.
-    pub async fn add_model(&self, study: &Definition, files: &ModelFiles, sessions: &[String]) -> Result<String> {
+    pub async fn add_model(
+        &self,
+        study: &Definition,
+        files: &ModelFiles,
+        sessions: &[String],
+    ) -> Result<String> {
         let id = format!("m{}", hex::encode(secrets::random::<8>()));
         let mut tx = self.begin().await?;
         // People may have been deleted, or have withdrawn, while it trained.
         let mut lost_people = 0;
         for session in sessions {
             let insert = sqlx::query(
-                "INSERT INTO model_sessions SELECT id, $1 FROM sessions WHERE id = $2 AND erased_after < 0",
+                "INSERT INTO model_sessions SELECT id, $1 FROM sessions WHERE id = $2 AND \
+                 erased_after < 0",
             );
-            lost_people +=
-                i64::from(insert.bind(&id).bind(session).execute(&mut *tx.inner).await?.rows_affected() == 0);
+            lost_people += i64::from(
+                insert
+                    .bind(&id)
+                    .bind(session)
+                    .execute(&mut *tx.inner)
+                    .await?
+                    .rows_affected()
+                    == 0,
+            );
         }
-        let insert = sqlx::query("INSERT INTO models VALUES ($1, $2, $3, $4, 0, $5)").bind(&id).bind(&study.name);
-        insert.bind(study.kind.name()).bind(now_ms()).bind(lost_people).execute(&mut *tx.inner).await?;
+        let insert = sqlx::query("INSERT INTO models VALUES ($1, $2, $3, $4, 0, $5)")
+            .bind(&id)
+            .bind(&study.name);
+        insert
+            .bind(study.kind.name())
+            .bind(now_ms())
+            .bind(lost_people)
+            .execute(&mut *tx.inner)
+            .await?;
         for (name, bytes) in &files.0 {
-            let insert = sqlx::query("INSERT INTO model_files VALUES ($1, $2, $3)").bind(&id).bind(*name);
-            insert.bind(hex::encode(bytes)).execute(&mut *tx.inner).await?;
+            let insert = sqlx::query("INSERT INTO model_files VALUES ($1, $2, $3)")
+                .bind(&id)
+                .bind(*name);
+            insert
+                .bind(hex::encode(bytes))
+                .execute(&mut *tx.inner)
+                .await?;
         }
         tx.commit().await.map(|()| id)
     }
@@ -35,20 +60,25 @@ impl Store {
     pub async fn models(&self, kind: Kind) -> Result<Vec<StoredModel>> {
         let query = sqlx::query_as(
             "SELECT m.id, m.study, m.trained_ms, m.published, m.lost_people, f.body FROM models m \
-             JOIN model_files f ON f.model = m.id AND f.name = $1 WHERE m.kind = $2 ORDER BY m.trained_ms DESC",
+             JOIN model_files f ON f.model = m.id AND f.name = $1 WHERE m.kind = $2 ORDER BY \
+             m.trained_ms DESC",
         );
-        let rows: Vec<(String, String, i64, i64, i64, String)> =
-            query.bind(model_of(kind).card_file()).bind(kind.name()).fetch_all(&self.reader).await?;
-        let model = |(id, study, trained_ms, published, lost_people, card): (_, _, _, i64, i64, String)| {
-            Ok(StoredModel {
-                id,
-                study,
-                trained_ms,
-                published: published != 0,
-                lost_people: lost_people as usize,
-                card: serde_json::from_slice(&hex::decode(card)?)?,
-            })
-        };
+        let rows: Vec<(String, String, i64, i64, i64, String)> = query
+            .bind(model_of(kind).card_file())
+            .bind(kind.name())
+            .fetch_all(&self.reader)
+            .await?;
+        let model =
+            |(id, study, trained_ms, published, lost_people, card): (_, _, _, i64, i64, String)| {
+                Ok(StoredModel {
+                    id,
+                    study,
+                    trained_ms,
+                    published: published != 0,
+                    lost_people: lost_people as usize,
+                    card: serde_json::from_slice(&hex::decode(card)?)?,
+                })
+            };
         rows.into_iter().map(model).collect()
     }
 
@@ -57,22 +87,43 @@ impl Store {
         Ok(query.bind(kind.name()).fetch_optional(&self.reader).await?)
     }
 
-    /// How many people in the published model's training data have since been deleted or have withdrawn.
+    /// How many people in the published model's training data have since been deleted or have
+    /// withdrawn.
     pub async fn lost_from_published(&self, kind: Kind) -> Result<usize> {
-        let query = sqlx::query_scalar::<_, i64>("SELECT lost_people FROM models WHERE kind = $1 AND published = 1");
-        Ok(query.bind(kind.name()).fetch_optional(&self.reader).await?.unwrap_or(0) as usize)
+        let query = sqlx::query_scalar::<_, i64>(
+            "SELECT lost_people FROM models WHERE kind = $1 AND published = 1",
+        );
+        Ok(query
+            .bind(kind.name())
+            .fetch_optional(&self.reader)
+            .await?
+            .unwrap_or(0) as usize)
     }
 
     /// With no `id`, the shipped model is used again.
     pub async fn publish(&self, kind: Kind, id: Option<&str>) -> Result<()> {
-        let update = sqlx::query("UPDATE models SET published = CASE WHEN id = $1 THEN 1 ELSE 0 END WHERE kind = $2");
-        Ok(update.bind(id.unwrap_or("")).bind(kind.name()).execute(&self.writer).await.map(drop)?)
+        let update = sqlx::query(
+            "UPDATE models SET published = CASE WHEN id = $1 THEN 1 ELSE 0 END WHERE kind = $2",
+        );
+        Ok(update
+            .bind(id.unwrap_or(""))
+            .bind(kind.name())
+            .execute(&self.writer)
+            .await
+            .map(drop)?)
     }
 
     pub async fn model_file(&self, id: &str, name: &str) -> Result<Vec<u8>> {
-        let query = sqlx::query_scalar("SELECT body FROM model_files WHERE model = $1 AND name = $2");
-        let body: Option<String> = query.bind(id).bind(name).fetch_optional(&self.reader).await?;
-        Ok(hex::decode(body.with_context(|| format!("the model {id} has no file {name}"))?)?)
+        let query =
+            sqlx::query_scalar("SELECT body FROM model_files WHERE model = $1 AND name = $2");
+        let body: Option<String> = query
+            .bind(id)
+            .bind(name)
+            .fetch_optional(&self.reader)
+            .await?;
+        Ok(hex::decode(body.with_context(|| {
+            format!("the model {id} has no file {name}")
+        })?)?)
     }
 
     /// The files of the model with this ID, or of the shipped one.

@@ -47,15 +47,20 @@ pub struct NewSession<'a> {
     pub identity: &'a Identity,
 }
 
-const SESSIONS: &str = "SELECT s.id, s.study, s.revision, s.assigned, s.simulated, s.seed, s.code, s.status, \
-    COALESCE(i.participant, ''), COALESCE(i.submission, ''), (SELECT COUNT(DISTINCT browser) FROM loads WHERE session = s.id), \
-    COALESCE(x.reason, ''), s.created_ms, s.events + s.loads, \
-    (SELECT CAST(COALESCE(SUM(attached_ms), 0) AS BIGINT) FROM gaze WHERE session = s.id), s.exit_revision \
-    FROM sessions s LEFT JOIN identities i ON i.session = s.id LEFT JOIN exclusions x ON x.session = s.id";
+const SESSIONS: &str = "SELECT s.id, s.study, s.revision, s.assigned, s.simulated, s.seed, \
+                        s.code, s.status, COALESCE(i.participant, ''), COALESCE(i.submission, \
+                        ''), (SELECT COUNT(DISTINCT browser) FROM loads WHERE session = s.id), \
+                        COALESCE(x.reason, ''), s.created_ms, s.events + s.loads, (SELECT \
+                        CAST(COALESCE(SUM(attached_ms), 0) AS BIGINT) FROM gaze WHERE session = \
+                        s.id), s.exit_revision FROM sessions s LEFT JOIN identities i ON \
+                        i.session = s.id LEFT JOIN exclusions x ON x.session = s.id";
 
 fn session(row: AnyRow) -> Result<Session> {
     let number = |column: usize| row.try_get::<i64, _>(column);
-    let id = |column: usize| row.try_get::<String, _>(column).map(|id| Some(id).filter(|id| !id.is_empty()));
+    let id = |column: usize| {
+        row.try_get::<String, _>(column)
+            .map(|id| Some(id).filter(|id| !id.is_empty()))
+    };
     Ok(Session {
         facts: Facts {
             id: row.try_get(0)?,
@@ -70,8 +75,14 @@ fn session(row: AnyRow) -> Result<Session> {
         study: row.try_get(1)?,
         code: row.try_get(6)?,
         exit_revision: Some(number(15)? as u32).filter(|&revision| revision > 0),
-        status: row.try_get::<String, _>(7)?.parse().map_err(|cause| anyhow!("a session's status: {cause}"))?,
-        identity: Identity { participant: id(8)?, submission: id(9)? },
+        status: row
+            .try_get::<String, _>(7)?
+            .parse()
+            .map_err(|cause| anyhow!("a session's status: {cause}"))?,
+        identity: Identity {
+            participant: id(8)?,
+            submission: id(9)?,
+        },
         began_ms: number(12)?,
         has_gaze: number(14)? > 0,
         size: number(13)? + number(14)?,
@@ -108,7 +119,12 @@ impl Store {
     }
 
     pub async fn session(&self, id: &str) -> Result<Option<Session>> {
-        select("s.id = $1").bind(id.replace('\0', " ")).fetch_optional(&self.reader).await?.map(session).transpose()
+        select("s.id = $1")
+            .bind(id.replace('\0', " "))
+            .fetch_optional(&self.reader)
+            .await?
+            .map(session)
+            .transpose()
     }
 
     /// With no `reason`, the session counts again.
@@ -117,54 +133,92 @@ impl Store {
         if let Some(reason) = reason {
             tx.exclude(id, reason).await?;
         } else {
-            sqlx::query("DELETE FROM exclusions WHERE session = $1").bind(id).execute(&mut *tx.inner).await?;
+            sqlx::query("DELETE FROM exclusions WHERE session = $1")
+                .bind(id)
+                .execute(&mut *tx.inner)
+                .await?;
         }
         tx.commit().await
     }
 
     pub async fn set_complete(&self, id: &str) -> Result<()> {
-        let query = sqlx::query("UPDATE sessions SET status = 'complete' WHERE id = $1 AND status <> 'withdrawn'");
+        let query = sqlx::query(
+            "UPDATE sessions SET status = 'complete' WHERE id = $1 AND status <> 'withdrawn'",
+        );
         Ok(query.bind(id).execute(&self.writer).await.map(drop)?)
     }
 
     pub async fn set_exit_revision(&self, id: &str, revision: u32) -> Result<()> {
         let query = sqlx::query("UPDATE sessions SET exit_revision = $1 WHERE id = $2");
-        Ok(query.bind(i64::from(revision)).bind(id).execute(&self.writer).await.map(drop)?)
+        Ok(query
+            .bind(i64::from(revision))
+            .bind(id)
+            .execute(&self.writer)
+            .await
+            .map(drop)?)
     }
 }
 
 impl Tx {
     pub(super) async fn exclude(&mut self, id: &str, reason: &str) -> Result<()> {
-        let query =
-            sqlx::query("INSERT INTO exclusions VALUES ($1, $2) ON CONFLICT (session) DO UPDATE SET reason = $2");
-        Ok(query.bind(id).bind(reason).execute(&mut *self.inner).await.map(drop)?)
+        let query = sqlx::query(
+            "INSERT INTO exclusions VALUES ($1, $2) ON CONFLICT (session) DO UPDATE SET reason = \
+             $2",
+        );
+        Ok(query
+            .bind(id)
+            .bind(reason)
+            .execute(&mut *self.inner)
+            .await
+            .map(drop)?)
     }
 
     pub async fn set_submission(&mut self, id: &str, submission: &str) -> Result<()> {
         let query = sqlx::query("UPDATE identities SET submission = $1 WHERE session = $2");
-        Ok(query.bind(submission).bind(id).execute(&mut *self.inner).await.map(drop)?)
+        Ok(query
+            .bind(submission)
+            .bind(id)
+            .execute(&mut *self.inner)
+            .await
+            .map(drop)?)
     }
 
     pub async fn session_by_secret(&mut self, secret: &str) -> Result<Option<Session>> {
-        select(BY_SECRET).bind(digest(secret)).fetch_optional(&mut *self.inner).await?.map(session).transpose()
+        select(BY_SECRET)
+            .bind(digest(secret))
+            .fetch_optional(&mut *self.inner)
+            .await?
+            .map(session)
+            .transpose()
     }
 
     /// In any letter case. Where a store has the ID in several, the exact one comes first.
-    pub async fn session_by_participant(&mut self, study: &str, participant: &str) -> Result<Option<Session>> {
+    pub async fn session_by_participant(
+        &mut self,
+        study: &str,
+        participant: &str,
+    ) -> Result<Option<Session>> {
         let query = select(
-            "s.id = (SELECT session FROM identities \
-             WHERE (study = $1 AND lower_case = $3) OR (study = $1 AND participant = $2) \
-             ORDER BY participant = $2 DESC LIMIT 1)",
+            "s.id = (SELECT session FROM identities WHERE (study = $1 AND lower_case = $3) OR \
+             (study = $1 AND participant = $2) ORDER BY participant = $2 DESC LIMIT 1)",
         );
-        let query = query.bind(study).bind(participant).bind(participant.to_lowercase());
-        query.fetch_optional(&mut *self.inner).await?.map(session).transpose()
+        let query = query
+            .bind(study)
+            .bind(participant)
+            .bind(participant.to_lowercase());
+        query
+            .fetch_optional(&mut *self.inner)
+            .await?
+            .map(session)
+            .transpose()
     }
 
     /// Gives the new session's ID.
     pub async fn add_session(&mut self, new: NewSession<'_>) -> Result<String> {
         let id = secrets::session_id();
         sqlx::query(
-            "INSERT INTO sessions VALUES ($1, $2, $3, $4, $5, $6, $7, 'unfinished', $8, $8, 0, 0, 0, 0, 0, 0, -1)",
+            "INSERT INTO sessions VALUES ($1, $2, $3, $4, $5, $6, $7, 'unfinished', $8, $8, 0, 0, \
+             0, 0, 0, 0, -1)",
         )
         .bind(&id)
         .bind(new.study)
@@ -176,7 +230,9 @@ impl Tx {
         .bind(now_ms())
         .execute(&mut *self.inner)
         .await?;
-        let plan = sqlx::query("INSERT INTO plans VALUES ($1, $2)").bind(&id).bind(serde_json::to_string(new.plan)?);
+        let plan = sqlx::query("INSERT INTO plans VALUES ($1, $2)")
+            .bind(&id)
+            .bind(serde_json::to_string(new.plan)?);
         plan.execute(&mut *self.inner).await?;
         if let Some(participant) = &new.identity.participant {
             let identity = sqlx::query("INSERT INTO identities VALUES ($1, $2, $3, $4, $5)")
@@ -188,24 +244,42 @@ impl Tx {
             identity.execute(&mut *self.inner).await?;
         }
         let count = sqlx::query("UPDATE studies SET sessions = sessions + $1 WHERE name = $2");
-        count.bind(i64::from(new.actor == Actor::Participant)).bind(new.study).execute(&mut *self.inner).await?;
+        count
+            .bind(i64::from(new.actor == Actor::Participant))
+            .bind(new.study)
+            .execute(&mut *self.inner)
+            .await?;
         Ok(id)
     }
 
     pub async fn add_credential(&mut self, session: &str, secret: &str) -> Result<()> {
-        let insert = sqlx::query("INSERT INTO credentials VALUES ($1, $2)").bind(digest(secret)).bind(session);
+        let insert = sqlx::query("INSERT INTO credentials VALUES ($1, $2)")
+            .bind(digest(secret))
+            .bind(session);
         Ok(insert.execute(&mut *self.inner).await.map(drop)?)
     }
 
     /// The number of the page load with this nonce, which is new unless the request is a repeat.
     pub async fn add_load(&mut self, session: &str, nonce: &str, browser: &str) -> Result<u32> {
-        let earlier = sqlx::query_scalar::<_, i64>("SELECT number FROM loads WHERE session = $1 AND nonce = $2");
-        if let Some(number) = earlier.bind(session).bind(nonce).fetch_optional(&mut *self.inner).await? {
+        let earlier = sqlx::query_scalar::<_, i64>(
+            "SELECT number FROM loads WHERE session = $1 AND nonce = $2",
+        );
+        if let Some(number) = earlier
+            .bind(session)
+            .bind(nonce)
+            .fetch_optional(&mut *self.inner)
+            .await?
+        {
             return Ok(number as u32);
         }
-        let next =
-            sqlx::query_scalar("UPDATE sessions SET loads = loads + 1, seen_ms = $1 WHERE id = $2 RETURNING loads");
-        let number: i64 = next.bind(now_ms()).bind(session).fetch_one(&mut *self.inner).await?;
+        let next = sqlx::query_scalar(
+            "UPDATE sessions SET loads = loads + 1, seen_ms = $1 WHERE id = $2 RETURNING loads",
+        );
+        let number: i64 = next
+            .bind(now_ms())
+            .bind(session)
+            .fetch_one(&mut *self.inner)
+            .await?;
         let insert = sqlx::query("INSERT INTO loads VALUES ($1, $2, $3, $4)")
             .bind(session)
             .bind(nonce)

@@ -18,8 +18,8 @@ pub struct Study {
     pub sessions: u32,
 }
 
-const STUDIES: &str = "SELECT d.body, s.revision, s.closed, s.sessions FROM studies s \
-                       JOIN definitions d ON d.study = s.name AND d.revision = s.revision";
+const STUDIES: &str = "SELECT d.body, s.revision, s.closed, s.sessions FROM studies s JOIN \
+                       definitions d ON d.study = s.name AND d.revision = s.revision";
 
 fn study((body, revision, closed, sessions): (String, i64, i64, i64)) -> Result<Study> {
     Ok(Study {
@@ -31,36 +31,66 @@ fn study((body, revision, closed, sessions): (String, i64, i64, i64)) -> Result<
 }
 
 async fn find(executor: impl Executor<'_, Database = Any>, name: &str) -> Result<Option<Study>> {
-    let query = sqlx::query_as(AssertSqlSafe(format!("{STUDIES} WHERE s.name = $1"))).bind(name.replace('\0', " "));
+    let query = sqlx::query_as(AssertSqlSafe(format!("{STUDIES} WHERE s.name = $1")))
+        .bind(name.replace('\0', " "));
     query.fetch_optional(executor).await?.map(study).transpose()
 }
 
-async fn definition(executor: impl Executor<'_, Database = Any>, study: &str, revision: u32) -> Result<Definition> {
-    let query = sqlx::query_scalar("SELECT body FROM definitions WHERE study = $1 AND revision = $2");
-    let body: String = query.bind(study).bind(i64::from(revision)).fetch_one(executor).await?;
+async fn definition(
+    executor: impl Executor<'_, Database = Any>,
+    study: &str,
+    revision: u32,
+) -> Result<Definition> {
+    let query =
+        sqlx::query_scalar("SELECT body FROM definitions WHERE study = $1 AND revision = $2");
+    let body: String = query
+        .bind(study)
+        .bind(i64::from(revision))
+        .fetch_one(executor)
+        .await?;
     Ok(serde_json::from_str(&body)?)
 }
 
-/// One for each of the study's conditions, in its order, and those that only an earlier revision had.
-/// Simulated, pilot and excluded sessions count nowhere.
-async fn tallies(executor: impl Executor<'_, Database = Any>, study: &Definition) -> Result<[Vec<Tally>; 2]> {
+/// One for each of the study's conditions, in its order, and those that only an earlier revision
+/// had. Simulated, pilot and excluded sessions count nowhere.
+async fn tallies(
+    executor: impl Executor<'_, Database = Any>,
+    study: &Definition,
+) -> Result<[Vec<Tally>; 2]> {
     let rows: Vec<(String, i64, i64, i64)> = sqlx::query_as(
-        "SELECT assigned, COUNT(*), COUNT(CASE WHEN status = 'complete' THEN 1 END), \
-         COUNT(CASE WHEN status = 'unfinished' AND seen_ms > $1 THEN 1 END) \
-         FROM sessions WHERE study = $2 AND simulated = 0 AND NOT EXISTS (SELECT 1 FROM exclusions WHERE session = id) GROUP BY assigned",
+        "SELECT assigned, COUNT(*), COUNT(CASE WHEN status = 'complete' THEN 1 END), COUNT(CASE \
+         WHEN status = 'unfinished' AND seen_ms > $1 THEN 1 END) FROM sessions WHERE study = $2 \
+         AND simulated = 0 AND NOT EXISTS (SELECT 1 FROM exclusions WHERE session = id) GROUP BY \
+         assigned",
     )
     .bind(now_ms() - (study.slot_minutes * 60_000.0) as i64)
     .bind(&study.name)
     .fetch_all(executor)
     .await?;
-    let counts: BTreeMap<_, _> =
-        rows.into_iter().map(|(condition, all, done, active)| (condition, [all, done, active])).collect();
+    let counts: BTreeMap<_, _> = rows
+        .into_iter()
+        .map(|(condition, all, done, active)| (condition, [all, done, active]))
+        .collect();
     let tally = |condition: String| {
-        let [started, finished, active] = counts.get(&condition).copied().unwrap_or_default().map(|count| count as u32);
-        Tally { condition, started, finished, active }
+        let [started, finished, active] = counts
+            .get(&condition)
+            .copied()
+            .unwrap_or_default()
+            .map(|count| count as u32);
+        Tally {
+            condition,
+            started,
+            finished,
+            active,
+        }
     };
     let present = study.conditions();
-    let earlier = Vec::from_iter(counts.keys().filter(|condition| !present.contains(condition)).cloned());
+    let earlier = Vec::from_iter(
+        counts
+            .keys()
+            .filter(|condition| !present.contains(condition))
+            .cloned(),
+    );
     Ok([present, earlier].map(|conditions| conditions.into_iter().map(tally).collect()))
 }
 
@@ -71,14 +101,24 @@ impl Store {
 
     /// For a command: the study, or an error that names those that exist.
     pub async fn named_study(&self, name: &str) -> Result<Study> {
-        let names: Vec<String> = self.studies().await?.into_iter().map(|study| study.definition.name).collect();
-        self.study(name)
+        let names: Vec<String> = self
+            .studies()
             .await?
-            .with_context(|| format!("there is no study {name:?}; the store has {}", names.join(", ")))
+            .into_iter()
+            .map(|study| study.definition.name)
+            .collect();
+        self.study(name).await?.with_context(|| {
+            format!(
+                "there is no study {name:?}; the store has {}",
+                names.join(", ")
+            )
+        })
     }
 
     pub async fn studies(&self) -> Result<Vec<Study>> {
-        let rows = sqlx::query_as(AssertSqlSafe(format!("{STUDIES} ORDER BY s.name"))).fetch_all(&self.reader).await?;
+        let rows = sqlx::query_as(AssertSqlSafe(format!("{STUDIES} ORDER BY s.name")))
+            .fetch_all(&self.reader)
+            .await?;
         rows.into_iter().map(study).collect()
     }
 
@@ -86,27 +126,48 @@ impl Store {
         definition(&self.reader, study, revision).await
     }
 
-    /// The study's file as its author wrote it or, where that no longer reads as this study, as Tapsight writes it.
+    /// The study's file as its author wrote it or, where that no longer reads as this study, as
+    /// Tapsight writes it.
     pub async fn study_file(&self, study: &Study) -> Result<String> {
-        let query = sqlx::query_scalar("SELECT file FROM definitions WHERE study = $1 AND revision = $2");
-        let file: String =
-            query.bind(&study.definition.name).bind(i64::from(study.revision)).fetch_one(&self.reader).await?;
-        Ok(if Definition::read(&file).as_ref() == Ok(&study.definition) { file } else { study.definition.write() })
+        let query =
+            sqlx::query_scalar("SELECT file FROM definitions WHERE study = $1 AND revision = $2");
+        let file: String = query
+            .bind(&study.definition.name)
+            .bind(i64::from(study.revision))
+            .fetch_one(&self.reader)
+            .await?;
+        Ok(
+            if Definition::read(&file).as_ref() == Ok(&study.definition) {
+                file
+            } else {
+                study.definition.write()
+            },
+        )
     }
 
     pub async fn tallies(&self, study: &Definition) -> Result<Vec<Tally>> {
-        tallies(&self.reader, study).await.map(|[present, _]| present)
+        tallies(&self.reader, study)
+            .await
+            .map(|[present, _]| present)
     }
 
     /// With the conditions that a revision has removed, so that their people still show.
     pub async fn all_tallies(&self, study: &Definition) -> Result<Vec<Tally>> {
         let [present, earlier] = tallies(&self.reader, study).await?;
-        let marked = |tally: Tally| Tally { condition: format!("{} (removed)", tally.condition), ..tally };
-        Ok(present.into_iter().chain(earlier.into_iter().map(marked)).collect())
+        let marked = |tally: Tally| Tally {
+            condition: format!("{} (removed)", tally.condition),
+            ..tally
+        };
+        Ok(present
+            .into_iter()
+            .chain(earlier.into_iter().map(marked))
+            .collect())
     }
 
     pub async fn set_closed(&self, name: &str, closed: bool) -> Result<()> {
-        let query = sqlx::query("UPDATE studies SET closed = $1 WHERE name = $2").bind(i64::from(closed)).bind(name);
+        let query = sqlx::query("UPDATE studies SET closed = $1 WHERE name = $2")
+            .bind(i64::from(closed))
+            .bind(name);
         Ok(query.execute(&self.writer).await.map(drop)?)
     }
 }
@@ -114,8 +175,13 @@ impl Store {
 impl Tx {
     /// Until the transaction ends, no other process opens a session in this study.
     pub async fn lock_study(&mut self, name: &str) -> Result<Option<Study>> {
-        let lock = sqlx::query(AssertSqlSafe(format!("SELECT 1 FROM studies WHERE name = $1{}", self.for_update)));
-        lock.bind(name.replace('\0', " ")).execute(&mut *self.inner).await?;
+        let lock = sqlx::query(AssertSqlSafe(format!(
+            "SELECT 1 FROM studies WHERE name = $1{}",
+            self.for_update
+        )));
+        lock.bind(name.replace('\0', " "))
+            .execute(&mut *self.inner)
+            .await?;
         find(&mut *self.inner, name).await
     }
 
@@ -124,29 +190,48 @@ impl Tx {
     }
 
     pub async fn tallies(&mut self, study: &Definition) -> Result<Vec<Tally>> {
-        tallies(&mut *self.inner, study).await.map(|[present, _]| present)
+        tallies(&mut *self.inner, study)
+            .await
+            .map(|[present, _]| present)
     }
 
-    /// Gives the current revision this file, if it has none. Answers whether it now has this file, to the letter.
+    /// Gives the current revision this file, if it has none. Answers whether it now has this file,
+    /// to the letter.
     pub async fn adopt_study_file(&mut self, study: &Study, file: &str) -> Result<bool> {
-        let update =
-            sqlx::query("UPDATE definitions SET file = $1 WHERE study = $2 AND revision = $3 AND file IN ('', $1)");
-        let update = update.bind(file).bind(&study.definition.name).bind(i64::from(study.revision));
+        let update = sqlx::query(
+            "UPDATE definitions SET file = $1 WHERE study = $2 AND revision = $3 AND file IN ('', \
+             $1)",
+        );
+        let update = update
+            .bind(file)
+            .bind(&study.definition.name)
+            .bind(i64::from(study.revision));
         Ok(update.execute(&mut *self.inner).await?.rows_affected() > 0)
     }
 
     /// Adds a study, which starts `closed` or open, or a new revision of one.
-    pub async fn put_study(&mut self, definition: &Definition, file: &str, closed: bool) -> Result<()> {
+    pub async fn put_study(
+        &mut self,
+        definition: &Definition,
+        file: &str,
+        closed: bool,
+    ) -> Result<()> {
         let revision: i64 = sqlx::query_scalar(
-            "INSERT INTO studies VALUES ($1, 1, $2, 0) ON CONFLICT (name) DO UPDATE SET revision = studies.revision + 1 RETURNING revision",
+            "INSERT INTO studies VALUES ($1, 1, $2, 0) ON CONFLICT (name) DO UPDATE SET revision \
+             = studies.revision + 1 RETURNING revision",
         )
         .bind(&definition.name)
         .bind(i64::from(closed))
         .fetch_one(&mut *self.inner)
         .await?;
-        let insert =
-            sqlx::query("INSERT INTO definitions VALUES ($1, $2, $3, $4)").bind(&definition.name).bind(revision);
-        insert.bind(serde_json::to_string(definition)?).bind(file).execute(&mut *self.inner).await?;
+        let insert = sqlx::query("INSERT INTO definitions VALUES ($1, $2, $3, $4)")
+            .bind(&definition.name)
+            .bind(revision);
+        insert
+            .bind(serde_json::to_string(definition)?)
+            .bind(file)
+            .execute(&mut *self.inner)
+            .await?;
         Ok(())
     }
 }

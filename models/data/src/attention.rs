@@ -36,9 +36,21 @@ impl Mode {
     }
 }
 
-/// Where each value of a map lies between the map's lowest and highest, from 0 to 255. A flat map is all 0.
+/// Where each value of a map lies between the map's lowest and highest, from 0 to 255. A flat map
+/// is all 0.
 pub fn levels(values: &[f32]) -> Vec<u8> {
-    let (low, high) = values.iter().fold((f32::MAX, f32::MIN), |(low, high), &value| (low.min(value), high.max(value)));
-    let range = if high - low > 1e-4 * high.abs() { high - low } else { f32::INFINITY };
-    values.iter().map(|value| ((value - low) / range * 255.0) as u8).collect()
+    let (low, high) = values
+        .iter()
+        .fold((f32::MAX, f32::MIN), |(low, high), &value| {
+            (low.min(value), high.max(value))
+        });
+    let range = if high - low > 1e-4 * high.abs() {
+        high - low
+    } else {
+        f32::INFINITY
+    };
+    values
+        .iter()
+        .map(|value| ((value - low) / range * 255.0) as u8)
+        .collect()
 }

@@ -10,7 +10,10 @@ use crate::menu::{Input, Organisation};
 use crate::recording::{Group, Recording};
 
 /// The card's tag stands for its whole model folder.
-pub const FORMAT: Format = Format { kind: "model", version: 1 };
+pub const FORMAT: Format = Format {
+    kind: "model",
+    version: 1,
+};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Card {
@@ -35,13 +38,15 @@ pub struct Card {
     /// The CRC-32 of each of the model's other files, by name.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub checksums: BTreeMap<String, u32>,
-    /// What the model gave for a known input when it was trained. A browser that gets anything else computes wrongly.
+    /// What the model gave for a known input when it was trained. A browser that gets anything
+    /// else computes wrongly.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub probe: Vec<f32>,
     /// For a menu model, how far held-out people's times lay from its predictions.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub spread: Option<Spread>,
-    /// A digest of each training sequence's times, by which an evaluation knows data that the model has seen.
+    /// A digest of each training sequence's times, by which an evaluation knows data that the
+    /// model has seen.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub seen: Vec<u32>,
     /// Limits and credits.
@@ -85,11 +90,16 @@ pub struct MenuKind {
 
 impl std::fmt::Display for MenuKind {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{} menus of {} by {}", self.organisation, self.length, self.input)
+        write!(
+            f,
+            "{} menus of {} by {}",
+            self.organisation, self.length, self.input
+        )
     }
 }
 
-/// What an attention map is predicted for, as far as it decides whether people stand behind the map.
+/// What an attention map is predicted for, as far as it decides whether people stand behind the
+/// map.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Situation {
     pub groups: BTreeSet<Group>,
@@ -103,7 +113,10 @@ impl Situation {
 
     pub fn of(recording: &Recording, mode: Mode) -> Self {
         let reads_input = mode != Mode::Layout;
-        let shown = recording.regions.iter().filter(|region| reads_input || region.shown_at(0.0));
+        let shown = recording
+            .regions
+            .iter()
+            .filter(|region| reads_input || region.shown_at(0.0));
         Self {
             groups: shown.map(|region| region.group).collect(),
             is_phone: recording.screen.width < Self::PHONE_PX,
@@ -114,10 +127,17 @@ impl Situation {
 
 impl Card {
     /// A sentence about what in `situations` an attention model has seen nobody's gaze on.
-    pub fn attention_caution<'a>(&self, situations: impl IntoIterator<Item = &'a Situation>) -> Option<String> {
+    pub fn attention_caution<'a>(
+        &self,
+        situations: impl IntoIterator<Item = &'a Situation>,
+    ) -> Option<String> {
         let mut unseen = BTreeSet::new();
         for situation in situations {
-            if !self.layouts.iter().any(|layout| layout.is_superset(&situation.groups)) {
+            if !self
+                .layouts
+                .iter()
+                .any(|layout| layout.is_superset(&situation.groups))
+            {
                 unseen.insert("on a screen with these groups together");
             }
             if situation.is_phone && !self.has_phones {
@@ -128,7 +148,9 @@ impl Card {
             }
         }
         let unseen = Vec::from_iter(unseen).join(", or ");
-        (!unseen.is_empty()).then(|| format!("This is an extrapolation: the model has seen nobody's gaze {unseen}."))
+        (!unseen.is_empty()).then(|| {
+            format!("This is an extrapolation: the model has seen nobody's gaze {unseen}.")
+        })
     }
 
     /// A sentence about those of `kinds` on which the model has seen nobody's times.
@@ -136,14 +158,28 @@ impl Card {
         const NAMED: usize = 4;
         let list = |kinds: Vec<&MenuKind>| {
             let named: Vec<String> = kinds.iter().take(NAMED).map(ToString::to_string).collect();
-            named.join(", ") + if kinds.len() > NAMED { " and others" } else { "" }
+            named.join(", ")
+                + if kinds.len() > NAMED {
+                    " and others"
+                } else {
+                    ""
+                }
         };
-        let outside: BTreeSet<MenuKind> = kinds.into_iter().filter(|kind| !self.evidence.contains(kind)).collect();
+        let outside: BTreeSet<MenuKind> = kinds
+            .into_iter()
+            .filter(|kind| !self.evidence.contains(kind))
+            .collect();
         let seen = match self.evidence.as_slice() {
             _ if outside.is_empty() => return None,
             [] => "no times from people".into(),
-            evidence => format!("people's times only for {}", list(evidence.iter().collect())),
+            evidence => format!(
+                "people's times only for {}",
+                list(evidence.iter().collect())
+            ),
         };
-        Some(format!("Times for {} are an extrapolation. The model has {seen}.", list(outside.iter().collect())))
+        Some(format!(
+            "Times for {} are an extrapolation. The model has {seen}.",
+            list(outside.iter().collect())
+        ))
     }
 }

@@ -20,25 +20,37 @@ impl std::fmt::Display for Format {
 
 impl Format {
     pub fn check(self, tag: &str) -> Result<(), ReadError> {
-        let version = tag.strip_prefix(self.kind).and_then(|rest| rest.strip_prefix('/')?.parse::<u32>().ok());
+        let version = tag
+            .strip_prefix(self.kind)
+            .and_then(|rest| rest.strip_prefix('/')?.parse::<u32>().ok());
         match version {
             Some(version) if version > self.version => Err(ReadError::File(format!(
-                "its format is {tag}, from a newer release; this one reads {self}, so upgrade Tapsight"
+                "its format is {tag}, from a newer release; this one reads {self}, so upgrade \
+                 Tapsight"
             ))),
             Some(1..) => Ok(()),
-            _ => Err(ReadError::File(format!("expected the format {self}, found {tag:?}"))),
+            _ => Err(ReadError::File(format!(
+                "expected the format {self}, found {tag:?}"
+            ))),
         }
     }
 
-    /// Reads JSON with a `format` field. A wrong tag is reported before any other fault, since it explains them.
+    /// Reads JSON with a `format` field. A wrong tag is reported before any other fault, since it
+    /// explains them.
     pub fn read_json<T: DeserializeOwned>(self, bytes: &[u8]) -> Result<T, ReadError> {
         #[derive(Deserialize)]
         struct Tagged {
             format: String,
         }
         let text = crate::text(bytes)?;
-        let invalid = |error: serde_json::Error| ReadError::File(format!("not a valid {} file: {error}", self.kind));
-        self.check(&serde_json::from_str::<Tagged>(text).map_err(invalid)?.format)?;
+        let invalid = |error: serde_json::Error| {
+            ReadError::File(format!("not a valid {} file: {error}", self.kind))
+        };
+        self.check(
+            &serde_json::from_str::<Tagged>(text)
+                .map_err(invalid)?
+                .format,
+        )?;
         serde_json::from_str(text).map_err(invalid)
     }
 }
@@ -49,10 +61,25 @@ mod tests {
 
     #[test]
     fn a_newer_format_is_refused_by_name() {
-        let format = Format { kind: "recording", version: 1 };
+        let format = Format {
+            kind: "recording",
+            version: 1,
+        };
         assert!(format.check("recording/1").is_ok());
-        let error = format.read_json::<u8>(br#"{"format":"recording/2"}"#).unwrap_err().to_string();
-        assert!(error.contains("recording/2") && error.contains("newer release"), "{error}");
-        assert!(format.check("model/1").unwrap_err().to_string().contains("expected the format recording/1"));
+        let error = format
+            .read_json::<u8>(br#"{"format":"recording/2"}"#)
+            .unwrap_err()
+            .to_string();
+        assert!(
+            error.contains("recording/2") && error.contains("newer release"),
+            "{error}"
+        );
+        assert!(
+            format
+                .check("model/1")
+                .unwrap_err()
+                .to_string()
+                .contains("expected the format recording/1")
+        );
     }
 }

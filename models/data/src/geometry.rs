@@ -34,7 +34,12 @@ pub struct ScreenBox {
 
 impl From<[f32; 4]> for ScreenBox {
     fn from([x, y, width, height]: [f32; 4]) -> Self {
-        Self { x, y, width, height }
+        Self {
+            x,
+            y,
+            width,
+            height,
+        }
     }
 }
 
@@ -46,11 +51,21 @@ impl From<ScreenBox> for [f32; 4] {
 
 impl ScreenBox {
     pub fn between(left: f32, top: f32, right: f32, bottom: f32) -> Self {
-        Self { x: left, y: top, width: right - left, height: bottom - top }
+        Self {
+            x: left,
+            y: top,
+            width: right - left,
+            height: bottom - top,
+        }
     }
 
     pub fn around(centre: Point, width: f32, height: f32) -> Self {
-        Self { x: centre.x - width / 2.0, y: centre.y - height / 2.0, width, height }
+        Self {
+            x: centre.x - width / 2.0,
+            y: centre.y - height / 2.0,
+            width,
+            height,
+        }
     }
 
     pub fn right(self) -> f32 {
@@ -62,7 +77,10 @@ impl ScreenBox {
     }
 
     pub fn centre(self) -> Point {
-        Point { x: self.x + self.width / 2.0, y: self.y + self.height / 2.0 }
+        Point {
+            x: self.x + self.width / 2.0,
+            y: self.y + self.height / 2.0,
+        }
     }
 
     pub fn is_empty(self) -> bool {
@@ -76,7 +94,12 @@ impl ScreenBox {
     pub fn intersection(self, other: Self) -> Option<Self> {
         let left = self.x.max(other.x);
         let top = self.y.max(other.y);
-        let shared = Self::between(left, top, self.right().min(other.right()), self.bottom().min(other.bottom()));
+        let shared = Self::between(
+            left,
+            top,
+            self.right().min(other.right()),
+            self.bottom().min(other.bottom()),
+        );
         (!shared.is_empty()).then_some(shared)
     }
 }
@@ -88,10 +111,16 @@ pub struct PageBox(ScreenBox);
 
 impl PageBox {
     pub fn from_screen(area: ScreenBox, scroll_px: f32) -> Self {
-        Self(ScreenBox { y: area.y + scroll_px, ..area })
+        Self(ScreenBox {
+            y: area.y + scroll_px,
+            ..area
+        })
     }
 
     pub fn on_screen(self, scroll_px: f32) -> ScreenBox {
-        ScreenBox { y: self.0.y - scroll_px, ..self.0 }
+        ScreenBox {
+            y: self.0.y - scroll_px,
+            ..self.0
+        }
     }
 }

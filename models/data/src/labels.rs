@@ -1,11 +1,16 @@
-//! Menu labels as text: the `items` cell of a trial table, and the form in which labels are compared.
+//! Menu labels as text: the `items` cell of a trial table, and the form in which labels are
+//! compared.
 
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 /// Joins labels with `|`. A `|` or `\` within a label gets a `\` before it.
 pub fn join(labels: &[String]) -> String {
-    labels.iter().map(|label| label.replace('\\', r"\\").replace('|', r"\|")).collect::<Vec<_>>().join("|")
+    labels
+        .iter()
+        .map(|label| label.replace('\\', r"\\").replace('|', r"\|"))
+        .collect::<Vec<_>>()
+        .join("|")
 }
 
 /// The inverse of [`join`].
@@ -16,7 +21,11 @@ pub fn split(cell: &str) -> Vec<String> {
     while let Some(character) = characters.next() {
         match character {
             '|' => labels.push(std::mem::take(&mut label)),
-            '\\' => label.push(characters.next_if(|next| matches!(next, '|' | '\\')).unwrap_or('\\')),
+            '\\' => label.push(
+                characters
+                    .next_if(|next| matches!(next, '|' | '\\'))
+                    .unwrap_or('\\'),
+            ),
             other => label.push(other),
         }
     }
@@ -29,12 +38,19 @@ pub fn fold(text: &str) -> String {
     if text.is_ascii() {
         return text.to_ascii_lowercase();
     }
-    text.nfd().filter(|&character| !is_combining_mark(character)).flat_map(char::to_lowercase).collect()
+    text.nfd()
+        .filter(|&character| !is_combining_mark(character))
+        .flat_map(char::to_lowercase)
+        .collect()
 }
 
 /// How many characters a label has, whether its accents are stored with their letters or apart.
 pub fn length(label: &str) -> usize {
-    if label.is_ascii() { label.len() } else { label.nfc().count() }
+    if label.is_ascii() {
+        label.len()
+    } else {
+        label.nfc().count()
+    }
 }
 
 #[cfg(test)]

@@ -27,21 +27,30 @@ const NOT_UTF8: &str = "this is not UTF-8 text; save the file as UTF-8";
 /// Refuses text in which decoding has put a replacement character for bytes that it could not read.
 pub fn check_decoded(text: &str) -> Result<(), ReadError> {
     match text.find(char::REPLACEMENT_CHARACTER) {
-        Some(offset) => Err(ReadError::Line { line: line_at(text.as_bytes(), offset), cause: NOT_UTF8.into() }),
+        Some(offset) => Err(ReadError::Line {
+            line: line_at(text.as_bytes(), offset),
+            cause: NOT_UTF8.into(),
+        }),
         None => Ok(()),
     }
 }
 
 /// The bytes of one of Tapsight's own formats, which are all UTF-8, without a byte order mark.
 pub fn text(bytes: &[u8]) -> Result<&str, ReadError> {
-    let text = str::from_utf8(bytes)
-        .map_err(|error| ReadError::Line { line: line_at(bytes, error.valid_up_to()), cause: NOT_UTF8.into() })?;
+    let text = str::from_utf8(bytes).map_err(|error| ReadError::Line {
+        line: line_at(bytes, error.valid_up_to()),
+        cause: NOT_UTF8.into(),
+    })?;
     Ok(text.trim_start_matches('\u{feff}'))
 }
 
 /// The line, from 1, that holds the byte at `offset`.
 pub fn line_at(bytes: &[u8], offset: usize) -> u64 {
-    1 + bytes.iter().take(offset).filter(|&&byte| byte == b'\n').count() as u64
+    1 + bytes
+        .iter()
+        .take(offset)
+        .filter(|&&byte| byte == b'\n')
+        .count() as u64
 }
 
 /// Declares an enum whose variants have fixed names in files, on the command line and on the wire.

@@ -9,12 +9,15 @@ use crate::named_enum;
 
 /// The most items in a menu that any reader accepts.
 pub const MAX_ITEMS: usize = 200;
-/// Ours: the expected time under a given usage is the mean over this many selections, from the first on.
+/// Ours: the expected time under a given usage is the mean over this many selections, from the
+/// first on.
 pub const USAGE_SELECTIONS: usize = 192;
 
-/// Ours: a trial this many times as long as its sequence's median is a lapse, in which the person did something else.
+/// Ours: a trial this many times as long as its sequence's median is a lapse, in which the person
+/// did something else.
 const LAPSE_MEDIANS: f64 = 10.0;
-/// Ours: whatever the median, a trial up to the first of these is no lapse, and one over the second is.
+/// Ours: whatever the median, a trial up to the first of these is no lapse, and one over the second
+/// is.
 const LAPSE_BOUNDS_MS: [f64; 2] = [20_000.0, 60_000.0];
 /// The rule of [`lapse_limit_ms`] in words.
 pub const LAPSE_RULE: &str = "over 60 s, or over 20 s and ten times the person's median";
@@ -22,7 +25,10 @@ pub const LAPSE_RULE: &str = "over 60 s, or over 20 s and ten times the person's
 /// The longest time that is no lapse, in a sequence whose trials took `times_ms`.
 pub fn lapse_limit_ms(mut times_ms: Vec<f64>) -> f64 {
     times_ms.sort_unstable_by(f64::total_cmp);
-    let median_ms = times_ms.get(times_ms.len().saturating_sub(1) / 2).copied().unwrap_or(0.0);
+    let median_ms = times_ms
+        .get(times_ms.len().saturating_sub(1) / 2)
+        .copied()
+        .unwrap_or(0.0);
     (LAPSE_MEDIANS * median_ms).clamp(LAPSE_BOUNDS_MS[0], LAPSE_BOUNDS_MS[1])
 }
 
@@ -43,7 +49,11 @@ pub struct Menu {
 
 impl Menu {
     pub fn kind(&self, input: Input) -> MenuKind {
-        MenuKind { organisation: self.organisation, input, length: self.labels.len() }
+        MenuKind {
+            organisation: self.organisation,
+            input,
+            length: self.labels.len(),
+        }
     }
 }
 
@@ -55,11 +65,13 @@ pub struct Trial {
     pub target: usize,
     /// From 1.
     pub block: u32,
-    /// Only for a correct, usable trial. The others stay in the sequence, since the person saw them.
+    /// Only for a correct, usable trial. The others stay in the sequence, since the person saw
+    /// them.
     pub time_ms: Option<f32>,
 }
 
-/// How much an earlier selection of an item sways the time of the current one (Li et al., Figure 6).
+/// How much an earlier selection of an item sways the time of the current one (Li et al., Figure
+/// 6).
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Sway {
     pub organisation: Organisation,

@@ -14,8 +14,15 @@ impl Model {
     /// The card comes first. The paper's graphs follow in the order of their modes.
     pub const fn files(self) -> &'static [&'static str] {
         match self {
-            Self::Menu => &["menu-card.json", "menu-encoder.onnx", "menu-predictor.onnx", "menu-words.txt"],
-            Self::Attention(Method::Mixture) => &["attention-mixture-card.json", "attention-mixture.onnx"],
+            Self::Menu => &[
+                "menu-card.json",
+                "menu-encoder.onnx",
+                "menu-predictor.onnx",
+                "menu-words.txt",
+            ],
+            Self::Attention(Method::Mixture) => {
+                &["attention-mixture-card.json", "attention-mixture.onnx"]
+            }
             Self::Attention(Method::Paper) => &[
                 "attention-paper-card.json",
                 "attention-layout.onnx",

@@ -6,7 +6,10 @@ use crate::format::Format;
 use crate::geometry::{PageBox, Point, ScreenBox};
 use crate::{ReadError, named_enum};
 
-pub const FORMAT: Format = Format { kind: "recording", version: 1 };
+pub const FORMAT: Format = Format {
+    kind: "recording",
+    version: 1,
+};
 /// An 8K screen fits.
 pub const MAX_SCREEN_PX: f32 = 8192.0;
 pub const MAX_REGIONS: usize = 10_000;
@@ -73,7 +76,11 @@ impl Default for Screen {
 
 impl Screen {
     pub fn new(width: f32, height: f32) -> Self {
-        Self { width, height, px_per_degree: DEFAULT_PX_PER_DEGREE }
+        Self {
+            width,
+            height,
+            px_per_degree: DEFAULT_PX_PER_DEGREE,
+        }
     }
 
     pub fn area(self) -> ScreenBox {
@@ -94,7 +101,8 @@ pub struct Region {
 
 impl Region {
     pub fn shown_at(&self, t_ms: f64) -> bool {
-        self.from_ms.is_none_or(|from| from <= t_ms) && self.until_ms.is_none_or(|until| t_ms < until)
+        self.from_ms.is_none_or(|from| from <= t_ms)
+            && self.until_ms.is_none_or(|until| t_ms < until)
     }
 }
 
@@ -136,7 +144,13 @@ pub fn latest<T>(track: &[T], t_ms: f64, time_of: impl Fn(&T) -> f64) -> Option<
 
 impl Recording {
     pub fn new(id: String, participant: String, screen: Screen) -> Self {
-        Self { format: FORMAT.to_string(), id, participant, screen, ..Self::default() }
+        Self {
+            format: FORMAT.to_string(),
+            id,
+            participant,
+            screen,
+            ..Self::default()
+        }
     }
 
     pub fn read(bytes: &[u8]) -> Result<Self, ReadError> {
@@ -147,9 +161,16 @@ impl Recording {
 
     /// A screen that nobody has used yet.
     pub fn of_boxes(screen: Screen, boxes: impl IntoIterator<Item = (Group, ScreenBox)>) -> Self {
-        let region =
-            |(group, area)| Region { group, area: PageBox::from_screen(area, 0.0), from_ms: None, until_ms: None };
-        Self { regions: boxes.into_iter().map(region).collect(), ..Self::new("design".into(), String::new(), screen) }
+        let region = |(group, area)| Region {
+            group,
+            area: PageBox::from_screen(area, 0.0),
+            from_ms: None,
+            until_ms: None,
+        };
+        Self {
+            regions: boxes.into_iter().map(region).collect(),
+            ..Self::new("design".into(), String::new(), screen)
+        }
     }
 
     pub fn mouse_at(&self, t_ms: f64) -> Option<Point> {
@@ -161,7 +182,8 @@ impl Recording {
         Some(Point { x: x?, y: y? })
     }
 
-    /// None where the tracker has no data. A fixation stands through the saccade or blink that follows it.
+    /// None where the tracker has no data. A fixation stands through the saccade or blink that
+    /// follows it.
     pub fn gaze_at(&self, t_ms: f64) -> Option<Point> {
         const BLINK_MS: f64 = 300.0;
         let &(start_ms, duration_ms, x, y) = latest(&self.fixations, t_ms, |fixation| fixation.0)?;
@@ -196,11 +218,15 @@ impl Recording {
     /// The boxes that exist at `t_ms`, where they then lie on the screen.
     pub fn boxes_at(&self, t_ms: f64) -> impl Iterator<Item = (Group, ScreenBox)> {
         let scroll_px = self.scroll_at(t_ms);
-        let shown = self.regions.iter().filter(move |region| region.shown_at(t_ms));
+        let shown = self
+            .regions
+            .iter()
+            .filter(move |region| region.shown_at(t_ms));
         shown.map(move |region| (region.group, region.area.on_screen(scroll_px)))
     }
 
-    /// Continues this recording with `later`, whose tracks follow these and whose regions replace these.
+    /// Continues this recording with `later`, whose tracks follow these and whose regions replace
+    /// these.
     pub fn append(&mut self, later: Self) {
         self.duration_ms = later.duration_ms;
         self.screen = later.screen;
@@ -214,7 +240,8 @@ impl Recording {
         self.fixations.extend(later.fixations);
     }
 
-    /// [`Self::check`], and that no time or place is beyond anything real. A faulty page can log any number.
+    /// [`Self::check`], and that no time or place is beyond anything real. A faulty page can log
+    /// any number.
     pub fn check_plausible(&self) -> Result<(), String> {
         const YEAR_MS: f64 = 365.0 * 86_400_000.0;
         const FAR_PX: f32 = 1e6;
@@ -222,37 +249,69 @@ impl Recording {
         if !(0.0..YEAR_MS).contains(&self.duration_ms) {
             return Err("it lasts over a year".into());
         }
-        let pointer = self.mouse.iter().chain(&self.clicks).flat_map(|&(_, x, y)| [x, y]);
+        let pointer = self
+            .mouse
+            .iter()
+            .chain(&self.clicks)
+            .flat_map(|&(_, x, y)| [x, y]);
         let caret = self.caret.iter().flat_map(|&(_, x, y)| [x, y]).flatten();
-        let boxes = self.regions.iter().flat_map(|region| <[f32; 4]>::from(region.area.on_screen(0.0)));
-        if pointer.chain(caret).chain(boxes).any(|px| px.abs() > FAR_PX) {
+        let boxes = self
+            .regions
+            .iter()
+            .flat_map(|region| <[f32; 4]>::from(region.area.on_screen(0.0)));
+        if pointer
+            .chain(caret)
+            .chain(boxes)
+            .any(|px| px.abs() > FAR_PX)
+        {
             return Err("it has a place over a million pixels away".into());
         }
         Ok(())
     }
 
     pub fn check(&self) -> Result<(), String> {
-        let in_a_path = |character: char| character.is_control() || r#"/\:*?"<>|"#.contains(character);
+        let in_a_path =
+            |character: char| character.is_control() || r#"/\:*?"<>|"#.contains(character);
         if self.id.is_empty() || self.id.len() > 200 || self.id.contains(in_a_path) {
             return Err(format!("id is {:?}, which cannot name a file", self.id));
         }
-        let Screen { width, height, px_per_degree } = self.screen;
-        if ![width, height].iter().all(|side| (16.0..=MAX_SCREEN_PX).contains(side)) {
-            return Err(format!("screen is {width} x {height}; each side must be from 16 to {MAX_SCREEN_PX} px"));
+        let Screen {
+            width,
+            height,
+            px_per_degree,
+        } = self.screen;
+        if ![width, height]
+            .iter()
+            .all(|side| (16.0..=MAX_SCREEN_PX).contains(side))
+        {
+            return Err(format!(
+                "screen is {width} x {height}; each side must be from 16 to {MAX_SCREEN_PX} px"
+            ));
         }
         if !(4.0..=1000.0).contains(&px_per_degree) {
-            return Err(format!("screen.px_per_degree is {px_per_degree}; expected 4 to 1000"));
+            return Err(format!(
+                "screen.px_per_degree is {px_per_degree}; expected 4 to 1000"
+            ));
         }
         if self.duration_ms < 0.0 {
-            return Err(format!("duration_ms is {}; it cannot be negative", self.duration_ms));
+            return Err(format!(
+                "duration_ms is {}; it cannot be negative",
+                self.duration_ms
+            ));
         }
         if self.regions.len() > MAX_REGIONS {
-            return Err(format!("regions has {} boxes; the limit is {MAX_REGIONS}", self.regions.len()));
+            return Err(format!(
+                "regions has {} boxes; the limit is {MAX_REGIONS}",
+                self.regions.len()
+            ));
         }
         for (index, region) in self.regions.iter().enumerate() {
             let area = region.area.on_screen(0.0);
-            if area.width < 0.0 || area.height < 0.0 || !(area.right() + area.bottom()).is_finite() {
-                return Err(format!("regions[{index}]: a box is [x, y, width, height], with no negative size"));
+            if area.width < 0.0 || area.height < 0.0 || !(area.right() + area.bottom()).is_finite()
+            {
+                return Err(format!(
+                    "regions[{index}]: a box is [x, y, width, height], with no negative size"
+                ));
             }
         }
         ascending("scroll", self.scroll.iter().map(|sample| sample.0))?;
@@ -266,10 +325,16 @@ impl Recording {
 }
 
 fn ascending(track: &str, times_ms: impl Iterator<Item = f64> + Clone) -> Result<(), String> {
-    match times_ms.clone().zip(times_ms.skip(1)).enumerate().find(|(_, (before, after))| after < before) {
-        Some((index, (before, after))) => {
-            Err(format!("{track}[{}] is at {after} ms, after one at {before} ms; times must ascend", index + 1))
-        }
+    match times_ms
+        .clone()
+        .zip(times_ms.skip(1))
+        .enumerate()
+        .find(|(_, (before, after))| after < before)
+    {
+        Some((index, (before, after))) => Err(format!(
+            "{track}[{}] is at {after} ms, after one at {before} ms; times must ascend",
+            index + 1
+        )),
         None => Ok(()),
     }
 }
@@ -281,7 +346,8 @@ mod tests {
     use super::*;
 
     fn read(extra: &str) -> Result<Recording, ReadError> {
-        let head = r#""format":"recording/1","duration_ms":9000,"screen":{"width":800,"height":600}"#;
+        let head =
+            r#""format":"recording/1","duration_ms":9000,"screen":{"width":800,"height":600}"#;
         Recording::read(format!("{{{head},{extra}}}").as_bytes())
     }
 
@@ -293,7 +359,10 @@ mod tests {
         )
         .unwrap();
         assert_eq!(recording.boxes_at(15.0).count(), 2);
-        assert_eq!(recording.boxes_at(100.0).collect::<Vec<_>>(), [(Group::Content, [0.0, 20.0, 10.0, 10.0].into())]);
+        assert_eq!(
+            recording.boxes_at(100.0).collect::<Vec<_>>(),
+            [(Group::Content, [0.0, 20.0, 10.0, 10.0].into())]
+        );
         let carets = [0.0, 5.0, 9.0].map(|t_ms| recording.caret_at(t_ms));
         assert_eq!(carets, [None, Some(Point { x: 1.0, y: 2.0 }), None]);
     }
@@ -301,7 +370,8 @@ mod tests {
     #[test]
     fn there_is_no_gaze_where_the_tracker_has_no_data() {
         let recording = read(r#""id":"r","fixations":[[100,200,5,6],[8000,200,7,8]]"#).unwrap();
-        let has_gaze = [50.0, 150.0, 400.0, 4000.0, 8100.0, 9000.0].map(|t_ms| recording.gaze_at(t_ms).is_some());
+        let has_gaze = [50.0, 150.0, 400.0, 4000.0, 8100.0, 9000.0]
+            .map(|t_ms| recording.gaze_at(t_ms).is_some());
         assert_eq!(has_gaze, [false, true, true, false, true, false]);
     }
 
@@ -310,7 +380,10 @@ mod tests {
         let error = |extra| read(extra).unwrap_err().to_string();
         assert!(error(r#""id":"r","mouse":[[5,1,1],[4,1,1]]"#).starts_with("mouse[1] is at 4 ms"));
         assert!(error(r#""id":"../r""#).contains("cannot name a file"));
-        assert!(error(r#""id":"r","regions":[{"group":"G9","box":[0,0,1,1]}]"#).contains("unknown variant `G9`"));
+        assert!(
+            error(r#""id":"r","regions":[{"group":"G9","box":[0,0,1,1]}]"#)
+                .contains("unknown variant `G9`")
+        );
     }
 
     proptest! {

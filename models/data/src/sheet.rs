@@ -25,32 +25,56 @@ pub struct Sheet<'a> {
 }
 
 impl<'a> Sheet<'a> {
-    /// Finds the header, and with it the separator: the first row that names two of the `known` columns.
+    /// Finds the header, and with it the separator: the first row that names two of the `known`
+    /// columns.
     pub fn find(text: &'a str, known: &[&str]) -> Option<Self> {
-        let names_columns =
-            |row: &StringRecord| row.iter().filter(|cell| known.iter().any(|name| is_named(cell, name))).count() >= 2;
+        let names_columns = |row: &StringRecord| {
+            row.iter()
+                .filter(|cell| known.iter().any(|name| is_named(cell, name)))
+                .count()
+                >= 2
+        };
         Self::find_by(text, names_columns)
     }
 
     /// The same, with another test for the header.
     pub fn find_by(text: &'a str, is_header: impl Fn(&StringRecord) -> bool) -> Option<Self> {
         [b',', b';', b'\t', b'|'].into_iter().find_map(|separator| {
-            let mut top = rows(text, separator, true).take(MAX_PREAMBLE).map_while(Result::ok);
+            let mut top = rows(text, separator, true)
+                .take(MAX_PREAMBLE)
+                .map_while(Result::ok);
             let (header_line, header) = top.find(|(_, row)| is_header(row))?;
-            Some(Self { header, text, separator, has_quotes: true, header_line })
+            Some(Self {
+                header,
+                text,
+                separator,
+                has_quotes: true,
+                header_line,
+            })
         })
     }
 
-    /// For a program's output. One that separates by tabs and does not quote its header quotes nothing, so a quote in
-    /// its file is a character like any other.
+    /// For a program's output. One that separates by tabs and does not quote its header quotes
+    /// nothing, so a quote in its file is a character like any other.
     pub fn quoted_like_its_header(self) -> Self {
-        let header = self.text.lines().nth(self.header_line as usize - 1).unwrap_or("");
-        Self { has_quotes: self.separator != b'\t' || header.contains('"'), ..self }
+        let header = self
+            .text
+            .lines()
+            .nth(self.header_line as usize - 1)
+            .unwrap_or("");
+        Self {
+            has_quotes: self.separator != b'\t' || header.contains('"'),
+            ..self
+        }
     }
 
     /// The index of a column, whatever its letter case and spacing.
     pub fn column(&self, name: &str) -> Result<Option<usize>, ReadError> {
-        let mut found = self.header.iter().enumerate().filter(|(_, cell)| is_named(cell, name));
+        let mut found = self
+            .header
+            .iter()
+            .enumerate()
+            .filter(|(_, cell)| is_named(cell, name));
         match (found.next(), found.next()) {
             (_, Some(_)) => Err(self.header_error(format!("the column {name} appears twice"))),
             (first, None) => Ok(first.map(|(index, _)| index)),
@@ -58,19 +82,29 @@ impl<'a> Sheet<'a> {
     }
 
     pub fn header_error(&self, cause: String) -> ReadError {
-        ReadError::Line { line: self.header_line, cause }
+        ReadError::Line {
+            line: self.header_line,
+            cause,
+        }
     }
 
-    /// The rows below the header, each with its line. Empty rows and repeats of the header are left out.
+    /// The rows below the header, each with its line. Empty rows and repeats of the header are left
+    /// out.
     pub fn rows(&self) -> impl Iterator<Item = Result<(u64, StringRecord), ReadError>> {
         let below_header = rows(self.text, self.separator, self.has_quotes)
             .filter(|row| !matches!(row, Ok((line, row)) if *line <= self.header_line || *row == self.header));
         below_header.map(|row| {
             let (line, row) = row?;
-            if row.iter().skip(self.header.len()).any(|cell| !cell.trim().is_empty()) {
+            if row
+                .iter()
+                .skip(self.header.len())
+                .any(|cell| !cell.trim().is_empty())
+            {
                 let found = row.len();
                 let expected = self.header.len();
-                let cause = format!("{found} cells under {expected} columns; quote a cell that holds the separator");
+                let cause = format!(
+                    "{found} cells under {expected} columns; quote a cell that holds the separator"
+                );
                 return Err(ReadError::Line { line, cause });
             }
             check_quotes(line, &row, self.separator, self.header.len())?;
@@ -80,12 +114,21 @@ impl<'a> Sheet<'a> {
 }
 
 /// Refuses a row in which a lone quote has made one cell of the rows that follow.
-pub(crate) fn check_quotes(line: u64, row: &StringRecord, separator: u8, columns: usize) -> Result<(), ReadError> {
+pub(crate) fn check_quotes(
+    line: u64,
+    row: &StringRecord,
+    separator: u8,
+    columns: usize,
+) -> Result<(), ReadError> {
     let holds_rows = |cell: &str| {
-        cell.contains(['\n', '\r']) && cell.bytes().filter(|&byte| byte == separator).count() + 1 >= columns
+        cell.contains(['\n', '\r'])
+            && cell.bytes().filter(|&byte| byte == separator).count() + 1 >= columns
     };
     if row.iter().any(holds_rows) {
-        return Err(ReadError::Line { line, cause: "a quote opens here and is not closed on its line".into() });
+        return Err(ReadError::Line {
+            line,
+            cause: "a quote opens here and is not closed on its line".into(),
+        });
     }
     Ok(())
 }
@@ -97,7 +140,11 @@ pub(crate) fn rows(
     has_quotes: bool,
 ) -> impl Iterator<Item = Result<(u64, StringRecord), ReadError>> {
     let mut builder = csv::ReaderBuilder::new();
-    builder.delimiter(separator).quoting(has_quotes).has_headers(false).flexible(true);
+    builder
+        .delimiter(separator)
+        .quoting(has_quotes)
+        .has_headers(false)
+        .flexible(true);
     let reader = builder.from_reader(text.as_bytes());
     let mut offset = 0;
     let mut line = 1;
@@ -105,27 +152,39 @@ pub(crate) fn rows(
         let row = row.map_err(|error| ReadError::File(error.to_string()))?;
         // The reader's own position lies before any line ends that precede the row.
         let bytes = text.as_bytes();
-        let before = row.position().map_or(offset, |position| position.byte() as usize);
-        let start = before + bytes[before..].iter().take_while(|byte| matches!(byte, b'\r' | b'\n')).count();
-        let ends_line = |&at: &usize| bytes[at] == b'\n' || (bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n'));
+        let before = row
+            .position()
+            .map_or(offset, |position| position.byte() as usize);
+        let start = before
+            + bytes[before..]
+                .iter()
+                .take_while(|byte| matches!(byte, b'\r' | b'\n'))
+                .count();
+        let ends_line = |&at: &usize| {
+            bytes[at] == b'\n' || (bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n'))
+        };
         line += (offset..start).filter(ends_line).count() as u64;
         offset = start;
         Ok((line, row))
     });
-    numbered.filter(|row| !matches!(row, Ok((_, row)) if row.iter().all(|cell| cell.trim().is_empty())))
+    numbered
+        .filter(|row| !matches!(row, Ok((_, row)) if row.iter().all(|cell| cell.trim().is_empty())))
 }
 
 fn is_named(cell: &str, name: &str) -> bool {
     fn letters(text: &str) -> impl Iterator<Item = char> {
         let kept = text.chars().filter(|character| character.is_alphanumeric());
-        kept.map(|character| character.to_ascii_lowercase()).map(|letter| if letter == 'z' { 's' } else { letter })
+        kept.map(|character| character.to_ascii_lowercase())
+            .map(|letter| if letter == 'z' { 's' } else { letter })
     }
     letters(cell).eq(letters(name))
 }
 
 /// Whether the cell has one of the words that R, pandas and spreadsheets write for no value.
 pub fn is_missing(cell: &str) -> bool {
-    ["NA", "N/A", "#N/A", "NaN", "null", "None"].iter().any(|word| word.eq_ignore_ascii_case(cell))
+    ["NA", "N/A", "#N/A", "NaN", "null", "None"]
+        .iter()
+        .any(|word| word.eq_ignore_ascii_case(cell))
 }
 
 /// A number with a decimal point or comma. Where it has both, the first one groups thousands.
@@ -136,12 +195,16 @@ pub fn number(cell: &str) -> Option<f64> {
             (Some(_), Some(_)) => '.',
             _ => ' ',
         };
-        cell.replace([grouping, ' ', '\u{a0}', '\u{202f}'], "").replace(',', ".").parse().ok()
+        cell.replace([grouping, ' ', '\u{a0}', '\u{202f}'], "")
+            .replace(',', ".")
+            .parse()
+            .ok()
     });
     plain.filter(|value: &f64| value.is_finite())
 }
 
-/// Watches a table's numbers for ones such as `1,400`, which [`number`] reads as 1.4 and which may mean 1400.
+/// Watches a table's numbers for ones such as `1,400`, which [`number`] reads as 1.4 and which may
+/// mean 1400.
 #[derive(Default)]
 pub struct Separators {
     /// For the point and the comma: whether it has stood where only a decimal one can.
@@ -160,21 +223,30 @@ impl Separators {
         };
         let separator = usize::from(digits[at..].starts_with(','));
         if (1..=3).contains(&at) && digits.len() == at + 4 && !digits.starts_with('0') {
-            self.doubtful[separator].entry(column).or_insert_with(|| (line, cell.into()));
+            self.doubtful[separator]
+                .entry(column)
+                .or_insert_with(|| (line, cell.into()));
         } else {
             self.is_decimal[separator] = true;
         }
     }
 
-    /// Three decimals throughout are just that. Beside the other separator or whole numbers, they are in doubt.
+    /// Three decimals throughout are just that. Beside the other separator or whole numbers, they
+    /// are in doubt.
     pub fn check(&self) -> Result<(), ReadError> {
         for separator in (0..2).filter(|&separator| !self.is_decimal[separator]) {
-            let in_doubt =
-                |column: &usize| self.is_decimal[1 - separator] || self.columns_with_whole_numbers.contains(column);
-            if let Some((_, (line, cell))) = self.doubtful[separator].iter().find(|(column, _)| in_doubt(column)) {
+            let in_doubt = |column: &usize| {
+                self.is_decimal[1 - separator] || self.columns_with_whole_numbers.contains(column)
+            };
+            if let Some((_, (line, cell))) = self.doubtful[separator]
+                .iter()
+                .find(|(column, _)| in_doubt(column))
+            {
                 return Err(ReadError::Line {
                     line: *line,
-                    cause: format!("{cell} may have a thousands separator; save the file without them"),
+                    cause: format!(
+                        "{cell} may have a thousands separator; save the file without them"
+                    ),
                 });
             }
         }
@@ -182,11 +254,13 @@ impl Separators {
     }
 }
 
-/// Where a spreadsheet that takes `;` or a tab for the separator begins a new cell, whatever the quotes around it.
+/// Where a spreadsheet that takes `;` or a tab for the separator begins a new cell, whatever the
+/// quotes around it.
 const CELL_ENDS: [char; 4] = [';', '\t', '\n', '\r'];
 
 fn starts_a_formula(text: &str) -> bool {
-    text.trim_start_matches('\'').starts_with(['=', '+', '-', '@'])
+    text.trim_start_matches('\'')
+        .starts_with(['=', '+', '-', '@'])
 }
 
 /// Puts `'` before each part of the text that a spreadsheet would run as a formula.
@@ -205,17 +279,27 @@ pub fn guard(text: &str) -> Cow<'_, str> {
 
 /// A user's cell as it came, unless a spreadsheet would run it.
 pub fn as_text(cell: &str) -> String {
-    if number(cell).is_some() { cell.into() } else { guard(&unguard(cell)).into_owned() }
+    if number(cell).is_some() {
+        cell.into()
+    } else {
+        guard(&unguard(cell)).into_owned()
+    }
 }
 
-/// Writes one row of CSV. It quotes a cell that has any spreadsheet's separator, which the `csv` crate cannot be told to do.
-pub fn write_row(out: &mut impl Write, cells: impl IntoIterator<Item = impl AsRef<str>>) -> io::Result<()> {
+/// Writes one row of CSV. It quotes a cell that has any spreadsheet's separator, which the `csv`
+/// crate cannot be told to do.
+pub fn write_row(
+    out: &mut impl Write,
+    cells: impl IntoIterator<Item = impl AsRef<str>>,
+) -> io::Result<()> {
     for (index, cell) in cells.into_iter().enumerate() {
         let cell = cell.as_ref();
         if index > 0 {
             out.write_all(b",")?;
         }
-        if cell.contains(|character| matches!(character, ',' | '"') || CELL_ENDS.contains(&character)) {
+        if cell
+            .contains(|character| matches!(character, ',' | '"') || CELL_ENDS.contains(&character))
+        {
             write!(out, "\"{}\"", cell.replace('"', "\"\""))?;
         } else {
             out.write_all(cell.as_bytes())?;
@@ -236,7 +320,13 @@ pub fn write(rows: impl IntoIterator<Item = Vec<String>>) -> Vec<u8> {
 /// The inverse of [`guard`].
 pub fn unguard(cell: &str) -> String {
     let parts = cell.split_inclusive(CELL_ENDS);
-    parts.map(|part| part.strip_prefix('\'').filter(|rest| starts_a_formula(rest)).unwrap_or(part)).collect()
+    parts
+        .map(|part| {
+            part.strip_prefix('\'')
+                .filter(|rest| starts_a_formula(rest))
+                .unwrap_or(part)
+        })
+        .collect()
 }
 
 #[cfg(test)]
@@ -247,7 +337,9 @@ mod tests {
 
     #[test]
     fn numbers_are_read_in_either_convention() {
-        for cell in ["1234.5", "1234,5", "1,234.5", "1.234,5", "1 234,5", "1.2345e3"] {
+        for cell in [
+            "1234.5", "1234,5", "1,234.5", "1.234,5", "1 234,5", "1.2345e3",
+        ] {
             assert_eq!(number(cell), Some(1234.5), "{cell}");
         }
         for cell in ["", "NaN", "inf", "12 ms"] {
@@ -260,19 +352,34 @@ mod tests {
         for end in ["\n", "\r\n", "\r"] {
             let text = ["Title", "", "a;b", "1;2", "", ";", "3;4"].join(end);
             let sheet = Sheet::find(&text, &["a", "b"]).unwrap();
-            assert_eq!(sheet.rows().map(|row| row.unwrap().0).collect::<Vec<_>>(), [4, 7], "{end:?}");
+            assert_eq!(
+                sheet.rows().map(|row| row.unwrap().0).collect::<Vec<_>>(),
+                [4, 7],
+                "{end:?}"
+            );
         }
     }
 
     #[test]
     fn a_quote_that_swallows_rows_is_named_by_line() {
         let sheet = Sheet::find("a,b\n1,2\n3,\"x\n5,6\n7,8", &["a", "b"]).unwrap();
-        assert!(sheet.rows().last().unwrap().unwrap_err().to_string().starts_with("line 3: a quote opens here"));
+        assert!(
+            sheet
+                .rows()
+                .last()
+                .unwrap()
+                .unwrap_err()
+                .to_string()
+                .starts_with("line 3: a quote opens here")
+        );
     }
 
     #[test]
     fn a_formula_after_a_semicolon_is_quoted_and_guarded() {
-        assert_eq!(write([vec!["x".into(), guard("a;=1+1;b").into()]]), b"x,\"a;'=1+1;b\"\n");
+        assert_eq!(
+            write([vec!["x".into(), guard("a;=1+1;b").into()]]),
+            b"x,\"a;'=1+1;b\"\n"
+        );
     }
 
     proptest! {

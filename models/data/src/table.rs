@@ -9,7 +9,8 @@ use crate::menu::{Input, MAX_ITEMS, Menu, Organisation, Sequence, Trial, lapse_l
 use crate::sheet::{self, Sheet};
 use crate::{ReadError, labels};
 
-/// Nobody reacts faster. A smaller time is in seconds, or has a thousands separator that reads as a decimal one.
+/// Nobody reacts faster. A smaller time is in seconds, or has a thousands separator that reads as a
+/// decimal one.
 pub const MIN_TIME_MS: f64 = 50.0;
 
 const COLUMNS: [&str; 14] = [
@@ -52,7 +53,10 @@ pub fn has_header(text: &str) -> bool {
 
 pub fn read(text: &str, times: Times) -> Result<TrialTable<'_>, ReadError> {
     let sheet = Sheet::find(text, &COLUMNS).ok_or_else(|| {
-        ReadError::File("found no header row; a trial table names participant, trial, target_position and more".into())
+        ReadError::File(
+            "found no header row; a trial table names participant, trial, target_position and more"
+                .into(),
+        )
     })?;
     let columns = find_columns(&sheet, times)?;
     let mut menus = Menus::new();
@@ -61,21 +65,40 @@ pub fn read(text: &str, times: Times) -> Result<TrialTable<'_>, ReadError> {
     let mut sequences = Vec::new();
     for (index, row) in sheet.rows().enumerate() {
         let (line, cells) = row?;
-        let row = Row { cells: &cells, columns: &columns };
+        let row = Row {
+            cells: &cells,
+            columns: &columns,
+        };
         let at_line = |cause| ReadError::Line { line, cause };
         let (number, trial) = row.trial(times, &mut menus).map_err(at_line)?;
         let participant = sheet::unguard(row.required("participant").map_err(at_line)?);
-        let name = (participant.clone(), row.cell("sequence").unwrap_or("1").to_string());
+        let name = (
+            participant.clone(),
+            row.cell("sequence").unwrap_or("1").to_string(),
+        );
         let run = *run_of.entry(name).or_insert_with(|| {
-            sequences.push(Sequence { participant, simulated: false, trials: Vec::new() });
+            sequences.push(Sequence {
+                participant,
+                simulated: false,
+                trials: Vec::new(),
+            });
             runs.push(Vec::new());
             runs.len() - 1
         });
         for no_participant in ["simulated", "pilot"] {
             sequences[run].simulated |= row.flag(no_participant, false).map_err(at_line)?;
         }
-        let written_ms = row.value("time_ms").filter(|_| times == Times::Required).and_then(sheet::number);
-        runs[run].push(Entry { number, line, index, trial, written_ms });
+        let written_ms = row
+            .value("time_ms")
+            .filter(|_| times == Times::Required)
+            .and_then(sheet::number);
+        runs[run].push(Entry {
+            number,
+            line,
+            index,
+            trial,
+            written_ms,
+        });
     }
     let mut rows = Vec::new();
     let mut lapses = 0;
@@ -85,18 +108,31 @@ pub fn read(text: &str, times: Times) -> Result<TrialTable<'_>, ReadError> {
             let number = first.number;
             let who = &sequence.participant;
             let line = first.line;
-            let cause = format!("trial {number} of {who} is already on line {line}; give each run its own sequence");
-            return Err(ReadError::Line { line: again.line, cause });
+            let cause = format!(
+                "trial {number} of {who} is already on line {line}; give each run its own sequence"
+            );
+            return Err(ReadError::Line {
+                line: again.line,
+                cause,
+            });
         }
         let limit_ms = lapse_limit_ms(run.iter().filter_map(|entry| entry.written_ms).collect());
-        for entry in run.iter_mut().filter(|entry| entry.written_ms > Some(limit_ms)) {
+        for entry in run
+            .iter_mut()
+            .filter(|entry| entry.written_ms > Some(limit_ms))
+        {
             entry.trial.time_ms = None;
             lapses += 1;
         }
         rows.push(run.iter().map(|entry| entry.index).collect());
         sequence.trials = run.into_iter().map(|entry| entry.trial).collect();
     }
-    Ok(TrialTable { sheet, sequences, rows, lapses })
+    Ok(TrialTable {
+        sheet,
+        sequences,
+        rows,
+        lapses,
+    })
 }
 
 struct Entry {
@@ -149,19 +185,29 @@ impl Row<'_> {
     }
 
     fn named<T: std::str::FromStr<Err = String>>(&self, name: &str) -> Result<T, String> {
-        self.required(name)?.parse().map_err(|cause| format!("{name}: {cause}"))
+        self.required(name)?
+            .parse()
+            .map_err(|cause| format!("{name}: {cause}"))
     }
 
     fn count(&self, name: &str) -> Result<Option<u32>, String> {
-        let Some(cell) = self.value(name) else { return Ok(None) };
-        let whole = sheet::number(cell).filter(|value| value.fract() == 0.0 && (1.0..1e9).contains(value));
-        whole.map(|value| Some(value as u32)).ok_or_else(|| format!("{name} counts from 1, found {cell:?}"))
+        let Some(cell) = self.value(name) else {
+            return Ok(None);
+        };
+        let whole =
+            sheet::number(cell).filter(|value| value.fract() == 0.0 && (1.0..1e9).contains(value));
+        whole
+            .map(|value| Some(value as u32))
+            .ok_or_else(|| format!("{name} counts from 1, found {cell:?}"))
     }
 
     fn flag(&self, name: &str, default: bool) -> Result<bool, String> {
-        let Some(cell) = self.value(name) else { return Ok(default) };
+        let Some(cell) = self.value(name) else {
+            return Ok(default);
+        };
         let is = |words: [&str; 2], value| {
-            words.iter().any(|word| word.eq_ignore_ascii_case(cell)) || sheet::number(cell) == Some(value)
+            words.iter().any(|word| word.eq_ignore_ascii_case(cell))
+                || sheet::number(cell) == Some(value)
         };
         match (is(["true", "yes"], 1.0), is(["false", "no"], 0.0)) {
             (false, false) => Err(format!("{name} is 1 or 0, found {cell:?}")),
@@ -171,47 +217,83 @@ impl Row<'_> {
 
     fn trial(&self, times: Times, menus: &mut Menus) -> Result<(u32, Trial), String> {
         let number = self.count("trial")?.ok_or("trial is empty")?;
-        let key =
-            (self.value("items").unwrap_or("").to_string(), self.count("menu_length")?, self.named("organisation")?);
+        let key = (
+            self.value("items").unwrap_or("").to_string(),
+            self.count("menu_length")?,
+            self.named("organisation")?,
+        );
         let menu = match menus.get(&key) {
             Some(menu) => menu.clone(),
             None => {
-                let menu = Arc::new(Menu { labels: menu_labels(&key.0, key.1)?, organisation: key.2 });
+                let menu = Arc::new(Menu {
+                    labels: menu_labels(&key.0, key.1)?,
+                    organisation: key.2,
+                });
                 menus.entry(key).or_insert(menu).clone()
             }
         };
         let length = menu.labels.len();
-        let position = self.count("target_position")?.ok_or("target_position is empty")? as usize;
+        let position = self
+            .count("target_position")?
+            .ok_or("target_position is empty")? as usize;
         if position > length {
-            return Err(format!("target_position is {position}, but the menu has {length} items"));
+            return Err(format!(
+                "target_position is {position}, but the menu has {length} items"
+            ));
         }
-        let block = self.count("block")?.unwrap_or(number.div_ceil(length as u32));
-        let time_ms = if times == Times::Required { self.time_ms()? } else { None };
-        Ok((number, Trial { menu, input: self.named::<Input>("input")?, target: position - 1, block, time_ms }))
+        let block = self
+            .count("block")?
+            .unwrap_or(number.div_ceil(length as u32));
+        let time_ms = if times == Times::Required {
+            self.time_ms()?
+        } else {
+            None
+        };
+        Ok((
+            number,
+            Trial {
+                menu,
+                input: self.named::<Input>("input")?,
+                target: position - 1,
+                block,
+                time_ms,
+            },
+        ))
     }
 
     fn time_ms(&self) -> Result<Option<f32>, String> {
         if !(self.flag("correct", true)? & self.flag("usable", true)?) {
             return Ok(None);
         }
-        let cell = self.value("time_ms").ok_or("time_ms is empty; set usable to 0 for a trial without a time")?;
+        let cell = self
+            .value("time_ms")
+            .ok_or("time_ms is empty; set usable to 0 for a trial without a time")?;
         match sheet::number(cell) {
             Some(time) if time >= MIN_TIME_MS => Ok(Some(time as f32)),
             _ => Err(format!(
-                "time_ms is {cell:?}; expected milliseconds from {MIN_TIME_MS} on, with no thousands separator"
+                "time_ms is {cell:?}; expected milliseconds from {MIN_TIME_MS} on, with no \
+                 thousands separator"
             )),
         }
     }
 }
 
 fn menu_labels(items: &str, length: Option<u32>) -> Result<Vec<String>, String> {
-    let labels = if items.is_empty() { Vec::new() } else { labels::split(&sheet::unguard(items)) };
+    let labels = if items.is_empty() {
+        Vec::new()
+    } else {
+        labels::split(&sheet::unguard(items))
+    };
     let length = length.map_or(labels.len(), |length| length as usize);
     match (length, labels.len()) {
         (0, _) => Err("menu_length and items are both empty".into()),
-        (length, _) if length > MAX_ITEMS => Err(format!("the menu has {length} items; the limit is {MAX_ITEMS}")),
+        (length, _) if length > MAX_ITEMS => Err(format!(
+            "the menu has {length} items; the limit is {MAX_ITEMS}"
+        )),
         (length, 0) => Ok(vec![String::new(); length]),
-        (length, found) if found != length => Err(format!("menu_length is {length}, but items has {found} labels")),
+        (length, found) if found != length => Err(format!(
+            "menu_length is {length}, but items has {found} labels"
+        )),
         _ => Ok(labels),
     }
 }
@@ -222,34 +304,49 @@ mod tests {
 
     use super::*;
 
-    const HEADER: &str = "participant,trial,organisation,input,menu_length,items,target_position,time_ms,correct\n";
+    const HEADER: &str =
+        "participant,trial,organisation,input,menu_length,items,target_position,time_ms,correct\n";
 
     fn sequences(text: &str) -> Vec<Sequence> {
-        read(crate::text(text.as_bytes()).unwrap(), Times::Required).unwrap().sequences
+        read(crate::text(text.as_bytes()).unwrap(), Times::Required)
+            .unwrap()
+            .sequences
     }
 
     fn error(rows: &str) -> String {
-        read(&format!("{HEADER}{rows}"), Times::Required).err().unwrap().to_string()
+        read(&format!("{HEADER}{rows}"), Times::Required)
+            .err()
+            .unwrap()
+            .to_string()
     }
 
     #[test]
     fn a_table_from_a_spreadsheet_equals_the_clean_one() {
-        let clean = format!("{HEADER}NA,1,semantic,mouse,2,a|b,2,812.5,1\nNA,2,semantic,mouse,2,a|b,1,,0\n");
-        let saved = "\u{feff}My study\r\n;;\r\nNote;Participant;Trial;Organization;INPUT;Menu length;Items;\
-            Target Position;Time (ms);Correct\r\nx;NA;2;Semantic;Mouse;2;a|b;1;NA;FALSE\r\n\r\n\
-            ;NA;1,0;Semantic;Mouse;2;a|b;2;812,5;TRUE\r\n";
+        let clean = format!(
+            "{HEADER}NA,1,semantic,mouse,2,a|b,2,812.5,1\nNA,2,semantic,mouse,2,a|b,1,,0\n"
+        );
+        let saved = "\u{feff}My study\r\n;;\r\nNote;Participant;Trial;Organization;INPUT;Menu \
+                     length;Items;Target Position;Time \
+                     (ms);Correct\r\nx;NA;2;Semantic;Mouse;2;a|b;1;NA;FALSE\r\n\r\n;NA;1,0;\
+                     Semantic;Mouse;2;a|b;2;812,5;TRUE\r\n";
         assert_eq!(sequences(saved), sequences(&clean));
         assert_eq!(sequences(saved)[0].trials[0].time_ms, Some(812.5));
     }
 
     #[test]
     fn an_impossible_row_is_named_by_line() {
-        assert_eq!(error("p,1,semantic,mouse,8,,9,900,1"), "line 2: target_position is 9, but the menu has 8 items");
+        assert_eq!(
+            error("p,1,semantic,mouse,8,,9,900,1"),
+            "line 2: target_position is 9, but the menu has 8 items"
+        );
         assert!(error("p,1,semantic,mouse,8,,1,\"1,240\",1").contains("thousands separator"));
         assert!(error("p,1,semantic,mouse,3,a|b,1,900,1").contains("items has 2 labels"));
         assert!(error("p,1,semantic,pen,8,,1,900,1").contains("expected one of touch, mouse"));
         assert!(error("p,1,semantic,mouse,8,,1,812,5,1").contains("10 cells under 9 columns"));
-        assert!(error("p,1,semantic,mouse,8,,1,900,1\np,1,semantic,mouse,8,,2,900,1").starts_with("line 3: trial 1"));
+        assert!(
+            error("p,1,semantic,mouse,8,,1,900,1\np,1,semantic,mouse,8,,2,900,1")
+                .starts_with("line 3: trial 1")
+        );
     }
 
     #[test]
@@ -269,7 +366,10 @@ mod tests {
     #[test]
     fn prediction_never_looks_at_times() {
         let text = format!("{HEADER}p,1,semantic,mouse,8,,1,nonsense,maybe");
-        assert_eq!(read(&text, Times::Ignored).unwrap().sequences[0].trials[0].time_ms, None);
+        assert_eq!(
+            read(&text, Times::Ignored).unwrap().sequences[0].trials[0].time_ms,
+            None
+        );
     }
 
     proptest! {

@@ -1,4 +1,5 @@
-//! Features, ONNX execution and metrics, native and in the browser. Knows no DOM, clock, network or database.
+//! Features, ONNX execution and metrics, native and in the browser. Knows no DOM, clock, network or
+//! database.
 
 pub mod attention;
 pub mod menu;
@@ -18,39 +19,63 @@ pub enum Error {
     Input(#[from] ReadError),
 }
 
-/// The files of a model folder, by name. The caller reads them from a disk, the executable or the network.
+/// The files of a model folder, by name. The caller reads them from a disk, the executable or the
+/// network.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct ModelFiles(pub BTreeMap<&'static str, Vec<u8>>);
 
 impl ModelFiles {
     pub fn get(&self, file: &'static str) -> Result<&[u8], Error> {
-        self.0.get(file).map(Vec::as_slice).ok_or_else(|| Error::in_file(file, "the file is missing"))
+        self.0
+            .get(file)
+            .map(Vec::as_slice)
+            .ok_or_else(|| Error::in_file(file, "the file is missing"))
     }
 
     pub fn card(&self, file: &'static str) -> Result<Card, Error> {
-        card::FORMAT.read_json(self.get(file)?).map_err(|cause| Error::in_file(file, cause))
+        card::FORMAT
+            .read_json(self.get(file)?)
+            .map_err(|cause| Error::in_file(file, cause))
     }
 
     /// For the card in `card_file`: the checksum of each other file.
     pub fn checksums(&self, card_file: &str) -> BTreeMap<String, u32> {
         let others = self.0.iter().filter(|(name, _)| **name != card_file);
-        others.map(|(name, bytes)| (name.to_string(), crc32fast::hash(bytes))).collect()
+        others
+            .map(|(name, bytes)| (name.to_string(), crc32fast::hash(bytes)))
+            .collect()
     }
 }
 
-/// Compares what a model gives for its known input, and then its files, with what the card in `file` has recorded.
+/// Compares what a model gives for its known input, and then its files, with what the card in
+/// `file` has recorded.
 fn verify(files: &ModelFiles, card: &Card, file: &'static str, probe: &[f32]) -> Result<(), Error> {
-    let tolerance = 1e-3 * card.probe.iter().fold(0.0, |largest: f32, value| largest.max(value.abs()));
-    let agrees =
-        probe.len() == card.probe.len() && probe.iter().zip(&card.probe).all(|(a, b)| (a - b).abs() <= tolerance);
-    let cause = "the model gives a wrong answer for a known input, so nothing is shown; either its files are damaged or \
-                 from different models, or this device computes them wrongly";
+    let tolerance = 1e-3
+        * card
+            .probe
+            .iter()
+            .fold(0.0, |largest: f32, value| largest.max(value.abs()));
+    let agrees = probe.len() == card.probe.len()
+        && probe
+            .iter()
+            .zip(&card.probe)
+            .all(|(a, b)| (a - b).abs() <= tolerance);
+    let cause = "the model gives a wrong answer for a known input, so nothing is shown; either \
+                 its files are damaged or from different models, or this device computes them \
+                 wrongly";
     if !agrees {
         return Err(Error::in_file(file, cause));
     }
     for (&name, bytes) in &files.0 {
-        if card.checksums.get(name).is_some_and(|&recorded| recorded != crc32fast::hash(bytes)) {
-            return Err(Error::in_file(name, "the file is cut short, changed, or from another model than its card"));
+        if card
+            .checksums
+            .get(name)
+            .is_some_and(|&recorded| recorded != crc32fast::hash(bytes))
+        {
+            return Err(Error::in_file(
+                name,
+                "the file is cut short, changed, or from another model than its card",
+            ));
         }
     }
     Ok(())
@@ -58,6 +83,9 @@ fn verify(files: &ModelFiles, card: &Card, file: &'static str, probe: &[f32]) ->
 
 impl Error {
     fn in_file(file: &'static str, cause: impl std::fmt::Display) -> Self {
-        Self::Model { file, cause: format!("{cause:#}") }
+        Self::Model {
+            file,
+            cause: format!("{cause:#}"),
+        }
     }
 }

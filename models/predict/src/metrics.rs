@@ -5,13 +5,19 @@ use ndarray::ArrayView2;
 /// R² of `(observed, predicted)` pairs (Li et al., Eq. 2). None where the observations do not vary.
 pub fn r_squared(pairs: &[(f64, f64)]) -> Option<f64> {
     let mean = pairs.iter().map(|pair| pair.0).sum::<f64>() / pairs.len() as f64;
-    let total: f64 = pairs.iter().map(|(observed, _)| (observed - mean).powi(2)).sum();
-    let error: f64 = pairs.iter().map(|(observed, predicted)| (observed - predicted).powi(2)).sum();
+    let total: f64 = pairs
+        .iter()
+        .map(|(observed, _)| (observed - mean).powi(2))
+        .sum();
+    let error: f64 = pairs
+        .iter()
+        .map(|(observed, predicted)| (observed - predicted).powi(2))
+        .sum();
     (total > 0.0).then(|| 1.0 - error / total)
 }
 
-/// What a pair adds to the sums for a correlation. Sums around one of the pairs lose no precision to a large mean,
-/// and are exactly 0 for a constant.
+/// What a pair adds to the sums for a correlation. Sums around one of the pairs lose no precision
+/// to a large mean, and are exactly 0 for a constant.
 fn moments((x, y): (f64, f64), origin: (f64, f64)) -> [f64; 6] {
     let x = x - origin.0;
     let y = y - origin.1;
@@ -45,56 +51,83 @@ pub fn correlation(pairs: impl Iterator<Item = (f64, f64)>) -> Option<f64> {
     pearson(pairs.map(|pair| moments(pair, origin)).fold([0.0; 6], add))
 }
 
-/// Sums the `terms` of each cell of two maps. Four sums run side by side, so that none waits for the one before.
-fn sums<const N: usize>(maps: [ArrayView2<f32>; 2], terms: impl Fn((f64, f64)) -> [f64; N]) -> [f64; N] {
+/// Sums the `terms` of each cell of two maps. Four sums run side by side, so that none waits for
+/// the one before.
+fn sums<const N: usize>(
+    maps: [ArrayView2<f32>; 2],
+    terms: impl Fn((f64, f64)) -> [f64; N],
+) -> [f64; N] {
     let maps = maps.each_ref().map(|map| map.as_standard_layout());
-    let [(a, a_rest), (b, b_rest)] = maps.each_ref().map(|map| map.as_slice().unwrap_or_default().as_chunks::<4>());
+    let [(a, a_rest), (b, b_rest)] = maps
+        .each_ref()
+        .map(|map| map.as_slice().unwrap_or_default().as_chunks::<4>());
     let mut lanes = [[0.0; 4]; N];
     for (a, b) in a.iter().zip(b) {
         for lane in 0..4 {
-            lanes.iter_mut().zip(terms((a[lane].into(), b[lane].into()))).for_each(|(sums, term)| sums[lane] += term);
+            lanes
+                .iter_mut()
+                .zip(terms((a[lane].into(), b[lane].into())))
+                .for_each(|(sums, term)| sums[lane] += term);
         }
     }
-    let rest = a_rest.iter().zip(b_rest).map(|(&a, &b)| terms((a.into(), b.into())));
+    let rest = a_rest
+        .iter()
+        .zip(b_rest)
+        .map(|(&a, &b)| terms((a.into(), b.into())));
     rest.fold(lanes.map(|sums| sums.iter().sum()), add)
 }
 
 /// A `(row, column)` of a map.
 pub type Cell = (usize, usize);
 
-/// Normalised scan-path saliency: the mean of the standardised map at the fixated cells. A flat map scores 0.
+/// Normalised scan-path saliency: the mean of the standardised map at the fixated cells. A flat map
+/// scores 0.
 pub fn nss(map: ArrayView2<f32>, fixated: &[Cell]) -> f64 {
     let cells = map.len() as f64;
     let origin = f64::from(map[fixated[0]]);
-    let [sum, squares] = sums([map; 2], |(value, _)| [value - origin, (value - origin).powi(2)]);
+    let [sum, squares] = sums([map; 2], |(value, _)| {
+        [value - origin, (value - origin).powi(2)]
+    });
     let mean = origin + sum / cells;
     let deviation = (squares / cells - (sum / cells).powi(2)).max(0.0).sqrt();
     // Rounding leaves a flat map a trace of variance.
     if deviation <= 1e-6 * mean.abs() {
         return 0.0;
     }
-    fixated.iter().map(|&cell| (f64::from(map[cell]) - mean) / deviation).sum::<f64>() / fixated.len() as f64
+    fixated
+        .iter()
+        .map(|&cell| (f64::from(map[cell]) - mean) / deviation)
+        .sum::<f64>()
+        / fixated.len() as f64
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Auc {
     /// Thresholds at the fixated values only, against the cells that were not fixated.
     pub judd: f64,
-    /// Every threshold, against cells drawn uniformly. This is the limit of Borji's sampling, so it has no noise.
+    /// Every threshold, against cells drawn uniformly. This is the limit of Borji's sampling, so
+    /// it has no noise.
     pub borji: f64,
 }
 
-/// Gives how many of the falling `thresholds` lie above a value. A table of bins spares most values the search.
+/// Gives how many of the falling `thresholds` lie above a value. A table of bins spares most values
+/// the search.
 fn ranking(thresholds: &[f32]) -> impl Fn(f32) -> usize {
     let highest = thresholds[0];
     let bins = 16 * thresholds.len() as u32;
     let lowest = thresholds[thresholds.len() - 1];
     let last = bins as f32;
     // Most of a map is low, so the bins are narrowest there.
-    let bin = move |value: f32| (last * ((value - lowest) / (highest - lowest)).sqrt()).min(last) as u32 as usize;
+    let bin = move |value: f32| {
+        (last * ((value - lowest) / (highest - lowest)).sqrt()).min(last) as u32 as usize
+    };
     let mut from = vec![0; bins as usize + 2];
-    thresholds.iter().for_each(|&threshold| from[bin(threshold)] += 1);
-    (0..=bins as usize).rev().for_each(|bin| from[bin] += from[bin + 1]);
+    thresholds
+        .iter()
+        .for_each(|&threshold| from[bin(threshold)] += 1);
+    (0..=bins as usize)
+        .rev()
+        .for_each(|bin| from[bin] += from[bin + 1]);
     move |value| {
         let first = from[bin(value) + 1];
         let end = from[bin(value)];
@@ -106,26 +139,35 @@ fn ranking(thresholds: &[f32]) -> impl Fn(f32) -> usize {
 pub fn auc(map: ArrayView2<f32>, fixated: &[Cell]) -> Auc {
     let mut values: Vec<f32> = fixated.iter().map(|&cell| map[cell]).collect();
     values.sort_unstable_by(|a, b| b.total_cmp(a));
-    let (thresholds, hits): (Vec<f32>, Vec<f64>) =
-        values.chunk_by(|a, b| a == b).map(|equal| (equal[0], equal.len() as f64)).unzip();
-    // For each threshold, from the highest: the cells between it and the one before, and the cells equal to it.
+    let (thresholds, hits): (Vec<f32>, Vec<f64>) = values
+        .chunk_by(|a, b| a == b)
+        .map(|equal| (equal[0], equal.len() as f64))
+        .unzip();
+    // For each threshold, from the highest: the cells between it and the one before, and the cells
+    // equal to it.
     let mut counts = vec![[0.0; 2]; thresholds.len()];
     let lowest = thresholds[thresholds.len() - 1];
     let rank = ranking(&thresholds);
     if thresholds.len() == 1 {
         let lowest = f64::from(lowest);
-        counts[0] = sums([map; 2], |(value, _)| [value > lowest, value == lowest].map(f64::from));
-    } else {
-        map.iter().filter(|&&value| value >= lowest).for_each(|&value| {
-            let rank = rank(value);
-            counts[rank][usize::from(value == thresholds[rank])] += 1.0;
+        counts[0] = sums([map; 2], |(value, _)| {
+            [value > lowest, value == lowest].map(f64::from)
         });
+    } else {
+        map.iter()
+            .filter(|&&value| value >= lowest)
+            .for_each(|&value| {
+                let rank = rank(value);
+                counts[rank][usize::from(value == thresholds[rank])] += 1.0;
+            });
     }
     let mut distinct = fixated.to_vec();
     distinct.sort_unstable();
     distinct.dedup();
     let mut taken = vec![0.0; thresholds.len()];
-    distinct.iter().for_each(|&cell| taken[rank(map[cell])] += 1.0);
+    distinct
+        .iter()
+        .for_each(|&cell| taken[rank(map[cell])] += 1.0);
 
     let cells = map.len() as f64;
     let fixations = fixated.len() as f64;
@@ -144,29 +186,51 @@ pub fn auc(map: ArrayView2<f32>, fixated: &[Cell]) -> Auc {
         false_rate = false_rate + across;
         hit_rate = hit_rate + up;
     }
-    Auc { judd: judd + 1.0 - false_rate, borji }
+    Auc {
+        judd: judd + 1.0 - false_rate,
+        borji,
+    }
 }
 
 /// The linear correlation of two maps. A flat map scores 0.
 pub fn cc(map: ArrayView2<f32>, truth: ArrayView2<f32>) -> f64 {
     let origin = (map[(0, 0)].into(), truth[(0, 0)].into());
-    pearson(sums([map.view(), truth.view()], |pair| moments(pair, origin))).unwrap_or(0.0)
+    pearson(sums([map.view(), truth.view()], |pair| {
+        moments(pair, origin)
+    }))
+    .unwrap_or(0.0)
 }
 
 /// The overlap of two maps as distributions. One with values below 0 is first raised to 0.
 pub fn similarity(map: ArrayView2<f32>, truth: ArrayView2<f32>) -> f64 {
     let density = |map: ArrayView2<f32>| {
-        let [sum, below] = sums([map; 2], |(value, _)| [value, if value < 0.0 { value } else { 0.0 }]);
-        let floor = if below < 0.0 { map.fold(0.0, |floor: f32, &value| floor.min(value)) } else { 0.0 };
+        let [sum, below] = sums([map; 2], |(value, _)| {
+            [value, if value < 0.0 { value } else { 0.0 }]
+        });
+        let floor = if below < 0.0 {
+            map.fold(0.0, |floor: f32, &value| floor.min(value))
+        } else {
+            0.0
+        };
         let cells = map.len() as f64;
         let floor = f64::from(floor);
         let total = sum - floor * cells;
-        let (scale, level) = if total > 0.0 { (1.0 / total, 0.0) } else { (0.0, 1.0 / cells) };
+        let (scale, level) = if total > 0.0 {
+            (1.0 / total, 0.0)
+        } else {
+            (0.0, 1.0 / cells)
+        };
         move |value: f64| (value - floor) * scale + level
     };
     let ours = density(map);
     let theirs = density(truth);
-    sums([map.view(), truth.view()], |(a, b)| [if ours(a) < theirs(b) { ours(a) } else { theirs(b) }])[0]
+    sums([map.view(), truth.view()], |(a, b)| {
+        [if ours(a) < theirs(b) {
+            ours(a)
+        } else {
+            theirs(b)
+        }]
+    })[0]
 }
 
 #[cfg(test)]

@@ -23,18 +23,41 @@ pub struct Descent {
 }
 
 impl Descent {
-    pub fn new(optimizer: Optimizer, rate: f32, decay: f32, max_updates: usize, origin: &[f32]) -> Self {
+    pub fn new(
+        optimizer: Optimizer,
+        rate: f32,
+        decay: f32,
+        max_updates: usize,
+        origin: &[f32],
+    ) -> Self {
         let decays = vec![decay; origin.len()];
         let moments = vec![(0.0, 0.0); origin.len()];
-        Self { optimizer, rate, decays, max_updates, updates: 0, origin: origin.to_vec(), moments }
+        Self {
+            optimizer,
+            rate,
+            decays,
+            max_updates,
+            updates: 0,
+            origin: origin.to_vec(),
+            moments,
+        }
     }
 
     pub fn update(&mut self, parameters: &mut [f32], gradient: &[f32]) {
         self.updates += 1;
         let rate = self.rate * (1.0 - self.updates as f32 / self.max_updates as f32);
-        let clip = (GRADIENT_NORM / gradient.iter().map(|slope| slope * slope).sum::<f32>().sqrt()).min(1.0);
-        let [mean_warmth, square_warmth] = [0.9f32, 0.99].map(|keep| 1.0 - keep.powf(self.updates as f32));
-        for (index, (parameter, (mean, square))) in parameters.iter_mut().zip(&mut self.moments).enumerate() {
+        let clip = (GRADIENT_NORM
+            / gradient
+                .iter()
+                .map(|slope| slope * slope)
+                .sum::<f32>()
+                .sqrt())
+        .min(1.0);
+        let [mean_warmth, square_warmth] =
+            [0.9f32, 0.99].map(|keep| 1.0 - keep.powf(self.updates as f32));
+        for (index, (parameter, (mean, square))) in
+            parameters.iter_mut().zip(&mut self.moments).enumerate()
+        {
             let slope = gradient[index] * clip;
             let step = match self.optimizer {
                 Optimizer::Adagrad => {

@@ -17,7 +17,8 @@ pub struct Estimate {
     pub high: f64,
 }
 
-/// Some figures for everyone, and for everyone but each person in turn. Figures taken from one of these are paired.
+/// Some figures for everyone, and for everyone but each person in turn. Figures taken from one of
+/// these are paired.
 pub(crate) struct Jackknife<T> {
     whole: T,
     parts: Vec<T>,
@@ -27,8 +28,15 @@ impl<T: Send> Jackknife<T> {
     /// `figures` gets people by their index.
     pub fn new(people: usize, figures: impl Fn(&[usize]) -> T + Sync) -> Self {
         let groups = people.min(MOST_GROUPS);
-        let without = |group: usize| figures(&Vec::from_iter((0..people).filter(|person| person % groups != group)));
-        Self { whole: figures(&Vec::from_iter(0..people)), parts: (0..groups).into_par_iter().map(without).collect() }
+        let without = |group: usize| {
+            figures(&Vec::from_iter(
+                (0..people).filter(|person| person % groups != group),
+            ))
+        };
+        Self {
+            whole: figures(&Vec::from_iter(0..people)),
+            parts: (0..groups).into_par_iter().map(without).collect(),
+        }
     }
 
     /// With one person, both ends are the figure itself.
@@ -39,7 +47,11 @@ impl<T: Send> Jackknife<T> {
         let mean = parts.iter().sum::<f64>() / count;
         let squares: f64 = parts.iter().map(|part| (part - mean).powi(2)).sum();
         let margin = t_95(count) * (squares * (count - 1.0) / count).sqrt();
-        Some(Estimate { value: rounded(value), low: rounded(value - margin), high: rounded(value + margin) })
+        Some(Estimate {
+            value: rounded(value),
+            low: rounded(value - margin),
+            high: rounded(value + margin),
+        })
     }
 }
 
@@ -56,9 +68,16 @@ mod tests {
     #[test]
     fn the_interval_of_a_mean_is_students() {
         let values = [2.0, 4.0, 4.0, 5.0, 10.0];
-        let mean = |people: &[usize]| people.iter().map(|&person| values[person]).sum::<f64>() / people.len() as f64;
-        let Estimate { value, low, high } = Jackknife::new(values.len(), mean).estimate(|&mean| Some(mean)).unwrap();
+        let mean = |people: &[usize]| {
+            people.iter().map(|&person| values[person]).sum::<f64>() / people.len() as f64
+        };
+        let Estimate { value, low, high } = Jackknife::new(values.len(), mean)
+            .estimate(|&mean| Some(mean))
+            .unwrap();
         // The standard deviation is 3, and t is 2.776.
-        assert!(value == 5.0 && (high - 8.725).abs() < 0.02 && (low - 1.275).abs() < 0.02, "{low} to {high}");
+        assert!(
+            value == 5.0 && (high - 8.725).abs() < 0.02 && (low - 1.275).abs() < 0.02,
+            "{low} to {high}"
+        );
     }
 }

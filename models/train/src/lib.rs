@@ -47,10 +47,17 @@ pub struct Rival {
 
 /// Puts another model's `scores` beside the card's own.
 fn add_rival(card: &mut Card, name: &str, scores: &[Score], has_seen_them: bool) {
-    let name = if has_seen_them { format!("{name}, which was trained on some of these people") } else { name.into() };
+    let name = if has_seen_them {
+        format!("{name}, which was trained on some of these people")
+    } else {
+        name.into()
+    };
     for own in &mut card.scores {
-        let theirs = scores.iter().find(|it| (&it.source, &it.measure) == (&own.source, &own.measure));
-        own.baselines.splice(..0, theirs.map(|it| (name.clone(), it.model)));
+        let theirs = scores
+            .iter()
+            .find(|it| (&it.source, &it.measure) == (&own.source, &own.measure));
+        own.baselines
+            .splice(..0, theirs.map(|it| (name.clone(), it.model)));
     }
 }
 

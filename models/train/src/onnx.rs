@@ -20,13 +20,29 @@ pub struct Builder {
 /// A float tensor whose `shape` is a list such as `"trials, 1, 20"`. A word is a symbolic size.
 fn value(name: &str, shape: &str) -> pb::ValueInfoProto {
     let dim = shape.split(", ").map(|size| {
-        let value = size.parse().map_or_else(|_| dimension::Value::DimParam(size.into()), dimension::Value::DimValue);
-        Dimension { value: Some(value), ..Dimension::default() }
+        let value = size.parse().map_or_else(
+            |_| dimension::Value::DimParam(size.into()),
+            dimension::Value::DimValue,
+        );
+        Dimension {
+            value: Some(value),
+            ..Dimension::default()
+        }
     });
     let shape = Some(pb::TensorShapeProto { dim: dim.collect() });
-    let tensor = type_proto::Value::TensorType(type_proto::Tensor { elem_type: DataType::Float as i32, shape });
-    let r#type = Some(pb::TypeProto { value: Some(tensor), ..pb::TypeProto::default() });
-    pb::ValueInfoProto { name: name.into(), r#type, ..pb::ValueInfoProto::default() }
+    let tensor = type_proto::Value::TensorType(type_proto::Tensor {
+        elem_type: DataType::Float as i32,
+        shape,
+    });
+    let r#type = Some(pb::TypeProto {
+        value: Some(tensor),
+        ..pb::TypeProto::default()
+    });
+    pb::ValueInfoProto {
+        name: name.into(),
+        r#type,
+        ..pb::ValueInfoProto::default()
+    }
 }
 
 impl Builder {
@@ -39,7 +55,10 @@ impl Builder {
     }
 
     pub fn metadata(&mut self, key: &str, value: impl ToString) {
-        self.metadata.push(pb::StringStringEntryProto { key: key.into(), value: value.to_string() });
+        self.metadata.push(pb::StringStringEntryProto {
+            key: key.into(),
+            value: value.to_string(),
+        });
     }
 
     pub fn constant(&mut self, name: &str, shape: &[usize], values: impl IntoIterator<Item = f32>) {
@@ -76,16 +95,26 @@ impl Builder {
 
     /// Applies operators in turn, each with no second input or with a number.
     pub fn chain(&mut self, input: &str, operators: &[(&str, Option<f32>)]) -> String {
-        operators.iter().fold(input.into(), |input: String, &(operator, number)| {
-            let Some(number) = number else { return self.step(operator, &[&input]) };
-            let name = format!("number_{}", self.graph.node.len());
-            self.constant(&name, &[1], [number]);
-            self.step(operator, &[&input, &name])
-        })
+        operators
+            .iter()
+            .fold(input.into(), |input: String, &(operator, number)| {
+                let Some(number) = number else {
+                    return self.step(operator, &[&input]);
+                };
+                let name = format!("number_{}", self.graph.node.len());
+                self.constant(&name, &[1], [number]);
+                self.step(operator, &[&input, &name])
+            })
     }
 
     /// An empty name leaves an optional input or output out.
-    pub fn node_with(&mut self, outputs: &[&str], operator: &str, inputs: &[&str], attribute: Option<(&str, i64)>) {
+    pub fn node_with(
+        &mut self,
+        outputs: &[&str],
+        operator: &str,
+        inputs: &[&str],
+        attribute: Option<(&str, i64)>,
+    ) {
         let attribute = attribute.map(|(name, i)| pb::AttributeProto {
             name: name.into(),
             r#type: AttributeType::Int as i32,
@@ -105,9 +134,15 @@ impl Builder {
     pub fn finish(self, name: &str) -> Vec<u8> {
         let model = pb::ModelProto {
             ir_version: IR_VERSION,
-            opset_import: vec![pb::OperatorSetIdProto { domain: String::new(), version: OPSET }],
+            opset_import: vec![pb::OperatorSetIdProto {
+                domain: String::new(),
+                version: OPSET,
+            }],
             producer_name: "tapsight".into(),
-            graph: Some(pb::GraphProto { name: name.into(), ..self.graph }),
+            graph: Some(pb::GraphProto {
+                name: name.into(),
+                ..self.graph
+            }),
             metadata_props: self.metadata,
             ..pb::ModelProto::default()
         };
@@ -122,8 +157,19 @@ pub fn constant(
     name: &str,
     size: usize,
 ) -> Result<Vec<f32>, tapsight_predict::Error> {
-    let constants = pb::ModelProto::decode(bytes).ok().and_then(|model| model.graph).unwrap_or_default().initializer;
-    let values = constants.into_iter().find(|tensor| tensor.name == name && tensor.float_data.len() == size);
+    let constants = pb::ModelProto::decode(bytes)
+        .ok()
+        .and_then(|model| model.graph)
+        .unwrap_or_default()
+        .initializer;
+    let values = constants
+        .into_iter()
+        .find(|tensor| tensor.name == name && tensor.float_data.len() == size);
     let cause = || format!("it has no {name} of {size} values, so it cannot be fine-tuned");
-    values.map(|tensor| tensor.float_data).ok_or_else(|| tapsight_predict::Error::Model { file, cause: cause() })
+    values
+        .map(|tensor| tensor.float_data)
+        .ok_or_else(|| tapsight_predict::Error::Model {
+            file,
+            cause: cause(),
+        })
 }

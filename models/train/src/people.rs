@@ -10,13 +10,19 @@ pub fn count<'a>(participants: impl IntoIterator<Item = &'a str>) -> usize {
     participants.into_iter().collect::<BTreeSet<_>>().len()
 }
 
-/// FNV-1a of the first times in someone's data. It tells that data again under any name, and names nobody.
+/// FNV-1a of the first times in someone's data. It tells that data again under any name, and names
+/// nobody.
 pub fn digest(times_ms: impl Iterator<Item = f64>) -> u32 {
-    let bytes = times_ms.take(16).flat_map(|time_ms| (time_ms.round() as u32).to_le_bytes());
-    bytes.fold(0x811c_9dc5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
+    let bytes = times_ms
+        .take(16)
+        .flat_map(|time_ms| (time_ms.round() as u32).to_le_bytes());
+    bytes.fold(0x811c_9dc5, |hash, byte| {
+        (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193)
+    })
 }
 
-/// Deals the people of each dataset in turn into `folds` folds, so that every fold has its share of each.
+/// Deals the people of each dataset in turn into `folds` folds, so that every fold has its share of
+/// each.
 pub fn deal<'a>(
     datasets: impl IntoIterator<Item = impl IntoIterator<Item = &'a str>>,
     folds: usize,
@@ -42,7 +48,13 @@ mod tests {
     #[test]
     fn every_fold_gets_its_share_of_each_dataset() {
         let fold_of = deal([vec!["a", "b", "a", "c", "d"], vec!["e", "f", "a"]], 2, 7);
-        assert_eq!(["a", "b", "c", "d"].iter().filter(|person| fold_of[*person] == 0).count(), 2);
+        assert_eq!(
+            ["a", "b", "c", "d"]
+                .iter()
+                .filter(|person| fold_of[*person] == 0)
+                .count(),
+            2
+        );
         assert_ne!(fold_of["e"], fold_of["f"]);
     }
 }

@@ -13,7 +13,11 @@ pub struct Equations {
 
 impl Equations {
     pub fn new(terms: usize) -> Self {
-        Self { gram: Array2::zeros((terms, terms)), moment: Array1::zeros(terms), samples: 0 }
+        Self {
+            gram: Array2::zeros((terms, terms)),
+            moment: Array1::zeros(terms),
+            samples: 0,
+        }
     }
 
     pub fn terms(&self) -> usize {
@@ -34,20 +38,45 @@ impl Equations {
         }
     }
 
-    /// The weights under a penalty of `lambda` for each sample. Term 0 is the constant, which is spared.
+    /// The weights under a penalty of `lambda` for each sample. Term 0 is the constant, which is
+    /// spared.
     pub fn solve(&self, lambda: f64) -> Vec<f32> {
         let size = self.moment.len();
-        let penalty = |term| if term == 0 { 1e-9 } else { lambda * self.samples.max(1) as f64 };
-        let gram = DMatrix::from_fn(size, size, |i, j| self.gram[[i, j]] + if i == j { penalty(i) } else { 0.0 });
-        let weights = gram.lu().solve(&DVector::from_iterator(size, self.moment.iter().copied()));
-        weights.expect("the penalty makes the matrix regular").iter().map(|&weight| weight as f32).collect()
+        let penalty = |term| {
+            if term == 0 {
+                1e-9
+            } else {
+                lambda * self.samples.max(1) as f64
+            }
+        };
+        let gram = DMatrix::from_fn(size, size, |i, j| {
+            self.gram[[i, j]] + if i == j { penalty(i) } else { 0.0 }
+        });
+        let weights = gram
+            .lu()
+            .solve(&DVector::from_iterator(size, self.moment.iter().copied()));
+        weights
+            .expect("the penalty makes the matrix regular")
+            .iter()
+            .map(|&weight| weight as f32)
+            .collect()
     }
 
-    /// The same with the penalty on the distance from `prior`, whose weight stays wherever the data says nothing.
+    /// The same with the penalty on the distance from `prior`, whose weight stays wherever the data
+    /// says nothing.
     pub fn solve_near(&self, lambda: f64, prior: &[f32]) -> Vec<f32> {
-        let explained = self.gram.dot(&Array1::from_iter(prior.iter().map(|&weight| f64::from(weight))));
-        let rest = Self { moment: &self.moment - &explained, ..self.clone() };
-        rest.solve(lambda).into_iter().zip(prior).map(|(change, weight)| weight + change).collect()
+        let explained = self.gram.dot(&Array1::from_iter(
+            prior.iter().map(|&weight| f64::from(weight)),
+        ));
+        let rest = Self {
+            moment: &self.moment - &explained,
+            ..self.clone()
+        };
+        rest.solve(lambda)
+            .into_iter()
+            .zip(prior)
+            .map(|(change, weight)| weight + change)
+            .collect()
     }
 }
 
@@ -60,7 +89,10 @@ mod tests {
     #[test]
     fn the_fit_matches_a_worked_answer() {
         let mut equations = Equations::new(2);
-        equations.add(array![[1.0, -1.0], [1.0, 1.0]].view(), array![1.0, 5.0].view());
+        equations.add(
+            array![[1.0, -1.0], [1.0, 1.0]].view(),
+            array![1.0, 5.0].view(),
+        );
         assert_eq!(equations.solve(1e-12), [3.0, 2.0]);
         assert_eq!(equations.solve(1.0), [3.0, 1.0]);
     }

@@ -17,8 +17,13 @@ pub const PHONE: Device = Device {
     frame_rate_hz: Some(60.0),
 };
 
-pub const DESKTOP: Device =
-    Device { screen: [1280.0, 800.0], viewport: [1280.0, 800.0], pixel_ratio: 1.0, touch: false, ..PHONE };
+pub const DESKTOP: Device = Device {
+    screen: [1280.0, 800.0],
+    viewport: [1280.0, 800.0],
+    pixel_ratio: 1.0,
+    touch: false,
+    ..PHONE
+};
 
 pub fn random() -> String {
     let mut bytes = [0; 16];
@@ -28,7 +33,9 @@ pub fn random() -> String {
 
 pub fn client() -> reqwest::Client {
     #[expect(deprecated, reason = "it is the provider that the executable links")]
-    rustls::crypto::ring::default_provider().install_default().ok();
+    rustls::crypto::ring::default_provider()
+        .install_default()
+        .ok();
     thread_local! {
         static CLIENT: reqwest::Client = reqwest::Client::builder().no_proxy().tls_certs_only([]).build().unwrap();
     }
@@ -46,7 +53,11 @@ pub async fn answer<T: DeserializeOwned>(request: reqwest::RequestBuilder) -> Re
     }
 }
 
-pub async fn post<T: DeserializeOwned>(url: &str, path: &str, body: &impl Serialize) -> Result<T, Problem> {
+pub async fn post<T: DeserializeOwned>(
+    url: &str,
+    path: &str,
+    body: &impl Serialize,
+) -> Result<T, Problem> {
     answer(client().post(format!("{url}/api/{path}")).json(body)).await
 }
 
@@ -58,13 +69,19 @@ pub async fn research<T: DeserializeOwned>(
     body: serde_json::Value,
 ) -> Result<T, Problem> {
     answer(
-        client().request(method, format!("{}/api/research/{path}", server.url)).bearer_auth(super::TOKEN).json(&body),
+        client()
+            .request(method, format!("{}/api/research/{path}", server.url))
+            .bearer_auth(super::TOKEN)
+            .json(&body),
     )
     .await
 }
 
 pub fn consent(participant: Option<&str>) -> Open {
-    let identity = Identity { participant: participant.map(String::from), submission: None };
+    let identity = Identity {
+        participant: participant.map(String::from),
+        submission: None,
+    };
     Open {
         secret: random(),
         nonce: random(),
@@ -87,12 +104,21 @@ pub struct Page {
 impl Page {
     pub async fn open(url: &str, study: &str, request: &Open) -> Result<Self, Problem> {
         let opened: Opened = post(url, &format!("studies/{study}/sessions"), request).await?;
-        let batches =
-            Participant::new(opened.plan.clone(), opened.load, opened.step, request.device, 1e12, opened.load.into())
-                .collect();
+        let batches = Participant::new(
+            opened.plan.clone(),
+            opened.load,
+            opened.step,
+            request.device,
+            1e12,
+            opened.load.into(),
+        )
+        .collect();
         Ok(Self {
             url: url.into(),
-            ticket: Ticket { session: opened.session.clone(), secret: request.secret.clone() },
+            ticket: Ticket {
+                session: opened.session.clone(),
+                secret: request.secret.clone(),
+            },
             opened,
             batches,
         })
@@ -104,7 +130,16 @@ impl Page {
 
     /// With a participant's ID, on this device.
     pub async fn of(url: &str, study: &str, id: &str, device: Device) -> Self {
-        Self::open(url, study, &Open { device, ..consent(Some(id)) }).await.unwrap()
+        Self::open(
+            url,
+            study,
+            &Open {
+                device,
+                ..consent(Some(id))
+            },
+        )
+        .await
+        .unwrap()
     }
 
     pub fn events(&mut self) -> impl Iterator<Item = &mut Timed> {

@@ -35,7 +35,11 @@ pub struct Browser {
 struct Post(&'static str, Value);
 
 impl WebDriverCompatibleCommand for Post {
-    fn endpoint(&self, base: &url::Url, session: Option<&str>) -> Result<url::Url, url::ParseError> {
+    fn endpoint(
+        &self,
+        base: &url::Url,
+        session: Option<&str>,
+    ) -> Result<url::Url, url::ParseError> {
         base.join(&format!("session/{}/{}", session.unwrap(), self.0))
     }
 
@@ -45,19 +49,27 @@ impl WebDriverCompatibleCommand for Post {
 }
 
 fn free_port() -> u16 {
-    std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port()
+    std::net::TcpListener::bind("127.0.0.1:0")
+        .unwrap()
+        .local_addr()
+        .unwrap()
+        .port()
 }
 
 fn driver(engine: Engine, port: u16, folder: &Path) -> (Command, Value) {
     let mut command = Command::new(["chromedriver", "geckodriver", "xvfb-run"][engine as usize]);
     let capabilities = match engine {
         Engine::Chromium => {
-            let flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
-                         --disable-component-update --disable-sync --disable-dev-shm-usage --screen-info={1920x1200}";
+            let flags = "--headless --disable-gpu --disable-quic --no-first-run \
+                         --disable-background-networking --disable-component-update \
+                         --disable-sync --disable-dev-shm-usage --screen-info={1920x1200}";
             let mut arguments: Vec<String> = flags.split_whitespace().map(String::from).collect();
+            arguments.push(format!(
+                "--host-resolver-rules=MAP {LAB_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE \
+                 127.0.0.1"
+            ));
             arguments
-                .push(format!("--host-resolver-rules=MAP {LAB_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"));
-            arguments.extend((folder.metadata().unwrap().uid() == 0).then(|| "--no-sandbox".into()));
+                .extend((folder.metadata().unwrap().uid() == 0).then(|| "--no-sandbox".into()));
             let settings = json!({ "download.default_directory": folder.join("downloads") });
             json!({ "goog:chromeOptions": { "args": arguments, "prefs": settings }, "goog:loggingPrefs": { "browser": "SEVERE" } })
         }
@@ -68,9 +80,13 @@ fn driver(engine: Engine, port: u16, folder: &Path) -> (Command, Value) {
         }
         Engine::WebKit => {
             command.args(["-a", "-s", "-screen 0 1600x1000x24", "WebKitWebDriver"]);
-            let mut files = walkdir::WalkDir::new("/usr/lib").max_depth(3).into_iter().flatten();
-            let binary =
-                files.find(|file| file.file_name() == "MiniBrowser").expect("WebKit's MiniBrowser is installed");
+            let mut files = walkdir::WalkDir::new("/usr/lib")
+                .max_depth(3)
+                .into_iter()
+                .flatten();
+            let binary = files
+                .find(|file| file.file_name() == "MiniBrowser")
+                .expect("WebKit's MiniBrowser is installed");
             json!({ "webkitgtk:browserOptions": { "binary": binary.path(), "args": ["--automation"] } })
         }
     };
@@ -88,14 +104,25 @@ impl Browser {
         let folder = tempfile::tempdir().unwrap();
         let port = free_port();
         let (mut command, capabilities) = driver(engine, port, folder.path());
-        let driver = command.spawn().unwrap_or_else(|error| panic!("{command:?}: {error}; tests/run installs it"));
-        until("the driver", async || std::net::TcpStream::connect(("127.0.0.1", port)).ok()).await;
-        let mut builder = ClientBuilder::new(hyper_util::client::legacy::connect::HttpConnector::new());
+        let driver = command
+            .spawn()
+            .unwrap_or_else(|error| panic!("{command:?}: {error}; tests/run installs it"));
+        until("the driver", async || {
+            std::net::TcpStream::connect(("127.0.0.1", port)).ok()
+        })
+        .await;
+        let mut builder =
+            ClientBuilder::new(hyper_util::client::legacy::connect::HttpConnector::new());
         let client = builder
             .capabilities(capabilities.as_object().unwrap().clone())
             .connect(&format!("http://127.0.0.1:{port}"))
             .await;
-        Self { client: client.unwrap(), touch: false, folder, driver }
+        Self {
+            client: client.unwrap(),
+            touch: false,
+            folder,
+            driver,
+        }
     }
 
     /// Chromium with touch, and what an iPhone 6 leaves visible.
@@ -114,20 +141,34 @@ impl Browser {
 
     pub async fn resize(&self, width: u32, height: u32) {
         let metrics = json!({ "width": width, "height": height, "deviceScaleFactor": if self.touch { 2 } else { 1 }, "mobile": self.touch });
-        self.devtools("Emulation.setDeviceMetricsOverride", metrics).await;
-        self.devtools("Emulation.setTouchEmulationEnabled", json!({ "enabled": self.touch, "maxTouchPoints": 5 }))
+        self.devtools("Emulation.setDeviceMetricsOverride", metrics)
             .await;
+        self.devtools(
+            "Emulation.setTouchEmulationEnabled",
+            json!({ "enabled": self.touch, "maxTouchPoints": 5 }),
+        )
+        .await;
         // Chromium drops a touch that comes before the new size is drawn.
         tokio::time::sleep(std::time::Duration::from_millis(200)).await;
     }
 
     pub async fn devtools(&self, command: &str, parameters: Value) -> Value {
-        self.client.issue_cmd(Post("goog/cdp/execute", json!({ "cmd": command, "params": parameters }))).await.unwrap()
+        self.client
+            .issue_cmd(Post(
+                "goog/cdp/execute",
+                json!({ "cmd": command, "params": parameters }),
+            ))
+            .await
+            .unwrap()
     }
 
     /// Runs `source` in every page from now on, before the page's own scripts.
     pub async fn inject(&self, source: &str) {
-        self.devtools("Page.addScriptToEvaluateOnNewDocument", json!({ "source": source })).await;
+        self.devtools(
+            "Page.addScriptToEvaluateOnNewDocument",
+            json!({ "source": source }),
+        )
+        .await;
     }
 
     pub async fn go(&self, url: &str) {
@@ -140,18 +181,33 @@ impl Browser {
 
     /// The value of an expression, in which `$` and `$$` select elements and `box` measures one.
     pub async fn eval<T: DeserializeOwned>(&self, expression: &str) -> T {
-        let helpers = "const $ = s => document.querySelector(s), $$ = s => [...document.querySelectorAll(s)], \
-                       box = e => { const r = e.getBoundingClientRect(); return [r.x, r.y, r.width, r.height] };";
-        let value = self.client.execute(&format!("{helpers} return ({expression}) ?? null"), Vec::new()).await.unwrap();
-        serde_json::from_value(value.clone()).unwrap_or_else(|error| panic!("{expression} gave {value}: {error}"))
+        let helpers = "const $ = s => document.querySelector(s), $$ = s => \
+                       [...document.querySelectorAll(s)], box = e => { const r = \
+                       e.getBoundingClientRect(); return [r.x, r.y, r.width, r.height] };";
+        let value = self
+            .client
+            .execute(
+                &format!("{helpers} return ({expression}) ?? null"),
+                Vec::new(),
+            )
+            .await
+            .unwrap();
+        serde_json::from_value(value.clone())
+            .unwrap_or_else(|error| panic!("{expression} gave {value}: {error}"))
     }
 
     pub async fn run(&self, statements: &str) {
-        self.eval::<Value>(&format!("(() => {{ {statements} }})()")).await;
+        self.eval::<Value>(&format!("(() => {{ {statements} }})()"))
+            .await;
     }
 
     pub async fn wait(&self, condition: &str) {
-        until(condition, async || self.eval::<bool>(&format!("!!({condition})")).await.then_some(())).await;
+        until(condition, async || {
+            self.eval::<bool>(&format!("!!({condition})"))
+                .await
+                .then_some(())
+        })
+        .await;
     }
 
     pub async fn wait_for(&self, screen: &str) {
@@ -159,21 +215,31 @@ impl Browser {
     }
 
     pub async fn text(&self, selector: &str) -> String {
-        until(selector, async || self.eval(&format!("$({})?.innerText", json!(selector))).await).await
+        until(selector, async || {
+            self.eval(&format!("$({})?.innerText", json!(selector)))
+                .await
+        })
+        .await
     }
 
     pub async fn area(&self, selector: &str) -> ScreenBox {
-        let measure =
-            format!("[$({})].map(e => e && (e.scrollIntoView({{block: 'nearest'}}), box(e)))[0]", json!(selector));
+        let measure = format!(
+            "[$({})].map(e => e && (e.scrollIntoView({{block: 'nearest'}}), box(e)))[0]",
+            json!(selector)
+        );
         until(selector, async || self.eval(&measure).await).await
     }
 
     async fn act(&self, source: Value) {
-        self.client.issue_cmd(Post("actions", json!({ "actions": [source] }))).await.unwrap();
+        self.client
+            .issue_cmd(Post("actions", json!({ "actions": [source] })))
+            .await
+            .unwrap();
     }
 
     async fn mouse(&self, at: Point, then: &[Value]) {
-        let to = json!({ "type": "pointerMove", "duration": 0, "x": at.x as i32, "y": at.y as i32 });
+        let to =
+            json!({ "type": "pointerMove", "duration": 0, "x": at.x as i32, "y": at.y as i32 });
         self.act(json!({ "type": "pointer", "id": "mouse", "parameters": { "pointerType": "mouse" }, "actions": ([&[to], then].concat()) })).await;
     }
 
@@ -184,7 +250,11 @@ impl Browser {
     /// Moves the mouse the last 100 px in steps, as a hand does.
     pub async fn glide_to(&self, at: Point) {
         for step in (0..10u8).rev() {
-            self.move_to(Point { x: at.x - 10.0 * f32::from(step), ..at }).await;
+            self.move_to(Point {
+                x: at.x - 10.0 * f32::from(step),
+                ..at
+            })
+            .await;
         }
     }
 
@@ -194,7 +264,8 @@ impl Browser {
             let (down, across) = (f32::from(step) / 19.0).sin_cos();
             json!({ "type": "pointerMove", "duration": 0, "x": (centre.x + 250.0 * across) as i32, "y": (centre.y + 100.0 * down) as i32 })
         };
-        self.mouse(centre, &Vec::from_iter((0..steps).map(to))).await;
+        self.mouse(centre, &Vec::from_iter((0..steps).map(to)))
+            .await;
     }
 
     /// Ends a touch after a pause, and gives the Unix time in ms that it is stamped with.
@@ -205,8 +276,13 @@ impl Browser {
 
     /// Begins a drag, and leaves the button down.
     pub async fn hold(&self, from: Point, to: Point) {
-        self.mouse(from, &[json!({ "type": "pointerDown", "button": 0 })]).await;
-        self.move_to(Point { x: (from.x + to.x) / 2.0, y: (from.y + to.y) / 2.0 }).await;
+        self.mouse(from, &[json!({ "type": "pointerDown", "button": 0 })])
+            .await;
+        self.move_to(Point {
+            x: (from.x + to.x) / 2.0,
+            y: (from.y + to.y) / 2.0,
+        })
+        .await;
         self.move_to(to).await;
     }
 
@@ -215,24 +291,38 @@ impl Browser {
         self.settle().await;
     }
 
-    /// `kind` is touchStart, touchEnd or touchCancel. Gives the Unix time in ms that the event is stamped with.
+    /// `kind` is touchStart, touchEnd or touchCancel. Gives the Unix time in ms that the event is
+    /// stamped with.
     pub async fn fingers(&self, kind: &str, points: &[Point]) -> f64 {
-        let seconds = std::time::SystemTime::UNIX_EPOCH.elapsed().unwrap().as_secs_f64();
+        let seconds = std::time::SystemTime::UNIX_EPOCH
+            .elapsed()
+            .unwrap()
+            .as_secs_f64();
         let points: Vec<Value> = (0..)
             .zip(points)
             .map(|(id, at)| json!({ "id": id, "x": at.x, "y": at.y, "radiusX": 9, "radiusY": 7 }))
             .collect();
-        self.devtools("Input.dispatchTouchEvent", json!({ "type": kind, "touchPoints": points, "timestamp": seconds }))
-            .await;
+        self.devtools(
+            "Input.dispatchTouchEvent",
+            json!({ "type": kind, "touchPoints": points, "timestamp": seconds }),
+        )
+        .await;
         seconds * 1000.0
     }
 
     /// A tap or a click. For a tap, gives the times of the finger's landing and leaving.
     pub async fn press_at(&self, at: Point) -> [f64; 2] {
         if self.touch {
-            return [self.fingers("touchStart", &[at]).await, self.fingers("touchEnd", &[]).await];
+            return [
+                self.fingers("touchStart", &[at]).await,
+                self.fingers("touchEnd", &[]).await,
+            ];
         }
-        self.mouse(at, &["pointerDown", "pointerUp"].map(|kind| json!({ "type": kind, "button": 0 }))).await;
+        self.mouse(
+            at,
+            &["pointerDown", "pointerUp"].map(|kind| json!({ "type": kind, "button": 0 })),
+        )
+        .await;
         [f64::NAN; 2]
     }
 
@@ -243,14 +333,17 @@ impl Browser {
     /// Presses each key in turn, while `held` is down.
     pub async fn keys_with(&self, held: Option<fantoccini::key::Key>, keys: &str) {
         let key = |kind, key: char| json!({ "type": kind, "value": key });
-        let presses = keys.chars().flat_map(|it| [key("keyDown", it), key("keyUp", it)]);
+        let presses = keys
+            .chars()
+            .flat_map(|it| [key("keyDown", it), key("keyUp", it)]);
         let actions: Vec<Value> = held
             .map(|it| key("keyDown", it.into()))
             .into_iter()
             .chain(presses)
             .chain(held.map(|it| key("keyUp", it.into())))
             .collect();
-        self.act(json!({ "type": "key", "id": "keyboard", "actions": actions })).await;
+        self.act(json!({ "type": "key", "id": "keyboard", "actions": actions }))
+            .await;
     }
 
     pub async fn keys(&self, keys: &str) {
@@ -260,7 +353,10 @@ impl Browser {
     /// Lets the page draw what it has been given.
     pub async fn settle(&self) {
         self.client
-            .execute_async("requestAnimationFrame(() => requestAnimationFrame(() => arguments[0]()))", Vec::new())
+            .execute_async(
+                "requestAnimationFrame(() => requestAnimationFrame(() => arguments[0]()))",
+                Vec::new(),
+            )
             .await
             .unwrap();
     }
@@ -269,8 +365,18 @@ impl Browser {
     pub async fn choose_file(&self, hook: &str, files: &[&Path]) {
         let selector = format!("[data-file={hook}]");
         self.area(&selector).await;
-        let paths = Vec::from_iter(files.iter().map(|file| file.canonicalize().unwrap().display().to_string()));
-        self.client.find(Locator::Css(&selector)).await.unwrap().send_keys(&paths.join("\n")).await.unwrap();
+        let paths = Vec::from_iter(
+            files
+                .iter()
+                .map(|file| file.canonicalize().unwrap().display().to_string()),
+        );
+        self.client
+            .find(Locator::Css(&selector))
+            .await
+            .unwrap()
+            .send_keys(&paths.join("\n"))
+            .await
+            .unwrap();
     }
 
     /// Presses a button that saves a file, and gives the file.
@@ -279,12 +385,18 @@ impl Browser {
         std::fs::remove_dir_all(&folder).ok();
         self.press(selector).await;
         let is_whole = |path: &PathBuf| {
-            path.extension()
-                .is_some_and(|it| ["json", "csv", "npy", "png", "toml", "zip"].iter().any(|ending| it == *ending))
-                && path.metadata().is_ok_and(|it| it.len() > 0)
+            path.extension().is_some_and(|it| {
+                ["json", "csv", "npy", "png", "toml", "zip"]
+                    .iter()
+                    .any(|ending| it == *ending)
+            }) && path.metadata().is_ok_and(|it| it.len() > 0)
         };
         until("a download", async || {
-            std::fs::read_dir(&folder).ok()?.flatten().map(|entry| entry.path()).find(is_whole)
+            std::fs::read_dir(&folder)
+                .ok()?
+                .flatten()
+                .map(|entry| entry.path())
+                .find(is_whole)
         })
         .await
     }
@@ -294,17 +406,30 @@ impl Browser {
         super::keep_picture(name, &self.client.screenshot().await.unwrap());
     }
 
-    /// Fails on a panic, an uncaught exception or a breach of the content policy since the last call.
+    /// Fails on a panic, an uncaught exception or a breach of the content policy since the last
+    /// call.
     pub async fn assert_no_errors(&self) {
-        let log = self.client.issue_cmd(Post("se/log", json!({ "type": "browser" }))).await.unwrap();
-        let errors: Vec<&Value> = log.as_array().unwrap().iter().filter(|entry| entry["source"] != "network").collect();
+        let log = self
+            .client
+            .issue_cmd(Post("se/log", json!({ "type": "browser" })))
+            .await
+            .unwrap();
+        let errors: Vec<&Value> = log
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|entry| entry["source"] != "network")
+            .collect();
         assert!(errors.is_empty(), "{errors:#?}");
     }
 }
 
 impl Drop for Browser {
     fn drop(&mut self) {
-        Command::new("kill").args(["-KILL", "--", &format!("-{}", self.driver.id())]).status().ok();
+        Command::new("kill")
+            .args(["-KILL", "--", &format!("-{}", self.driver.id())])
+            .status()
+            .ok();
         self.driver.wait().ok();
     }
 }

@@ -10,7 +10,8 @@ pub const CONTENT: &str = "[data-group=G2] [contenteditable]";
 /// An editing study of one task in one application.
 pub fn one_task(application: &str) -> String {
     format!(
-        "kind = 'editing'\napplications = ['{application}']\nlayouts = 1\nrounds = 1\ntasks_per_round = [1]\ncalibration = false\n"
+        "kind = 'editing'\napplications = ['{application}']\nlayouts = 1\nrounds = \
+         1\ntasks_per_round = [1]\ncalibration = false\n"
     )
 }
 
@@ -25,7 +26,8 @@ pub async fn in_editor(file: &str) -> (Server, Browser) {
 
 impl Browser {
     pub async fn groups(&self) -> Vec<(String, ScreenBox)> {
-        self.eval("$$('[data-group]').map(group => [group.dataset.group, box(group)])").await
+        self.eval("$$('[data-group]').map(group => [group.dataset.group, box(group)])")
+            .await
     }
 
     pub async fn press_named(&self, name: &str) {

@@ -13,18 +13,23 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 /// A menu study of four items and two blocks, with nothing else in it.
-pub const SHORT_MENU: &str =
-    "kind = 'menu'\nlengths = [4]\nblocks = 2\npractice_trials = 0\npause_every = 0\nquestions = []\n";
+pub const SHORT_MENU: &str = "kind = 'menu'\nlengths = [4]\nblocks = 2\npractice_trials = \
+                              0\npause_every = 0\nquestions = []\n";
 pub const TOKEN: &str = "the-test-token-0123456789";
 
 pub type Row = HashMap<String, String>;
 
 pub fn rows(csv: &str) -> Vec<Row> {
-    csv::Reader::from_reader(csv.as_bytes()).deserialize().map(Result::unwrap).collect()
+    csv::Reader::from_reader(csv.as_bytes())
+        .deserialize()
+        .map(Result::unwrap)
+        .collect()
 }
 
 pub fn number(row: &Row, column: &str) -> f64 {
-    row[column].parse().unwrap_or_else(|_| panic!("{column} in {row:?}"))
+    row[column]
+        .parse()
+        .unwrap_or_else(|_| panic!("{column} in {row:?}"))
 }
 
 pub fn column<'a>(rows: &'a [Row], name: &str) -> Vec<&'a str> {
@@ -41,7 +46,8 @@ pub fn root() -> &'static Path {
 
 /// People's data, which is not part of the project.
 pub fn reference(path: &str) -> PathBuf {
-    let folder = std::env::var_os("TAPSIGHT_REFERENCE_DATA").expect("TAPSIGHT_REFERENCE_DATA names the data's folder");
+    let folder = std::env::var_os("TAPSIGHT_REFERENCE_DATA")
+        .expect("TAPSIGHT_REFERENCE_DATA names the data's folder");
     PathBuf::from(folder).join(path)
 }
 
@@ -51,7 +57,8 @@ pub fn released(name: &str) -> PathBuf {
 }
 
 pub fn read(file: impl AsRef<Path>) -> String {
-    std::fs::read_to_string(&file).unwrap_or_else(|error| panic!("{}: {error}", file.as_ref().display()))
+    std::fs::read_to_string(&file)
+        .unwrap_or_else(|error| panic!("{}: {error}", file.as_ref().display()))
 }
 
 /// The executable, in `folder`, with the arguments in `line`.
@@ -79,7 +86,8 @@ pub trait Run {
 impl Run for Command {
     fn both(&mut self) -> (String, String) {
         let output = self.output().unwrap();
-        let [out, error] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        let [out, error] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         assert!(output.status.success(), "{self:?}: {out}{error}");
         (out, error)
     }
@@ -87,14 +95,19 @@ impl Run for Command {
     fn fails(&mut self) -> String {
         let output = self.output().unwrap();
         let error = String::from_utf8(output.stderr).unwrap();
-        assert_eq!((output.status.code(), error.matches("error: ").count()), (Some(1), 1), "{self:?}: {error}");
+        assert_eq!(
+            (output.status.code(), error.matches("error: ").count()),
+            (Some(1), 1),
+            "{self:?}: {error}"
+        );
         error
     }
 }
 
 /// A script in `tests/oracles`, under the Python that `tests/run` sets up.
 pub fn oracle(script: &str) -> Command {
-    let mut command = Command::new(std::env::var_os("TAPSIGHT_TEST_PYTHON").unwrap_or("python3".into()));
+    let mut command =
+        Command::new(std::env::var_os("TAPSIGHT_TEST_PYTHON").unwrap_or("python3".into()));
     command.arg(root().join("tests/oracles").join(script));
     command
 }
@@ -103,14 +116,18 @@ pub async fn pause(ms: u64) {
     tokio::time::sleep(Duration::from_millis(ms)).await;
 }
 
-/// Asks until there is an answer. The limit is for a machine under load, and no test measures speed by it.
+/// Asks until there is an answer. The limit is for a machine under load, and no test measures speed
+/// by it.
 pub async fn until<T>(what: &str, mut answer: impl AsyncFnMut() -> Option<T>) -> T {
     let began = Instant::now();
     loop {
         if let Some(answer) = answer().await {
             return answer;
         }
-        assert!(began.elapsed() < Duration::from_secs(40), "waited in vain for {what}");
+        assert!(
+            began.elapsed() < Duration::from_secs(40),
+            "waited in vain for {what}"
+        );
         pause(15).await;
     }
 }
@@ -148,10 +165,19 @@ pub fn keep_picture(name: &str, png: &[u8]) {
 
 /// A picture's green channel, and its width.
 pub fn grey_pixels(png: &[u8]) -> (Vec<u8>, usize) {
-    let mut reader = png::Decoder::new(std::io::Cursor::new(png)).read_info().unwrap();
+    let mut reader = png::Decoder::new(std::io::Cursor::new(png))
+        .read_info()
+        .unwrap();
     let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
     let frame = reader.next_frame(&mut bytes).unwrap();
-    (bytes.into_iter().skip(1).step_by(frame.color_type.samples()).collect(), frame.width as usize)
+    (
+        bytes
+            .into_iter()
+            .skip(1)
+            .step_by(frame.color_type.samples())
+            .collect(),
+        frame.width as usize,
+    )
 }
 
 /// That an exported picture is large, and has something on it.
@@ -159,13 +185,20 @@ pub fn assert_picture(file: &Path, name: &str) {
     let png = std::fs::read(file).unwrap();
     let (pixels, width) = grey_pixels(&png);
     keep_picture(name, &png);
-    assert!(width > 1000 && pixels.iter().filter(|&&level| level < 150).count() > pixels.len() / 100);
+    assert!(
+        width > 1000 && pixels.iter().filter(|&&level| level < 150).count() > pixels.len() / 100
+    );
 }
 
 /// Whether any file below `folder` holds `text`.
 pub fn any_file_holds(folder: &Path, text: &str) -> bool {
-    let files = walkdir::WalkDir::new(folder).into_iter().flatten().filter(|entry| entry.file_type().is_file());
-    files.filter_map(|file| std::fs::read(file.path()).ok()).any(|bytes| String::from_utf8_lossy(&bytes).contains(text))
+    let files = walkdir::WalkDir::new(folder)
+        .into_iter()
+        .flatten()
+        .filter(|entry| entry.file_type().is_file());
+    files
+        .filter_map(|file| std::fs::read(file.path()).ok())
+        .any(|bytes| String::from_utf8_lossy(&bytes).contains(text))
 }
 
 /// The most memory that a running process has held.
@@ -185,7 +218,11 @@ pub fn peak_mb(process: u32) -> Option<u64> {
 
 /// Runs a command that must succeed, and gives its messages and its peak memory.
 pub fn with_peak_memory(mut command: Command) -> (String, u64) {
-    let process = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+    let process = command
+        .stdout(Stdio::null())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
     let mut peak = 0;
     while let Some(so_far) = peak_mb(process.id()) {
         peak = so_far;

@@ -21,7 +21,8 @@ pub struct Done {
 impl Browser {
     /// The screen that shows, once it is one that waits for its reader.
     pub async fn screen(&self) -> String {
-        let screen = "(all => all.length == 1 && all[0].dataset.screen != 'loading' ? all[0].dataset.screen : null)($$('[data-screen]'))";
+        let screen = "(all => all.length == 1 && all[0].dataset.screen != 'loading' ? \
+                      all[0].dataset.screen : null)($$('[data-screen]'))";
         until("one screen", async || self.eval(screen).await).await
     }
 
@@ -38,7 +39,9 @@ impl Browser {
         loop {
             let state = format!("[$('[data-screen]')?.dataset.screen, $('{CONTINUE}')?.disabled]");
             let ready = async || match self.eval::<(Option<String>, Option<bool>)>(&state).await {
-                (Some(screen), disabled) if screen != "loading" && disabled != Some(true) => Some((screen, disabled)),
+                (Some(screen), disabled) if screen != "loading" && disabled != Some(true) => {
+                    Some((screen, disabled))
+                }
                 _ => None,
             };
             if let (screen, None) = until("a screen to act on", ready).await {
@@ -54,7 +57,10 @@ impl Browser {
     }
 
     pub async fn resume_link(&self) -> String {
-        until("the link", async || self.eval("$('[data-resume-link]')?.textContent").await).await
+        until("the link", async || {
+            self.eval("$('[data-resume-link]')?.textContent").await
+        })
+        .await
     }
 
     pub async fn next_participant(&self, id: &str) {
@@ -82,13 +88,22 @@ impl Browser {
     }
 
     pub async fn items(&self) -> Vec<(String, ScreenBox)> {
-        self.eval("$$('[role=menuitem]').map(item => [item.textContent, box(item)])").await
+        self.eval("$$('[role=menuitem]').map(item => [item.textContent, box(item)])")
+            .await
     }
 
     /// A place on the item with this label, or on another one.
     pub async fn item(&self, label: &str, right: bool) -> Point {
-        let (_, area) = self.items().await.into_iter().find(|item| (item.0 == label) == right).unwrap();
-        Point { x: area.centre().x - 31.0, y: area.centre().y + 3.0 }
+        let (_, area) = self
+            .items()
+            .await
+            .into_iter()
+            .find(|item| (item.0 == label) == right)
+            .unwrap();
+        Point {
+            x: area.centre().x - 31.0,
+            y: area.centre().y + 3.0,
+        }
     }
 
     pub async fn trial(&self) -> Done {
@@ -97,7 +112,13 @@ impl Browser {
         pause(130).await;
         let [down_ms, up_ms] = self.press_at(self.item(&target, true).await).await;
         self.wait("!$('[data-screen=menu]')").await;
-        Done { target, labels, start_ms, down_ms, up_ms }
+        Done {
+            target,
+            labels,
+            start_ms,
+            down_ms,
+            up_ms,
+        }
     }
 
     pub async fn trials(&self, count: usize) -> Vec<Done> {

@@ -47,11 +47,24 @@ pub struct Proxy {
 impl Proxy {
     pub async fn start(server: &str) -> Self {
         let rule = Box::new(|_: &str, _: &str, _: &mut ChaCha8Rng| Fault::None);
-        let shared =
-            Shared { servers: vec![server.into()], exchanges: Vec::new(), rule, rng: ChaCha8Rng::seed_from_u64(7) };
-        let proxy = Self { url: String::new(), shared: Arc::new(Mutex::new(shared)) };
-        let router = axum::Router::new().fallback(forward).layer(DefaultBodyLimit::disable()).with_state(proxy.clone());
-        Self { url: super::host(router).await, ..proxy }
+        let shared = Shared {
+            servers: vec![server.into()],
+            exchanges: Vec::new(),
+            rule,
+            rng: ChaCha8Rng::seed_from_u64(7),
+        };
+        let proxy = Self {
+            url: String::new(),
+            shared: Arc::new(Mutex::new(shared)),
+        };
+        let router = axum::Router::new()
+            .fallback(forward)
+            .layer(DefaultBodyLimit::disable())
+            .with_state(proxy.clone());
+        Self {
+            url: super::host(router).await,
+            ..proxy
+        }
     }
 
     /// `rule` gets each request's path and body.
@@ -61,7 +74,13 @@ impl Proxy {
 
     /// Lets pages load, and drops every upload or none.
     pub fn drop_uploads(&self, dropping: bool) {
-        self.rule(move |path, _, _| if dropping && path == "/api/events" { Fault::DropRequest } else { Fault::None });
+        self.rule(move |path, _, _| {
+            if dropping && path == "/api/events" {
+                Fault::DropRequest
+            } else {
+                Fault::None
+            }
+        });
     }
 
     pub fn link(&self, rest: &str) -> String {
@@ -73,13 +92,24 @@ impl Proxy {
     }
 }
 
-async fn forward(State(proxy): State<Proxy>, method: Method, uri: Uri, headers: HeaderMap, body: Bytes) -> Response {
+async fn forward(
+    State(proxy): State<Proxy>,
+    method: Method,
+    uri: Uri,
+    headers: HeaderMap,
+    body: Bytes,
+) -> Response {
     let (fault, [first, second]) = {
-        let Shared { servers, rule, rng, .. } = &mut *proxy.shared.lock().unwrap();
+        let Shared {
+            servers, rule, rng, ..
+        } = &mut *proxy.shared.lock().unwrap();
         let fault = rule(uri.path(), &String::from_utf8_lossy(&body), rng);
         let mut request = || {
             let server = &servers[rng.random_range(0..servers.len())];
-            api::client().request(method.clone(), format!("{server}{uri}")).headers(headers.clone()).body(body.clone())
+            api::client()
+                .request(method.clone(), format!("{server}{uri}"))
+                .headers(headers.clone())
+                .body(body.clone())
         };
         (fault, [request(), request()])
     };
@@ -93,15 +123,34 @@ async fn forward(State(proxy): State<Proxy>, method: Method, uri: Uri, headers: 
     }
     let answer = async {
         let response = first.send().await.ok()?;
-        Some((response.status(), response.headers().clone(), response.bytes().await.ok()?))
+        Some((
+            response.status(),
+            response.headers().clone(),
+            response.bytes().await.ok()?,
+        ))
     };
-    let answer = if fault == Fault::DropRequest { None } else { answer.await }.filter(|_| fault != Fault::DropReply);
-    let reply = answer.as_ref().map(|answer| answer.2.clone()).unwrap_or_default();
-    proxy.shared.lock().unwrap().exchanges.push(Exchange { path: uri.path().into(), request: body, reply, fault });
+    let answer = if fault == Fault::DropRequest {
+        None
+    } else {
+        answer.await
+    }
+    .filter(|_| fault != Fault::DropReply);
+    let reply = answer
+        .as_ref()
+        .map(|answer| answer.2.clone())
+        .unwrap_or_default();
+    proxy.shared.lock().unwrap().exchanges.push(Exchange {
+        path: uri.path().into(),
+        request: body,
+        reply,
+        fault,
+    });
     // A body that fails closes the connection without an answer.
     let cut = || {
-        Body::from_stream(futures_util::stream::once(async { Err::<Bytes, _>(std::io::Error::other("dropped")) }))
-            .into_response()
+        Body::from_stream(futures_util::stream::once(async {
+            Err::<Bytes, _>(std::io::Error::other("dropped"))
+        }))
+        .into_response()
     };
     answer.map_or_else(cut, IntoResponse::into_response)
 }

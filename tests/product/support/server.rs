@@ -1,4 +1,5 @@
-//! The real server in a process of its own, on SQLite or, where `TAPSIGHT_TEST_POSTGRES` names a cluster, on PostgreSQL.
+//! The real server in a process of its own, on SQLite or, where `TAPSIGHT_TEST_POSTGRES` names a
+//! cluster, on PostgreSQL.
 
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
@@ -31,10 +32,22 @@ pub struct Place {
 impl Place {
     pub async fn new() -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let Some(cluster) = postgres() else { return Self { folder, database_url: None } };
+        let Some(cluster) = postgres() else {
+            return Self {
+                folder,
+                database_url: None,
+            };
+        };
         let name = format!("test_{}", super::api::random());
-        sql(&format!("{cluster}/postgres"), &format!("CREATE DATABASE {name}")).await;
-        Self { folder, database_url: Some(format!("{cluster}/{name}")) }
+        sql(
+            &format!("{cluster}/postgres"),
+            &format!("CREATE DATABASE {name}"),
+        )
+        .await;
+        Self {
+            folder,
+            database_url: Some(format!("{cluster}/{name}")),
+        }
     }
 
     pub fn path(&self) -> &Path {
@@ -43,14 +56,23 @@ impl Place {
 
     pub fn command(&self, line: &str) -> Command {
         let mut command = tapsight(self.path(), line);
-        command.args(self.database_url.iter().flat_map(|url| ["--database-url", url]));
+        command.args(
+            self.database_url
+                .iter()
+                .flat_map(|url| ["--database-url", url]),
+        );
         command
     }
 
     pub async fn connect(&self) -> AnyConnection {
-        let file = format!("sqlite:{}", self.path().join("tapsight-data/tapsight.db").display());
+        let file = format!(
+            "sqlite:{}",
+            self.path().join("tapsight-data/tapsight.db").display()
+        );
         sqlx::any::install_default_drivers();
-        AnyConnection::connect(self.database_url.as_ref().unwrap_or(&file)).await.unwrap()
+        AnyConnection::connect(self.database_url.as_ref().unwrap_or(&file))
+            .await
+            .unwrap()
     }
 
     pub async fn sql(&self, statement: &str) {
@@ -69,8 +91,13 @@ impl Place {
             return self.path().join("tapsight-data");
         }
         self.sql("CHECKPOINT").await;
-        let query = "SELECT current_setting('data_directory') || '/base/' || oid FROM pg_database WHERE datname = current_database()";
-        sqlx::query_scalar::<_, String>(query).fetch_one(&mut self.connect().await).await.unwrap().into()
+        let query = "SELECT current_setting('data_directory') || '/base/' || oid FROM pg_database \
+                     WHERE datname = current_database()";
+        sqlx::query_scalar::<_, String>(query)
+            .fetch_one(&mut self.connect().await)
+            .await
+            .unwrap()
+            .into()
     }
 
     /// Writes a file in the folder, and gives its path.
@@ -82,14 +109,22 @@ impl Place {
 
     /// Adds a study from the rest of its file.
     pub fn add(&self, name: &str, rest: &str) {
-        std::fs::write(self.path().join("study.toml"), format!("name = '{name}'\n{rest}")).unwrap();
+        std::fs::write(
+            self.path().join("study.toml"),
+            format!("name = '{name}'\n{rest}"),
+        )
+        .unwrap();
         self.command("study add study.toml --replace").ok();
     }
 
     /// With simulated sessions.
     pub fn export(&self, study: &str) -> Export {
-        self.command(&format!("export {study} --out export --include-simulated")).ok();
-        Export { folder: self.path().join("export"), study: study.into() }
+        self.command(&format!("export {study} --out export --include-simulated"))
+            .ok();
+        Export {
+            folder: self.path().join("export"),
+            study: study.into(),
+        }
     }
 }
 
@@ -126,16 +161,32 @@ impl Server {
     }
 
     pub fn spawn(mut command: Command, place: Arc<Place>) -> Self {
-        let log = std::fs::File::options().create(true).append(true).open(place.path().join("server.log")).unwrap();
+        let log = std::fs::File::options()
+            .create(true)
+            .append(true)
+            .open(place.path().join("server.log"))
+            .unwrap();
         let mut process = command.stdout(Stdio::piped()).stderr(log).spawn().unwrap();
         let mut out = BufReader::new(process.stdout.take().unwrap());
         let links = String::from_utf8(out.fill_buf().unwrap().to_vec()).unwrap();
-        let url = links.strip_prefix("Studio: ").and_then(|rest| rest.split_once("/studio/"));
+        let url = links
+            .strip_prefix("Studio: ")
+            .and_then(|rest| rest.split_once("/studio/"));
         let url = url
-            .unwrap_or_else(|| panic!("{}", std::fs::read_to_string(place.path().join("server.log")).unwrap()))
+            .unwrap_or_else(|| {
+                panic!(
+                    "{}",
+                    std::fs::read_to_string(place.path().join("server.log")).unwrap()
+                )
+            })
             .0
             .into();
-        Self { place, url, links, process }
+        Self {
+            place,
+            url,
+            links,
+            process,
+        }
     }
 
     /// SIGKILL.
@@ -175,7 +226,10 @@ pub struct Export {
 
 impl Export {
     pub fn path(&self, table: &str) -> PathBuf {
-        self.folder.join(format!("data/study-{}_table-{table}_data.csv", self.study.replace('-', "")))
+        self.folder.join(format!(
+            "data/study-{}_table-{table}_data.csv",
+            self.study.replace('-', "")
+        ))
     }
 
     pub fn table(&self, table: &str) -> Vec<Row> {
@@ -183,14 +237,27 @@ impl Export {
     }
 
     pub fn recordings(&self) -> Vec<Recording> {
-        let file =
-            |row: &Row| std::fs::read(self.folder.join(format!("recordings/{}.json", row["recording"]))).unwrap();
-        self.table("tasks").iter().map(|row| Recording::read(&file(row)).unwrap()).collect()
+        let file = |row: &Row| {
+            std::fs::read(
+                self.folder
+                    .join(format!("recordings/{}.json", row["recording"])),
+            )
+            .unwrap()
+        };
+        self.table("tasks")
+            .iter()
+            .map(|row| Recording::read(&file(row)).unwrap())
+            .collect()
     }
 
     pub fn events(&self, session: &str) -> Vec<serde_json::Value> {
-        let lines = std::fs::read_to_string(self.folder.join(format!("events/{session}.jsonl"))).unwrap();
-        lines.lines().skip(1).map(|line| serde_json::from_str(line).unwrap()).collect()
+        let lines =
+            std::fs::read_to_string(self.folder.join(format!("events/{session}.jsonl"))).unwrap();
+        lines
+            .lines()
+            .skip(1)
+            .map(|line| serde_json::from_str(line).unwrap())
+            .collect()
     }
 
     /// The events of one type, of the first session.

@@ -25,7 +25,12 @@ pub async fn open(url: &str, page: &str) -> Browser {
 /// Signed in, at this query of the dashboard.
 pub async fn dashboard(server: &Server, query: &str) -> Browser {
     let browser = Browser::desktop().await;
-    browser.go(&format!("{}/studio/studies{query}#token={TOKEN}", server.url)).await;
+    browser
+        .go(&format!(
+            "{}/studio/studies{query}#token={TOKEN}",
+            server.url
+        ))
+        .await;
     browser
 }
 
@@ -44,7 +49,8 @@ impl Browser {
     pub async fn select(&self, selector: &str, value: &str) {
         self.area(selector).await;
         self.run(&format!(
-            "const it = $({}); it.value = {}; it.dispatchEvent(new Event('change', {{ bubbles: true }}))",
+            "const it = $({}); it.value = {}; it.dispatchEvent(new Event('change', {{ bubbles: \
+             true }}))",
             json!(selector),
             json!(value)
         ))
@@ -55,8 +61,13 @@ impl Browser {
     /// Replaces a field's text.
     pub async fn fill(&self, selector: &str, text: &str) {
         self.area(selector).await;
-        self.run(&format!("const it = $({}); it.focus(); it.select()", json!(selector))).await;
-        self.devtools("Input.insertText", json!({ "text": text })).await;
+        self.run(&format!(
+            "const it = $({}); it.focus(); it.select()",
+            json!(selector)
+        ))
+        .await;
+        self.devtools("Input.insertText", json!({ "text": text }))
+            .await;
         self.settle().await;
     }
 
@@ -66,7 +77,11 @@ impl Browser {
     }
 
     pub async fn scrub(&self, t_ms: f64) {
-        self.run(&format!("const it = $('[data-scrubber]'); it.value = {t_ms}; it.dispatchEvent(new Event('input', {{ bubbles: true }}))")).await;
+        self.run(&format!(
+            "const it = $('[data-scrubber]'); it.value = {t_ms}; it.dispatchEvent(new \
+             Event('input', {{ bubbles: true }}))"
+        ))
+        .await;
         self.settle().await;
     }
 
@@ -79,20 +94,31 @@ impl Browser {
         let bytes = base64::prelude::BASE64_STANDARD.encode(std::fs::read(file).unwrap());
         let name = json!(file.file_name().unwrap().to_str());
         self.run(&format!(
-            "const data = new DataTransfer(); data.items.add(new File([Uint8Array.from(atob('{bytes}'), it => it.charCodeAt(0))], {name}, {{ type: '{kind}' }})); \
-             $('{selector}').dispatchEvent('{how}' == 'drop' ? new DragEvent('drop', {{ dataTransfer: data, bubbles: true }}) : new ClipboardEvent('paste', {{ clipboardData: data, bubbles: true }}))"
+            "const data = new DataTransfer(); data.items.add(new \
+             File([Uint8Array.from(atob('{bytes}'), it => it.charCodeAt(0))], {name}, {{ type: \
+             '{kind}' }})); $('{selector}').dispatchEvent('{how}' == 'drop' ? new \
+             DragEvent('drop', {{ dataTransfer: data, bubbles: true }}) : new \
+             ClipboardEvent('paste', {{ clipboardData: data, bubbles: true }}))"
         ))
         .await;
     }
 
     pub async fn has_labels(&self, text: &str) {
-        self.wait(&format!("{READY} && $('[data-labels]')?.value == {}", json!(text))).await;
+        self.wait(&format!(
+            "{READY} && $('[data-labels]')?.value == {}",
+            json!(text)
+        ))
+        .await;
     }
 
     /// Waits until the tables of menu items read as `items`, such as "Open 5, Save 9".
     pub async fn has_items(&self, items: &str) {
-        let item = "row => `${row.querySelector('th').textContent} ${row.querySelector('[data-uses]').value}`";
-        self.wait(&format!("{READY} && $$('table[data-design] tbody tr').map({item}).join(', ') == '{items}'")).await;
+        let item = "row => `${row.querySelector('th').textContent} \
+                    ${row.querySelector('[data-uses]').value}`";
+        self.wait(&format!(
+            "{READY} && $$('table[data-design] tbody tr').map({item}).join(', ') == '{items}'"
+        ))
+        .await;
     }
 
     /// Goes to one of a study's views in the dashboard.
@@ -101,19 +127,32 @@ impl Browser {
     }
 
     pub async fn says(&self, selector: &str, words: &str) {
-        self.wait(&format!("$$({}).some(it => it.textContent.includes({}))", json!(selector), json!(words))).await;
+        self.wait(&format!(
+            "$$({}).some(it => it.textContent.includes({}))",
+            json!(selector),
+            json!(words)
+        ))
+        .await;
     }
 
     /// Waits until the heatmap's hottest cell is within 60 px of a place in the viewport.
     pub async fn hottest_comes_to(&self, x: f32, y: f32) {
-        let hottest = "(() => { const canvas = $('[data-heatmap]'), [x, y, w, h] = box(canvas), { width, height } = canvas; \
-            const alphas = canvas.getContext('2d').getImageData(0, 0, width, height).data.filter((_, index) => index % 4 == 3), at = alphas.indexOf(255); \
-            return [x + (at % width + 0.5) * w / width, y + (Math.floor(at / width) + 0.5) * h / height] })()";
-        self.wait(&format!("(([x, y]) => Math.hypot(x - {x}, y - {y}) < 60)({hottest})")).await;
+        let hottest = "(() => { const canvas = $('[data-heatmap]'), [x, y, w, h] = box(canvas), { \
+                       width, height } = canvas; const alphas = \
+                       canvas.getContext('2d').getImageData(0, 0, width, height).data.filter((_, \
+                       index) => index % 4 == 3), at = alphas.indexOf(255); return [x + (at % \
+                       width + 0.5) * w / width, y + (Math.floor(at / width) + 0.5) * h / height] \
+                       })()";
+        self.wait(&format!(
+            "(([x, y]) => Math.hypot(x - {x}, y - {y}) < 60)({hottest})"
+        ))
+        .await;
     }
 
     pub async fn charts_painted(&self, count: usize) {
-        let painted = "$$('canvas.chart').filter(it => it.width && it.getContext('2d').getImageData(0, 0, it.width, it.height).data.some(Boolean)).length";
+        let painted = "$$('canvas.chart').filter(it => it.width && \
+                       it.getContext('2d').getImageData(0, 0, it.width, \
+                       it.height).data.some(Boolean)).length";
         self.wait(&format!("{painted} == {count}")).await;
     }
 
@@ -125,15 +164,23 @@ impl Browser {
         .await;
     }
 
-    /// Screenshots at desktop size, and at a phone's in the dark, where nothing may stick out sideways.
+    /// Screenshots at desktop size, and at a phone's in the dark, where nothing may stick out
+    /// sideways.
     pub async fn portraits(&self, name: &str) {
         for (width, ending, scheme) in [(390, "-phone", "dark"), (1440, "", "light")] {
             self.prefer(scheme).await;
             self.resize(width, 900).await;
-            self.resize(width, self.eval::<u32>("document.documentElement.scrollHeight").await.min(2600)).await;
+            self.resize(
+                width,
+                self.eval::<u32>("document.documentElement.scrollHeight")
+                    .await
+                    .min(2600),
+            )
+            .await;
             self.screenshot(&format!("{name}{ending}")).await;
             assert!(
-                self.eval::<bool>("document.documentElement.scrollWidth <= innerWidth").await,
+                self.eval::<bool>("document.documentElement.scrollWidth <= innerWidth")
+                    .await,
                 "{name} at {width} px"
             );
         }

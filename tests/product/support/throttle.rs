@@ -1,4 +1,5 @@
-//! A slow link on loopback. Unlike a browser's own throttling, it also holds for a worker's requests.
+//! A slow link on loopback. Unlike a browser's own throttling, it also holds for a worker's
+//! requests.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -26,8 +27,12 @@ impl Link {
         let port = url.port().unwrap();
         let sent = Arc::new(AtomicUsize::new(0));
         let free_at = Arc::new(Mutex::new(Instant::now()));
-        url.set_port(Some(listener.local_addr().unwrap().port())).unwrap();
-        let link = Self { url: url.into(), sent: sent.clone() };
+        url.set_port(Some(listener.local_addr().unwrap().port()))
+            .unwrap();
+        let link = Self {
+            url: url.into(),
+            sent: sent.clone(),
+        };
         tokio::spawn(async move {
             while let Ok((client, _)) = listener.accept().await {
                 let server = TcpStream::connect(("127.0.0.1", port)).await.unwrap();

@@ -37,7 +37,9 @@ pub fn if_it_fits(
     screen: impl Fn() -> AnyView + Send + Sync + 'static,
 ) -> AnyView {
     let resized = Trigger::new();
-    listen(&window(), "resize", move |_: &web_sys::Event| resized.notify());
+    listen(&window(), "resize", move |_: &web_sys::Event| {
+        resized.notify()
+    });
     let fit = Memo::new(move |_| {
         resized.track();
         match needs.refusal(&probe::device((0.0, None))) {
@@ -53,8 +55,17 @@ pub fn if_it_fits(
 }
 
 pub fn wrong_device(way_out: Exit, reason: String) -> AnyView {
-    let body = view! { <p>{reason}</p> <p>"You can open the same link on another device."</p> {exit(way_out)} };
-    notice("blocked", lu::LuSmartphone, "This device does not fit", body.into_any())
+    let body = view! {
+        <p>{reason}</p>
+        <p>"You can open the same link on another device."</p>
+        {exit(way_out)}
+    };
+    notice(
+        "blocked",
+        lu::LuSmartphone,
+        "This device does not fit",
+        body.into_any(),
+    )
 }
 
 fn form(visit: Rc<Visit>) -> AnyView {
@@ -62,7 +73,10 @@ fn form(visit: Rc<Visit>) -> AnyView {
     // The page says this itself, so that no consent text can leave it out.
     let typing = (welcome.kind == Kind::Editing).then_some(match welcome.keep_text {
         true => "The text that you type is recorded and stored. Write nothing private.",
-        false => "What you type stays in this browser. The study learns that a key was pressed, and not which letter.",
+        false => {
+            "What you type stays in this browser. The study learns that a key was pressed, and not \
+             which letter."
+        }
     });
     let agreeing = visit.clone();
     let declining = visit.clone();
@@ -70,8 +84,12 @@ fn form(visit: Rc<Visit>) -> AnyView {
         {prose(&welcome.consent)}
         {typing.map(|text| view! { <p class="callout">{text}</p> })}
         <div class="actions">
-            {button("button primary", "continue", "I agree to take part", move |_| agreeing.clone().consent())}
-            {button("button", "decline", "No, thank you", move |_| declining.decline())}
+            {button(
+                "button primary",
+                "continue",
+                "I agree to take part",
+                move |_| agreeing.clone().consent(),
+            )} {button("button", "decline", "No, thank you", move |_| declining.decline())}
         </div>
     };
     card("consent", ().into_any(), &welcome.title, body.into_any())

@@ -21,86 +21,148 @@ const RESCUE_AFTER_MS: u32 = 5000;
 const CREDIT_AFTER_MS: u32 = 4000;
 
 fn reload(label: &'static str) -> AnyView {
-    button("button primary", "reload", label, |_| window().location().reload().unwrap_or(()))
+    button("button primary", "reload", label, |_| {
+        window().location().reload().unwrap_or(())
+    })
 }
 
 pub fn superseded() -> AnyView {
     let body = view! {
-        <p>"This study is now open in another tab or browser, so it has stopped here. Nothing that you did is lost."</p>
+        <p>
+            "This study is now open in another tab or browser, so it has stopped here. Nothing that you did is lost."
+        </p>
         <div class="actions">{reload("Continue here instead")}</div>
     };
-    notice("blocked", lu::LuInfo, "Open somewhere else", body.into_any())
+    notice(
+        "blocked",
+        lu::LuInfo,
+        "Open somewhere else",
+        body.into_any(),
+    )
 }
 
 fn deleted() -> AnyView {
     let body = view! {
-        <p>"The server no longer has your session, so nothing more can be saved and there is no completion code."</p>
-        <p>"The researcher may have deleted it. If you did not ask for that, please write to them."</p>
+        <p>
+            "The server no longer has your session, so nothing more can be saved and there is no completion code."
+        </p>
+        <p>
+            "The researcher may have deleted it. If you did not ask for that, please write to them."
+        </p>
     };
-    notice("blocked", lu::LuInfo, "This session has ended", body.into_any())
+    notice(
+        "blocked",
+        lu::LuInfo,
+        "This session has ended",
+        body.into_any(),
+    )
 }
 
 /// Shown until the server has everything, or says that it has no such session.
-pub fn saving(screen: &'static str, outbox: Rc<Outbox>, other_trouble: Signal<Option<Problem>>) -> AnyView {
+pub fn saving(
+    screen: &'static str,
+    outbox: Rc<Outbox>,
+    other_trouble: Signal<Option<Problem>>,
+) -> AnyView {
     let trouble = outbox.trouble.clone();
-    let is_deleted = Memo::new(move |_| trouble.read().as_ref().is_some_and(|it| it.reason == Reason::Unauthorized));
+    let is_deleted = Memo::new(move |_| {
+        trouble
+            .read()
+            .as_ref()
+            .is_some_and(|it| it.reason == Reason::Unauthorized)
+    });
     let outbox = StoredValue::new_local(outbox);
-    changing(move || if is_deleted.get() { deleted() } else { waiting(screen, outbox.get_value(), other_trouble) })
+    changing(move || {
+        if is_deleted.get() {
+            deleted()
+        } else {
+            waiting(screen, outbox.get_value(), other_trouble)
+        }
+    })
 }
 
 /// If saving takes long, it offers the rest as a file.
-fn waiting(screen: &'static str, outbox: Rc<Outbox>, other_trouble: Signal<Option<Problem>>) -> AnyView {
+fn waiting(
+    screen: &'static str,
+    outbox: Rc<Outbox>,
+    other_trouble: Signal<Option<Problem>>,
+) -> AnyView {
     let (title, use_of_file) = if outbox.has_withdrawal() {
         (
             "Sending your withdrawal",
-            "If you cannot wait, save this file and send it to the researcher, so that your data is erased.",
+            "If you cannot wait, save this file and send it to the researcher, so that your data \
+             is erased.",
         )
     } else {
         (
             "Saving your work",
-            "If you cannot wait, save your work as a file and send it to the researcher, with this receipt to claim your payment.",
+            "If you cannot wait, save your work as a file and send it to the researcher, with \
+             this receipt to claim your payment.",
         )
     };
     let overdue = RwSignal::new(false);
-    StoredValue::new_local(gloo::timers::callback::Timeout::new(RESCUE_AFTER_MS, move || overdue.set(true)));
+    StoredValue::new_local(gloo::timers::callback::Timeout::new(
+        RESCUE_AFTER_MS,
+        move || overdue.set(true),
+    ));
     let trouble = outbox.trouble.clone();
     let outbox = StoredValue::new_local(outbox);
     let cause = move || {
         trouble
             .get()
             .or_else(|| other_trouble.get())
-            .map_or("The server is slow to answer.".into(), |problem| problem.message)
+            .map_or("The server is slow to answer.".into(), |problem| {
+                problem.message
+            })
     };
     let rescue = move || {
         let session = outbox.read_value().ticket.session.clone();
         let name = format!("rescue-{session}.json");
         let save = move |_| dom::download(&name, outbox.read_value().rescue_file().as_bytes());
         view! {
-            <p class="callout" role="alert">{cause.clone()}" This page keeps trying."</p>
+            <p class="callout" role="alert">
+                {cause.clone()}
+                " This page keeps trying."
+            </p>
             <p>{use_of_file}</p>
-            <div class="code"><span>"Your receipt"</span><strong class="long" data-receipt>{session}</strong></div>
+            <div class="code">
+                <span>"Your receipt"</span>
+                <strong class="long" data-receipt>
+                    {session}
+                </strong>
+            </div>
             <div class="actions">{button("button primary", "rescue", "Save the file", save)}</div>
         }
     };
     busy(
         screen,
         title,
-        view! { <p>"Please keep this page open."</p> {changing(move || overdue.get().then(&rescue).into_any())} }
-            .into_any(),
+        view! {
+            <p>"Please keep this page open."</p>
+            {changing(move || overdue.get().then(&rescue).into_any())}
+        }
+        .into_any(),
     )
 }
 
-/// SONA has no codes: it gives the credit when its address is loaded, so the page goes there by itself.
+/// SONA has no codes: it gives the credit when its address is loaded, so the page goes there by
+/// itself.
 fn to_credit(session: Session, url: String) -> AnyView {
     let text = if session.was_over {
-        "You get your credit only by going back to SONA. If you do not have it yet, press the button."
+        "You get your credit only by going back to SONA. If you do not have it yet, press the \
+         button."
     } else {
         let address = url.clone();
         let go = move || window().location().assign(&address).unwrap_or(());
         StoredValue::new_local(gloo::timers::callback::Timeout::new(CREDIT_AFTER_MS, go));
-        "In a moment this page goes back to SONA, which gives you your credit. If it does not, press the button."
+        "In a moment this page goes back to SONA, which gives you your credit. If it does not, \
+         press the button."
     };
-    view! { <p class="callout">{text}</p> {exit_by(Exit { code: None, url: Some(url) }, "Get my credit")} }.into_any()
+    view! {
+        <p class="callout">{text}</p>
+        {exit_by(Exit { code: None, url: Some(url) }, "Get my credit")}
+    }
+    .into_any()
 }
 
 /// The code comes from the server, and only once it has the whole session.
@@ -108,15 +170,25 @@ pub fn ending(session: Session, withdrawn: bool) -> AnyView {
     let outbox = session.outbox();
     let outcome = RwSignal::new(None);
     let trouble = RwSignal::new(None);
-    session.visit.read_value().keeper.drop_draft(&outbox.ticket.session);
+    session
+        .visit
+        .read_value()
+        .keeper
+        .drop_draft(&outbox.ticket.session);
     if document().fullscreen_element().is_some() {
         document().exit_fullscreen();
     }
     spawn_local(async move {
         if outbox.drained().await.is_ok() {
             let ticket = net::json(&outbox.ticket);
-            let finish = net::insist::<Exit>("finish", Some(&ticket), |problem| drop(trouble.try_set(Some(problem))));
-            outcome.try_set(Some(if withdrawn { Ok(Exit::default()) } else { finish.await }));
+            let finish = net::insist::<Exit>("finish", Some(&ticket), |problem| {
+                drop(trouble.try_set(Some(problem)))
+            });
+            outcome.try_set(Some(if withdrawn {
+                Ok(Exit::default())
+            } else {
+                finish.await
+            }));
         }
     });
     let screen = move || {
@@ -125,15 +197,24 @@ pub fn ending(session: Session, withdrawn: bool) -> AnyView {
             None => saving("saving", session.outbox(), trouble.into()),
             Some(Ok(_)) if withdrawn => {
                 let body = view! {
-                    <p>"Your answers and all that you did have been erased. You can close this page."</p>
+                    <p>
+                        "Your answers and all that you did have been erased. You can close this page."
+                    </p>
                     {advice(&session.visit.read_value())}
                     {another()}
                 };
-                notice("withdrawn", lu::LuInfo, "You have withdrawn", body.into_any())
+                notice(
+                    "withdrawn",
+                    lu::LuInfo,
+                    "You have withdrawn",
+                    body.into_any(),
+                )
             }
             Some(Ok(Exit { code: text, url })) => {
                 let way_back = match url {
-                    Some(url) if session.visit.read_value().welcome.service == Service::Sona => to_credit(session, url),
+                    Some(url) if session.visit.read_value().welcome.service == Service::Sona => {
+                        to_credit(session, url)
+                    }
                     url => exit(Exit { code: None, url }),
                 };
                 let body = view! {
@@ -146,8 +227,10 @@ pub fn ending(session: Session, withdrawn: bool) -> AnyView {
             }
             Some(Err(problem)) if problem.reason == Reason::Unauthorized => deleted(),
             Some(Err(problem)) => {
-                let body =
-                    view! { <p>{problem.message}</p> <div class="actions">{reload("Go on with the rest")}</div> };
+                let body = view! {
+                    <p>{problem.message}</p>
+                    <div class="actions">{reload("Go on with the rest")}</div>
+                };
                 notice("blocked", lu::LuInfo, "Not finished yet", body.into_any())
             }
         }

@@ -23,7 +23,12 @@ use crate::session::Session;
 pub type TaskScreen = fn(Session, usize, Task) -> AnyView;
 
 pub fn wrong_module() -> AnyView {
-    notice("blocked", lu::LuInfo, "This page is out of date", parts::prose("Load it again to go on."))
+    notice(
+        "blocked",
+        lu::LuInfo,
+        "This page is out of date",
+        parts::prose("Load it again to go on."),
+    )
 }
 
 pub fn page(page: PageSignal, task: TaskScreen) -> AnyView {
@@ -32,15 +37,24 @@ pub fn page(page: PageSignal, task: TaskScreen) -> AnyView {
         Page::Waiting(problem) => busy(
             "loading",
             "Connecting",
-            view! { <p>{problem.message}" This page keeps trying, so leave it open."</p> }.into_any(),
+            view! { <p>{problem.message}" This page keeps trying, so leave it open."</p> }
+                .into_any(),
         ),
         Page::CatchingUp(outbox) => ending::saving("loading", outbox, Signal::stored(None)),
         Page::WhoIsThis(visit, earlier) => returning::who_is_this(visit, earlier),
         Page::Unfit(visit, secret, problem) => returning::unfit(visit, secret, problem.message),
         Page::Consent(visit) => consent::consent(visit),
         Page::Declined(visit) => {
-            let body = view! { <p>"You have not taken part, and nothing was recorded."</p> {exit(visit.welcome.no_consent.clone())} };
-            notice("declined", lu::LuInfo, "Thank you for looking", body.into_any())
+            let body = view! {
+                <p>"You have not taken part, and nothing was recorded."</p>
+                {exit(visit.welcome.no_consent.clone())}
+            };
+            notice(
+                "declined",
+                lu::LuInfo,
+                "Thank you for looking",
+                body.into_any(),
+            )
         }
         Page::Refused(Some(visit), problem) if problem.reason == Reason::WrongDevice => {
             consent::wrong_device(visit.welcome.wrong_device.clone(), problem.message)
@@ -52,11 +66,29 @@ pub fn page(page: PageSignal, task: TaskScreen) -> AnyView {
                 Reason::TakenPart => "Already completed",
                 _ => "This link does not work",
             };
-            let has_no_place = matches!(problem.reason, Reason::Full | Reason::Closed | Reason::TakenPart);
+            let has_no_place = matches!(
+                problem.reason,
+                Reason::Full | Reason::Closed | Reason::TakenPart
+            );
             let advice = visit.as_deref().filter(|_| has_no_place).map(advice);
-            let another = visit.as_deref().filter(|_| problem.reason == Reason::InUse).map(next_participant);
-            notice("blocked", lu::LuInfo, title, view! { <p>{problem.message}</p> {advice} {another} }.into_any())
+            let another = visit
+                .as_deref()
+                .filter(|_| problem.reason == Reason::InUse)
+                .map(next_participant);
+            notice(
+                "blocked",
+                lu::LuInfo,
+                title,
+                view! {
+                    <p>{problem.message}</p>
+                    {advice}
+                    {another}
+                }
+                .into_any(),
+            )
         }
-        Page::Session(visit, admitted) => steps::session(untrack(|| Session::start(visit, &admitted)), task),
+        Page::Session(visit, admitted) => {
+            steps::session(untrack(|| Session::start(visit, &admitted)), task)
+        }
     }
 }

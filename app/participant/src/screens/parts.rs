@@ -10,21 +10,50 @@ use web_sys::MouseEvent;
 use crate::arrival::Visit;
 
 /// A screen of text. Its heading takes the focus, so that a screen reader starts there.
-pub fn card(screen: &'static str, lead: AnyView, title: impl Into<String>, body: AnyView) -> AnyView {
+pub fn card(
+    screen: &'static str,
+    lead: AnyView,
+    title: impl Into<String>,
+    body: AnyView,
+) -> AnyView {
     let heading = NodeRef::<H1>::new();
     heading.on_load(|heading| {
         dom::focus(Some(heading));
         window().scroll_to_with_x_and_y(0.0, 0.0);
     });
-    view! { <main class="card" data-screen=screen>{lead} <h1 tabindex="-1" node_ref=heading>{title.into()}</h1> {body}</main> }.into_any()
+    view! {
+        <main class="card" data-screen=screen>
+            {lead}
+            <h1 tabindex="-1" node_ref=heading>
+                {title.into()}
+            </h1>
+            {body}
+        </main>
+    }
+    .into_any()
 }
 
-pub fn notice(screen: &'static str, picture: IconData, title: impl Into<String>, body: AnyView) -> AnyView {
-    card(screen, view! { <span class="emblem">{icon(picture)}</span> }.into_any(), title, body)
+pub fn notice(
+    screen: &'static str,
+    picture: IconData,
+    title: impl Into<String>,
+    body: AnyView,
+) -> AnyView {
+    card(
+        screen,
+        view! { <span class="emblem">{icon(picture)}</span> }.into_any(),
+        title,
+        body,
+    )
 }
 
 pub fn busy(screen: &'static str, title: &str, body: AnyView) -> AnyView {
-    card(screen, view! { <span class="spinner"></span> }.into_any(), title, body)
+    card(
+        screen,
+        view! { <span class="spinner"></span> }.into_any(),
+        title,
+        body,
+    )
 }
 
 pub fn rotate() -> AnyView {
@@ -38,9 +67,18 @@ pub fn rotate() -> AnyView {
 
 /// A researcher's text, with a paragraph for each empty line.
 pub fn prose(text: &str) -> AnyView {
-    let paragraphs = text.split("\n\n").map(str::trim).filter(|paragraph| !paragraph.is_empty());
+    let paragraphs = text
+        .split("\n\n")
+        .map(str::trim)
+        .filter(|paragraph| !paragraph.is_empty());
     paragraphs
-        .map(|paragraph| view! { <p class="prose" dir="auto">{paragraph.to_string()}</p> })
+        .map(|paragraph| {
+            view! {
+                <p class="prose" dir="auto">
+                    {paragraph.to_string()}
+                </p>
+            }
+        })
         .collect_view()
         .into_any()
 }
@@ -52,12 +90,23 @@ pub fn button(
     press: impl Fn(MouseEvent) + 'static,
 ) -> AnyView {
     let press: Box<dyn Fn(MouseEvent)> = Box::new(press);
-    view! { <button type="button" class=class data-action=action on:click=press>{label.into()}</button> }.into_any()
+    view! {
+        <button type="button" class=class data-action=action on:click=press>
+            {label.into()}
+        </button>
+    }
+    .into_any()
 }
 
 /// Text that one tap selects whole, for copying.
 pub fn code(label: &'static str, text: String) -> AnyView {
-    view! { <div class="code"><span>{label}</span><strong data-code>{text}</strong></div> }.into_any()
+    view! {
+        <div class="code">
+            <span>{label}</span>
+            <strong data-code>{text}</strong>
+        </div>
+    }
+    .into_any()
 }
 
 pub fn exit(exit: Exit) -> AnyView {
@@ -67,7 +116,15 @@ pub fn exit(exit: Exit) -> AnyView {
 pub fn exit_by(exit: Exit, label: &'static str) -> AnyView {
     view! {
         {exit.code.map(|text| code("Your code", text))}
-        {exit.url.map(|url| view! { <a class="button primary" data-action="return" href=url rel="noreferrer">{label}</a> })}
+        {exit
+            .url
+            .map(|url| {
+                view! {
+                    <a class="button primary" data-action="return" href=url rel="noreferrer">
+                        {label}
+                    </a>
+                }
+            })}
     }
     .into_any()
 }
@@ -78,7 +135,13 @@ pub fn advice(visit: &Visit) -> AnyView {
 }
 
 pub fn more(summary: &'static str, body: AnyView) -> AnyView {
-    view! { <details><summary>{summary}</summary>{body}</details> }.into_any()
+    view! {
+        <details>
+            <summary>{summary}</summary>
+            {body}
+        </details>
+    }
+    .into_any()
 }
 
 /// For a shared computer. A recruiter's participants have their own.
@@ -90,18 +153,34 @@ pub fn next_participant(visit: &Visit) -> AnyView {
     let field = NodeRef::<Input>::new();
     let in_use = RwSignal::new(false);
     let start = move |_| {
-        in_use
-            .set(!keeper.next_participant(field.get_untracked().map(|field| field.value()).unwrap_or_default().trim()))
+        in_use.set(
+            !keeper.next_participant(
+                field
+                    .get_untracked()
+                    .map(|field| field.value())
+                    .unwrap_or_default()
+                    .trim(),
+            ),
+        )
     };
     let fault = move || {
         in_use
             .get()
-            .then(|| view! { <p class="fault" role="alert">"That ID is in use. Check it with the researcher."</p> })
+            .then(|| {
+                view! {
+                    <p class="fault" role="alert">
+                        "That ID is in use. Check it with the researcher."
+                    </p>
+                }
+            })
             .into_any()
     };
     let body = view! {
         <p>"If you are someone else, start a session of your own."</p>
-        <label>"Participant ID, if you were given one" <input type="text" autocomplete="off" node_ref=field /></label>
+        <label>
+            "Participant ID, if you were given one"
+            <input type="text" autocomplete="off" node_ref=field />
+        </label>
         {changing(fault)}
         {button("button", "next-participant", "Start afresh", start)}
     };

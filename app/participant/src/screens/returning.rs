@@ -16,11 +16,20 @@ use crate::probe;
 
 /// Such as "the session begun on 3 Jan at 14:05", in the device's time zone.
 fn describe(session: &EarlierSession) -> String {
-    let Some(began_ms) = session.began_ms else { return "the earlier session".into() };
+    let Some(began_ms) = session.began_ms else {
+        return "the earlier session".into();
+    };
     let date = js_sys::Date::new(&began_ms.into());
-    let month =
-        "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(' ').nth(date.get_month() as usize).unwrap_or("");
-    format!("the session begun on {} {month} at {}:{:02}", date.get_date(), date.get_hours(), date.get_minutes())
+    let month = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec"
+        .split(' ')
+        .nth(date.get_month() as usize)
+        .unwrap_or("");
+    format!(
+        "the session begun on {} {month} at {}:{:02}",
+        date.get_date(),
+        date.get_hours(),
+        date.get_minutes()
+    )
 }
 
 /// The main button is for someone new, so that nobody reaches another's work by pressing on.
@@ -39,11 +48,17 @@ pub fn who_is_this(visit: Rc<Visit>, earlier: Vec<EarlierSession>) -> AnyView {
         keeper.next_participant("");
     };
     let (text, start) = match &id {
-        Some(id) => {
-            (format!("This is the link of {id}, and someone else has used the study in this browser since."), None)
-        }
+        Some(id) => (
+            format!(
+                "This is the link of {id}, and someone else has used the study in this browser \
+                 since."
+            ),
+            None,
+        ),
         None => (
-            "Someone has begun this study in this browser. If that was you, go on with your own session below.".into(),
+            "Someone has begun this study in this browser. If that was you, go on with your own \
+             session below."
+                .into(),
             Some(button("button primary", "continue", "I am new here", start)),
         ),
     };
@@ -52,12 +67,24 @@ pub fn who_is_this(visit: Rc<Visit>, earlier: Vec<EarlierSession>) -> AnyView {
         <div class="actions">{start} {earlier.into_iter().map(claim).collect_view()}</div>
         {next_participant(&visit)}
     };
-    notice("resume", lu::LuInfo, "Have you been here before?", body.into_any())
+    notice(
+        "resume",
+        lu::LuInfo,
+        "Have you been here before?",
+        body.into_any(),
+    )
 }
 
-/// The session stays with the device that it is open on. Turning the phone or widening the window asks again.
+/// The session stays with the device that it is open on. Turning the phone or widening the window
+/// asks again.
 pub fn unfit(visit: Rc<Visit>, secret: String, reason: String) -> AnyView {
     let is_sideways = visit.welcome.kind == Kind::Menu && probe::viewport().sideways;
-    listen(&window(), "resize", move |_: &web_sys::Event| visit.clone().try_again(secret.clone()));
-    if is_sideways { rotate() } else { wrong_device(Exit::default(), reason) }
+    listen(&window(), "resize", move |_: &web_sys::Event| {
+        visit.clone().try_again(secret.clone())
+    });
+    if is_sideways {
+        rotate()
+    } else {
+        wrong_device(Exit::default(), reason)
+    }
 }

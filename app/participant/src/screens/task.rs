@@ -23,12 +23,16 @@ pub fn task(session: Session, number: usize, task: Task) -> AnyView {
             <SynthesizedEditor
                 layout=task.layout
                 theme=task.theme
-                size=Signal::derive(move || session.viewport.with(|viewport| [viewport.width, viewport.height]))
+                size=Signal::derive(move || {
+                    session.viewport.with(|viewport| [viewport.width, viewport.height])
+                })
                 pixels=Pixels::Viewport
                 log=log
                 keep_text=session.plan.read_value().keep_text
                 draft=draft
-                on_draft=Callback::new(move |draft| keeper.read_value().keep_draft(&id.read_value(), number, draft))
+                on_draft=Callback::new(move |draft| {
+                    keeper.read_value().keep_draft(&id.read_value(), number, draft)
+                })
             />
         </main>
     }

@@ -9,7 +9,8 @@ use web_sys::MouseEvent;
 use super::parts::{button, more};
 use crate::session::Session;
 
-/// A press this soon after the one that opened the question, and this near to it, is the same finger tapping on.
+/// A press this soon after the one that opened the question, and this near to it, is the same
+/// finger tapping on.
 const REPEAT_MS: f64 = 1500.0;
 const REPEAT_PX: i32 = 44;
 
@@ -18,37 +19,63 @@ pub fn footer(session: Session) -> AnyView {
 }
 
 fn continue_later(session: Session) -> AnyView {
-    let link = session.visit.read_value().keeper.resume_link(&session.outbox().ticket.secret);
+    let link = session
+        .visit
+        .read_value()
+        .keeper
+        .resume_link(&session.outbox().ticket.secret);
     let has_unsent_steps = session.outbox().has_unsent_steps.clone();
     let state = move || {
         let text = if has_unsent_steps.get() {
-            "Some of your work has not reached the server yet. Keep this page open until it has, or come back in this \
-             same browser. In another one, by this private link, you would have to do that part again."
+            "Some of your work has not reached the server yet. Keep this page open until it has, \
+             or come back in this same browser. In another one, by this private link, you would \
+             have to do that part again."
         } else {
-            "Your progress is saved. Open this page again in this browser, or keep this private link for another one."
+            "Your progress is saved. Open this page again in this browser, or keep this private \
+             link for another one."
         };
         view! { <p data-saved>{text}</p> }.into_any()
     };
-    more("Continue later", view! { {changing(state)} <p class="link" data-resume-link>{link}</p> }.into_any())
+    more(
+        "Continue later",
+        view! {
+            {changing(state)}
+            <p class="link" data-resume-link>
+                {link}
+            </p>
+        }
+        .into_any(),
+    )
 }
 
-/// The question opens upwards from the foot of a trial, so what lands under the finger is its harmless last button.
+/// The question opens upwards from the foot of a trial, so what lands under the finger is its
+/// harmless last button.
 fn withdraw(session: Session) -> AnyView {
     let question = NodeRef::<Details>::new();
     let opened_by = StoredValue::new((f64::MIN, 0));
     let confirm = move |event: MouseEvent| {
         let (opened_ms, opened_y) = opened_by.get_value();
         let is_pointer = event.detail() > 0;
-        let repeats = event.time_stamp() - opened_ms < REPEAT_MS && (event.client_y() - opened_y).abs() < REPEAT_PX;
+        let repeats = event.time_stamp() - opened_ms < REPEAT_MS
+            && (event.client_y() - opened_y).abs() < REPEAT_PX;
         if !(is_pointer && repeats) {
             session.record(Event::Withdrew.at(event.time_stamp()));
         }
     };
-    let close = move |_| question.get_untracked().iter().for_each(|question| question.set_open(false));
+    let close = move |_| {
+        question
+            .get_untracked()
+            .iter()
+            .for_each(|question| question.set_open(false))
+    };
     view! {
         <details node_ref=question>
-            <summary on:click=move |event| opened_by.set_value((event.time_stamp(), event.client_y()))>"Withdraw"</summary>
-            <p>"This ends the study for you, without a completion code. Your answers and all that you did are erased."</p>
+            <summary on:click=move |event| {
+                opened_by.set_value((event.time_stamp(), event.client_y()))
+            }>"Withdraw"</summary>
+            <p>
+                "This ends the study for you, without a completion code. Your answers and all that you did are erased."
+            </p>
             {button("button danger", "withdraw", "Withdraw from the study", confirm)}
             {button("button", "stay", "Stay in the study", close)}
         </details>

@@ -20,7 +20,11 @@ pub(super) enum Dialog {
 
 impl Dialog {
     fn name(self) -> &'static str {
-        if self == Self::Link { "link-dialog" } else { "picture-dialog" }
+        if self == Self::Link {
+            "link-dialog"
+        } else {
+            "picture-dialog"
+        }
     }
 }
 
@@ -45,16 +49,23 @@ pub(super) fn dialog(editor: Editor, kind: Dialog) -> AnyView {
         let address = typed("address");
         let label = typed("text");
         let photo = chosen.get_untracked();
-        editor.act(cause, format!("{} {}", if confirmed { "confirm" } else { "close" }, kind.name()));
+        editor.act(
+            cause,
+            format!(
+                "{} {}",
+                if confirmed { "confirm" } else { "close" },
+                kind.name()
+            ),
+        );
         editor.dialog.set(None);
         // The text takes no focus until the dialog has gone.
         dom::next_frame(move |_| match kind {
             _ if editor.dialog.is_disposed() => {}
             Dialog::Link if confirmed && !address.is_empty() => editor.text.link(&address, &label),
             Dialog::Link if confirmed && !label.is_empty() => editor.text.run("insertText", &label),
-            Dialog::Picture if confirmed => {
-                editor.text.run("insertImage", &pictures::address(pictures::PHOTOS[photo].1))
-            }
+            Dialog::Picture if confirmed => editor
+                .text
+                .run("insertImage", &pictures::address(pictures::PHOTOS[photo].1)),
             _ => {
                 if confirmed && kind == Dialog::Attach {
                     editor.choose(panels::ATTACHED_PHOTO, photo + 1);
@@ -64,7 +75,8 @@ pub(super) fn dialog(editor: Editor, kind: Dialog) -> AnyView {
         });
     };
     listen(&document(), "keydown", move |event: &KeyboardEvent| {
-        let confirms = fields::is_enter(event) && dom::closest(event, "[role=dialog] [data-field]").is_some();
+        let confirms =
+            fields::is_enter(event) && dom::closest(event, "[role=dialog] [data-field]").is_some();
         if confirms || (event.key() == "Escape" && !event.is_composing()) {
             event.prevent_default();
             close(event, confirms);
@@ -73,7 +85,11 @@ pub(super) fn dialog(editor: Editor, kind: Dialog) -> AnyView {
 
     let photo = move |(index, photo): (usize, (&'static str, &'static str))| {
         view! {
-            <button class="choice" aria-pressed=move || (chosen.get() == index).to_string() on:click=move |_| chosen.set(index)>
+            <button
+                class="choice"
+                aria-pressed=move || (chosen.get() == index).to_string()
+                on:click=move |_| chosen.set(index)
+            >
                 {panels::picture(photo, "")}
             </button>
         }
@@ -85,23 +101,40 @@ pub(super) fn dialog(editor: Editor, kind: Dialog) -> AnyView {
     };
     let body = match kind {
         Dialog::Link => {
-            let label =
-                (!editor.text.has_selected_text()).then(|| fields::labelled(("Text", "What the link should say")));
+            let label = (!editor.text.has_selected_text())
+                .then(|| fields::labelled(("Text", "What the link should say")));
             view! { <div class="dialog-fields">{fields::labelled(("Address", "example.org"))} {label}</div> }.into_any()
         }
-        _ => view! { <div class="gallery">{pictures::PHOTOS.into_iter().enumerate().map(photo).collect_view()}</div> }
-            .into_any(),
+        _ => view! {
+            <div class="gallery">
+                {pictures::PHOTOS.into_iter().enumerate().map(photo).collect_view()}
+            </div>
+        }
+        .into_any(),
     };
     view! {
         <div class="dialog-body" node_ref=root>
             <header>
                 <h2 id="dialog-title">{title}</h2>
-                {tool("Close", lu::LuX, Signal::stored(None), Callback::new(move |event: MouseEvent| close(&event, false)))}
+                {tool(
+                    "Close",
+                    lu::LuX,
+                    Signal::stored(None),
+                    Callback::new(move |event: MouseEvent| close(&event, false)),
+                )}
             </header>
             {body}
             <footer>
-                <button class="plain" on:click=move |event| close(&event, false)>"Cancel"</button>
-                <button class="main" data-action="confirm" on:click=move |event| close(&event, true)>{confirm}</button>
+                <button class="plain" on:click=move |event| close(&event, false)>
+                    "Cancel"
+                </button>
+                <button
+                    class="main"
+                    data-action="confirm"
+                    on:click=move |event| close(&event, true)
+                >
+                    {confirm}
+                </button>
             </footer>
         </div>
     }

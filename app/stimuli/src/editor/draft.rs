@@ -21,20 +21,35 @@ pub(super) fn restore(editor: Editor, draft: &Draft) {
     }
     for (name, field) in editor.fields() {
         // The markup is the browser's own, from this page's formatting commands.
-        field.set_inner_html(draft.iter().find(|(saved, _)| *saved == name).map_or("", |(_, markup)| markup));
+        field.set_inner_html(
+            draft
+                .iter()
+                .find(|(saved, _)| *saved == name)
+                .map_or("", |(_, markup)| markup),
+        );
     }
-    let choice = |(name, number): &(String, String)| Some((name.strip_prefix(CHOICE)?.into(), number.parse().ok()?));
-    editor.choices.set(draft.iter().filter_map(choice).collect());
+    let choice = |(name, number): &(String, String)| {
+        Some((name.strip_prefix(CHOICE)?.into(), number.parse().ok()?))
+    };
+    editor
+        .choices
+        .set(draft.iter().filter_map(choice).collect());
     editor.count_characters();
 }
 
 fn current(editor: Editor) -> Draft {
-    let fields = editor.fields().into_iter().map(|(name, field)| (name, field.inner_html()));
+    let fields = editor
+        .fields()
+        .into_iter()
+        .map(|(name, field)| (name, field.inner_html()));
     let choices = editor.choices.get_untracked().into_iter();
-    fields.chain(choices.map(|(name, number)| (format!("{CHOICE}{name}"), number.to_string()))).collect()
+    fields
+        .chain(choices.map(|(name, number)| (format!("{CHOICE}{name}"), number.to_string())))
+        .collect()
 }
 
-/// Reports the draft soon after each change, and at once when the person presses anywhere or leaves the page.
+/// Reports the draft soon after each change, and at once when the person presses anywhere or leaves
+/// the page.
 pub(super) fn report_changes(editor: Editor, root: &Element, on_draft: Callback<Draft>) {
     let is_unreported = StoredValue::new(false);
     let report = move || {
@@ -50,6 +65,14 @@ pub(super) fn report_changes(editor: Editor, root: &Element, on_draft: Callback<
     // A press comes before whatever it leads to, such as the end of the task.
     listen(&window(), "pointerdown", move |_: &web_sys::Event| report());
     listen(&window(), "pagehide", move |_: &web_sys::Event| report());
-    listen(&document(), "visibilitychange", move |_: &web_sys::Event| report());
-    Effect::watch(move || editor.choices.track(), move |(), _, _| on_draft.run(current(editor)), false);
+    listen(
+        &document(),
+        "visibilitychange",
+        move |_: &web_sys::Event| report(),
+    );
+    Effect::watch(
+        move || editor.choices.track(),
+        move |(), _, _| on_draft.run(current(editor)),
+        false,
+    );
 }

@@ -26,18 +26,24 @@ pub(super) fn dropdown(
     let id = move || name.to_lowercase().replace(' ', "-");
     let set_open = move |cause: &web_sys::Event, open: bool| {
         if open != untrack(is_open) {
-            editor.act(cause, format!("{} {}", if open { "open" } else { "close" }, id()));
+            editor.act(
+                cause,
+                format!("{} {}", if open { "open" } else { "close" }, id()),
+            );
             editor.dropdown.set(open.then_some(name));
         }
     };
     for kind in ["pointerdown", "focusin"] {
         listen(&document(), kind, move |event: &web_sys::Event| {
-            if dom::closest(event, ".dropdown").as_ref() != root.get_untracked().as_ref().map(AsRef::as_ref) {
+            if dom::closest(event, ".dropdown").as_ref()
+                != root.get_untracked().as_ref().map(AsRef::as_ref)
+            {
                 set_open(event, false);
             }
         });
     }
-    // A drop-down that the mouse has opened leaves the focus in the text, so the key can come from anywhere.
+    // A drop-down that the mouse has opened leaves the focus in the text, so the key can come from
+    // anywhere.
     listen(&document(), "keydown", move |event: &KeyboardEvent| {
         if event.key() == "Escape" && untrack(is_open) {
             if dom::closest(event, ".dropdown").is_some() {
@@ -61,19 +67,38 @@ pub(super) fn dropdown(
             choose.run(index);
         };
         view! {
-            <button role="option" tabindex="-1" aria-selected=move || (chosen.get() == index).to_string() on:click=pick>
+            <button
+                role="option"
+                tabindex="-1"
+                aria-selected=move || (chosen.get() == index).to_string()
+                on:click=pick
+            >
                 <span style=style>{label}</span>
                 {icon(lu::LuCheck)}
             </button>
         }
     };
     let list = move || {
-        let options = options.iter().cloned().enumerate().map(option).collect_view();
-        view! { <div class="options" role="listbox" aria-label=name data-region=id()>{options}</div> }
+        let options = options
+            .iter()
+            .cloned()
+            .enumerate()
+            .map(option)
+            .collect_view();
+        view! {
+            <div class="options" role="listbox" aria-label=name data-region=id()>
+                {options}
+            </div>
+        }
     };
     view! {
         // A press leaves the focus, and so the selection, in the text.
-        <div class="dropdown" node_ref=root on:keydown=keys on:mousedown=|event| event.prevent_default()>
+        <div
+            class="dropdown"
+            node_ref=root
+            on:keydown=keys
+            on:mousedown=|event| event.prevent_default()
+        >
             <button
                 class="select"
                 title=name

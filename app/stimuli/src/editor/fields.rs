@@ -1,5 +1,5 @@
-//! The places to type: G1, G2, and the one-line fields elsewhere. All are `contenteditable`, so one piece of code finds
-//! the caret in any of them.
+//! The places to type: G1, G2, and the one-line fields elsewhere. All are `contenteditable`, so one
+//! piece of code finds the caret in any of them.
 
 use icondata_lu as lu;
 use leptos::prelude::*;
@@ -9,7 +9,8 @@ use super::Editor;
 use super::wording::Line;
 use crate::{dom, icon};
 
-/// Safari sends the Enter that confirms a composition after the composition's end, with key code 229.
+/// Safari sends the Enter that confirms a composition after the composition's end, with key code
+/// 229.
 pub(super) fn is_enter(event: &KeyboardEvent) -> bool {
     event.key() == "Enter" && !event.is_composing() && event.key_code() != 229
 }
@@ -50,7 +51,15 @@ pub(super) fn line(lead: AnyView, (label, placeholder): Line) -> AnyView {
 }
 
 pub(super) fn labelled(line @ (label, _): Line) -> AnyView {
-    self::line(view! { <span class="line-label" aria-hidden="true">{label}</span> }.into_any(), line)
+    self::line(
+        view! {
+            <span class="line-label" aria-hidden="true">
+                {label}
+            </span>
+        }
+        .into_any(),
+        line,
+    )
 }
 
 pub(super) fn title(editor: Editor) -> AnyView {
@@ -58,12 +67,28 @@ pub(super) fn title(editor: Editor) -> AnyView {
         if let Some(current) = dom::closest(&event, "[data-field]").filter(|_| is_enter(&event)) {
             event.prevent_default();
             dom::focus(
-                editor.fields().into_iter().map(|(_, field)| field).skip_while(|field| **field != current).nth(1),
+                editor
+                    .fields()
+                    .into_iter()
+                    .map(|(_, field)| field)
+                    .skip_while(|field| **field != current)
+                    .nth(1),
             );
         }
     };
-    let row = |line: Line| if line.1.is_empty() { stars(editor, line.0) } else { labelled(line) };
-    view! { <div class="lines" on:keydown=next_field>{editor.wording.title.map(row)}</div> }.into_any()
+    let row = |line: Line| {
+        if line.1.is_empty() {
+            stars(editor, line.0)
+        } else {
+            labelled(line)
+        }
+    };
+    view! {
+        <div class="lines" on:keydown=next_field>
+            {editor.wording.title.map(row)}
+        </div>
+    }
+    .into_any()
 }
 
 fn stars(editor: Editor, label: &'static str) -> AnyView {
@@ -119,7 +144,12 @@ pub(super) fn content(editor: Editor) -> AnyView {
             on:keydown=move |_| editor.text.notice_selection()
             on:focus=move |_| editor.count_characters()
         ></div>
-        <span class=move || if editor.is_too_long() { "counter over" } else { "counter quiet" } aria-hidden="true">{counter}</span>
+        <span
+            class=move || if editor.is_too_long() { "counter over" } else { "counter quiet" }
+            aria-hidden="true"
+        >
+            {counter}
+        </span>
     }
     .into_any()
 }

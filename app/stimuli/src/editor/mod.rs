@@ -49,7 +49,8 @@ struct Editor {
     dialog: RwSignal<Option<Dialog>>,
     /// The name of the drop-down that is open.
     dropdown: RwSignal<Option<&'static str>>,
-    /// By name: the stars, the settings, the switches and a review's photo. One that is absent is 0.
+    /// By name: the stars, the settings, the switches and a review's photo. One that is absent is
+    /// 0.
     choices: RwSignal<BTreeMap<String, usize>>,
     /// The characters in the main text.
     length: RwSignal<usize>,
@@ -69,29 +70,48 @@ impl Editor {
     }
 
     fn count_characters(self) {
-        let Some(element) = self.text.element.get_untracked() else { return };
+        let Some(element) = self.text.element.get_untracked() else {
+            return;
+        };
         // Each line after the first is an element of its own.
         let lines = dom::select_all(&element, ":scope > div, li");
-        let breaks = lines.iter().filter(|line| line.previous_sibling().is_some()).count();
-        self.length.set(element.text_content().unwrap_or_default().chars().count() + breaks);
+        let breaks = lines
+            .iter()
+            .filter(|line| line.previous_sibling().is_some())
+            .count();
+        self.length
+            .set(element.text_content().unwrap_or_default().chars().count() + breaks);
     }
 
     fn is_too_long(self) -> bool {
-        self.wording.limit.is_some_and(|limit| self.length.get() > limit)
+        self.wording
+            .limit
+            .is_some_and(|limit| self.length.get() > limit)
     }
 
     fn fields(self) -> Vec<(String, HtmlElement)> {
-        let fields = self.root.get_untracked().map(|root| dom::select_all(&root, "[data-field]")).unwrap_or_default();
-        fields.into_iter().filter_map(|field| Some((field.get_attribute("data-field")?, field))).collect()
+        let fields = self
+            .root
+            .get_untracked()
+            .map(|root| dom::select_all(&root, "[data-field]"))
+            .unwrap_or_default();
+        fields
+            .into_iter()
+            .filter_map(|field| Some((field.get_attribute("data-field")?, field)))
+            .collect()
     }
 }
 
 /// The style that puts an element at `area`.
 pub fn placed(area: ScreenBox) -> String {
-    format!("left: {}px; top: {}px; width: {}px; height: {}px", area.x, area.y, area.width, area.height)
+    format!(
+        "left: {}px; top: {}px; width: {}px; height: {}px",
+        area.x, area.y, area.width, area.height
+    )
 }
 
-/// Fills a screen of `size`. Below the least size that layouts need, it is drawn larger and scaled down.
+/// Fills a screen of `size`. Below the least size that layouts need, it is drawn larger and scaled
+/// down.
 #[component]
 pub fn SynthesizedEditor(
     layout: Layout,
@@ -120,8 +140,14 @@ pub fn SynthesizedEditor(
         choices: RwSignal::default(),
         length: RwSignal::new(0),
     };
-    let scale =
-        move || size.get().into_iter().zip(MIN_SCREEN_PX).map(|(px, least)| px / least).fold(1.0, f32::min).max(0.1);
+    let scale = move || {
+        size.get()
+            .into_iter()
+            .zip(MIN_SCREEN_PX)
+            .map(|(px, least)| px / least)
+            .fold(1.0, f32::min)
+            .max(0.1)
+    };
     let drawn_size = move || size.get().map(|px| (px / scale()).round());
     let arrangement = Memo::new(move |_| layout.arrange(drawn_size()));
 
@@ -130,16 +156,37 @@ pub fn SynthesizedEditor(
             editor.dialog.track();
             editor.dropdown.track();
         };
-        recorder::start(&root, Watched { log, pixels, size, keep_text }, moves);
-        dom::listen(&document(), "selectionchange", move |_: &web_sys::Event| editor.text.notice_selection());
+        recorder::start(
+            &root,
+            Watched {
+                log,
+                pixels,
+                size,
+                keep_text,
+            },
+            moves,
+        );
+        dom::listen(&document(), "selectionchange", move |_: &web_sys::Event| {
+            editor.text.notice_selection()
+        });
         draft::restore(editor, &draft);
-        on_draft.into_iter().for_each(|on_draft| draft::report_changes(editor, &root, on_draft));
+        on_draft
+            .into_iter()
+            .for_each(|on_draft| draft::report_changes(editor, &root, on_draft));
     });
     let finish = move |event: web_sys::MouseEvent| {
         for (field, element) in editor.fields().into_iter().filter(|_| keep_text) {
             log.of(
                 &event,
-                Event::Text { field, text: element.inner_text().trim_end().chars().take(100_000).collect() },
+                Event::Text {
+                    field,
+                    text: element
+                        .inner_text()
+                        .trim_end()
+                        .chars()
+                        .take(100_000)
+                        .collect(),
+                },
             );
         }
         log.of(&event, Event::Continue);
@@ -157,15 +204,38 @@ pub fn SynthesizedEditor(
             _ => ("Picture", panels::image(editor)),
         };
         // Its drop-downs open towards the middle of the screen.
-        let class = move || if area().centre().y > drawn_size()[1] / 2.0 { "group low" } else { "group" };
-        view! { <section class=class data-group=group.name() aria-label=name style=move || placed(area())>{inside}</section> }
+        let class = move || {
+            if area().centre().y > drawn_size()[1] / 2.0 {
+                "group low"
+            } else {
+                "group"
+            }
+        };
+        view! {
+            <section
+                class=class
+                data-group=group.name()
+                aria-label=name
+                style=move || placed(area())
+            >
+                {inside}
+            </section>
+        }
     };
     let screen_style = move || {
         let [width, height] = drawn_size();
-        format!("width: {width}px; height: {height}px; transform: scale({})", scale())
+        format!(
+            "width: {width}px; height: {height}px; transform: scale({})",
+            scale()
+        )
     };
     view! {
-        <div class="editor" data-theme=move || theme.get().name() style=screen_style node_ref=editor.root>
+        <div
+            class="editor"
+            data-theme=move || theme.get().name()
+            style=screen_style
+            node_ref=editor.root
+        >
             <div class="app-window" style=move || placed(arrangement.read().window)>
                 <header class="app-bar">
                     <span class="app-mark">{icon(editor.wording.icon)}</span>
@@ -173,22 +243,41 @@ pub fn SynthesizedEditor(
                     <span class="app-page">{editor.wording.page}</span>
                 </header>
             </div>
-            <div inert=move || editor.dialog.get().is_some()>
-                {arrangement.get_untracked().groups.into_iter().enumerate().map(group).collect_view()}
+            <div inert=move || {
+                editor.dialog.get().is_some()
+            }>
+                {arrangement
+                    .get_untracked()
+                    .groups
+                    .into_iter()
+                    .enumerate()
+                    .map(group)
+                    .collect_view()}
             </div>
-            {changing(move || editor.dialog.get().map(|kind| view! {
-                <div class="backdrop" style=move || placed(arrangement.read().window)></div>
-                <section
-                    class="group dialog"
-                    data-group="G8"
-                    role="dialog"
-                    aria-modal="true"
-                    aria-labelledby="dialog-title"
-                    style=move || placed(arrangement.read().dialog)
-                >
-                    {dialog::dialog(editor, kind)}
-                </section>
-            }).into_any())}
+            {changing(move || {
+                editor
+                    .dialog
+                    .get()
+                    .map(|kind| {
+                        view! {
+                            <div
+                                class="backdrop"
+                                style=move || placed(arrangement.read().window)
+                            ></div>
+                            <section
+                                class="group dialog"
+                                data-group="G8"
+                                role="dialog"
+                                aria-modal="true"
+                                aria-labelledby="dialog-title"
+                                style=move || placed(arrangement.read().dialog)
+                            >
+                                {dialog::dialog(editor, kind)}
+                            </section>
+                        }
+                    })
+                    .into_any()
+            })}
         </div>
     }
 }

@@ -25,21 +25,48 @@ fn toggle(editor: Editor, name: &'static str) -> (impl Fn() -> String + Copy, im
 }
 
 pub(super) fn settings(editor: Editor) -> AnyView {
-    let Some(settings) = &editor.wording.settings else { return ().into_any() };
-    let chosen = Signal::derive(move || editor.chosen(settings.label).min(settings.choices.len() - 1));
-    let face = view! { {icon(settings.icon)} <span>{move || settings.choices[chosen.get()]}</span> }.into_any();
-    let options = settings.choices.iter().map(|&choice| (choice, String::new())).collect();
+    let Some(settings) = &editor.wording.settings else {
+        return ().into_any();
+    };
+    let chosen = Signal::derive(move || {
+        editor
+            .chosen(settings.label)
+            .min(settings.choices.len() - 1)
+    });
+    let face = view! {
+        {icon(settings.icon)}
+        <span>{move || settings.choices[chosen.get()]}</span>
+    }
+    .into_any();
+    let options = settings
+        .choices
+        .iter()
+        .map(|&choice| (choice, String::new()))
+        .collect();
     let second = match settings.second {
         (picture, (label, "")) => {
             let (checked, flip) = toggle(editor, label);
-            view! { <button class="switch" role="switch" aria-checked=checked on:click=flip>{icon(picture)} <span>{label}</span></button> }.into_any()
+            view! {
+                <button class="switch" role="switch" aria-checked=checked on:click=flip>
+                    {icon(picture)}
+                    <span>{label}</span>
+                </button>
+            }
+            .into_any()
         }
         (picture, line) => fields::line(icon(picture), line),
     };
     view! {
         <div class="settings">
             <span class="caption">{settings.label}</span>
-            {dropdown(editor, settings.label, face, options, chosen, Callback::new(move |index| editor.choose(settings.label, index)))}
+            {dropdown(
+                editor,
+                settings.label,
+                face,
+                options,
+                chosen,
+                Callback::new(move |index| editor.choose(settings.label, index)),
+            )}
             {second}
         </div>
     }
@@ -55,7 +82,15 @@ pub(super) fn finish(editor: Editor, finish: impl Fn(MouseEvent) + 'static) -> A
     });
     view! {
         <div class="finish">
-            <button class="main" data-action="finish" disabled=move || editor.is_too_long() on:click=finish>{icon(lu::LuSend)} {editor.wording.finish}</button>
+            <button
+                class="main"
+                data-action="finish"
+                disabled=move || editor.is_too_long()
+                on:click=finish
+            >
+                {icon(lu::LuSend)}
+                {editor.wording.finish}
+            </button>
             {tool("Clear the text", lu::LuTrash2, Signal::stored(None), clear)}
         </div>
     }
@@ -66,14 +101,21 @@ pub(super) fn profile(editor: Editor) -> AnyView {
     view! {
         <div class="profile">
             <span class="avatar">{icon(lu::LuUserRound)}</span>
-            <div><strong>"You"</strong><span class="quiet">{editor.wording.profile}</span></div>
+            <div>
+                <strong>"You"</strong>
+                <span class="quiet">{editor.wording.profile}</span>
+            </div>
         </div>
     }
     .into_any()
 }
 
-pub(super) fn picture((description, svg): (&'static str, &'static str), class: &'static str) -> AnyView {
-    view! { <img class=class alt=description src=pictures::address(svg) draggable="false" /> }.into_any()
+pub(super) fn picture(
+    (description, svg): (&'static str, &'static str),
+    class: &'static str,
+) -> AnyView {
+    view! { <img class=class alt=description src=pictures::address(svg) draggable="false" /> }
+        .into_any()
 }
 
 /// A product to which the reviewer can add a photo, or a friend's photo to like.
@@ -81,15 +123,25 @@ pub(super) fn image(editor: Editor) -> AnyView {
     if editor.application.has(Group::Window) {
         return view! {
             {picture(pictures::PRODUCT, "picture")}
-            {move || pictures::PHOTOS.get(editor.chosen(ATTACHED_PHOTO).checked_sub(1)?).map(|&photo| picture(photo, "attached"))}
-            <button class="pill" on:click=move |event| dialog::open(editor, &event, Dialog::Attach)>{icon(lu::LuImagePlus)} "Add photo"</button>
+            {move || {
+                pictures::PHOTOS
+                    .get(editor.chosen(ATTACHED_PHOTO).checked_sub(1)?)
+                    .map(|&photo| picture(photo, "attached"))
+            }}
+            <button class="pill" on:click=move |event| dialog::open(editor, &event, Dialog::Attach)>
+                {icon(lu::LuImagePlus)}
+                "Add photo"
+            </button>
         }
         .into_any();
     }
     let (pressed, flip) = toggle(editor, "Like");
     view! {
         {picture(pictures::PHOTOS[0], "picture")}
-        <button class="pill like" aria-pressed=pressed on:click=flip>{icon(lu::LuHeart)} "Like"</button>
+        <button class="pill like" aria-pressed=pressed on:click=flip>
+            {icon(lu::LuHeart)}
+            "Like"
+        </button>
     }
     .into_any()
 }

@@ -2,11 +2,23 @@
 
 /// What each shows, and its SVG.
 pub const PHOTOS: [(&str, &str); 3] = [
-    ("Mountains above a lake", include_str!("../../../../public/pictures/lake.svg")),
-    ("A sailing boat at sunset", include_str!("../../../../public/pictures/sunset.svg")),
-    ("A town at night", include_str!("../../../../public/pictures/town.svg")),
+    (
+        "Mountains above a lake",
+        include_str!("../../../../public/pictures/lake.svg"),
+    ),
+    (
+        "A sailing boat at sunset",
+        include_str!("../../../../public/pictures/sunset.svg"),
+    ),
+    (
+        "A town at night",
+        include_str!("../../../../public/pictures/town.svg"),
+    ),
 ];
-pub const PRODUCT: (&str, &str) = ("Wireless headphones", include_str!("../../../../public/pictures/headphones.svg"));
+pub const PRODUCT: (&str, &str) = (
+    "Wireless headphones",
+    include_str!("../../../../public/pictures/headphones.svg"),
+);
 
 pub fn address(svg: &str) -> String {
     format!("data:image/svg+xml,{}", js_sys::encode_uri_component(svg))

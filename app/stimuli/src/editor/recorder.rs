@@ -13,8 +13,8 @@ use crate::dom::{self, listen};
 use crate::{Log, pointer};
 
 /// Keys whose names say nothing of the text.
-const COMMAND_KEYS: &str =
-    "Enter Tab Backspace Delete Escape ArrowLeft ArrowRight ArrowUp ArrowDown Home End PageUp PageDown";
+const COMMAND_KEYS: &str = "Enter Tab Backspace Delete Escape ArrowLeft ArrowRight ArrowUp \
+                            ArrowDown Home End PageUp PageDown";
 const MODIFIER_KEYS: &str = "Shift Control Alt AltGraph Meta CapsLock";
 
 /// What the log last said, so that only changes are logged.
@@ -51,7 +51,12 @@ struct Recorder {
 }
 
 fn group_of(element: &Element) -> Option<Group> {
-    element.closest("[data-group]").ok()??.get_attribute("data-group")?.parse().ok()
+    element
+        .closest("[data-group]")
+        .ok()??
+        .get_attribute("data-group")?
+        .parse()
+        .ok()
 }
 
 fn target_group(event: &web_sys::Event) -> Option<Group> {
@@ -70,39 +75,70 @@ fn key_name(event: &KeyboardEvent, keep_text: bool) -> String {
 
 impl Recorder {
     fn place(self, at: Point) -> Point {
-        let Some(root) = self.root.try_get_value().filter(|_| self.pixels == Pixels::Own) else { return at };
+        let Some(root) = self
+            .root
+            .try_get_value()
+            .filter(|_| self.pixels == Pixels::Own)
+        else {
+            return at;
+        };
         let shown = dom::area(&root);
         let scale = self.size.get_untracked()[0] / shown.width.max(1.0);
-        Point { x: ((at.x - shown.x) * scale).round(), y: ((at.y - shown.y) * scale).round() }
+        Point {
+            x: ((at.x - shown.x) * scale).round(),
+            y: ((at.y - shown.y) * scale).round(),
+        }
     }
 
     fn regions(self, t_ms: f64) {
-        let Some(root) = self.root.try_get_value() else { return };
+        let Some(root) = self.root.try_get_value() else {
+            return;
+        };
         let measure = |element: &web_sys::HtmlElement| {
             let area = dom::area(element);
             let group = group_of(element)?;
-            let [from, to] = [[area.x, area.y], [area.right(), area.bottom()]].map(|corner| self.place(corner.into()));
-            let name = element.get_attribute("data-region").unwrap_or_else(|| group.to_string());
+            let [from, to] = [[area.x, area.y], [area.right(), area.bottom()]]
+                .map(|corner| self.place(corner.into()));
+            let name = element
+                .get_attribute("data-region")
+                .unwrap_or_else(|| group.to_string());
             Some((name, group, ScreenBox::between(from.x, from.y, to.x, to.y)))
         };
-        let now: Vec<_> = dom::select_all(&root, "[data-group], [data-region]").iter().filter_map(measure).collect();
+        let now: Vec<_> = dom::select_all(&root, "[data-group], [data-region]")
+            .iter()
+            .filter_map(measure)
+            .collect();
         let before = std::mem::replace(&mut self.logged.write_value().regions, now.clone());
         let gone = before
             .iter()
             .filter(|(name, ..)| now.iter().all(|other| other.0 != *name))
             .map(|(name, group, _)| (name, group, None));
-        let changed =
-            now.iter().filter(|region| !before.contains(region)).map(|(name, group, area)| (name, group, Some(*area)));
+        let changed = now
+            .iter()
+            .filter(|region| !before.contains(region))
+            .map(|(name, group, area)| (name, group, Some(*area)));
         for (name, &group, area) in gone.chain(changed) {
-            self.log.at(t_ms, Event::Region { name: name.clone(), group, area });
+            self.log.at(
+                t_ms,
+                Event::Region {
+                    name: name.clone(),
+                    group,
+                    area,
+                },
+            );
         }
         self.caret(t_ms);
     }
 
     fn caret(self, t_ms: f64) {
-        let Some(root) = self.root.try_get_value() else { return };
+        let Some(root) = self.root.try_get_value() else {
+            return;
+        };
         let at = caret::position(&root, self.lean.get_value()).map(|at| self.place(at));
-        let at = at.map(|at| Point { x: (at.x / CARET_STEP_PX).round() * CARET_STEP_PX, y: at.y.round() });
+        let at = at.map(|at| Point {
+            x: (at.x / CARET_STEP_PX).round() * CARET_STEP_PX,
+            y: at.y.round(),
+        });
         if std::mem::replace(&mut self.logged.write_value().caret, at) != at {
             self.log.at(t_ms, Event::Caret { at });
         }
@@ -117,7 +153,11 @@ impl Recorder {
 
     fn selection(self, cause: &web_sys::Event) {
         self.caret(cause.time_stamp());
-        let selection = document().get_selection().ok().flatten().filter(|selection| !selection.is_collapsed());
+        let selection = document()
+            .get_selection()
+            .ok()
+            .flatten()
+            .filter(|selection| !selection.is_collapsed());
         let length = selection.map_or(0, |selection| selection.to_string().length() as usize);
         if std::mem::replace(&mut self.logged.write_value().selected, length) != length {
             self.log.of(cause, Event::Selection { length });
@@ -127,51 +167,113 @@ impl Recorder {
     /// Only the text of a paste comes in, never its markup.
     fn paste(self, event: &ClipboardEvent) {
         event.prevent_default();
-        let text = event.clipboard_data().and_then(|data| data.get_data("text/plain").ok()).unwrap_or_default();
+        let text = event
+            .clipboard_data()
+            .and_then(|data| data.get_data("text/plain").ok())
+            .unwrap_or_default();
         let one_line = dom::closest(event, "[aria-multiline]").is_none();
-        self.log.of(event, Event::Edit { kind: "insertFromPaste".into(), length: text.chars().count() });
+        self.log.of(
+            event,
+            Event::Edit {
+                kind: "insertFromPaste".into(),
+                length: text.chars().count(),
+            },
+        );
         self.pasting.set_value(true);
-        rich_text::insert(&if one_line { text.replace(['\r', '\n'], " ") } else { text });
+        rich_text::insert(&if one_line {
+            text.replace(['\r', '\n'], " ")
+        } else {
+            text
+        });
         self.pasting.set_value(false);
     }
 }
 
-/// Logs the input within `root`, whose boxes have `data-group` and whose text fields have `data-field`. The boxes are
-/// measured again whenever a signal that `moves` reads changes.
-pub fn start(root: &Element, Watched { log, pixels, size, keep_text }: Watched, moves: impl Fn() + 'static) {
+/// Logs the input within `root`, whose boxes have `data-group` and whose text fields have
+/// `data-field`. The boxes are measured again whenever a signal that `moves` reads changes.
+pub fn start(
+    root: &Element,
+    Watched {
+        log,
+        pixels,
+        size,
+        keep_text,
+    }: Watched,
+    moves: impl Fn() + 'static,
+) {
     let (logged, by_key, pasting) = Default::default();
     let lean = StoredValue::new(Lean::NextLine);
-    let recorder =
-        Recorder { root: StoredValue::new_local(root.clone()), log, pixels, size, logged, lean, by_key, pasting };
+    let recorder = Recorder {
+        root: StoredValue::new_local(root.clone()),
+        log,
+        pixels,
+        size,
+        logged,
+        lean,
+        by_key,
+        pasting,
+    };
 
     pointer::record(root, log, move |at| recorder.place(at), |_| None);
     listen(root, "pointerdown", move |event: &PointerEvent| {
-        recorder.lean.set_value(Lean::Towards(pointer::position(event).y));
+        recorder
+            .lean
+            .set_value(Lean::Towards(pointer::position(event).y));
         recorder.by_key.set_value(false);
         recorder.focus(event);
     });
     listen(root, "wheel", move |event: &WheelEvent| {
-        log.of(event, Event::Wheel { by: [event.delta_x() as f32, event.delta_y() as f32].into() })
+        log.of(
+            event,
+            Event::Wheel {
+                by: [event.delta_x() as f32, event.delta_y() as f32].into(),
+            },
+        )
     });
     listen(root, "scroll", move |event: &web_sys::Event| {
         let top_px = event
             .target()
             .and_then(|target| target.dyn_into::<Element>().ok())
             .map_or(0.0, |it| it.scroll_top() as f32);
-        log.of(event, Event::Scroll { group: target_group(event), top_px });
+        log.of(
+            event,
+            Event::Scroll {
+                group: target_group(event),
+                top_px,
+            },
+        );
         recorder.caret(event.time_stamp());
     });
 
-    // Before the first click, keys go to the page and not to the editor. In the studio, those are the studio's.
-    let keys: web_sys::EventTarget = if pixels == Pixels::Viewport { window().into() } else { root.clone().into() };
+    // Before the first click, keys go to the page and not to the editor. In the studio, those are
+    // the studio's.
+    let keys: web_sys::EventTarget = if pixels == Pixels::Viewport {
+        window().into()
+    } else {
+        root.clone().into()
+    };
     listen(&keys, "keydown", move |event: &KeyboardEvent| {
         let to_line_end = event.key() == "End" || (event.meta_key() && event.key() == "ArrowRight");
-        recorder.lean.set_value(if to_line_end { Lean::LineEnd } else { Lean::NextLine });
+        recorder.lean.set_value(if to_line_end {
+            Lean::LineEnd
+        } else {
+            Lean::NextLine
+        });
         recorder.by_key.set_value(true);
-        log.of(event, Event::KeyDown { key: key_name(event, keep_text) });
+        log.of(
+            event,
+            Event::KeyDown {
+                key: key_name(event, keep_text),
+            },
+        );
     });
     listen(&keys, "keyup", move |event: &KeyboardEvent| {
-        log.of(event, Event::KeyUp { key: key_name(event, keep_text) });
+        log.of(
+            event,
+            Event::KeyUp {
+                key: key_name(event, keep_text),
+            },
+        );
         // End at a wrap point moves the caret without changing the selection.
         recorder.caret(event.time_stamp());
     });
@@ -179,17 +281,26 @@ pub fn start(root: &Element, Watched { log, pixels, size, keep_text }: Watched, 
         if !recorder.pasting.get_value() {
             log.of(
                 event,
-                Event::Edit { kind: event.input_type(), length: event.data().map_or(0, |data| data.chars().count()) },
+                Event::Edit {
+                    kind: event.input_type(),
+                    length: event.data().map_or(0, |data| data.chars().count()),
+                },
             );
             recorder.caret(event.time_stamp());
         }
     });
     listen(root, "paste", move |event| recorder.paste(event));
-    listen(root, "drop", |event: &web_sys::Event| event.prevent_default());
+    listen(root, "drop", |event: &web_sys::Event| {
+        event.prevent_default()
+    });
     for (kind, active) in [("compositionstart", true), ("compositionend", false)] {
-        listen(root, kind, move |event| log.of(event, Event::Composition { active }));
+        listen(root, kind, move |event| {
+            log.of(event, Event::Composition { active })
+        });
     }
-    listen(&document(), "selectionchange", move |event| recorder.selection(event));
+    listen(&document(), "selectionchange", move |event| {
+        recorder.selection(event)
+    });
     listen(root, "focusin", move |event: &web_sys::Event| {
         let in_dialog = |group| group == Some(Group::Window);
         if recorder.by_key.get_value()
@@ -200,7 +311,9 @@ pub fn start(root: &Element, Watched { log, pixels, size, keep_text }: Watched, 
         }
     });
     for kind in ["focusin", "focusout"] {
-        listen(root, kind, move |_: &web_sys::Event| dom::next_frame(move |frame_ms| recorder.caret(frame_ms)));
+        listen(root, kind, move |_: &web_sys::Event| {
+            dom::next_frame(move |frame_ms| recorder.caret(frame_ms))
+        });
     }
 
     recorder.regions(dom::now_ms());

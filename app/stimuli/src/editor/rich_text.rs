@@ -1,4 +1,5 @@
-//! Formatting of the main text. The only module that calls `execCommand`, which keeps the browser's undo and IME working.
+//! Formatting of the main text. The only module that calls `execCommand`, which keeps the browser's
+//! undo and IME working.
 
 use leptos::html::Div;
 use leptos::prelude::*;
@@ -42,50 +43,85 @@ fn page() -> HtmlDocument {
 
 /// Types `text` into whichever field has the focus.
 pub fn insert(text: &str) {
-    page().exec_command_with_show_ui_and_value("insertText", false, text).ok();
+    page()
+        .exec_command_with_show_ui_and_value("insertText", false, text)
+        .ok();
 }
 
 impl RichText {
     pub fn new() -> Self {
-        Self { element: NodeRef::new(), style: RwSignal::default(), range: StoredValue::new_local(None) }
+        Self {
+            element: NodeRef::new(),
+            style: RwSignal::default(),
+            range: StoredValue::new_local(None),
+        }
     }
 
     fn selection(self) -> Option<Range> {
-        let range =
-            page().get_selection().ok()?.filter(|selection| selection.range_count() > 0)?.get_range_at(0).ok()?;
-        self.element.get_untracked()?.contains(range.common_ancestor_container().ok().as_ref()).then_some(range)
+        let range = page()
+            .get_selection()
+            .ok()?
+            .filter(|selection| selection.range_count() > 0)?
+            .get_range_at(0)
+            .ok()?;
+        self.element
+            .get_untracked()?
+            .contains(range.common_ancestor_container().ok().as_ref())
+            .then_some(range)
     }
 
     /// Follows the selection while it is in the main text.
     pub fn notice_selection(self) {
-        let Some(range) = self.selection() else { return };
+        let Some(range) = self.selection() else {
+            return;
+        };
         self.range.set_value(Some(range.clone_range()));
         let value = |command| page().query_command_value(command).unwrap_or_default();
-        let on = SWITCHES.into_iter().filter(|command| page().query_command_state(command) == Ok(true)).collect();
-        let style = Style { on, font: value("fontName"), size: value("fontSize"), colour: value("foreColor") };
+        let on = SWITCHES
+            .into_iter()
+            .filter(|command| page().query_command_state(command) == Ok(true))
+            .collect();
+        let style = Style {
+            on,
+            font: value("fontName"),
+            size: value("fontSize"),
+            colour: value("foreColor"),
+        };
         if *self.style.read_untracked() != style {
             self.style.set(style);
         }
     }
 
     pub fn has_selected_text(self) -> bool {
-        self.range.read_value().as_ref().is_some_and(|range| !range.collapsed())
+        self.range
+            .read_value()
+            .as_ref()
+            .is_some_and(|range| !range.collapsed())
     }
 
     /// Puts the focus and the selection back in the main text.
     pub fn resume(self) {
-        // Setting a selection that is there already would drop formatting chosen for the next letter.
-        let lost = self.range.get_value().filter(|_| self.selection().is_none());
+        // Setting a selection that is there already would drop formatting chosen for the next
+        // letter.
+        let lost = self
+            .range
+            .get_value()
+            .filter(|_| self.selection().is_none());
         dom::focus(self.element.get_untracked());
         if let (Some(range), Ok(Some(selection))) = (lost, page().get_selection()) {
-            selection.remove_all_ranges().and_then(|()| selection.add_range(&range)).ok();
+            selection
+                .remove_all_ranges()
+                .and_then(|()| selection.add_range(&range))
+                .ok();
         }
     }
 
-    /// Runs a command on the main text. While a one-line field has the focus, it keeps it: its text is plain, so only
-    /// undo and redo apply there.
+    /// Runs a command on the main text. While a one-line field has the focus, it keeps it: its text
+    /// is plain, so only undo and redo apply there.
     pub fn run(self, command: &str, value: &str) {
-        let in_a_line = page().active_element().is_some_and(|field| field.matches(".field[data-field]") == Ok(true));
+        let in_a_line = page()
+            .active_element()
+            .is_some_and(|field| field.matches(".field[data-field]") == Ok(true));
         if in_a_line && !["undo", "redo"].contains(&command) {
             return;
         }
@@ -93,8 +129,14 @@ impl RichText {
             self.resume();
         }
         // Chromium puts the caret at the start of a line that it makes a list of.
-        let before = if command.ends_with("List") { self.selected_characters() } else { None };
-        page().exec_command_with_show_ui_and_value(command, false, value).ok();
+        let before = if command.ends_with("List") {
+            self.selected_characters()
+        } else {
+            None
+        };
+        page()
+            .exec_command_with_show_ui_and_value(command, false, value)
+            .ok();
         if let Some(before) = before.filter(|&before| self.selected_characters() != Some(before)) {
             self.select_characters(before);
         }
@@ -107,10 +149,17 @@ impl RichText {
         let selected = self.selection()?;
         let before = page().create_range().ok()?;
         before.select_node_contents(&element).ok()?;
-        before.set_end(&selected.start_container().ok()?, selected.start_offset().ok()?).ok()?;
+        before
+            .set_end(
+                &selected.start_container().ok()?,
+                selected.start_offset().ok()?,
+            )
+            .ok()?;
         let pictures = dom::select_all(&element, "img");
         let length = |range: &Range| {
-            let within = pictures.iter().filter(|picture| range.intersects_node(picture) == Ok(true));
+            let within = pictures
+                .iter()
+                .filter(|picture| range.intersects_node(picture) == Ok(true));
             range.to_string().length() + within.count() as u32
         };
         Some([length(&before), length(&before) + length(&selected)])
@@ -118,13 +167,16 @@ impl RichText {
 
     /// The node, and the offset in it, that has `characters` before it.
     fn place_after(self, mut characters: u32) -> Option<(Node, u32)> {
-        let walker = page().create_tree_walker(&*self.element.get_untracked()?).ok()?;
+        let walker = page()
+            .create_tree_walker(&*self.element.get_untracked()?)
+            .ok()?;
         loop {
             let node = walker.next_node().ok()??;
             if node.node_name() == "IMG" {
                 if characters <= 1 {
                     let siblings_before =
-                        std::iter::successors(node.previous_sibling(), Node::previous_sibling).count();
+                        std::iter::successors(node.previous_sibling(), Node::previous_sibling)
+                            .count();
                     return Some((node.parent_node()?, siblings_before as u32 + characters));
                 }
                 characters -= 1;
@@ -141,13 +193,21 @@ impl RichText {
     fn select_characters(self, [start, end]: [u32; 2]) -> Option<()> {
         let (start_node, start_offset) = self.place_after(start)?;
         let (end_node, end_offset) = self.place_after(end)?;
-        page().get_selection().ok()??.set_base_and_extent(&start_node, start_offset, &end_node, end_offset).ok()
+        page()
+            .get_selection()
+            .ok()??
+            .set_base_and_extent(&start_node, start_offset, &end_node, end_offset)
+            .ok()
     }
 
     /// Links the selected text or, with none, inserts `label` as the link.
     pub fn link(self, address: &str, label: &str) {
         let web = address.starts_with("https://") || address.starts_with("http://");
-        let address = if web { address.to_string() } else { format!("https://{address}") };
+        let address = if web {
+            address.to_string()
+        } else {
+            format!("https://{address}")
+        };
         if self.has_selected_text() {
             return self.run("createLink", &address);
         }

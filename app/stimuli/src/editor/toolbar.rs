@@ -13,8 +13,17 @@ use crate::{IconData, icon};
 
 /// Labels and values. The first of each is the text's own.
 type Choices = [(&'static str, &'static str)];
-const FONTS: &Choices = &[("Sans", "sans-serif"), ("Serif", "serif"), ("Mono", "monospace")];
-const SIZES: &Choices = &[("Normal", "3"), ("Small", "2"), ("Large", "5"), ("Huge", "6")];
+const FONTS: &Choices = &[
+    ("Sans", "sans-serif"),
+    ("Serif", "serif"),
+    ("Mono", "monospace"),
+];
+const SIZES: &Choices = &[
+    ("Normal", "3"),
+    ("Small", "2"),
+    ("Large", "5"),
+    ("Huge", "6"),
+];
 const COLOURS: &Choices = &[
     ("Black", "rgb(31, 35, 40)"),
     ("Red", "rgb(200, 40, 40)"),
@@ -47,7 +56,9 @@ pub(super) fn tool(
 pub(super) fn toolbar(editor: Editor) -> AnyView {
     let command = move |label, picture, command: &'static str| {
         let is_switch = !["undo", "redo", "removeFormat"].contains(&command);
-        let pressed = Signal::derive(move || is_switch.then(|| editor.text.style.read().on.contains(&command)));
+        let pressed = Signal::derive(move || {
+            is_switch.then(|| editor.text.style.read().on.contains(&command))
+        });
         let press = Callback::new(move |event: MouseEvent| {
             editor.act(&event, command);
             editor.text.run(command, "");
@@ -62,26 +73,52 @@ pub(super) fn toolbar(editor: Editor) -> AnyView {
             Callback::new(move |event: MouseEvent| dialog::open(editor, &event, kind)),
         )
     };
-    let choice =
-        move |name, command: &'static str, property: &str, choices: &'static Choices, current: fn(&Style) -> &str| {
-            let chosen = Signal::derive(move || {
-                choices.iter().position(|choice| choice.1 == current(&editor.text.style.read())).unwrap_or(0)
-            });
-            let face = match property {
-            "color" => {
-                view! { <span class="swatch" style=move || format!("background: {}", choices[chosen.get()].1)></span> }
-                    .into_any()
+    let choice = move |name,
+                       command: &'static str,
+                       property: &str,
+                       choices: &'static Choices,
+                       current: fn(&Style) -> &str| {
+        let chosen = Signal::derive(move || {
+            choices
+                .iter()
+                .position(|choice| choice.1 == current(&editor.text.style.read()))
+                .unwrap_or(0)
+        });
+        let face = match property {
+            "color" => view! {
+                <span
+                    class="swatch"
+                    style=move || format!("background: {}", choices[chosen.get()].1)
+                ></span>
             }
+            .into_any(),
             _ => view! { <span>{move || choices[chosen.get()].0}</span> }.into_any(),
         };
-            let styled = |&(label, value): &(&'static str, &str)| {
-                (label, if property.is_empty() { String::new() } else { format!("{property}: {value}") })
-            };
-            let choose = Callback::new(move |index: usize| editor.text.run(command, choices[index].1));
-            dropdown(editor, name, face, choices.iter().map(styled).collect(), chosen, choose)
+        let styled = |&(label, value): &(&'static str, &str)| {
+            (
+                label,
+                if property.is_empty() {
+                    String::new()
+                } else {
+                    format!("{property}: {value}")
+                },
+            )
         };
+        let choose = Callback::new(move |index: usize| editor.text.run(command, choices[index].1));
+        dropdown(
+            editor,
+            name,
+            face,
+            choices.iter().map(styled).collect(),
+            chosen,
+            choose,
+        )
+    };
     let inserts = editor.application.has(Group::Window).then(|| {
-        [opens("Insert a link", lu::LuLink, Dialog::Link), opens("Insert a picture", lu::LuImage, Dialog::Picture)]
+        [
+            opens("Insert a link", lu::LuLink, Dialog::Link),
+            opens("Insert a picture", lu::LuImage, Dialog::Picture),
+        ]
     });
     view! {
         <div class="toolbar">
@@ -91,12 +128,10 @@ pub(super) fn toolbar(editor: Editor) -> AnyView {
                 {choice("Colour", "foreColor", "color", COLOURS, |style| &style.colour)}
             </div>
             <div class="tools">
-                {command("Bold", lu::LuBold, "bold")}
-                {command("Italic", lu::LuItalic, "italic")}
+                {command("Bold", lu::LuBold, "bold")} {command("Italic", lu::LuItalic, "italic")}
                 {command("Underline", lu::LuUnderline, "underline")}
                 {command("Remove formatting", lu::LuEraser, "removeFormat")}
-                <span class="divider"></span>
-                {command("Undo", lu::LuUndo2, "undo")}
+                <span class="divider"></span> {command("Undo", lu::LuUndo2, "undo")}
                 {command("Redo", lu::LuRedo2, "redo")}
             </div>
             <div class="tools">
@@ -104,8 +139,7 @@ pub(super) fn toolbar(editor: Editor) -> AnyView {
                 {command("Centre", lu::LuAlignCenter, "justifyCenter")}
                 {command("Align right", lu::LuAlignRight, "justifyRight")}
                 {command("Bulleted list", lu::LuList, "insertUnorderedList")}
-                {command("Numbered list", lu::LuListOrdered, "insertOrderedList")}
-                {inserts}
+                {command("Numbered list", lu::LuListOrdered, "insertOrderedList")} {inserts}
             </div>
         </div>
     }

@@ -56,7 +56,10 @@ static ALL: [Wording; Application::ALL.len()] = [
         product: "Journal",
         page: "New post",
         icon: lu::LuPenLine,
-        title: [("Title", "Give your post a title"), ("Summary", "One line for the front page")],
+        title: [
+            ("Title", "Give your post a title"),
+            ("Summary", "One line for the front page"),
+        ],
         placeholder: "Tell your story",
         limit: None,
         settings: Some(Settings {
@@ -97,7 +100,10 @@ static ALL: [Wording; Application::ALL.len()] = [
         product: "Scrapbook",
         page: "Share a link",
         icon: lu::LuShare2,
-        title: [("Link", "Type or paste an address"), ("Title", "Name what you are sharing")],
+        title: [
+            ("Link", "Type or paste an address"),
+            ("Title", "Name what you are sharing"),
+        ],
         placeholder: "Add a description",
         limit: None,
         settings: None,
@@ -138,7 +144,10 @@ static ALL: [Wording; Application::ALL.len()] = [
         product: "Code",
         page: "Create a file",
         icon: lu::LuBookOpen,
-        title: [("File", "README.md"), ("Summary", "What does this file explain?")],
+        title: [
+            ("File", "README.md"),
+            ("Summary", "What does this file explain?"),
+        ],
         placeholder: "Describe your project",
         limit: None,
         settings: Some(Settings {

@@ -16,7 +16,10 @@ pub struct Desk {
 
 impl Desk {
     pub fn new(own: Project) -> Self {
-        Self { shown: own, behind: BTreeMap::new() }
+        Self {
+            shown: own,
+            behind: BTreeMap::new(),
+        }
     }
 
     /// The project without any shared design. Only this is stored.
@@ -28,7 +31,8 @@ impl Desk {
         own
     }
 
-    /// What Save writes on the page of this kind: the design that is shown there, and the designer's own of the other.
+    /// What Save writes on the page of this kind: the design that is shown there, and the
+    /// designer's own of the other.
     pub fn to_save(&self, kind: Kind) -> Project {
         let mut project = self.own();
         project.adopt(self.shown.clone(), kind);
@@ -48,7 +52,9 @@ impl Desk {
     }
 
     pub fn open_shared(&mut self, shared: Project, kind: Kind) {
-        self.behind.entry(kind).or_insert_with(|| self.shown.clone());
+        self.behind
+            .entry(kind)
+            .or_insert_with(|| self.shown.clone());
         self.shown.adopt(shared, kind);
     }
 
@@ -83,7 +89,10 @@ mod tests {
         desk.open_shared(with_menu("Second\nLink"), Kind::Menu);
         desk.shown.menus.a.set_text("Edited\nLink".into());
         desk.shown.screens.a.theme = Theme::Red;
-        assert_eq!((desk.own().menus.a.text.as_str(), desk.own().screens.a.theme), ("My\nOwn", Theme::Red));
+        assert_eq!(
+            (desk.own().menus.a.text.as_str(), desk.own().screens.a.theme),
+            ("My\nOwn", Theme::Red)
+        );
 
         desk.set_own(with_menu("Other\nTab"));
         let mut closed = desk.clone();

@@ -1,7 +1,8 @@
 //! Undo and redo.
 
 const STEPS: usize = 200;
-/// Changes of one kind that follow each other this closely are one step, as typing and dragging are.
+/// Changes of one kind that follow each other this closely are one step, as typing and dragging
+/// are.
 const TOGETHER_MS: f64 = 800.0;
 
 pub struct History<T> {
@@ -12,14 +13,20 @@ pub struct History<T> {
 
 impl<T> Default for History<T> {
     fn default() -> Self {
-        Self { past: Vec::new(), future: Vec::new(), latest: None }
+        Self {
+            past: Vec::new(),
+            future: Vec::new(),
+            latest: None,
+        }
     }
 }
 
 impl<T> History<T> {
     /// `run` names a kind of change that comes in bursts.
     pub fn record(&mut self, before: T, run: Option<&'static str>, t_ms: f64) {
-        let goes_on = self.latest.is_some_and(|(name, then_ms)| Some(name) == run && t_ms - then_ms < TOGETHER_MS);
+        let goes_on = self
+            .latest
+            .is_some_and(|(name, then_ms)| Some(name) == run && t_ms - then_ms < TOGETHER_MS);
         if !goes_on {
             self.past.push(before);
             self.past.drain(..self.past.len().saturating_sub(STEPS));
@@ -34,7 +41,11 @@ impl<T> History<T> {
 
     /// Undoes a step, or redoes one.
     pub fn step(&mut self, present: &mut T, back: bool) {
-        let (from, to) = if back { (&mut self.past, &mut self.future) } else { (&mut self.future, &mut self.past) };
+        let (from, to) = if back {
+            (&mut self.past, &mut self.future)
+        } else {
+            (&mut self.future, &mut self.past)
+        };
         to.extend(from.pop().map(|other| std::mem::replace(present, other)));
         self.latest = None;
     }
@@ -55,6 +66,9 @@ mod tests {
             history.step(&mut text, back);
             text
         };
-        assert_eq!([true, true, true, false, false].map(&mut step), ["abc", "a", "a", "abc", "abcd"]);
+        assert_eq!(
+            [true, true, true, false, false].map(&mut step),
+            ["abc", "a", "a", "abc", "abcd"]
+        );
     }
 }

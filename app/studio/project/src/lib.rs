@@ -17,7 +17,10 @@ use tapsight_study::definition::Kind;
 use self::menu::MenuDesign;
 use self::screen::ScreenDesign;
 
-pub const FORMAT: Format = Format { kind: "project", version: 1 };
+pub const FORMAT: Format = Format {
+    kind: "project",
+    version: 1,
+};
 
 named_enum! {
     pub enum Side { A = "A", B = "B" }
@@ -33,15 +36,23 @@ pub struct Pair<T> {
 impl<T> Pair<T> {
     /// B stands for A where there is no B.
     pub fn get(&self, side: Side) -> &T {
-        self.b.as_ref().filter(|_| side == Side::B).unwrap_or(&self.a)
+        self.b
+            .as_ref()
+            .filter(|_| side == Side::B)
+            .unwrap_or(&self.a)
     }
 
     pub fn get_mut(&mut self, side: Side) -> &mut T {
-        self.b.as_mut().filter(|_| side == Side::B).unwrap_or(&mut self.a)
+        self.b
+            .as_mut()
+            .filter(|_| side == Side::B)
+            .unwrap_or(&mut self.a)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (Side, &T)> {
-        Side::ALL.into_iter().zip([&self.a].into_iter().chain(&self.b))
+        Side::ALL
+            .into_iter()
+            .zip([&self.a].into_iter().chain(&self.b))
     }
 
     /// Ends the comparison.
@@ -62,16 +73,28 @@ pub struct Project {
 
 impl Default for Project {
     fn default() -> Self {
-        Self { format: FORMAT.to_string(), screens: Pair::default(), menus: Pair::default(), input: Input::Touch }
+        Self {
+            format: FORMAT.to_string(),
+            screens: Pair::default(),
+            menus: Pair::default(),
+            input: Input::Touch,
+        }
     }
 }
 
 impl Project {
     pub fn read(bytes: &[u8]) -> Result<Self, ReadError> {
         let project: Self = FORMAT.read_json(bytes)?;
-        let in_design = |side: Side| move |cause: String| ReadError::File(format!("design {side}: {cause}"));
-        project.screens.iter().try_for_each(|(side, screen)| screen.check().map_err(in_design(side)))?;
-        project.menus.iter().try_for_each(|(side, menu)| menu.check().map_err(in_design(side)))?;
+        let in_design =
+            |side: Side| move |cause: String| ReadError::File(format!("design {side}: {cause}"));
+        project
+            .screens
+            .iter()
+            .try_for_each(|(side, screen)| screen.check().map_err(in_design(side)))?;
+        project
+            .menus
+            .iter()
+            .try_for_each(|(side, menu)| menu.check().map_err(in_design(side)))?;
         Ok(project)
     }
 
@@ -87,7 +110,8 @@ impl Project {
         }
     }
 
-    /// The menus or the screens as text for a link's fragment. It has only what shows, and no picture, which would not fit.
+    /// The menus or the screens as text for a link's fragment. It has only what shows, and no
+    /// picture, which would not fit.
     pub fn link(&self, kind: Kind) -> String {
         let mut shared = Self::default();
         shared.adopt(self.clone(), kind);
@@ -100,7 +124,9 @@ impl Project {
 
     pub fn from_link(text: &str) -> Result<Self, ReadError> {
         Self::read(
-            &BASE64_URL_SAFE_NO_PAD.decode(text).map_err(|_| ReadError::File("it is cut short or changed".into()))?,
+            &BASE64_URL_SAFE_NO_PAD
+                .decode(text)
+                .map_err(|_| ReadError::File("it is cut short or changed".into()))?,
         )
     }
 }
@@ -146,12 +172,28 @@ mod tests {
     fn a_picture_stays_out_of_links_and_comes_from_no_other_host() {
         let mut project = Project::default();
         let boxes = vec![(Group::Text, [0.0, 0.0, 50.0, 50.0].into())];
-        project.screens.a.picture =
-            Some(Picture { image: "https://example.org/a.png".into(), size: [800.0, 600.0], boxes });
+        project.screens.a.picture = Some(Picture {
+            image: "https://example.org/a.png".into(),
+            size: [800.0, 600.0],
+            boxes,
+        });
         project.screens.a.shows_picture = true;
-        assert!(Project::read(project.write().as_bytes()).unwrap_err().to_string().contains("inside the file"));
-        let shared = Project::from_link(&project.link(Kind::Editing)).unwrap().screens.a;
+        assert!(
+            Project::read(project.write().as_bytes())
+                .unwrap_err()
+                .to_string()
+                .contains("inside the file")
+        );
+        let shared = Project::from_link(&project.link(Kind::Editing))
+            .unwrap()
+            .screens
+            .a;
         assert!(shared.boxes().len() == 1 && shared.picture.unwrap().image.is_empty());
-        assert!(project.study_file(Kind::Editing, "s").unwrap_err().contains("screenshot"));
+        assert!(
+            project
+                .study_file(Kind::Editing, "s")
+                .unwrap_err()
+                .contains("screenshot")
+        );
     }
 }

@@ -11,7 +11,8 @@ use tapsight_study::plan::PlannedMenu;
 
 use crate::{Pair, Side};
 
-const EXAMPLE: &str = "New note\nOpen recent\nSave\nShare\nMove to folder\nPrint\nSettings\nSign out";
+const EXAMPLE: &str =
+    "New note\nOpen recent\nSave\nShare\nMove to folder\nPrint\nSettings\nSign out";
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct MenuDesign {
@@ -36,17 +37,25 @@ struct Retyping {
 
 impl PartialEq for MenuDesign {
     fn eq(&self, other: &Self) -> bool {
-        self.text == other.text && self.organisation == other.organisation && self.uses == other.uses
+        self.text == other.text
+            && self.organisation == other.organisation
+            && self.uses == other.uses
     }
 }
 
 impl Default for MenuDesign {
     fn default() -> Self {
-        Self { text: EXAMPLE.into(), organisation: Organisation::Unordered, uses: BTreeMap::new(), retyping: None }
+        Self {
+            text: EXAMPLE.into(),
+            organisation: Organisation::Unordered,
+            uses: BTreeMap::new(),
+            retyping: None,
+        }
     }
 }
 
-/// Counts belong to the labels. If each design had its own, a comparison would be of the counts and not of the menus.
+/// Counts belong to the labels. If each design had its own, a comparison would be of the counts and
+/// not of the menus.
 impl Pair<MenuDesign> {
     pub fn set_uses(&mut self, side: Side, label: &str, uses: f32) {
         for other in Side::ALL {
@@ -58,12 +67,20 @@ impl Pair<MenuDesign> {
         }
     }
 
-    /// Puts a list in place of one design. Its counts go to both; if it has none, it takes the other's.
+    /// Puts a list in place of one design. Its counts go to both; if it has none, it takes the
+    /// other's.
     pub fn set_list(&mut self, side: Side, list: &List) {
-        let mut menu = MenuDesign { text: String::new(), ..MenuDesign::default() };
+        let mut menu = MenuDesign {
+            text: String::new(),
+            ..MenuDesign::default()
+        };
         menu.set_items(&list.items);
         if list.has_counts {
-            menu.uses = list.items.iter().map(|item| (item.label.clone(), item.uses)).collect();
+            menu.uses = list
+                .items
+                .iter()
+                .map(|item| (item.label.clone(), item.uses))
+                .collect();
         }
         *self.get_mut(side) = menu;
         let other = if side == Side::A { Side::B } else { Side::A };
@@ -82,7 +99,10 @@ impl Pair<MenuDesign> {
     /// Whether any label that both designs have has another count in each.
     pub fn uses_differ(&self) -> bool {
         let [a, b] = Side::ALL.map(|side| self.get(side).items().unwrap_or_default());
-        a.iter().any(|item| b.iter().any(|other| other.label == item.label && other.uses != item.uses))
+        a.iter().any(|item| {
+            b.iter()
+                .any(|other| other.label == item.label && other.uses != item.uses)
+        })
     }
 }
 
@@ -101,37 +121,52 @@ impl MenuDesign {
 
     pub fn planned(&self) -> Result<PlannedMenu, String> {
         let items = self.items()?;
-        let group_starts = (0..items.len()).filter(|&index| items[index].starts_group).collect();
+        let group_starts = (0..items.len())
+            .filter(|&index| items[index].starts_group)
+            .collect();
         Ok(PlannedMenu {
             name: String::new(),
-            menu: Menu { labels: items.into_iter().map(|item| item.label).collect(), organisation: self.organisation },
+            menu: Menu {
+                labels: items.into_iter().map(|item| item.label).collect(),
+                organisation: self.organisation,
+            },
             group_starts,
         })
     }
 
-    /// A label that is retyped keeps its count, and the first line between groups makes the menu a grouped one.
+    /// A label that is retyped keeps its count, and the first line between groups makes the menu a
+    /// grouped one.
     pub fn set_text(&mut self, text: String) {
         let before = self.items().unwrap_or_default();
         self.text = text;
         let Ok(after) = self.items() else { return };
-        let changed =
-            Vec::from_iter((0..before.len().min(after.len())).filter(|&at| before[at].label != after[at].label));
+        let changed = Vec::from_iter(
+            (0..before.len().min(after.len())).filter(|&at| before[at].label != after[at].label),
+        );
         match changed[..] {
             [] if before.len() == after.len() => {}
-            [index] if before.len() == after.len() => self.retype(index, &before[index].label, &after[index].label),
+            [index] if before.len() == after.len() => {
+                self.retype(index, &before[index].label, &after[index].label)
+            }
             _ => self.retyping = None,
         }
         match [&before, &after].map(|items| items.iter().any(|item| item.starts_group)) {
             [false, true] => self.organisation = Organisation::Semantic,
-            [true, false] if self.organisation == Organisation::Semantic => self.organisation = Organisation::Unordered,
+            [true, false] if self.organisation == Organisation::Semantic => {
+                self.organisation = Organisation::Unordered
+            }
             _ => {}
         }
     }
 
-    /// Lends an item's count to each label that it has on the way. The first label keeps it too, since it comes back
-    /// when a new item is typed in front of it and then split off. A label that has a count of its own keeps that.
+    /// Lends an item's count to each label that it has on the way. The first label keeps it too,
+    /// since it comes back when a new item is typed in front of it and then split off. A label
+    /// that has a count of its own keeps that.
     fn retype(&mut self, index: usize, old: &str, new: &str) {
-        let going_on = self.retyping.take().filter(|retyping| retyping.index == index);
+        let going_on = self
+            .retyping
+            .take()
+            .filter(|retyping| retyping.index == index);
         let uses = match going_on {
             Some(Retyping { uses, lent_to, .. }) => {
                 self.uses.retain(|label, _| Some(label) != lent_to.as_ref());
@@ -139,10 +174,15 @@ impl MenuDesign {
             }
             None => self.uses.get(old).copied().filter(|_| !self.has(old)),
         };
-        let is_free = !self.uses.contains_key(new) && self.text.lines().filter(|line| line.trim() == new).count() == 1;
+        let is_free = !self.uses.contains_key(new)
+            && self.text.lines().filter(|line| line.trim() == new).count() == 1;
         let lent_to = is_free.then(|| new.to_string());
         self.uses.extend(lent_to.clone().zip(uses));
-        self.retyping = Some(Retyping { index, uses, lent_to });
+        self.retyping = Some(Retyping {
+            index,
+            uses,
+            lent_to,
+        });
     }
 
     fn set_items(&mut self, items: &[Item]) {
@@ -162,7 +202,9 @@ impl MenuDesign {
     /// Whether it is said to be alphabetical, and is not.
     pub fn is_missorted(&self) -> bool {
         self.organisation == Organisation::Alphabetical
-            && self.items().is_ok_and(|items| !items.is_sorted_by_key(|item| labels::fold(&item.label)))
+            && self
+                .items()
+                .is_ok_and(|items| !items.is_sorted_by_key(|item| labels::fold(&item.label)))
     }
 
     /// To call a menu alphabetical is to sort it.
@@ -186,7 +228,10 @@ impl MenuDesign {
         self.rearrange(|items| {
             for group in items.chunk_by_mut(|_, next| !next.starts_group) {
                 group.sort_by(|a, b| b.uses.total_cmp(&a.uses));
-                group.iter_mut().enumerate().for_each(|(index, item)| item.starts_group = index == 0);
+                group
+                    .iter_mut()
+                    .enumerate()
+                    .for_each(|(index, item)| item.starts_group = index == 0);
             }
         });
     }
@@ -204,52 +249,78 @@ impl MenuDesign {
                 groups.remove(from);
                 groups.insert(to, group);
                 items.insert(to, item);
-                (1..items.len()).for_each(|index| items[index].starts_group = groups[index] != groups[index - 1]);
+                (1..items.len()).for_each(|index| {
+                    items[index].starts_group = groups[index] != groups[index - 1]
+                });
             }
         });
     }
 
     pub fn toggle_group(&mut self, index: usize) {
-        self.rearrange(|items| items.get_mut(index).into_iter().for_each(|item| item.starts_group ^= true));
+        self.rearrange(|items| {
+            items
+                .get_mut(index)
+                .into_iter()
+                .for_each(|item| item.starts_group ^= true)
+        });
     }
 
     pub(crate) fn check(&self) -> Result<(), String> {
-        let impossible = self.uses.iter().find(|(_, uses)| !(0.0..=MAX_USES).contains(*uses));
-        impossible.map_or(Ok(()), |(label, uses)| Err(format!("{label:?} has {uses} uses")))
+        let impossible = self
+            .uses
+            .iter()
+            .find(|(_, uses)| !(0.0..=MAX_USES).contains(*uses));
+        impossible.map_or(Ok(()), |(label, uses)| {
+            Err(format!("{label:?} has {uses} uses"))
+        })
     }
 
     pub(crate) fn strip(&mut self) {
-        self.uses.retain(|label, _| self.text.lines().any(|line| line.trim() == label));
+        self.uses
+            .retain(|label, _| self.text.lines().any(|line| line.trim() == label));
     }
 }
 
 /// The labels, with a separator between groups.
 pub(crate) fn lines(items: &[Item]) -> Vec<String> {
     let line = |(index, item): (usize, &Item)| {
-        (index > 0 && item.starts_group).then(|| SEPARATOR.into()).into_iter().chain([item.label.clone()])
+        (index > 0 && item.starts_group)
+            .then(|| SEPARATOR.into())
+            .into_iter()
+            .chain([item.label.clone()])
     };
     items.iter().enumerate().flat_map(line).collect()
 }
 
-/// What can be said of two menus' expected times. `in_evidence` is whether people stand behind both.
+/// What can be said of two menus' expected times. `in_evidence` is whether people stand behind
+/// both.
 pub fn verdict([a_ms, b_ms]: [f32; 2], card: &Card, in_evidence: bool) -> String {
     let faster = if b_ms < a_ms { "B" } else { "A" };
     let percent = 100.0 * (1.0 - a_ms.min(b_ms) / a_ms.max(b_ms));
     // Half the width of the interval that held-out people's means fell in.
-    let Some(resolution) = card.spread.map(|spread| 100.0 * (1.0 - (spread.mean[0] / spread.mean[1]).sqrt())) else {
+    let Some(resolution) = card
+        .spread
+        .map(|spread| 100.0 * (1.0 - (spread.mean[0] / spread.mean[1]).sqrt()))
+    else {
         return format!(
-            "With your usage, the menus differ by {percent:.0}%. This model has no measured error, so it cannot say whether that is real."
+            "With your usage, the menus differ by {percent:.0}%. This model has no measured \
+             error, so it cannot say whether that is real."
         );
     };
     match () {
         _ if percent < resolution => format!(
-            "Too close to call: with your usage, the difference of {percent:.0}% is smaller than the model can resolve, which is about {resolution:.0}%. A study can settle it."
+            "Too close to call: with your usage, the difference of {percent:.0}% is smaller than \
+             the model can resolve, which is about {resolution:.0}%. A study can settle it."
         ),
         _ if in_evidence => {
-            format!("{faster} is faster with your usage, by {percent:.0}%. The model resolves about {resolution:.0}%.")
+            format!(
+                "{faster} is faster with your usage, by {percent:.0}%. The model resolves about \
+                 {resolution:.0}%."
+            )
         }
         _ => format!(
-            "{faster} comes out {percent:.0}% faster with your usage, but that is an extrapolation. Run a study before you rely on it."
+            "{faster} comes out {percent:.0}% faster with your usage, but that is an \
+             extrapolation. Run a study before you rely on it."
         ),
     }
 }
@@ -271,7 +342,10 @@ mod tests {
         menu.move_item(0, 2);
         assert_eq!(menu.text, "Copy\n-\nQuit\nCut\nHelp");
         menu.organise(Organisation::Alphabetical);
-        assert_eq!((menu.text.as_str(), menu.organisation), ("Copy\nCut\nHelp\nQuit", Organisation::Alphabetical));
+        assert_eq!(
+            (menu.text.as_str(), menu.organisation),
+            ("Copy\nCut\nHelp\nQuit", Organisation::Alphabetical)
+        );
         menu.move_item(3, 0);
         assert_eq!(menu.organisation, Organisation::Unordered);
     }
@@ -283,17 +357,27 @@ mod tests {
         for length in 1..="Save as".len() {
             menu.set_text(format!("Save\nQuit\n{}", &"Save as"[..length]));
         }
-        assert_eq!(Vec::from_iter(menu.items().unwrap().iter().map(|item| item.uses)), [900.0, 1.0, 1.0]);
+        assert_eq!(
+            Vec::from_iter(menu.items().unwrap().iter().map(|item| item.uses)),
+            [900.0, 1.0, 1.0]
+        );
     }
 
     #[test]
     fn two_designs_have_one_count_for_a_label() {
-        let mut pair = Pair { a: menu("Cut\nCopy"), b: Some(menu("Copy\nCut\nQuit")) };
-        let uses =
-            |pair: &Pair<MenuDesign>, side| Vec::from_iter(pair.get(side).items().unwrap().iter().map(|it| it.uses));
+        let mut pair = Pair {
+            a: menu("Cut\nCopy"),
+            b: Some(menu("Copy\nCut\nQuit")),
+        };
+        let uses = |pair: &Pair<MenuDesign>, side| {
+            Vec::from_iter(pair.get(side).items().unwrap().iter().map(|it| it.uses))
+        };
         pair.set_list(Side::B, &list::read("Copy\t5\nCut\t7", None).unwrap());
         pair.set_uses(Side::A, "Cut", 8.0);
-        assert_eq!([uses(&pair, Side::A), uses(&pair, Side::B)], [[8.0, 5.0], [5.0, 8.0]]);
+        assert_eq!(
+            [uses(&pair, Side::A), uses(&pair, Side::B)],
+            [[8.0, 5.0], [5.0, 8.0]]
+        );
         pair.set_list(Side::B, &list::read("Help\nCut", None).unwrap());
         assert!(uses(&pair, Side::B) == [1.0, 8.0] && !pair.uses_differ());
         pair.a.uses.clear();
@@ -307,7 +391,10 @@ mod tests {
         menu.set_text("Cut\nCopy all".into());
         menu.sort_by_use();
         // The first label keeps its count too.
-        assert_eq!((menu.text.as_str(), menu.uses.len(), menu.uses["Copy all"]), ("Copy all\nCut", 2, 9.0));
+        assert_eq!(
+            (menu.text.as_str(), menu.uses.len(), menu.uses["Copy all"]),
+            ("Copy all\nCut", 2, 9.0)
+        );
     }
 
     #[test]

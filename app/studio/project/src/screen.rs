@@ -22,16 +22,21 @@ pub struct Picture {
 }
 
 impl Picture {
-    /// Takes over the boxes of the picture that it replaces. They are scaled with its width, unless that is nearly the
-    /// same, and each is kept within it.
+    /// Takes over the boxes of the picture that it replaces. They are scaled with its width, unless
+    /// that is nearly the same, and each is kept within it.
     pub fn take_boxes(&mut self, old: Self) {
         let [width, height] = self.size;
-        let scale = Some(width / old.size[0]).filter(|scale| (scale - 1.0).abs() > 0.05).unwrap_or(1.0);
+        let scale = Some(width / old.size[0])
+            .filter(|scale| (scale - 1.0).abs() > 0.05)
+            .unwrap_or(1.0);
         let place = |(group, area): (Group, ScreenBox)| {
             let [x, y, across, down] = <[f32; 4]>::from(area).map(|px| (px * scale).round());
             let across = across.min(width);
             let down = down.min(height);
-            (group, [x.min(width - across), y.min(height - down), across, down].into())
+            (
+                group,
+                [x.min(width - across), y.min(height - down), across, down].into(),
+            )
         };
         self.boxes = old.boxes.into_iter().map(place).collect();
     }
@@ -59,7 +64,10 @@ impl Default for ScreenDesign {
 
 impl ScreenDesign {
     pub fn size(&self) -> [f32; 2] {
-        self.picture.as_ref().filter(|_| self.shows_picture).map_or(EDITOR_PX, |picture| picture.size)
+        self.picture
+            .as_ref()
+            .filter(|_| self.shows_picture)
+            .map_or(EDITOR_PX, |picture| picture.size)
     }
 
     pub fn boxes(&self) -> Vec<(Group, ScreenBox)> {
@@ -78,18 +86,31 @@ impl ScreenDesign {
 
     pub(crate) fn check(&self) -> Result<(), String> {
         self.layout.check()?;
-        let Some(picture) = &self.picture else { return Ok(()) };
+        let Some(picture) = &self.picture else {
+            return Ok(());
+        };
         if !(picture.image.is_empty() || picture.image.starts_with("data:image/")) {
             return Err("its picture must be inside the file".into());
         }
         if picture.boxes.len() > MAX_BOXES {
             return Err(format!("it may have at most {MAX_BOXES} boxes"));
         }
-        Self { shows_picture: true, ..self.clone() }.unused().check()
+        Self {
+            shows_picture: true,
+            ..self.clone()
+        }
+        .unused()
+        .check()
     }
 
     pub(crate) fn strip(&mut self) {
-        self.picture =
-            self.picture.take().filter(|_| self.shows_picture).map(|picture| Picture { image: "".into(), ..picture });
+        self.picture = self
+            .picture
+            .take()
+            .filter(|_| self.shows_picture)
+            .map(|picture| Picture {
+                image: "".into(),
+                ..picture
+            });
     }
 }

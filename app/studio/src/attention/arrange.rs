@@ -1,4 +1,5 @@
-//! The tags on an editor's groups: each has its share of attention, and those of G3 to G7 move their group.
+//! The tags on an editor's groups: each has its share of attention, and those of G3 to G7 move
+//! their group.
 
 use icondata_lu as lu;
 use leptos::prelude::*;
@@ -24,7 +25,12 @@ fn area_of(boxes: &Boxes, group: Group) -> Option<ScreenBox> {
 /// The title and the main text together.
 fn text_area(boxes: &Boxes) -> ScreenBox {
     let content = area_of(boxes, Group::Content).unwrap_or_default();
-    ScreenBox::between(content.x, area_of(boxes, Group::Title).unwrap_or(content).y, content.right(), content.bottom())
+    ScreenBox::between(
+        content.x,
+        area_of(boxes, Group::Title).unwrap_or(content).y,
+        content.right(),
+        content.bottom(),
+    )
 }
 
 /// The area in which a drop at `at` lands.
@@ -53,9 +59,19 @@ fn zone(text: ScreenBox, area: Area) -> ScreenBox {
     const GAP: f32 = 8.0;
     match area {
         Area::Left => ScreenBox::between(GAP, text.y, text.x - GAP, text.bottom()),
-        Area::Right => ScreenBox::between(text.right() + GAP, text.y, EDITOR_PX[0] - GAP, text.bottom()),
+        Area::Right => ScreenBox::between(
+            text.right() + GAP,
+            text.y,
+            EDITOR_PX[0] - GAP,
+            text.bottom(),
+        ),
         Area::Above => ScreenBox::between(text.x, GAP, text.right(), text.y - GAP),
-        Area::Below => ScreenBox::between(text.x, text.bottom() + GAP, text.right(), EDITOR_PX[1] - GAP),
+        Area::Below => ScreenBox::between(
+            text.x,
+            text.bottom() + GAP,
+            text.right(),
+            EDITOR_PX[1] - GAP,
+        ),
     }
 }
 
@@ -65,15 +81,21 @@ pub(super) fn overlay(page: Page, side: Side, frame: Frame) -> AnyView {
     let boxes = designs.part(side, ScreenDesign::boxes);
     let application = designs.part(side, |it| it.layout.application);
     let layout = move || untrack(|| designs.with(side, |it| it.layout.clone()));
-    let put = move |group: Group, area: Area, index: usize| match layout().moved(group, area, index) {
+    let put = move |group: Group, area: Area, index: usize| match layout().moved(group, area, index)
+    {
         Ok(moved) => designs.edit(side, None, |it| it.layout = moved),
         Err(cause) => page.studio.notices.tell(sentence(&cause)),
     };
     let drop_at = move |group: Group, at: Point| {
         let boxes = boxes.get_untracked();
         let area = side_of(text_area(&boxes), at);
-        let is_before =
-            |other: ScreenBox| if area <= Area::Right { other.centre().y < at.y } else { other.centre().x < at.x };
+        let is_before = |other: ScreenBox| {
+            if area <= Area::Right {
+                other.centre().y < at.y
+            } else {
+                other.centre().x < at.x
+            }
+        };
         put(
             group,
             area,
@@ -85,9 +107,16 @@ pub(super) fn overlay(page: Page, side: Side, frame: Frame) -> AnyView {
     };
     let press = move |group: Group, event: PointerEvent| {
         drag::follow(&event, move |drag| {
-            dragged.try_set(if let Drag::To(at) = drag { frame.place(at).map(|at| (group, at)) } else { None });
+            dragged.try_set(if let Drag::To(at) = drag {
+                frame.place(at).map(|at| (group, at))
+            } else {
+                None
+            });
             if let Drag::Dropped(at) = drag {
-                frame.place(at).into_iter().for_each(|at| drop_at(group, at));
+                frame
+                    .place(at)
+                    .into_iter()
+                    .for_each(|at| drop_at(group, at));
             }
         });
     };
@@ -104,25 +133,48 @@ pub(super) fn overlay(page: Page, side: Side, frame: Frame) -> AnyView {
         put(
             group,
             area,
-            there.iter().position(|&other| other == group).map_or(there.len(), |index| (index + 1) % there.len()),
+            there
+                .iter()
+                .position(|&other| other == group)
+                .map_or(there.len(), |index| (index + 1) % there.len()),
         );
     };
 
     let tag = move |group: Group| {
         let style = move || area_of(&boxes.read(), group).map(|area| frame.at(area));
-        let text = view! { <span>{group.title()}</span> <b>{shares::percent(page, side, group)}</b> };
+        let text = view! {
+            <span>{group.title()}</span>
+            <b>{shares::percent(page, side, group)}</b>
+        };
         if group.takes_text() {
-            return view! { <div class="tagged" style=style><span class="chip">{text}</span></div> }.into_any();
+            return view! {
+                <div class="tagged" style=style>
+                    <span class="chip">{text}</span>
+                </div>
+            }
+            .into_any();
         }
         let name = move || {
             let place = designs.with(side, |it| {
-                it.layout.placed.iter().find(|placed| placed.1 == group).map_or("", |placed| placed.0.phrase())
+                it.layout
+                    .placed
+                    .iter()
+                    .find(|placed| placed.1 == group)
+                    .map_or("", |placed| placed.0.phrase())
             });
             format!("{}, {place}. Arrow keys move it.", group.title())
         };
         view! {
             <div class="tagged movable" style=style on:pointerdown=move |event| press(group, event)>
-                <button class="chip" data-handle=group.name() aria-label=name on:keydown=move |event| key(group, event)>{icon(lu::LuGripVertical)} {text}</button>
+                <button
+                    class="chip"
+                    data-handle=group.name()
+                    aria-label=name
+                    on:keydown=move |event| key(group, event)
+                >
+                    {icon(lu::LuGripVertical)}
+                    {text}
+                </button>
             </div>
         }
         .into_any()
@@ -132,10 +184,17 @@ pub(super) fn overlay(page: Page, side: Side, frame: Frame) -> AnyView {
         let boxes = boxes.read();
         let text = text_area(&boxes);
         let size = area_of(&boxes, group)?;
-        let zones = Area::ALL.map(|area| view! { <div class="zone" class:lit=area == side_of(text, at) style=frame.at(zone(text, area))>{capitalised(area.name())}</div> });
-        Some(
-            view! { {zones} <div class="zone ghost" style=frame.at(ScreenBox::around(at, size.width, size.height))>{group.title()}</div> },
-        )
+        let zones = Area::ALL.map(|area| view! {
+            <div class="zone" class:lit=area == side_of(text, at) style=frame.at(zone(text, area))>
+                {capitalised(area.name())}
+            </div>
+        });
+        Some(view! {
+            {zones}
+            <div class="zone ghost" style=frame.at(ScreenBox::around(at, size.width, size.height))>
+                {group.title()}
+            </div>
+        })
     };
     let tags = move || {
         application

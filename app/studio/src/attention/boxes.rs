@@ -19,32 +19,55 @@ const SMALLEST_PX: f32 = 12.0;
 const KEY_STEP_PX: f32 = 8.0;
 
 fn edit(page: Page, side: Side, run: Option<&'static str>, change: impl FnOnce(&mut Picture)) {
-    page.designs.edit(side, run, |design| design.picture.as_mut().map_or((), change));
+    page.designs.edit(side, run, |design| {
+        design.picture.as_mut().map_or((), change)
+    });
 }
 
 /// Moves a box from where it `was`, or with `resizes` its far corner, and keeps it on the picture.
-fn shift(page: Page, side: Side, index: usize, was: ScreenBox, [across, down]: [f32; 2], resizes: bool) {
-    edit(page, side, Some("box"), |Picture { size: [width, height], boxes, .. }| {
-        let Some((_, area)) = boxes.get_mut(index) else { return };
-        *area = match resizes {
-            true => ScreenBox {
-                width: (was.width + across).min(*width - was.x).max(SMALLEST_PX),
-                height: (was.height + down).min(*height - was.y).max(SMALLEST_PX),
-                ..was
-            },
-            false => ScreenBox {
-                x: (was.x + across).min(*width - was.width).max(0.0),
-                y: (was.y + down).min(*height - was.height).max(0.0),
-                ..was
-            },
-        };
-    });
+fn shift(
+    page: Page,
+    side: Side,
+    index: usize,
+    was: ScreenBox,
+    [across, down]: [f32; 2],
+    resizes: bool,
+) {
+    edit(
+        page,
+        side,
+        Some("box"),
+        |Picture {
+             size: [width, height],
+             boxes,
+             ..
+         }| {
+            let Some((_, area)) = boxes.get_mut(index) else {
+                return;
+            };
+            *area = match resizes {
+                true => ScreenBox {
+                    width: (was.width + across).min(*width - was.x).max(SMALLEST_PX),
+                    height: (was.height + down).min(*height - was.y).max(SMALLEST_PX),
+                    ..was
+                },
+                false => ScreenBox {
+                    x: (was.x + across).min(*width - was.width).max(0.0),
+                    y: (was.y + down).min(*height - was.height).max(0.0),
+                    ..was
+                },
+            };
+        },
+    );
 }
 
 fn add(page: Page, side: Side, area: ScreenBox) {
     edit(page, side, None, |picture| {
         if picture.boxes.len() >= MAX_BOXES {
-            return page.studio.notices.tell(format!("A design may have at most {MAX_BOXES} boxes."));
+            return page
+                .studio
+                .notices
+                .tell(format!("A design may have at most {MAX_BOXES} boxes."));
         }
         page.selected.set(Some(picture.boxes.len()));
         picture.boxes.push((Group::Text, area));
@@ -65,17 +88,28 @@ pub(super) fn overlay(page: Page, side: Side, frame: Frame) -> AnyView {
     let drawn = RwSignal::new(None);
     let count = Memo::new(move |_| boxes.read().len());
     let draw = move |event: PointerEvent| {
-        let Some(from) = frame.place(drag::position(&event)).filter(|_| dom::closest(&event, ".drawn").is_none())
+        let Some(from) = frame
+            .place(drag::position(&event))
+            .filter(|_| dom::closest(&event, ".drawn").is_none())
         else {
             return;
         };
         let up_to = move |at| {
             frame.place(at).map(|to: Point| {
-                ScreenBox::between(from.x.min(to.x), from.y.min(to.y), from.x.max(to.x), from.y.max(to.y))
+                ScreenBox::between(
+                    from.x.min(to.x),
+                    from.y.min(to.y),
+                    from.x.max(to.x),
+                    from.y.max(to.y),
+                )
             })
         };
         drag::follow(&event, move |drag| {
-            drawn.try_set(if let Drag::To(at) = drag { up_to(at) } else { None });
+            drawn.try_set(if let Drag::To(at) = drag {
+                up_to(at)
+            } else {
+                None
+            });
             if let Drag::Dropped(at) = drag {
                 up_to(at)
                     .into_iter()
@@ -85,42 +119,81 @@ pub(super) fn overlay(page: Page, side: Side, frame: Frame) -> AnyView {
         });
     };
     let one = move |index: usize| {
-        let this = move || boxes.read().get(index).copied().unwrap_or((Group::Other, ScreenBox::default()));
+        let this = move || {
+            boxes
+                .read()
+                .get(index)
+                .copied()
+                .unwrap_or((Group::Other, ScreenBox::default()))
+        };
         let press = move |event: PointerEvent| {
             let was = untrack(this).1;
             let resizes = dom::closest(&event, ".corner").is_some();
-            let Some(from) = frame.place(drag::position(&event)) else { return };
+            let Some(from) = frame.place(drag::position(&event)) else {
+                return;
+            };
             drag::follow(&event, move |drag| {
-                let to = if let Drag::To(at) | Drag::Dropped(at) = drag { frame.place(at) } else { Some(from) };
-                to.into_iter().for_each(|to| shift(page, side, index, was, [to.x - from.x, to.y - from.y], resizes));
+                let to = if let Drag::To(at) | Drag::Dropped(at) = drag {
+                    frame.place(at)
+                } else {
+                    Some(from)
+                };
+                to.into_iter().for_each(|to| {
+                    shift(
+                        page,
+                        side,
+                        index,
+                        was,
+                        [to.x - from.x, to.y - from.y],
+                        resizes,
+                    )
+                });
             });
         };
         let share = move || {
             let map = page.outcome(side).map.read();
-            let share = map.as_ref().filter(|map| map.mode == Mode::Layout)?.box_shares.get(index)?;
+            let share = map
+                .as_ref()
+                .filter(|map| map.mode == Mode::Layout)?
+                .box_shares
+                .get(index)?;
             Some(format!("{:.0}%", 100.0 * share))
         };
         let key = move |event: KeyboardEvent| match drag::arrow(&event) {
-            Some(way) => {
-                shift(page, side, index, untrack(this).1, way.map(|it| f32::from(it) * KEY_STEP_PX), event.shift_key())
+            Some(way) => shift(
+                page,
+                side,
+                index,
+                untrack(this).1,
+                way.map(|it| f32::from(it) * KEY_STEP_PX),
+                event.shift_key(),
+            ),
+            None if ["Delete", "Backspace"].contains(&event.key().as_str()) => {
+                remove(page, side, index)
             }
-            None if ["Delete", "Backspace"].contains(&event.key().as_str()) => remove(page, side, index),
             None => {}
         };
         view! {
             <div
                 class="drawn"
-                class:selected=move || page.selected.get() == Some(index) && page.designs.side() == side
+                class:selected=move || {
+                    page.selected.get() == Some(index) && page.designs.side() == side
+                }
                 data-box=index
                 role="group"
                 tabindex=move || (page.mode.get() == Mode::Layout).then_some("0")
-                aria-label=format!("Box {}. Arrow keys move it, and with Shift resize it.", index + 1)
+                aria-label=format!(
+                    "Box {}. Arrow keys move it, and with Shift resize it.",
+                    index + 1,
+                )
                 style=move || frame.at(this().1)
                 on:pointerdown=press
                 on:keydown=key
                 on:focus=move |_| page.selected.set(Some(index))
             >
-                <span class="chip">{move || format!("{} {}", index + 1, this().0.title())} <b>{share}</b></span>
+                <span class="chip">
+                    {move || format!("{} {}", index + 1, this().0.title())} <b>{share}</b>
+                </span>
                 <span class="corner"></span>
             </div>
         }
@@ -128,7 +201,9 @@ pub(super) fn overlay(page: Page, side: Side, frame: Frame) -> AnyView {
     view! {
         <div class="canvas" on:pointerdown=draw>
             {changing(move || (0..count.get()).map(one).collect_view().into_any())}
-            {move || drawn.get().map(|area| view! { <div class="zone lit" style=frame.at(area)></div> })}
+            {move || {
+                drawn.get().map(|area| view! { <div class="zone lit" style=frame.at(area)></div> })
+            }}
         </div>
     }
     .into_any()
@@ -138,31 +213,64 @@ pub(super) fn overlay(page: Page, side: Side, frame: Frame) -> AnyView {
 pub(super) fn list(page: Page) -> AnyView {
     let designs = page.designs;
     let side = move || untrack(|| page.designs.side());
-    let count = Memo::new(move |_| designs.with_chosen(|it| Some(it.picture.as_ref()?.boxes.len())));
+    let count =
+        Memo::new(move |_| designs.with_chosen(|it| Some(it.picture.as_ref()?.boxes.len())));
     let row = move |index: usize| {
         let name = |group: Group| {
-            if group.takes_text() { format!("{} (takes typing)", group.title()) } else { group.title().into() }
+            if group.takes_text() {
+                format!("{} (takes typing)", group.title())
+            } else {
+                group.title().into()
+            }
         };
-        let groups = Group::ALL.map(|group| (group.to_string(), name(group))).into();
+        let groups = Group::ALL
+            .map(|group| (group.to_string(), name(group)))
+            .into();
         let group = Signal::derive(move || {
-            designs.with_chosen(|it| it.boxes().get(index).map_or(String::new(), |it| it.0.to_string()))
+            designs.with_chosen(|it| {
+                it.boxes()
+                    .get(index)
+                    .map_or(String::new(), |it| it.0.to_string())
+            })
         });
         let set = move |name: String| {
             edit(page, side(), None, |picture| {
-                picture.boxes.get_mut(index).zip(name.parse().ok()).into_iter().for_each(|(it, group)| it.0 = group)
+                picture
+                    .boxes
+                    .get_mut(index)
+                    .zip(name.parse().ok())
+                    .into_iter()
+                    .for_each(|(it, group)| it.0 = group)
             })
         };
         view! {
-            <li class:selected=move || page.selected.get() == Some(index) on:focusin=move |_| page.selected.set(Some(index))>
+            <li
+                class:selected=move || page.selected.get() == Some(index)
+                on:focusin=move |_| page.selected.set(Some(index))
+            >
                 <span>{index + 1}</span>
                 {select(&format!("What box {} is", index + 1), "group", groups, group, set)}
-                {button("remove", format!("Remove box {}", index + 1)).icon(lu::LuTrash2).class("button bare").does(move || remove(page, side(), index))}
+                {button("remove", format!("Remove box {}", index + 1))
+                    .icon(lu::LuTrash2)
+                    .class("button bare")
+                    .does(move || remove(page, side(), index))}
             </li>
         }
     };
     let add_one = move || {
         let [width, height] = untrack(|| designs.with_chosen(ScreenDesign::size));
-        add(page, side(), ScreenBox::around(Point { x: width / 2.0, y: height / 2.0 }, width / 4.0, height / 6.0));
+        add(
+            page,
+            side(),
+            ScreenBox::around(
+                Point {
+                    x: width / 2.0,
+                    y: height / 2.0,
+                },
+                width / 4.0,
+                height / 6.0,
+            ),
+        );
         page.mode.set(Mode::Layout);
     };
     let body = move |count: usize| {
@@ -170,11 +278,17 @@ pub(super) fn list(page: Page) -> AnyView {
             <ol class="box-list">{(0..count).map(row).collect_view()}</ol>
             <div class="buttons">
                 {button("add-box", "Add a box").icon(lu::LuPlus).does(add_one)}
-                {button("restart", "New task").icon(lu::LuRotateCw).does(move || side::new_task(page))}
+                {button("restart", "New task")
+                    .icon(lu::LuRotateCw)
+                    .does(move || side::new_task(page))}
             </div>
             <div class="buttons">
                 {picture::picker(page, side, "Another picture")}
-                {(count > 0).then(|| button("clear-boxes", "Remove all").does(move || edit(page, side(), None, |it| it.boxes.clear())))}
+                {(count > 0)
+                    .then(|| {
+                        button("clear-boxes", "Remove all")
+                            .does(move || edit(page, side(), None, |it| it.boxes.clear()))
+                    })}
             </div>
         }
     };

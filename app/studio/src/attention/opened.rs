@@ -19,7 +19,11 @@ pub(super) fn stage(page: Page, file: File) -> AnyView {
     let read = RwSignal::new(None);
     let name = file.name();
     spawn_local(async move {
-        match files::read(&file, |bytes| Recording::read(&bytes).map(|recording| (recording, bytes))).await {
+        match files::read(&file, |bytes| {
+            Recording::read(&bytes).map(|recording| (recording, bytes))
+        })
+        .await
+        {
             Ok(both) => drop(read.try_set(Some(both))),
             Err(message) => {
                 page.studio.notices.fault(message);
@@ -27,40 +31,77 @@ pub(super) fn stage(page: Page, file: File) -> AnyView {
             }
         }
     });
-    changing(move || read.get().map(|(recording, bytes)| untrack(|| shown(page, &name, &recording, bytes))).into_any())
+    changing(move || {
+        read.get()
+            .map(|(recording, bytes)| untrack(|| shown(page, &name, &recording, bytes)))
+            .into_any()
+    })
 }
 
 fn shown(page: Page, name: &str, recording: &Recording, bytes: Vec<u8>) -> AnyView {
-    let Outcome { map, prediction, .. } = page.outcome(Side::A);
+    let Outcome {
+        map, prediction, ..
+    } = page.outcome(Side::A);
     let npy = RwSignal::new(None);
     let ask = move || {
         prediction.set(Prediction::Loading);
         npy.set(None);
         let method = page.method.get();
         let mode = page.mode.get();
-        Some((Request::Recording { file: bytes.clone(), method, mode }, (method, mode)))
+        Some((
+            Request::Recording {
+                file: bytes.clone(),
+                method,
+                mode,
+            },
+            (method, mode),
+        ))
     };
     page.studio.models.follow(ask, move |reply, asked| {
         if asked == (page.method.get_untracked(), page.mode.get_untracked()) {
             Prediction::note(prediction, &reply);
-            let (bytes, mean) =
-                if let Ok(Answer::Maps { npy, mean }) = reply { Some((npy, mean)) } else { None }.unzip();
+            let (bytes, mean) = if let Ok(Answer::Maps { npy, mean }) = reply {
+                Some((npy, mean))
+            } else {
+                None
+            }
+            .unzip();
             npy.set(bytes);
             map.set(mean);
         }
     });
 
     let frame = Frame::new([recording.screen.width, recording.screen.height].into());
-    let outline =
-        |(group, area): (Group, ScreenBox)| view! { <span class="outline" style=frame.at(area)>{group.title()}</span> };
+    let outline = |(group, area): (Group, ScreenBox)| {
+        view! {
+            <span class="outline" style=frame.at(area)>
+                {group.title()}
+            </span>
+        }
+    };
     let saved_as = format!("{}.npy", recording.id);
-    let save = move || npy.read_untracked().iter().for_each(|bytes| dom::download(&saved_as, bytes));
+    let save = move || {
+        npy.read_untracked()
+            .iter()
+            .for_each(|bytes| dom::download(&saved_as, bytes))
+    };
     view! {
-        {frame.view(().into_any(), (recording.boxes_at(0.0).map(outline).collect_view(), heatmap::overlay(map, Signal::stored(None), page.opacity)).into_any())}
+        {frame
+            .view(
+                ().into_any(),
+                (
+                    recording.boxes_at(0.0).map(outline).collect_view(),
+                    heatmap::overlay(map, Signal::stored(None), page.opacity),
+                )
+                    .into_any(),
+            )}
         {heatmap::extrapolation(map)}
         <div class="row">
             {help(format!("{name}: {:.0} s of input", recording.duration_ms / 1000.0))}
-            {button("download", "Download the maps").primary().disabled(move || npy.read().is_none()).does(save)}
+            {button("download", "Download the maps")
+                .primary()
+                .disabled(move || npy.read().is_none())
+                .does(save)}
             {button("back", "Back to the design").does(move || page.opened.set(None))}
         </div>
     }

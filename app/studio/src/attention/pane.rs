@@ -21,7 +21,11 @@ const TICK_MS: u32 = 100;
 
 /// Keeps the outcome in step with the design, and gives the log for its input.
 fn predict(page: Page, side: Side, task: StoredValue<Task>) -> Log {
-    let Outcome { map, prediction, duration_ms } = page.outcome(side);
+    let Outcome {
+        map,
+        prediction,
+        duration_ms,
+    } = page.outcome(side);
     let input = Trigger::new();
     let models = page.studio.models;
     let unused = page.designs.part(side, ScreenDesign::unused);
@@ -53,7 +57,15 @@ fn predict(page: Page, side: Side, task: StoredValue<Task>) -> Log {
             }
             _ => task.stretch(second, models.generation()),
         };
-        Some((Request::Frame { stretch, method, mode: predicted, at_ms }, (mode, method)))
+        Some((
+            Request::Frame {
+                stretch,
+                method,
+                mode: predicted,
+                at_ms,
+            },
+            (mode, method),
+        ))
     };
     models.follow(ask, move |reply, asked| {
         if reply.is_err() {
@@ -61,7 +73,11 @@ fn predict(page: Page, side: Side, task: StoredValue<Task>) -> Log {
         }
         if asked == (page.mode.get_untracked(), page.method.get_untracked()) {
             Prediction::note(prediction, &reply);
-            map.set(if let Ok(Answer::Map(map)) = reply { Some(map) } else { None });
+            map.set(if let Ok(Answer::Map(map)) = reply {
+                Some(map)
+            } else {
+                None
+            });
         }
     });
     Effect::new(move || {
@@ -93,8 +109,15 @@ pub(super) fn pane(page: Page, side: Side) -> AnyView {
     let picture = designs.part(side, |it| it.picture.clone());
     let is_empty = Memo::new(move |_| shows_picture.get() && picture.read().is_none());
     let is_alone = move || side == Side::A && !designs.are_two.get();
-    let draft_side = Memo::new(move |_| if is_alone() { page.studio.kept_side.get() } else { side });
-    // A task done in one arrangement says nothing of another, so it begins anew with each. Its text stays.
+    let draft_side = Memo::new(move |_| {
+        if is_alone() {
+            page.studio.kept_side.get()
+        } else {
+            side
+        }
+    });
+    // A task done in one arrangement says nothing of another, so it begins anew with each. Its text
+    // stays.
     let surface = move || {
         page.restart.track();
         task.set_value(Task::new(frame.size.get()));
@@ -108,8 +131,18 @@ pub(super) fn pane(page: Page, side: Side) -> AnyView {
         untrack(|| {
             let draft = drafts.read_value()[slot].clone();
             let keep = Callback::new(move |draft| drafts.write_value()[slot] = draft);
-            view! { <SynthesizedEditor layout=layout theme=theme size=EDITOR_PX pixels=Pixels::Own log=log draft=draft on_draft=keep /> }
-                .into_any()
+            view! {
+                <SynthesizedEditor
+                    layout=layout
+                    theme=theme
+                    size=EDITOR_PX
+                    pixels=Pixels::Own
+                    log=log
+                    draft=draft
+                    on_draft=keep
+                />
+            }
+            .into_any()
         })
     };
     let tools = move || match (shows_picture.get(), is_empty.get()) {
@@ -121,12 +154,30 @@ pub(super) fn pane(page: Page, side: Side) -> AnyView {
         frame.marker(
             class,
             title,
-            Signal::derive(move || map.read().as_ref().filter(|_| modes.contains(&page.mode.get())).and_then(at)),
+            Signal::derive(move || {
+                map.read()
+                    .as_ref()
+                    .filter(|_| modes.contains(&page.mode.get()))
+                    .and_then(at)
+            }),
         )
     };
     let scaled = view! {
-        {picture::image(designs.part(side, |it| it.picture.as_ref().filter(|_| it.shows_picture).map(|picture| picture.image.clone())))}
-        <div class="surface" inert=move || page.mode.get() != Mode::Online>{changing(surface)}</div>
+        {picture::image(
+            designs
+                .part(
+                    side,
+                    |it| {
+                        it.picture
+                            .as_ref()
+                            .filter(|_| it.shows_picture)
+                            .map(|picture| picture.image.clone())
+                    },
+                ),
+        )}
+        <div class="surface" inert=move || page.mode.get() != Mode::Online>
+            {changing(surface)}
+        </div>
     };
     let above = view! {
         {heatmap::overlay(map, Signal::derive(move || page.scale()), page.opacity)}
@@ -144,7 +195,10 @@ pub(super) fn pane(page: Page, side: Side) -> AnyView {
             on:pointerdown=move |_| designs.choose(side)
             on:focusin=move |_| designs.choose(side)
         >
-            <h2>{format!("Design {side}")} {move || page.is_unused(side).then_some(": not used yet, so this is its layout")}</h2>
+            <h2>
+                {format!("Design {side}")}
+                {move || page.is_unused(side).then_some(": not used yet, so this is its layout")}
+            </h2>
             {frame.view(scaled.into_any(), above.into_any())}
         </section>
     }

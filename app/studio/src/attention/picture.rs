@@ -26,20 +26,30 @@ const TALLEST_PX: f32 = 2400.0;
 const SMALLEST_PX: f32 = 64.0;
 
 async fn read(file: &File) -> Result<Picture, JsValue> {
-    let bitmap: ImageBitmap = JsFuture::from(window().create_image_bitmap_with_blob(file)?).await?.unchecked_into();
+    let bitmap: ImageBitmap = JsFuture::from(window().create_image_bitmap_with_blob(file)?)
+        .await?
+        .unchecked_into();
     let pixels = [bitmap.width(), bitmap.height()].map(|count| count as f32);
     let is_phone = pixels[1] > 1.7 * pixels[0] && pixels[0] > 600.0;
-    let density = (pixels[0] / if is_phone { 440.0 } else { WIDEST_PX }).max(pixels[1] / TALLEST_PX).ceil();
+    let density = (pixels[0] / if is_phone { 440.0 } else { WIDEST_PX })
+        .max(pixels[1] / TALLEST_PX)
+        .ceil();
     let size = pixels.map(|count| (count / density).round().max(SMALLEST_PX));
     // The copy is as sharp as the stage can show, and small enough for the browser's storage.
-    let kept = (2.0 / density).min(WIDEST_PX / pixels[0].max(pixels[1])).min(1.0);
+    let kept = (2.0 / density)
+        .min(WIDEST_PX / pixels[0].max(pixels[1]))
+        .min(1.0);
     let [width, height] = pixels.map(|count| f64::from(count * kept).ceil());
     let (canvas, context) = snapshot::canvas(width as u32, height as u32)?;
     context.set_fill_style_str("white");
     context.fill_rect(0.0, 0.0, width, height);
     context.draw_image_with_image_bitmap_and_dw_and_dh(&bitmap, 0.0, 0.0, width, height)?;
     let image = canvas.to_data_url_with_type_and_encoder_options("image/jpeg", &0.88.into())?;
-    Ok(Picture { image: image.into(), size, boxes: Vec::new() })
+    Ok(Picture {
+        image: image.into(),
+        size,
+        boxes: Vec::new(),
+    })
 }
 
 pub(super) fn open(page: Page, side: Side, file: File) {
@@ -54,27 +64,36 @@ pub(super) fn open(page: Page, side: Side, file: File) {
             // It is most likely a new version of the design.
             if let Some(old) = design.picture.take().filter(|old| !old.boxes.is_empty()) {
                 picture.take_boxes(old);
-                page.studio.notices.tell("Your boxes are on the new picture. Check that they still fit.");
+                page.studio
+                    .notices
+                    .tell("Your boxes are on the new picture. Check that they still fit.");
             }
             design.picture = Some(picture);
             design.shows_picture = true;
         });
         page.mode.try_set(Mode::Layout);
-        page.opened.try_maybe_update(|opened| (opened.take().is_some(), ()));
+        page.opened
+            .try_maybe_update(|opened| (opened.take().is_some(), ()));
     });
 }
 
-pub(super) fn picker(page: Page, side: impl Fn() -> Side + 'static, label: &'static str) -> AnyView {
-    files::picker("screenshot", label, "image/*", false, move |mut picked| open(page, side(), picked.remove(0)))
+pub(super) fn picker(
+    page: Page,
+    side: impl Fn() -> Side + 'static,
+    label: &'static str,
+) -> AnyView {
+    files::picker("screenshot", label, "image/*", false, move |mut picked| {
+        open(page, side(), picked.remove(0))
+    })
 }
 
 pub(super) fn invitation(page: Page, side: Side) -> AnyView {
     view! {
         <div class="invitation">
-            {icon(lu::LuImagePlus)}
-            <strong>"Drop or paste a screenshot"</strong>
-            <span>"It stays on this machine. The model reads the boxes that you draw on it, not its pixels."</span>
-            {picker(page, move || side, "Choose a picture")}
+            {icon(lu::LuImagePlus)} <strong>"Drop or paste a screenshot"</strong>
+            <span>
+                "It stays on this machine. The model reads the boxes that you draw on it, not its pixels."
+            </span> {picker(page, move || side, "Choose a picture")}
         </div>
     }
     .into_any()
@@ -92,14 +111,45 @@ pub(super) fn image(address: Memo<Option<Arc<str>>>) -> AnyView {
 
 /// Its boxes as elements, of which those for text take typing.
 pub(super) fn surface(picture: Option<Picture>, log: Log) -> AnyView {
-    let Some(Picture { size, boxes, .. }) = picture else { return ().into_any() };
+    let Some(Picture { size, boxes, .. }) = picture else {
+        return ().into_any();
+    };
     let root = NodeRef::<Div>::new();
     root.on_load(move |root| {
-        recorder::start(&root, Watched { log, pixels: Pixels::Own, size: size.into(), keep_text: false }, || {});
+        recorder::start(
+            &root,
+            Watched {
+                log,
+                pixels: Pixels::Own,
+                size: size.into(),
+                keep_text: false,
+            },
+            || {},
+        );
     });
     let part = |(index, (group, area)): (usize, (Group, ScreenBox))| {
-        let field = group.takes_text().then(|| view! { <div contenteditable="true" role="textbox" aria-multiline="true" aria-label=group.title() spellcheck="false" data-field=index></div> });
-        view! { <div class="part" data-group=group.name() data-region=index style=placed(area)>{field}</div> }
+        let field = group.takes_text().then(|| {
+            view! {
+                <div
+                    contenteditable="true"
+                    role="textbox"
+                    aria-multiline="true"
+                    aria-label=group.title()
+                    spellcheck="false"
+                    data-field=index
+                ></div>
+            }
+        });
+        view! {
+            <div class="part" data-group=group.name() data-region=index style=placed(area)>
+                {field}
+            </div>
+        }
     };
-    view! { <div class="parts" node_ref=root>{boxes.into_iter().enumerate().map(part).collect_view()}</div> }.into_any()
+    view! {
+        <div class="parts" node_ref=root>
+            {boxes.into_iter().enumerate().map(part).collect_view()}
+        </div>
+    }
+    .into_any()
 }

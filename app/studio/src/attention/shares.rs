@@ -17,7 +17,9 @@ fn share(page: Page, side: Side, group: Option<Group>) -> Option<f32> {
     let shares = &map.as_ref().filter(|map| !map.shares.is_empty())?.shares;
     let elsewhere = || Some((1.0 - shares.iter().map(|it| it.1).sum::<f32>()).max(0.0));
     group
-        .map_or_else(elsewhere, |group| shares.iter().find(|it| it.0 == group).map(|it| it.1))
+        .map_or_else(elsewhere, |group| {
+            shares.iter().find(|it| it.0 == group).map(|it| it.1)
+        })
         .map(|share| 100.0 * share)
 }
 
@@ -27,38 +29,74 @@ fn is_like_for_like(page: Page) -> bool {
 }
 
 fn difference(page: Page, group: Option<Group>) -> Option<f32> {
-    Some(share(page, Side::B, group)? - share(page, Side::A, group)?).filter(|_| is_like_for_like(page))
+    Some(share(page, Side::B, group)? - share(page, Side::A, group)?)
+        .filter(|_| is_like_for_like(page))
 }
 
 pub(super) fn percent(page: Page, side: Side, group: impl Into<Option<Group>>) -> Memo<String> {
     let group = group.into();
-    Memo::new(move |_| share(page, side, group).map_or("–".into(), |share| format!("{share:.0}%")))
+    Memo::new(move |_| {
+        share(page, side, group).map_or("–".into(), |share| format!("{share:.0}%"))
+    })
 }
 
 fn groups(page: Page, side: Side) -> BTreeSet<Group> {
-    let designed = page.designs.with(side, |it| it.boxes()).into_iter().map(|it| it.0);
-    designed.chain(page.outcome(side).map.read().iter().flat_map(|map| &map.shares).map(|it| it.0)).collect()
+    let designed = page
+        .designs
+        .with(side, |it| it.boxes())
+        .into_iter()
+        .map(|it| it.0);
+    designed
+        .chain(
+            page.outcome(side)
+                .map
+                .read()
+                .iter()
+                .flat_map(|map| &map.shares)
+                .map(|it| it.0),
+        )
+        .collect()
 }
 
 fn listed(page: Page) -> Vec<Option<Group>> {
-    let all: BTreeSet<Group> = page.designs.sides().iter().flat_map(|&side| groups(page, side)).collect();
+    let all: BTreeSet<Group> = page
+        .designs
+        .sides()
+        .iter()
+        .flat_map(|&side| groups(page, side))
+        .collect();
     all.into_iter().map(Some).chain([None]).collect()
 }
 
 /// What makes any of the maps an extrapolation.
 fn extrapolation(page: Page) -> Option<String> {
-    let cautions =
-        page.designs.sides().iter().filter_map(|&side| page.outcome(side).map.read().as_ref()?.caution.clone());
+    let cautions = page
+        .designs
+        .sides()
+        .iter()
+        .filter_map(|&side| page.outcome(side).map.read().as_ref()?.caution.clone());
     cautions.max_by_key(String::len)
 }
 
 pub(super) fn rows(page: Page) -> Vec<Vec<String>> {
-    let header = ["design", "group", "name", "share_percent", "b_less_a_points", "mode", "method", "in_evidence"]
-        .map(String::from);
+    let header = [
+        "design",
+        "group",
+        "name",
+        "share_percent",
+        "b_less_a_points",
+        "mode",
+        "method",
+        "in_evidence",
+    ]
+    .map(String::from);
     let mut rows = vec![header.to_vec()];
     let number = |value: Option<f32>| value.map_or(String::new(), |value| format!("{value:.2}"));
-    for (&side, group) in
-        page.designs.sides().iter().flat_map(|side| listed(page).into_iter().map(move |group| (side, group)))
+    for (&side, group) in page
+        .designs
+        .sides()
+        .iter()
+        .flat_map(|side| listed(page).into_iter().map(move |group| (side, group)))
     {
         rows.push(vec![
             side.to_string(),
@@ -66,9 +104,21 @@ pub(super) fn rows(page: Page) -> Vec<Vec<String>> {
             group.map_or("Elsewhere", Group::title).into(),
             number(share(page, side, group)),
             number(difference(page, group).filter(|_| side == Side::B)),
-            page.outcome(side).map.read().as_ref().map_or(page.mode.get(), |map| map.mode).to_string(),
+            page.outcome(side)
+                .map
+                .read()
+                .as_ref()
+                .map_or(page.mode.get(), |map| map.mode)
+                .to_string(),
             page.method.get().to_string(),
-            u8::from(page.outcome(side).map.read().as_ref().is_some_and(|map| map.caution.is_none())).to_string(),
+            u8::from(
+                page.outcome(side)
+                    .map
+                    .read()
+                    .as_ref()
+                    .is_some_and(|map| map.caution.is_none()),
+            )
+            .to_string(),
         ]);
     }
     rows
@@ -83,41 +133,89 @@ pub(super) fn panel(page: Page) -> AnyView {
     let row = move |group: Option<Group>| {
         let cell = |&side: &Side| {
             let percent = percent(page, side, group);
-            view! { <td data-share=side.name()><div class="measure"><b>{percent}</b><span class=format!("bar of-{side}") style=move || format!("width: {}", percent.get().replace('–', "0"))></span></div></td> }
+            view! {
+                <td data-share=side.name()>
+                    <div class="measure">
+                        <b>{percent}</b>
+                        <span
+                            class=format!("bar of-{side}")
+                            style=move || format!("width: {}", percent.get().replace('–', "0"))
+                        ></span>
+                    </div>
+                </td>
+            }
         };
         let points = move || {
-            let [a, b] = Side::ALL.map(|side| share(page, side, group).map(|share| share.round_ties_even() as i32));
+            let [a, b] = Side::ALL
+                .map(|side| share(page, side, group).map(|share| share.round_ties_even() as i32));
             a.zip(b)
                 .filter(|_| is_like_for_like.get())
-                .map_or("–".into(), |(a, b)| format!("{:+}", b - a).replace("+0", "0").replace('-', "−"))
+                .map_or("–".into(), |(a, b)| {
+                    format!("{:+}", b - a).replace("+0", "0").replace('-', "−")
+                })
         };
         view! {
             <tr data-row=group.map(Group::name)>
-                <th scope="row">{group.map_or("Elsewhere", Group::title)} " " <small>{group.filter(|&it| it <= Group::Window).map(Group::name)}</small></th>
+                <th scope="row">
+                    {group.map_or("Elsewhere", Group::title)} " "
+                    <small>{group.filter(|&it| it <= Group::Window).map(Group::name)}</small>
+                </th>
                 {page.designs.sides().iter().map(cell).collect_view()}
-                {are_two.get().then(|| view! { <td class="number" data-difference>{points}</td> })}
+                {are_two
+                    .get()
+                    .then(|| {
+                        view! {
+                            <td class="number" data-difference>
+                                {points}
+                            </td>
+                        }
+                    })}
             </tr>
         }
     };
     let table = move || {
-        let head = are_two.get().then(|| view! { <thead><tr><th>"Group"</th><th>"Design A"</th><th>"Design B"</th><th class="number">"B less A, points"</th></tr></thead> });
-        view! { <table class="shares">{head}<tbody>{listed.get().into_iter().map(row).collect_view()}</tbody></table> }
-            .into_any()
+        let head = are_two.get().then(|| {
+            view! {
+                <thead>
+                    <tr>
+                        <th>"Group"</th>
+                        <th>"Design A"</th>
+                        <th>"Design B"</th>
+                        <th class="number">"B less A, points"</th>
+                    </tr>
+                </thead>
+            }
+        });
+        view! {
+            <table class="shares">
+                {head}<tbody>{listed.get().into_iter().map(row).collect_view()}</tbody>
+            </table>
+        }
+        .into_any()
     };
     let warning = move || extrapolation.get().map(caution);
     let verdict = move || {
         let why = if !is_like_for_like.get() {
-            "only one design has been used, so the two maps cannot be compared. Use the other in Live too, or choose Layout."
+            "only one design has been used, so the two maps cannot be compared. Use the other in \
+             Live too, or choose Layout."
         } else if are_tasks.get() {
-            "these differences also come from what you did in each design. Layout compares the designs alone."
+            "these differences also come from what you did in each design. Layout compares the \
+             designs alone."
         } else if extrapolation.read().is_some() {
-            "the model has no evidence on such screens, so these differences are only something to test."
+            "the model has no evidence on such screens, so these differences are only something to \
+             test."
         } else {
-            "the model's error in a difference of shares has not been measured, and more attention is not always better."
+            "the model's error in a difference of shares has not been measured, and more attention \
+             is not always better."
         };
-        are_two
-            .get()
-            .then(|| view! { <p class="finding" data-verdict><strong>"No winner is named: "</strong>{why}</p> })
+        are_two.get().then(|| {
+            view! {
+                <p class="finding" data-verdict>
+                    <strong>"No winner is named: "</strong>
+                    {why}
+                </p>
+            }
+        })
     };
     let basis = move || {
         let scale = if page.method.get() == Method::Paper {
@@ -126,8 +224,18 @@ pub(super) fn panel(page: Page) -> AnyView {
             ""
         };
         help(format!(
-            "The model reads boxes, pointer and caret, not pixels, so colours and themes change nothing.{scale}"
+            "The model reads boxes, pointer and caret, not pixels, so colours and themes change \
+             nothing.{scale}"
         ))
     };
-    view! { {warning} <section class="panel"><h2>"Share of attention"</h2>{verdict} {changing(table)} {basis}</section> }.into_any()
+    view! {
+        {warning}
+        <section class="panel">
+            <h2>"Share of attention"</h2>
+            {verdict}
+            {changing(table)}
+            {basis}
+        </section>
+    }
+    .into_any()
 }

@@ -17,25 +17,41 @@ use crate::ui::{capitalised, files};
 
 fn editor(page: Page) -> AnyView {
     let designs = page.designs;
-    let applications = Application::ALL.map(|it| (it.to_string(), wording::of(it).name.to_string())).into();
-    let application = Signal::derive(move || designs.with_chosen(|it| it.layout.application.to_string()));
+    let applications = Application::ALL
+        .map(|it| (it.to_string(), wording::of(it).name.to_string()))
+        .into();
+    let application =
+        Signal::derive(move || designs.with_chosen(|it| it.layout.application.to_string()));
     let pick = move |name: String| {
-        name.parse()
-            .into_iter()
-            .for_each(|application| designs.edit_chosen(|it| it.layout = Layout::synthesize(application, 1)))
+        name.parse().into_iter().for_each(|application| {
+            designs.edit_chosen(|it| it.layout = Layout::synthesize(application, 1))
+        })
     };
     let shuffle = move || {
         designs.edit_chosen(|it| {
             let mut drawn = std::iter::repeat_with(|| {
-                Layout::synthesize(it.layout.application, (js_sys::Math::random() * 1e12) as u64)
+                Layout::synthesize(
+                    it.layout.application,
+                    (js_sys::Math::random() * 1e12) as u64,
+                )
             });
-            it.layout = drawn.find(|layout| *layout != it.layout).expect("the draws never end");
+            it.layout = drawn
+                .find(|layout| *layout != it.layout)
+                .expect("the draws never end");
         })
     };
     let themes = Theme::ALL.map(|it| (it, capitalised(it.name())));
     view! {
-        {labelled("Application", select("Application", "application", applications, application, pick))}
-        {choice("Theme", themes, move || designs.with_chosen(|it| it.theme), move |theme| designs.edit_chosen(|it| it.theme = theme))}
+        {labelled(
+            "Application",
+            select("Application", "application", applications, application, pick),
+        )}
+        {choice(
+            "Theme",
+            themes,
+            move || designs.with_chosen(|it| it.theme),
+            move |theme| designs.edit_chosen(|it| it.theme = theme),
+        )}
         <div class="buttons">
             {button("shuffle", "Shuffle").icon(lu::LuShuffle).does(shuffle)}
             {button("restart", "New task").icon(lu::LuRotateCw).does(move || new_task(page))}
@@ -77,15 +93,39 @@ pub(super) fn controls(page: Page) -> AnyView {
         <aside class="side">
             <fieldset class="side-group" disabled=move || page.opened.read().is_some()>
                 {designs.switch(on_compare, on_keep)}
-                {segmented("Design", sources, Signal::derive(move || shows_picture.get().into()), Rc::new(source))}
-                {changing(move || if shows_picture.get() { untrack(|| boxes::list(page)) } else { untrack(|| editor(page)) })}
+                {segmented(
+                    "Design",
+                    sources,
+                    Signal::derive(move || shows_picture.get().into()),
+                    Rc::new(source),
+                )}
+                {changing(move || {
+                    if shows_picture.get() {
+                        untrack(|| boxes::list(page))
+                    } else {
+                        untrack(|| editor(page))
+                    }
+                })}
             </fieldset>
             <div class="side-group">
-                {choice("Method", methods, move || page.method.get(), move |method| page.method.set(method))}
-                {picker(page.studio, page.model())}
-                <label class="control">"Heatmap opacity" <input type="range" min="0" max="100" bind:value=page.opacity /></label>
+                {choice(
+                    "Method",
+                    methods,
+                    move || page.method.get(),
+                    move |method| page.method.set(method),
+                )} {picker(page.studio, page.model())}
+                <label class="control">
+                    "Heatmap opacity"
+                    <input type="range" min="0" max="100" bind:value=page.opacity />
+                </label>
             </div>
-            {files::picker("recording", "Predict a recording", ".json", false, move |mut picked| page.opened.set(picked.pop()))}
+            {files::picker(
+                "recording",
+                "Predict a recording",
+                ".json",
+                false,
+                move |mut picked| page.opened.set(picked.pop()),
+            )}
         </aside>
     }
     .into_any()

@@ -1,4 +1,5 @@
-//! What the designer has done in a design, as a recording. Its clock runs only while they are at it.
+//! What the designer has done in a design, as a recording. Its clock runs only while they are at
+//! it.
 
 use tapsight_data::recording::{Recording, Screen};
 use tapsight_protocol::Stretch;
@@ -15,18 +16,28 @@ pub(super) struct Task {
     whole: Recording,
     /// The generation of the worker that holds `whole`.
     pub sent_to: Option<u32>,
-    /// The task's time and the page's at the last input, unless the clock has stopped at that task time.
+    /// The task's time and the page's at the last input, unless the clock has stopped at that task
+    /// time.
     clock: (f64, Option<f64>),
 }
 
 impl Task {
     pub fn new([width, height]: [f32; 2]) -> Self {
         let whole = Recording::new("live".into(), String::new(), Screen::new(width, height));
-        Self { recorder: Recorder::new(whole.clone(), 0.0), whole, sent_to: None, clock: (0.0, None) }
+        Self {
+            recorder: Recorder::new(whole.clone(), 0.0),
+            whole,
+            sent_to: None,
+            clock: (0.0, None),
+        }
     }
 
     fn at(&self, page_ms: f64) -> f64 {
-        self.clock.0 + self.clock.1.map_or(0.0, |then_ms| (page_ms - then_ms).min(IDLE_MS))
+        self.clock.0
+            + self
+                .clock
+                .1
+                .map_or(0.0, |then_ms| (page_ms - then_ms).min(IDLE_MS))
     }
 
     pub fn duration_ms(&self) -> f64 {
@@ -38,7 +49,9 @@ impl Task {
     }
 
     pub fn is_running(&self) -> bool {
-        self.clock.1.is_some_and(|then_ms| now_ms() - then_ms < IDLE_MS)
+        self.clock
+            .1
+            .is_some_and(|then_ms| now_ms() - then_ms < IDLE_MS)
     }
 
     pub fn stop(&mut self) {
@@ -49,7 +62,10 @@ impl Task {
         let task_ms = self.at(*t_ms);
         if matches!(
             event,
-            Event::PointerMove { .. } | Event::PointerDown(_) | Event::KeyDown { .. } | Event::Edit { .. }
+            Event::PointerMove { .. }
+                | Event::PointerDown(_)
+                | Event::KeyDown { .. }
+                | Event::Edit { .. }
         ) {
             self.clock = (task_ms, Some(*t_ms));
         }

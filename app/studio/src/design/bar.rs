@@ -20,22 +20,49 @@ pub fn open(Studio { work, notices, .. }: Studio, file: File) {
         match files::read(&file, |bytes| Project::read(&bytes)).await {
             Ok(opened) => {
                 work.edit_desk(None, |desk| *desk = Desk::new(opened));
-                notices.tell(format!("Opened {}. Undo brings back what you had.", file.name()));
+                notices.tell(format!(
+                    "Opened {}. Undo brings back what you had.",
+                    file.name()
+                ));
             }
             Err(message) => notices.fault(message),
         }
     });
 }
 
-fn share(Studio { work, view_query, .. }: Studio, kind: Kind) -> AnyView {
-    let query = if kind == Kind::Editing { view_query.get_value() } else { String::new() };
-    let page = [window().location().origin(), window().location().pathname()].map(Result::unwrap_or_default).concat();
-    let has_picture =
-        kind == Kind::Editing && work.with(|project| project.screens.iter().any(|(_, screen)| screen.shows_picture));
+fn share(
+    Studio {
+        work, view_query, ..
+    }: Studio,
+    kind: Kind,
+) -> AnyView {
+    let query = if kind == Kind::Editing {
+        view_query.get_value()
+    } else {
+        String::new()
+    };
+    let page = [window().location().origin(), window().location().pathname()]
+        .map(Result::unwrap_or_default)
+        .concat();
+    let has_picture = kind == Kind::Editing
+        && work.with(|project| {
+            project
+                .screens
+                .iter()
+                .any(|(_, screen)| screen.shows_picture)
+        });
     view! {
-        {copyable("Link", format!("{page}{query}#{}={}", Tab::of(kind), work.with(|project| project.link(kind))))}
-        {help("The design is inside the link, and goes to no server. Whoever opens it needs to reach this address.")}
-        {has_picture.then(|| help("A screenshot does not fit in a link, so this one has only its boxes. To pass on both, save the project."))}
+        {copyable(
+            "Link",
+            format!("{page}{query}#{}={}", Tab::of(kind), work.with(|project| project.link(kind))),
+        )}
+        {help(
+            "The design is inside the link, and goes to no server. Whoever opens it needs to reach this address.",
+        )}
+        {has_picture
+            .then(|| help(
+                "A screenshot does not fit in a link, so this one has only its boxes. To pass on both, save the project.",
+            ))}
     }
     .into_any()
 }
@@ -46,10 +73,15 @@ pub fn bar(studio: Studio, kind: Kind) -> AnyView {
     listen(&window(), "keydown", move |event: &KeyboardEvent| {
         let key = event.key().to_lowercase();
         // A text field has its own undo.
-        let is_typing =
-            dom::closest(event, "textarea, [contenteditable], input:not([type=radio], [type=range], [type=file])")
-                .is_some();
-        if (event.ctrl_key() || event.meta_key()) && ["z", "y"].contains(&key.as_str()) && !is_typing {
+        let is_typing = dom::closest(
+            event,
+            "textarea, [contenteditable], input:not([type=radio], [type=range], [type=file])",
+        )
+        .is_some();
+        if (event.ctrl_key() || event.meta_key())
+            && ["z", "y"].contains(&key.as_str())
+            && !is_typing
+        {
             event.prevent_default();
             work.step(key == "z" && !event.shift_key());
         }
@@ -64,10 +96,14 @@ pub fn bar(studio: Studio, kind: Kind) -> AnyView {
     let save = move || dom::download("design.tapsight.json", work.file(kind).as_bytes());
     view! {
         <div class="project-bar">
-            {step("undo", "Undo", lu::LuUndo2, true)}
-            {step("redo", "Redo", lu::LuRedo2, false)}
-            {files::picker("project", "Open", ".json", false, move |mut picked| open(studio, picked.remove(0)))}
-            {button("save", "Save").icon(lu::LuSave).does(save)}
+            {step("undo", "Undo", lu::LuUndo2, true)} {step("redo", "Redo", lu::LuRedo2, false)}
+            {files::picker(
+                "project",
+                "Open",
+                ".json",
+                false,
+                move |mut picked| open(studio, picked.remove(0)),
+            )} {button("save", "Save").icon(lu::LuSave).does(save)}
             {button("share", "Share").icon(lu::LuLink).does(move || shares.set(true))}
         </div>
         {dialog(shares, "Share this design", move || share(studio, kind))}

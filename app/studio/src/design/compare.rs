@@ -26,7 +26,11 @@ impl<T> Clone for Designs<T> {
 impl<T> Copy for Designs<T> {}
 
 impl<T: Clone + PartialEq + Send + Sync> Designs<T> {
-    pub fn new(work: Work, pair: fn(&Project) -> &Pair<T>, pair_mut: fn(&mut Project) -> &mut Pair<T>) -> Self {
+    pub fn new(
+        work: Work,
+        pair: fn(&Project) -> &Pair<T>,
+        pair_mut: fn(&mut Project) -> &mut Pair<T>,
+    ) -> Self {
         Self {
             work,
             pair,
@@ -38,7 +42,11 @@ impl<T: Clone + PartialEq + Send + Sync> Designs<T> {
 
     /// The one that the controls change.
     pub fn side(self) -> Side {
-        if self.are_two.get() { self.chosen.get() } else { Side::A }
+        if self.are_two.get() {
+            self.chosen.get()
+        } else {
+            Side::A
+        }
     }
 
     pub fn sides(self) -> &'static [Side] {
@@ -46,15 +54,21 @@ impl<T: Clone + PartialEq + Send + Sync> Designs<T> {
     }
 
     pub fn choose(self, side: Side) {
-        self.chosen.maybe_update(|chosen| std::mem::replace(chosen, side) != side);
+        self.chosen
+            .maybe_update(|chosen| std::mem::replace(chosen, side) != side);
     }
 
     pub fn with<R>(self, side: Side, read: impl FnOnce(&T) -> R) -> R {
-        self.work.with(|project| read((self.pair)(project).get(side)))
+        self.work
+            .with(|project| read((self.pair)(project).get(side)))
     }
 
     /// Part of a design, which notifies only when that part changes.
-    pub fn part<R: PartialEq + Send + Sync + 'static>(self, side: Side, read: fn(&T) -> R) -> Memo<R> {
+    pub fn part<R: PartialEq + Send + Sync + 'static>(
+        self,
+        side: Side,
+        read: fn(&T) -> R,
+    ) -> Memo<R> {
         Memo::new(move |_| self.with(side, read))
     }
 
@@ -63,40 +77,53 @@ impl<T: Clone + PartialEq + Send + Sync> Designs<T> {
     }
 
     pub fn edit(self, side: Side, run: Option<&'static str>, change: impl FnOnce(&mut T)) {
-        self.work.edit_in(run, |project| change((self.pair_mut)(project).get_mut(side)));
+        self.work.edit_in(run, |project| {
+            change((self.pair_mut)(project).get_mut(side))
+        });
     }
 
     pub fn edit_chosen(self, change: impl FnOnce(&mut T)) {
         self.edit(untrack(|| self.side()), None, change);
     }
 
-    /// `on_compare` is called when a comparison begins, and `on_keep` with the design that is left when it ends.
+    /// `on_compare` is called when a comparison begins, and `on_keep` with the design that is left
+    /// when it ends.
     pub fn switch(
         self,
         on_compare: impl Fn() + Copy + Send + Sync + 'static,
         on_keep: impl Fn(Side) + Copy + Send + Sync + 'static,
     ) -> AnyView {
         let compare = move || {
-            self.work.edit(|project| (self.pair_mut)(project).b = Some((self.pair)(project).a.clone()));
+            self.work
+                .edit(|project| (self.pair_mut)(project).b = Some((self.pair)(project).a.clone()));
             self.choose(Side::B);
             on_compare();
         };
         let keep = move || {
             let side = self.chosen.get_untracked();
-            self.work.edit(|project| (self.pair_mut)(project).keep(side));
+            self.work
+                .edit(|project| (self.pair_mut)(project).keep(side));
             on_keep(side);
         };
-        changing(move || {
-            match self.are_two.get() {
-            false => button("compare", "Compare with a copy").icon(lu::LuColumns2).does(compare),
+        changing(move || match self.are_two.get() {
+            false => button("compare", "Compare with a copy")
+                .icon(lu::LuColumns2)
+                .does(compare),
             true => view! {
                 <div class="row">
-                    {choice("Editing", [(Side::A, "Design A"), (Side::B, "Design B")], move || self.side(), move |side| self.choose(side))}
-                    {button("keep", "Keep only this one").icon(lu::LuX).class("button bare").does(keep)}
+                    {choice(
+                        "Editing",
+                        [(Side::A, "Design A"), (Side::B, "Design B")],
+                        move || self.side(),
+                        move |side| self.choose(side),
+                    )}
+                    {button("keep", "Keep only this one")
+                        .icon(lu::LuX)
+                        .class("button bare")
+                        .does(keep)}
                 </div>
             }
             .into_any(),
-        }
         })
     }
 }

@@ -1,4 +1,5 @@
-//! What the designer's two pages share: the project, comparing two designs, and running them as a study.
+//! What the designer's two pages share: the project, comparing two designs, and running them as a
+//! study.
 
 pub mod bar;
 pub mod compare;
@@ -20,7 +21,8 @@ use crate::models::picker;
 use crate::ui::controls::button;
 use crate::ui::{files, snapshot};
 
-/// Takes dropped files: a model's and a project here, and any other in `other`. A drop on a design chooses it first.
+/// Takes dropped files: a model's and a project here, and any other in `other`. A drop on a design
+/// chooses it first.
 pub fn accept_drops<T: Clone + PartialEq + Send + Sync>(
     studio: Studio,
     designs: Designs<T>,
@@ -28,8 +30,8 @@ pub fn accept_drops<T: Clone + PartialEq + Send + Sync>(
     other: impl Fn(File) + 'static,
 ) {
     dom::listen(&window(), "drop", move |event: &web_sys::Event| {
-        let side =
-            dom::closest(event, "[data-design]").and_then(|pane| pane.get_attribute("data-design")?.parse().ok());
+        let side = dom::closest(event, "[data-design]")
+            .and_then(|pane| pane.get_attribute("data-design")?.parse().ok());
         side.into_iter().for_each(|side| designs.choose(side));
     });
     files::on_drop(move |mut dropped| match dropped[0].name().to_lowercase() {
@@ -48,8 +50,16 @@ pub fn exports(
     is_ready: Signal<bool>,
     rows: impl Fn() -> Vec<Vec<String>> + 'static,
 ) -> AnyView {
-    let [png, csv] = if kind == Kind::Menu { ["menu.png", "menu.csv"] } else { ["attention.png", "attention.csv"] };
-    let export = |action, label| button(action, label).icon(lu::LuDownload).disabled(move || !is_ready.get());
+    let [png, csv] = if kind == Kind::Menu {
+        ["menu.png", "menu.csv"]
+    } else {
+        ["attention.png", "attention.csv"]
+    };
+    let export = |action, label| {
+        button(action, label)
+            .icon(lu::LuDownload)
+            .disabled(move || !is_ready.get())
+    };
     view! {
         <div class="buttons exports">
             {export("png", "PNG").does(move || snapshot::save(png, studio.notices))}

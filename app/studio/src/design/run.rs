@@ -12,19 +12,40 @@ use crate::ui::controls::{button, fault, field, help, labelled};
 use crate::ui::dialog::dialog;
 use crate::ui::sentence;
 
-fn form(Studio { work, client, route, .. }: Studio, kind: Kind) -> AnyView {
-    let name = RwSignal::new(if kind == Kind::Menu { "my-menu" } else { "my-layout" }.to_string());
+fn form(
+    Studio {
+        work,
+        client,
+        route,
+        ..
+    }: Studio,
+    kind: Kind,
+) -> AnyView {
+    let name = RwSignal::new(
+        if kind == Kind::Menu {
+            "my-menu"
+        } else {
+            "my-layout"
+        }
+        .to_string(),
+    );
     let token = RwSignal::new(String::new());
     let refusal = RwSignal::new(None);
     let is_sending = RwSignal::new(false);
-    let file = Memo::new(move |_| work.with(|project| project.study_file(kind, name.read().trim())));
+    let file =
+        Memo::new(move |_| work.with(|project| project.study_file(kind, name.read().trim())));
     let download = move || {
-        file.get_untracked()
-            .into_iter()
-            .for_each(|file| dom::download(&format!("{}.toml", name.read_untracked().trim()), file.as_bytes()))
+        file.get_untracked().into_iter().for_each(|file| {
+            dom::download(
+                &format!("{}.toml", name.read_untracked().trim()),
+                file.as_bytes(),
+            )
+        })
     };
     let launch = move || {
-        let Ok(file) = file.get_untracked() else { return };
+        let Ok(file) = file.get_untracked() else {
+            return;
+        };
         if !token.read_untracked().is_empty() {
             client.sign_in(&token.get_untracked());
         }
@@ -37,26 +58,77 @@ fn form(Studio { work, client, route, .. }: Studio, kind: Kind) -> AnyView {
         });
     };
     let asks_for_token = move || {
-        let input = view! { <input type="password" name="token" autocomplete="off" placeholder="What the command “tapsight token” prints" bind:value=token /> };
+        let input = view! {
+            <input
+                type="password"
+                name="token"
+                autocomplete="off"
+                placeholder="What the command “tapsight token” prints"
+                bind:value=token
+            />
+        };
         (route.has_server && !client.has_token())
             .then(|| labelled("The researcher's token, for a live study", input.into_any()))
     };
-    let are_two =
-        work.with(|project| if kind == Kind::Menu { project.menus.b.is_some() } else { project.screens.b.is_some() });
+    let are_two = work.with(|project| {
+        if kind == Kind::Menu {
+            project.menus.b.is_some()
+        } else {
+            project.screens.b.is_some()
+        }
+    });
     view! {
-        {help(if are_two { "Each participant gets design A or design B, in turn." } else { "Every participant gets this design." })}
-        {(kind == Kind::Menu).then(|| help("To keep the study short, unequal uses are evened out: each item that is used at all comes in every block."))}
+        {help(
+            if are_two {
+                "Each participant gets design A or design B, in turn."
+            } else {
+                "Every participant gets this design."
+            },
+        )}
+        {(kind == Kind::Menu)
+            .then(|| help(
+                "To keep the study short, unequal uses are evened out: each item that is used at all comes in every block.",
+            ))}
         {field("Name, for the study's link", "name", "", name)}
-        {fault(Signal::derive(move || file.get().err().map(|cause| sentence(&cause)).or(refusal.get())))}
-        {move || file.get().ok().map(|file| view! { <details><summary>"The study file"</summary><pre>{file}</pre></details> })}
+        {fault(
+            Signal::derive(move || file.get().err().map(|cause| sentence(&cause)).or(refusal.get())),
+        )}
+        {move || {
+            file.get()
+                .ok()
+                .map(|file| {
+                    view! {
+                        <details>
+                            <summary>"The study file"</summary>
+                            <pre>{file}</pre>
+                        </details>
+                    }
+                })
+        }}
         {asks_for_token}
-        {help(match route.has_server {
-            true => "A live study sends the design to this server. It starts closed, so that you can read its consent text and pilot it first.",
-            false => "Run the file with “tapsight study add”, or open it on a Tapsight server's Studies page.",
-        })}
+        {help(
+            match route.has_server {
+                true => {
+                    "A live study sends the design to this server. It starts closed, so that you can read its consent text and pilot it first."
+                }
+                false => {
+                    "Run the file with “tapsight study add”, or open it on a Tapsight server's Studies page."
+                }
+            },
+        )}
         <footer>
-            {button("study-file", "Download the study file").icon(lu::LuDownload).disabled(move || file.read().is_err()).does(download)}
-            {route.has_server.then(|| button("launch", "Create a live study").primary().disabled(move || file.read().is_err() || is_sending.get()).does(launch))}
+            {button("study-file", "Download the study file")
+                .icon(lu::LuDownload)
+                .disabled(move || file.read().is_err())
+                .does(download)}
+            {route
+                .has_server
+                .then(|| {
+                    button("launch", "Create a live study")
+                        .primary()
+                        .disabled(move || file.read().is_err() || is_sending.get())
+                        .does(launch)
+                })}
         </footer>
     }
     .into_any()
@@ -65,7 +137,10 @@ fn form(Studio { work, client, route, .. }: Studio, kind: Kind) -> AnyView {
 pub fn opener(studio: Studio, kind: Kind) -> AnyView {
     let open = RwSignal::new(false);
     (
-        button("run", "Run as study").icon(lu::LuFlaskConical).primary().does(move || open.set(true)),
+        button("run", "Run as study")
+            .icon(lu::LuFlaskConical)
+            .primary()
+            .does(move || open.set(true)),
         dialog(open, "Run as study", move || form(studio, kind)),
     )
         .into_any()

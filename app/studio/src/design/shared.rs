@@ -14,7 +14,10 @@ pub fn banner(Studio { work, notices, .. }: Studio, kind: Kind) -> AnyView {
     let close = move || work.edit_desk(None, |desk| desk.close_shared(kind));
     view! {
         <div class="shared" role="status" data-shared>
-            <p><strong>"This is a shared design."</strong>" Your own is untouched, whatever you change here."</p>
+            <p>
+                <strong>"This is a shared design."</strong>
+                " Your own is untouched, whatever you change here."
+            </p>
             {button("close-shared", "Back to my own").does(close)}
             {button("keep-shared", "Keep it in place of my own").does(keep)}
         </div>

@@ -35,7 +35,8 @@ fn stored(notices: Notices) -> Option<Project> {
     let set_aside = |cause: &_| {
         storage().map(|storage| storage.set_item(UNREADABLE_KEY, &text));
         notices.fault(format!(
-            "Your earlier work could not be opened: {cause}. The browser keeps it under {UNREADABLE_KEY}."
+            "Your earlier work could not be opened: {cause}. The browser keeps it under \
+             {UNREADABLE_KEY}."
         ));
     };
     Project::read(text.as_bytes()).inspect_err(set_aside).ok()
@@ -44,24 +45,47 @@ fn stored(notices: Notices) -> Option<Project> {
 impl Work {
     pub fn new(route: Route, notices: Notices) -> Self {
         let desk = RwSignal::new(Desk::new(stored(notices).unwrap_or_default()));
-        let work = Self { desk, history: RwSignal::default(), saving: StoredValue::new_local(None), route, notices };
+        let work = Self {
+            desk,
+            history: RwSignal::default(),
+            saving: StoredValue::new_local(None),
+            route,
+            notices,
+        };
         listen(&window(), "pagehide", move |_: &web_sys::Event| work.save());
-        listen(&document(), "visibilitychange", move |_: &web_sys::Event| work.save());
+        listen(
+            &document(),
+            "visibilitychange",
+            move |_: &web_sys::Event| work.save(),
+        );
         // Another tab's work comes here too, so that neither writes over the other's.
         listen(&window(), "storage", move |event: &StorageEvent| {
-            if let Some(theirs) = (event.key().as_deref() == Some(KEY)).then(|| stored(notices)).flatten() {
+            if let Some(theirs) = (event.key().as_deref() == Some(KEY))
+                .then(|| stored(notices))
+                .flatten()
+            {
                 work.change(Some("tab"), |desk| desk.set_own(theirs));
             }
         });
         work.follow_address();
-        Effect::watch(move || route.fragment(), move |_, _, _| work.follow_address(), false);
+        Effect::watch(
+            move || route.fragment(),
+            move |_, _, _| work.follow_address(),
+            false,
+        );
         work
     }
 
-    /// Opens the design in the address, if it has one. Otherwise a shared design on this page goes into the address.
+    /// Opens the design in the address, if it has one. Otherwise a shared design on this page goes
+    /// into the address.
     fn follow_address(self) {
         let (name, design) = untrack(|| self.route.fragment());
-        let Some(kind) = name.parse().ok().and_then(Tab::kind).filter(|_| !design.is_empty()) else {
+        let Some(kind) = name
+            .parse()
+            .ok()
+            .and_then(Tab::kind)
+            .filter(|_| !design.is_empty())
+        else {
             return self.update_address();
         };
         if self.shared_link(kind).as_ref() == Some(&design) {
@@ -69,21 +93,27 @@ impl Work {
         }
         match Project::from_link(&design) {
             Ok(shared) => drop(self.change(None, |desk| desk.open_shared(shared, kind))),
-            Err(cause) => self.notices.fault(format!("The design in this link could not be opened: {cause}.")),
+            Err(cause) => self.notices.fault(format!(
+                "The design in this link could not be opened: {cause}."
+            )),
         }
     }
 
     fn shared_link(self, kind: Kind) -> Option<String> {
-        self.desk.with_untracked(|desk| desk.is_shared(kind).then(|| desk.shown.link(kind)))
+        self.desk
+            .with_untracked(|desk| desk.is_shared(kind).then(|| desk.shown.link(kind)))
     }
 
-    /// A shared design is never stored. It lives in the address, with its changes, so that it survives a reload.
+    /// A shared design is never stored. It lives in the address, with its changes, so that it
+    /// survives a reload.
     fn update_address(self) {
         let tab = untrack(|| self.route.tab());
         let Some(kind) = tab.kind() else { return };
         match self.shared_link(kind) {
             Some(link) => self.route.set_fragment(&format!("{tab}={link}")),
-            None if untrack(|| self.route.fragment()).0 == tab.name() => self.route.clear_fragment(),
+            None if untrack(|| self.route.fragment()).0 == tab.name() => {
+                self.route.clear_fragment()
+            }
             None => {}
         }
     }
@@ -137,7 +167,10 @@ impl Work {
         self.history.write().step(&mut self.desk.write(), back);
         self.save_soon();
         let after = self.desk.get_untracked().shown;
-        let tab = match (before.screens != after.screens, (before.menus, before.input) != (after.menus, after.input)) {
+        let tab = match (
+            before.screens != after.screens,
+            (before.menus, before.input) != (after.menus, after.input),
+        ) {
             (true, false) => Tab::Attention,
             (false, true) => Tab::Menu,
             _ => return,
@@ -152,18 +185,29 @@ impl Work {
         if self.saving.read_value().is_none() {
             self.update_address();
         }
-        self.saving.set_value(Some(Timeout::new(SAVE_DELAY_MS, move || self.save())));
+        self.saving
+            .set_value(Some(Timeout::new(SAVE_DELAY_MS, move || self.save())));
     }
 
     fn save(self) {
-        let is_due = self.saving.write_value().take().map(Timeout::cancel).is_some();
+        let is_due = self
+            .saving
+            .write_value()
+            .take()
+            .map(Timeout::cancel)
+            .is_some();
         if !is_due {
             return;
         }
         self.update_address();
-        if storage().is_none_or(|storage| storage.set_item(KEY, &self.desk.read_untracked().own().write()).is_err()) {
+        if storage().is_none_or(|storage| {
+            storage
+                .set_item(KEY, &self.desk.read_untracked().own().write())
+                .is_err()
+        }) {
             self.notices.fault(
-                "This browser cannot store your work, so a reload would lose it. Use Save to keep it as a file.",
+                "This browser cannot store your work, so a reload would lose it. Use Save to keep \
+                 it as a file.",
             );
         }
     }

@@ -17,19 +17,35 @@ const MEMORY_DELAY_MS: u32 = 300;
 
 pub(super) fn learning(page: Page) -> AnyView {
     let line = move |(side, forecast): (Side, Forecast)| {
-        let name = if page.designs.are_two.get() { format!("Design {side}") } else { "Mean of all items".into() };
-        let line = Line::counted(name, side as usize, (0..BLOCKS).map(|block| mean_ms(&forecast, block)));
+        let name = if page.designs.are_two.get() {
+            format!("Design {side}")
+        } else {
+            "Mean of all items".into()
+        };
+        let line = Line::counted(
+            name,
+            side as usize,
+            (0..BLOCKS).map(|block| mean_ms(&forecast, block)),
+        );
         let band = page
             .band()
             .into_iter()
-            .flat_map(|band| line.points.iter().map(move |&(x, y)| (x, band.map(|factor| factor * y))))
+            .flat_map(|band| {
+                line.points
+                    .iter()
+                    .map(move |&(x, y)| (x, band.map(|factor| factor * y)))
+            })
             .collect();
         Line { band, ..line }
     };
     let lines = Memo::new(move |_| page.forecasts().into_iter().map(line).collect());
     panel(
         "Learning curve",
-        (chart("Block (every item once)", "Time, ms", lines.into()), help("The band is the 90% interval.")).into_any(),
+        (
+            chart("Block (every item once)", "Time, ms", lines.into()),
+            help("The band is the 90% interval."),
+        )
+            .into_any(),
     )
 }
 
@@ -37,15 +53,32 @@ pub(super) fn memory(page: Page) -> AnyView {
     let settled = RwSignal::new(None);
     let sways = RwSignal::new(Vec::<Sway>::new());
     let delay = StoredValue::new_local(None);
-    let labels = Memo::new(move |_| page.designs.with_chosen(|it| Some(it.planned().ok()?.menu.labels)));
+    let labels = Memo::new(move |_| {
+        page.designs
+            .with_chosen(|it| Some(it.planned().ok()?.menu.labels))
+    });
     Effect::new(move || {
         let labels = labels.get();
-        delay.set_value(Some(Timeout::new(MEMORY_DELAY_MS, move || settled.set(labels))));
+        delay.set_value(Some(Timeout::new(MEMORY_DELAY_MS, move || {
+            settled.set(labels)
+        })));
     });
-    let ask = move || Some((Request::Memory { labels: settled.get()?, input: page.input.get() }, ()));
-    page.studio
-        .models
-        .follow(ask, move |reply, ()| sways.set(if let Ok(Answer::Memory(new)) = reply { new } else { Vec::new() }));
+    let ask = move || {
+        Some((
+            Request::Memory {
+                labels: settled.get()?,
+                input: page.input.get(),
+            },
+            (),
+        ))
+    };
+    page.studio.models.follow(ask, move |reply, ()| {
+        sways.set(if let Ok(Answer::Memory(new)) = reply {
+            new
+        } else {
+            Vec::new()
+        })
+    });
     let line = |of_one: &[Sway]| {
         let organisation = of_one[0].organisation;
         Line::counted(
@@ -54,8 +87,13 @@ pub(super) fn memory(page: Page) -> AnyView {
             of_one.iter().map(|sway| sway.sway_ms),
         )
     };
-    let lines =
-        Signal::derive(move || sways.read().chunk_by(|a, b| a.organisation == b.organisation).map(line).collect());
+    let lines = Signal::derive(move || {
+        sways
+            .read()
+            .chunk_by(|a, b| a.organisation == b.organisation)
+            .map(line)
+            .collect()
+    });
     panel(
         "Memory",
         (

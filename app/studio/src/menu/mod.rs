@@ -63,33 +63,67 @@ impl Page {
     }
 
     fn forecasts(self) -> Vec<(Side, Forecast)> {
-        self.designs.sides().iter().filter_map(|&side| Some((side, self.outcome(side).forecast.get()?))).collect()
+        self.designs
+            .sides()
+            .iter()
+            .filter_map(|&side| Some((side, self.outcome(side).forecast.get()?)))
+            .collect()
     }
 
     /// Says which of the menus lie outside the model's evidence.
     fn caution(self) -> Option<String> {
-        self.studio.models.card(Model::Menu)?.caution(self.forecasts().into_iter().map(|(_, forecast)| forecast.kind))
+        self.studio.models.card(Model::Menu)?.caution(
+            self.forecasts()
+                .into_iter()
+                .map(|(_, forecast)| forecast.kind),
+        )
     }
 }
 
 fn predict(page: Page, side: Side) {
-    let Outcome { items, forecast, prediction } = page.outcome(side);
+    let Outcome {
+        items,
+        forecast,
+        prediction,
+    } = page.outcome(side);
     let organisation = page.designs.part(side, |it| it.organisation);
     let ask = move || {
-        let items = page.designs.sides().contains(&side).then(|| items.get().ok())??;
+        let items = page
+            .designs
+            .sides()
+            .contains(&side)
+            .then(|| items.get().ok())??;
         let input = page.input.get();
-        let menu =
-            Menu { labels: items.iter().map(|item| item.label.clone()).collect(), organisation: organisation.get() };
+        let menu = Menu {
+            labels: items.iter().map(|item| item.label.clone()).collect(),
+            organisation: organisation.get(),
+        };
         // With no use at all, nothing is known of usage.
         let is_unused = items.iter().all(|item| item.uses == 0.0);
         let kind = menu.kind(input);
-        let uses = items.iter().map(|item| if is_unused { 1.0 } else { item.uses }).collect();
-        Some((Request::Menu { menu, input, blocks: BLOCKS, uses }, (kind, items)))
+        let uses = items
+            .iter()
+            .map(|item| if is_unused { 1.0 } else { item.uses })
+            .collect();
+        Some((
+            Request::Menu {
+                menu,
+                input,
+                blocks: BLOCKS,
+                uses,
+            },
+            (kind, items),
+        ))
     };
     page.studio.models.follow(ask, move |reply, (kind, items)| {
         Prediction::note(prediction, &reply);
         forecast.set(if let Ok(Answer::Times { times_ms, usage_ms }) = reply {
-            Some(Forecast { kind, items, times_ms, usage_ms })
+            Some(Forecast {
+                kind,
+                items,
+                times_ms,
+                usage_ms,
+            })
         } else {
             None
         });
@@ -97,7 +131,11 @@ fn predict(page: Page, side: Side) {
 }
 
 pub fn page(studio: Studio) -> AnyView {
-    let designs = Designs::new(studio.work, |project| &project.menus, |project| &mut project.menus);
+    let designs = Designs::new(
+        studio.work,
+        |project| &project.menus,
+        |project| &mut project.menus,
+    );
     let outcome = |side| Outcome {
         items: designs.part(side, MenuDesign::items),
         forecast: RwSignal::new(None),
@@ -111,9 +149,16 @@ pub fn page(studio: Studio) -> AnyView {
         sheet: RwSignal::new(None),
     };
     Side::ALL.into_iter().for_each(|side| predict(page, side));
-    design::accept_drops(studio, designs, Model::Menu.into(), move |file| side::open(page, file));
+    design::accept_drops(studio, designs, Model::Menu.into(), move |file| {
+        side::open(page, file)
+    });
 
-    let is_faulty = Memo::new(move |_| designs.sides().iter().any(|&side| page.outcome(side).items.read().is_err()));
+    let is_faulty = Memo::new(move |_| {
+        designs
+            .sides()
+            .iter()
+            .any(|&side| page.outcome(side).items.read().is_err())
+    });
     let prediction = Memo::new(move |_| {
         designs
             .sides()
@@ -123,7 +168,8 @@ pub fn page(studio: Studio) -> AnyView {
             .filter(|_| !is_faulty.get())
             .unwrap_or(Prediction::Ready)
     });
-    let is_ready = Signal::derive(move || prediction.get() == Prediction::Ready && !is_faulty.get());
+    let is_ready =
+        Signal::derive(move || prediction.get() == Prediction::Ready && !is_faulty.get());
     let outside = Memo::new(move |_| page.caution());
     let tables = move || {
         let title = |side| {
@@ -141,7 +187,12 @@ pub fn page(studio: Studio) -> AnyView {
             .into_any()
     };
     view! {
-        <main class="workspace" data-prediction=move || if is_faulty.get() { "failed" } else { prediction.read().name() }>
+        <main
+            class="workspace"
+            data-prediction=move || {
+                if is_faulty.get() { "failed" } else { prediction.read().name() }
+            }
+        >
             {side::controls(page)}
             <div class="results">
                 <div class="heading">

@@ -29,7 +29,12 @@ pub(super) struct Sheet {
 fn adopt(page: Page, sheet: Sheet, count_column: Option<&str>) {
     let list = match list::read(&sheet.text, count_column) {
         Ok(list) => list,
-        Err(cause) => return page.studio.notices.fault(format!("{}: {cause}", sheet.name)),
+        Err(cause) => {
+            return page
+                .studio
+                .notices
+                .fault(format!("{}: {cause}", sheet.name));
+        }
     };
     let labels = counted(list.items.len(), "label", "labels");
     let uses = match (list.has_counts, page.designs.are_two.try_get_untracked()) {
@@ -37,16 +42,33 @@ fn adopt(page: Page, sheet: Sheet, count_column: Option<&str>) {
         (true, _) => " with their uses",
         (false, _) => "",
     };
-    page.studio.notices.tell(format!("Read {labels}{uses}. {}", list.notes.join(" ")));
-    page.studio.work.edit(|project| project.menus.set_list(sheet.side, &list));
-    page.sheet.try_set((list.count_columns.len() > 1).then_some(Sheet { count_columns: list.count_columns, ..sheet }));
+    page.studio
+        .notices
+        .tell(format!("Read {labels}{uses}. {}", list.notes.join(" ")));
+    page.studio
+        .work
+        .edit(|project| project.menus.set_list(sheet.side, &list));
+    page.sheet
+        .try_set((list.count_columns.len() > 1).then_some(Sheet {
+            count_columns: list.count_columns,
+            ..sheet
+        }));
 }
 
 pub(super) fn open(page: Page, file: File) {
     let side = untrack(|| page.designs.side());
     spawn_local(async move {
         match files::text(&file).await {
-            Ok(text) => adopt(page, Sheet { name: file.name(), text, side, count_columns: Vec::new() }, None),
+            Ok(text) => adopt(
+                page,
+                Sheet {
+                    name: file.name(),
+                    text,
+                    side,
+                    count_columns: Vec::new(),
+                },
+                None,
+            ),
             Err(message) => page.studio.notices.fault(message),
         }
     });
@@ -54,9 +76,22 @@ pub(super) fn open(page: Page, file: File) {
 
 fn count_chooser(page: Page, sheet: Sheet) -> AnyView {
     let taken = Signal::stored(sheet.count_columns[0].clone());
-    let choices = sheet.count_columns.iter().map(|name| (name.clone(), name.clone())).collect();
+    let choices = sheet
+        .count_columns
+        .iter()
+        .map(|name| (name.clone(), name.clone()))
+        .collect();
     let choose = move |name: String| adopt(page, sheet.clone(), Some(&name));
-    labelled("Uses from the column", select("Uses from the column", "count-column", choices, taken, choose))
+    labelled(
+        "Uses from the column",
+        select(
+            "Uses from the column",
+            "count-column",
+            choices,
+            taken,
+            choose,
+        ),
+    )
 }
 
 pub(super) fn controls(page: Page) -> AnyView {
@@ -64,15 +99,33 @@ pub(super) fn controls(page: Page) -> AnyView {
     let side = move || untrack(|| page.designs.side());
     // Cells copied from a spreadsheet have tabs between them. Gives whether the text is such cells.
     let take_cells = move |text: &str| {
-        let are_cells = text.lines().filter(|line| line.trim_start().contains('\t')).count() > 1;
+        let are_cells = text
+            .lines()
+            .filter(|line| line.trim_start().contains('\t'))
+            .count()
+            > 1;
         if are_cells {
             let name = "The pasted cells".into();
-            adopt(page, Sheet { name, text: text.into(), side: side(), count_columns: Vec::new() }, None);
+            adopt(
+                page,
+                Sheet {
+                    name,
+                    text: text.into(),
+                    side: side(),
+                    count_columns: Vec::new(),
+                },
+                None,
+            );
         }
         are_cells
     };
     let paste = move |event: ClipboardEvent| {
-        if take_cells(&event.clipboard_data().and_then(|data| data.get_data("text/plain").ok()).unwrap_or_default()) {
+        if take_cells(
+            &event
+                .clipboard_data()
+                .and_then(|data| data.get_data("text/plain").ok())
+                .unwrap_or_default(),
+        ) {
             event.prevent_default();
         }
     };
@@ -100,16 +153,48 @@ pub(super) fn controls(page: Page) -> AnyView {
                         on:paste=paste
                     ></textarea>
                 </label>
-                {fault(Signal::derive(move || page.outcome(designs.side()).items.get().err().map(|cause| sentence(&cause))))}
+                {fault(
+                    Signal::derive(move || {
+                        page.outcome(designs.side()).items.get().err().map(|cause| sentence(&cause))
+                    }),
+                )}
                 <div class="buttons">
-                    {button("sort", "Sort A to Z").icon(lu::LuArrowDownAZ).does(move || designs.edit_chosen(MenuDesign::sort_by_label))}
-                    {button("sort-by-use", "By use").icon(lu::LuArrowDownWideNarrow).does(move || designs.edit_chosen(MenuDesign::sort_by_use))}
+                    {button("sort", "Sort A to Z")
+                        .icon(lu::LuArrowDownAZ)
+                        .does(move || designs.edit_chosen(MenuDesign::sort_by_label))}
+                    {button("sort-by-use", "By use")
+                        .icon(lu::LuArrowDownWideNarrow)
+                        .does(move || designs.edit_chosen(MenuDesign::sort_by_use))}
                 </div>
-                {files::picker("usage", "Labels and uses from CSV", ".csv,.tsv,.txt", false, move |mut picked| open(page, picked.remove(0)))}
-                {changing(move || page.sheet.get().map(|sheet| count_chooser(page, sheet)).into_any())}
-                {choice("Organisation", organisations, move || designs.with_chosen(|it| it.organisation), move |chosen| designs.edit_chosen(|it| it.organise(chosen)))}
-                {move || is_missorted.get().then(|| help("These times assume alphabetical order, and the labels are not in it."))}
-                {choice("Input", inputs, move || page.input.get(), move |input| page.studio.work.edit(|project| project.input = input))}
+                {files::picker(
+                    "usage",
+                    "Labels and uses from CSV",
+                    ".csv,.tsv,.txt",
+                    false,
+                    move |mut picked| open(page, picked.remove(0)),
+                )}
+                {changing(move || {
+                    page.sheet.get().map(|sheet| count_chooser(page, sheet)).into_any()
+                })}
+                {choice(
+                    "Organisation",
+                    organisations,
+                    move || designs.with_chosen(|it| it.organisation),
+                    move |chosen| designs.edit_chosen(|it| it.organise(chosen)),
+                )}
+                {move || {
+                    is_missorted
+                        .get()
+                        .then(|| help(
+                            "These times assume alphabetical order, and the labels are not in it.",
+                        ))
+                }}
+                {choice(
+                    "Input",
+                    inputs,
+                    move || page.input.get(),
+                    move |input| page.studio.work.edit(|project| project.input = input),
+                )}
             </div>
             <div class="side-group">{picker(page.studio, Model::Menu.into())}</div>
             {table::opener(page.studio.models)}

@@ -21,9 +21,15 @@ pub(super) fn opener(models: Models) -> AnyView {
         });
     };
     models.follow(
-        move || picked.get().map(|(name, text)| (Request::Table(text), name)),
+        move || {
+            picked
+                .get()
+                .map(|(name, text)| (Request::Table(text), name))
+        },
         move |reply, name| match reply {
-            Ok(Answer::Table { csv, rows, caution }) => outcome.set(Some(Ok((name, csv, rows, caution)))),
+            Ok(Answer::Table { csv, rows, caution }) => {
+                outcome.set(Some(Ok((name, csv, rows, caution))))
+            }
             other => outcome.set(other.err().map(|cause| Err(format!("{name}: {cause}")))),
         },
     );
@@ -31,11 +37,29 @@ pub(super) fn opener(models: Models) -> AnyView {
         None => ().into_any(),
         Some(Err(message)) => fault(Some(message).into()),
         Some(Ok((name, csv, rows, caution))) => {
-            let saved_as = format!("{}-predicted.csv", name.rsplit_once('.').map_or(name.as_str(), |(stem, _)| stem));
-            let download =
-                button("download", "Download the predictions").primary().does(move || dom::download(&saved_as, &csv));
-            (help(format!("{name}: {rows} trials predicted. {}", caution.unwrap_or_default())), download).into_any()
+            let saved_as = format!(
+                "{}-predicted.csv",
+                name.rsplit_once('.')
+                    .map_or(name.as_str(), |(stem, _)| stem)
+            );
+            let download = button("download", "Download the predictions")
+                .primary()
+                .does(move || dom::download(&saved_as, &csv));
+            (
+                help(format!(
+                    "{name}: {rows} trials predicted. {}",
+                    caution.unwrap_or_default()
+                )),
+                download,
+            )
+                .into_any()
         }
     };
-    view! { <div class="from-file">{files::picker("trials", "Predict a trial table", ".csv,.tsv,.txt", false, open)} {changing(result)}</div> }.into_any()
+    view! {
+        <div class="from-file">
+            {files::picker("trials", "Predict a trial table", ".csv,.tsv,.txt", false, open)}
+            {changing(result)}
+        </div>
+    }
+    .into_any()
 }

@@ -56,9 +56,21 @@ pub struct Models {
 /// From beside the page, so that any static host will do.
 async fn fetch(model: Model, folder: &str) -> Result<Files, String> {
     let file = async |name: &str| {
-        let missing = || format!("The model's file {name} could not be loaded. Check the connection.");
-        let response = http::Request::get(&format!("{folder}/{name}")).send().await.ok().filter(http::Response::ok);
-        Ok((name.to_string(), response.ok_or_else(missing)?.binary().await.map_err(|_| missing())?))
+        let missing =
+            || format!("The model's file {name} could not be loaded. Check the connection.");
+        let response = http::Request::get(&format!("{folder}/{name}"))
+            .send()
+            .await
+            .ok()
+            .filter(http::Response::ok);
+        Ok((
+            name.to_string(),
+            response
+                .ok_or_else(missing)?
+                .binary()
+                .await
+                .map_err(|_| missing())?,
+        ))
     };
     try_join_all(model.files().iter().map(|name| file(name))).await
 }
@@ -79,19 +91,42 @@ impl Models {
 
     pub fn look_for_published(self) {
         spawn_local(async move {
-            let found = async { http::Request::get("published/index.json").send().await.ok()?.json().await.ok() }.await;
-            let found = found.or_else(|| self.published.get_untracked()).or(Some(Vec::new()));
-            self.published.maybe_update(|known| std::mem::replace(known, found) != *known);
+            let found = async {
+                http::Request::get("published/index.json")
+                    .send()
+                    .await
+                    .ok()?
+                    .json()
+                    .await
+                    .ok()
+            }
+            .await;
+            let found = found
+                .or_else(|| self.published.get_untracked())
+                .or(Some(Vec::new()));
+            self.published
+                .maybe_update(|known| std::mem::replace(known, found) != *known);
         });
     }
 
     fn published(self, model: Model) -> Option<String> {
-        self.published.read().iter().flatten().find(|it| model_of(it.kind) == model)?.model.clone()
+        self.published
+            .read()
+            .iter()
+            .flatten()
+            .find(|it| model_of(it.kind) == model)?
+            .model
+            .clone()
     }
 
     fn origin(self, model: Model) -> Origin {
         let published = self.published(model).map(Origin::Published);
-        self.chosen.read().get(&model).cloned().or(published).unwrap_or(Origin::Shipped)
+        self.chosen
+            .read()
+            .get(&model)
+            .cloned()
+            .or(published)
+            .unwrap_or(Origin::Shipped)
     }
 
     pub fn card(self, model: Model) -> Option<Arc<Card>> {
@@ -114,10 +149,14 @@ impl Models {
         *self.fetching.write() -= 1;
         if untrack(|| self.origin(model)) == origin {
             let files = files?;
-            let card =
-                files.iter().find(|file| file.0 == model.card_file()).and_then(|file| FORMAT.read_json(&file.1).ok());
+            let card = files
+                .iter()
+                .find(|file| file.0 == model.card_file())
+                .and_then(|file| FORMAT.read_json(&file.1).ok());
             self.worker.send(&Request::Load(model, files)).await?;
-            self.cards.write().extend(card.map(|card| (model, Arc::new(card))));
+            self.cards
+                .write()
+                .extend(card.map(|card| (model, Arc::new(card))));
         }
         Ok(())
     }
@@ -128,11 +167,26 @@ impl Models {
             let origin = untrack(|| self.origin(model));
             let generation = self.generation();
             let serves = |load: &&Load| {
-                load.origin == origin && load.generation == generation && !matches!(load.done.peek(), Some(Err(_)))
+                load.origin == origin
+                    && load.generation == generation
+                    && !matches!(load.done.peek(), Some(Err(_)))
             };
-            let known = self.loads.read_value().get(&model).filter(serves).map(|load| load.done.clone());
-            let done = known.unwrap_or_else(|| self.load(model, origin.clone()).boxed_local().shared());
-            self.loads.write_value().insert(model, Load { origin: origin.clone(), generation, done: done.clone() });
+            let known = self
+                .loads
+                .read_value()
+                .get(&model)
+                .filter(serves)
+                .map(|load| load.done.clone());
+            let done =
+                known.unwrap_or_else(|| self.load(model, origin.clone()).boxed_local().shared());
+            self.loads.write_value().insert(
+                model,
+                Load {
+                    origin: origin.clone(),
+                    generation,
+                    done: done.clone(),
+                },
+            );
             let loaded = done.await;
             // Another model may have been chosen in the meantime.
             if untrack(|| self.origin(model)) == origin {
@@ -142,8 +196,9 @@ impl Models {
         }
     }
 
-    /// Whenever a signal that `request` reads changes, asks again and gives the reply to `take`, with what the request
-    /// was for. Only one request is out at a time; changes in the meantime become one request, so none queues up.
+    /// Whenever a signal that `request` reads changes, asks again and gives the reply to `take`,
+    /// with what the request was for. Only one request is out at a time; changes in the
+    /// meantime become one request, so none queues up.
     pub fn follow<T: 'static>(
         self,
         request: impl Fn() -> Option<(Request, T)> + 'static,
@@ -170,7 +225,9 @@ impl Models {
             self.retry.track();
             self.chosen.track();
             let is_known = self.published.read().is_some();
-            let Some((request, take)) = is_known.then(&request).flatten() else { return };
+            let Some((request, take)) = is_known.then(&request).flatten() else {
+                return;
+            };
             busy.set_value(true);
             spawn_local(async move {
                 let reply = self.ask(request).await;

@@ -21,22 +21,40 @@ impl Models {
     async fn adopt(self, model: Model, picked: Vec<File>) -> Result<(), String> {
         let mut files = Vec::new();
         let names = model.files();
-        for file in picked.iter().filter(|file| names.contains(&file.name().as_str())) {
+        for file in picked
+            .iter()
+            .filter(|file| names.contains(&file.name().as_str()))
+        {
             files.push((file.name(), files::read(file, Ok::<_, String>).await?));
         }
         if files.len() < 2 {
-            return Err(format!("Choose these files of a model's folder together: {}.", names.join(", ")));
+            return Err(format!(
+                "Choose these files of a model's folder together: {}.",
+                names.join(", ")
+            ));
         }
-        self.worker.send(&Request::Load(model, files.clone())).await?;
-        self.chosen.write().insert(model, Origin::Own(Arc::new(files)));
+        self.worker
+            .send(&Request::Load(model, files.clone()))
+            .await?;
+        self.chosen
+            .write()
+            .insert(model, Origin::Own(Arc::new(files)));
         Ok(())
     }
 }
 
-pub fn open(Studio { models, notices, .. }: Studio, model: Model, picked: Vec<File>) {
+pub fn open(
+    Studio {
+        models, notices, ..
+    }: Studio,
+    model: Model,
+    picked: Vec<File>,
+) {
     spawn_local(async move {
         match models.adopt(model, picked).await {
-            Ok(()) => notices.tell("Predictions now come from your files, until you reload the page."),
+            Ok(()) => {
+                notices.tell("Predictions now come from your files, until you reload the page.")
+            }
             Err(cause) => notices.fault(format!("The model was not changed. {cause}")),
         }
     });
@@ -51,13 +69,20 @@ pub fn picker(studio: Studio, model: Signal<Model>) -> AnyView {
         Origin::Own(_) => ("own".into(), "From your files".into()),
     };
     let origins = Memo::new(move |_| {
-        let own = Some(models.origin(model.get())).filter(|origin| matches!(origin, Origin::Own(_)));
+        let own =
+            Some(models.origin(model.get())).filter(|origin| matches!(origin, Origin::Own(_)));
         Vec::from_iter(
-            [Origin::Shipped].into_iter().chain(models.published(model.get()).map(Origin::Published)).chain(own),
+            [Origin::Shipped]
+                .into_iter()
+                .chain(models.published(model.get()).map(Origin::Published))
+                .chain(own),
         )
     });
     let choose = move |chosen: String| {
-        let origin = origins.get_untracked().into_iter().find(|origin| name(origin).0 == chosen);
+        let origin = origins
+            .get_untracked()
+            .into_iter()
+            .find(|origin| name(origin).0 == chosen);
         let model = model.get_untracked();
         match origin {
             Some(Origin::Published(_)) | None => drop(models.chosen.write().remove(&model)),
@@ -76,10 +101,23 @@ pub fn picker(studio: Studio, model: Signal<Model>) -> AnyView {
     view! {
         {labelled("Model", changing(list))}
         <div class="buttons">
-            {button("card", "Model card").icon(lu::LuInfo).disabled(move || models.card(model.get()).is_none()).does(move || shows_card.set(true))}
-            {files::picker("model", "Your own", ".onnx,.json,.txt", true, move |picked| open(studio, model.get_untracked(), picked))}
+            {button("card", "Model card")
+                .icon(lu::LuInfo)
+                .disabled(move || models.card(model.get()).is_none())
+                .does(move || shows_card.set(true))}
+            {files::picker(
+                "model",
+                "Your own",
+                ".onnx,.json,.txt",
+                true,
+                move |picked| open(studio, model.get_untracked(), picked),
+            )}
         </div>
-        {dialog(shows_card, "What this model rests on, and how far to trust it", move || models.card(model.get()).map(|it| card::view(&it)).into_any())}
+        {dialog(
+            shows_card,
+            "What this model rests on, and how far to trust it",
+            move || models.card(model.get()).map(|it| card::view(&it)).into_any(),
+        )}
     }
     .into_any()
 }

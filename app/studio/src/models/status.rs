@@ -26,7 +26,9 @@ impl Prediction {
     }
 
     pub fn note(signal: RwSignal<Self>, reply: &Reply) {
-        let now = reply.as_ref().map_or_else(|message| Self::Failed(message.clone()), |_| Self::Ready);
+        let now = reply
+            .as_ref()
+            .map_or_else(|message| Self::Failed(message.clone()), |_| Self::Ready);
         signal.maybe_update(|state| std::mem::replace(state, now) != *state);
     }
 }
@@ -38,15 +40,24 @@ pub fn status(models: Models, prediction: Memo<Prediction>) -> AnyView {
         (true, false) => (2, "Downloading the model"),
         (true, true) => (3, "Running the model"),
     };
-    let text = move || {
-        match prediction.get() {
+    let text = move || match prediction.get() {
         Prediction::Ready => ().into_any(),
-        Prediction::Loading => view! { <p class="status"><progress max="4" value=move || stage().0 aria-label="Loading"></progress>{move || stage().1}</p> }.into_any(),
+        Prediction::Loading => view! {
+            <p class="status">
+                <progress max="4" value=move || stage().0 aria-label="Loading"></progress>
+                {move || stage().1}
+            </p>
+        }
+        .into_any(),
         Prediction::Failed(message) => {
             let again = button("retry", "Try again").does(move || models.retry.notify());
             view! { <p class="status failed">{icon(lu::LuTriangleAlert)} <span>{message}</span> {again}</p> }.into_any()
         }
-    }
     };
-    view! { <div class="floating" role="status">{changing(text)}</div> }.into_any()
+    view! {
+        <div class="floating" role="status">
+            {changing(text)}
+        </div>
+    }
+    .into_any()
 }

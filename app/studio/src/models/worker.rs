@@ -37,18 +37,26 @@ impl Running {
     fn send(&mut self, bytes: Vec<u8>) {
         match &mut self.held {
             Some(held) => held.push(bytes),
-            None => self.worker.post_message(&Uint8Array::from(bytes.as_slice())).unwrap_or(()),
+            None => self
+                .worker
+                .post_message(&Uint8Array::from(bytes.as_slice()))
+                .unwrap_or(()),
         }
     }
 }
 
 impl Worker {
     pub fn new() -> Self {
-        Self { running: StoredValue::new_local(None), generation: StoredValue::new(0), listens: RwSignal::new(false) }
+        Self {
+            running: StoredValue::new_local(None),
+            generation: StoredValue::new(0),
+            listens: RwSignal::new(false),
+        }
     }
 
     pub fn start(self) {
-        self.running.update_value(|slot| *slot = slot.take().or_else(|| self.spawn()));
+        self.running
+            .update_value(|slot| *slot = slot.take().or_else(|| self.spawn()));
     }
 
     pub async fn send(self, request: &Request) -> Reply {
@@ -66,13 +74,20 @@ impl Worker {
     fn spawn(self) -> Option<Running> {
         let worker = web_sys::Worker::new(SCRIPT).ok()?;
         let message = move |event: &web_sys::Event| {
-            self.receive(decode(&Uint8Array::new(&event.unchecked_ref::<MessageEvent>().data()).to_vec()))
+            self.receive(decode(
+                &Uint8Array::new(&event.unchecked_ref::<MessageEvent>().data()).to_vec(),
+            ))
         };
         let listeners = vec![
             EventListener::new(&worker, "message", message),
             EventListener::new(&worker, "error", move |_| self.receive(None)),
         ];
-        Some(Running { worker, held: Some(Vec::new()), waiting: VecDeque::new(), listeners })
+        Some(Running {
+            worker,
+            held: Some(Vec::new()),
+            waiting: VecDeque::new(),
+            listeners,
+        })
     }
 
     fn receive(self, message: Option<Message>) {
@@ -80,10 +95,17 @@ impl Worker {
         let Some(running) = slot.as_mut() else { return };
         match message {
             Some(Message::Ready) => {
-                running.held.take().into_iter().flatten().for_each(|bytes| running.send(bytes));
+                running
+                    .held
+                    .take()
+                    .into_iter()
+                    .flatten()
+                    .for_each(|bytes| running.send(bytes));
                 self.listens.set(true);
             }
-            Some(Message::Reply(reply)) => drop(running.waiting.pop_front().map(|sender| sender.send(reply))),
+            Some(Message::Reply(reply)) => {
+                drop(running.waiting.pop_front().map(|sender| sender.send(reply)))
+            }
             Some(Message::Crashed) | None => {
                 running.worker.terminate();
                 // One of them is running this, so they go afterwards.

@@ -41,7 +41,8 @@ pub fn encoded(text: &str) -> String {
 }
 
 impl Client {
-    /// The token comes from the sign-in link, which is then taken out of the address bar, or from earlier in this tab.
+    /// The token comes from the sign-in link, which is then taken out of the address bar, or from
+    /// earlier in this tab.
     pub fn new(route: Route) -> Self {
         let client = Self {
             token: RwSignal::new(SessionStorage::get(TOKEN_KEY).ok()),
@@ -69,8 +70,8 @@ impl Client {
 
     pub fn sign_in(self, token: &str) {
         // No other character can go into a header.
-        let token =
-            Some(token.trim().to_string()).filter(|token| token.chars().all(|it| it.is_ascii_graphic() || it == ' '));
+        let token = Some(token.trim().to_string())
+            .filter(|token| token.chars().all(|it| it.is_ascii_graphic() || it == ' '));
         self.refused.set(token.is_none());
         self.keep(token);
     }
@@ -86,12 +87,20 @@ impl Client {
 
     /// Gives the answer's text, or a message for the researcher.
     async fn exchange(self, method: Method, path: &str, body: JsValue) -> Result<String, String> {
-        let token = self.token.get_untracked().ok_or("This needs the researcher's token.")?;
+        let token = self
+            .token
+            .get_untracked()
+            .ok_or("This needs the researcher's token.")?;
         let request = RequestBuilder::new(&format!("../api/{path}"))
             .method(method.clone())
             .header("authorization", &format!("Bearer {token}"));
         let unreachable = |_| "The server does not answer.".to_string();
-        let response = request.body(body).map_err(unreachable)?.send().await.map_err(unreachable)?;
+        let response = request
+            .body(body)
+            .map_err(unreachable)?
+            .send()
+            .await
+            .map_err(unreachable)?;
         let text = response.text().await.map_err(unreachable)?;
         if response.headers().get("www-authenticate").is_some() {
             self.refused.set(true);
@@ -99,8 +108,10 @@ impl Client {
             return Err(WRONG_TOKEN.into());
         }
         if !response.ok() {
-            return Err(serde_json::from_str::<Problem>(&text)
-                .map_or(format!("The server answered {}.", response.status()), |problem| sentence(&problem.message)));
+            return Err(serde_json::from_str::<Problem>(&text).map_or(
+                format!("The server answered {}.", response.status()),
+                |problem| sentence(&problem.message),
+            ));
         }
         if method != Method::GET {
             *self.changes.write() += 1;
@@ -108,7 +119,12 @@ impl Client {
         Ok(text)
     }
 
-    pub async fn call<T: DeserializeOwned>(self, method: Method, path: &str, body: JsValue) -> Result<T, String> {
+    pub async fn call<T: DeserializeOwned>(
+        self,
+        method: Method,
+        path: &str,
+        body: JsValue,
+    ) -> Result<T, String> {
         serde_json::from_str(&self.exchange(method, path, body).await?)
             .map_err(|_| "The server is of another release. Reload the page.".into())
     }
@@ -117,17 +133,34 @@ impl Client {
         self.call(Method::GET, path, JsValue::NULL).await
     }
 
-    pub async fn post<T: DeserializeOwned>(self, path: &str, body: impl Serialize) -> Result<T, String> {
-        self.call(Method::POST, path, serde_json::to_string(&body).unwrap_or_default().into()).await
+    pub async fn post<T: DeserializeOwned>(
+        self,
+        path: &str,
+        body: impl Serialize,
+    ) -> Result<T, String> {
+        self.call(
+            Method::POST,
+            path,
+            serde_json::to_string(&body).unwrap_or_default().into(),
+        )
+        .await
     }
 
     /// Gives the study's name. A new study starts closed, so that it can be piloted first.
     pub async fn add_study(self, file: String, revises: Option<u32>) -> Result<String, String> {
-        self.post("research/studies", StudyFile { file, revises, closed: true }).await
+        self.post(
+            "research/studies",
+            StudyFile {
+                file,
+                revises,
+                closed: true,
+            },
+        )
+        .await
     }
 
-    /// Fetches `path` whenever it changes or this page changes anything. With `is_busy` it goes on fetching, and that
-    /// tells whether to do so soon.
+    /// Fetches `path` whenever it changes or this page changes anything. With `is_busy` it goes on
+    /// fetching, and that tells whether to do so soon.
     pub fn watch<T: DeserializeOwned + PartialEq + Send + Sync>(
         self,
         path: impl Fn() -> String + 'static,
@@ -156,11 +189,14 @@ impl Client {
                         // After a failure, an earlier answer stands only for its own path.
                         if answer.is_ok() || *path_of_value.read_value() != path {
                             path_of_value.set_value(path.clone());
-                            value.maybe_update(|value| std::mem::replace(value, answer.ok()) != *value);
+                            value.maybe_update(|value| {
+                                std::mem::replace(value, answer.ok()) != *value
+                            });
                         }
                     }
                     let Some(is_busy) = is_busy else { return };
-                    let pause_ms = REFRESH_MS[usize::from(!value.read_untracked().as_ref().is_some_and(is_busy))];
+                    let pause_ms = REFRESH_MS
+                        [usize::from(!value.read_untracked().as_ref().is_some_and(is_busy))];
                     TimeoutFuture::new(pause_ms).await;
                 }
             });

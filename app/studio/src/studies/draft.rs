@@ -1,4 +1,5 @@
-//! A study file while it is being edited. Unsaved text outlives a visit to another view, a reload and a colleague's revision.
+//! A study file while it is being edited. Unsaved text outlives a visit to another view, a reload
+//! and a colleague's revision.
 
 use gloo::storage::{SessionStorage, Storage};
 use leptos::prelude::*;
@@ -21,11 +22,20 @@ impl Draft {
     /// `name` is empty for a new study.
     pub fn new(name: &str, original: Original) -> Self {
         let key = format!("tapsight/draft/{name}");
-        let (text, original) = SessionStorage::get(&key).unwrap_or((original.text.clone(), original));
-        let draft = Self { text: RwSignal::new(text), original: RwSignal::new(original), key: StoredValue::new(key) };
+        let (text, original) =
+            SessionStorage::get(&key).unwrap_or((original.text.clone(), original));
+        let draft = Self {
+            text: RwSignal::new(text),
+            original: RwSignal::new(original),
+            key: StoredValue::new(key),
+        };
         Effect::new(move || {
             if draft.is_changed() {
-                SessionStorage::set(draft.key.get_value(), (draft.text.get(), draft.original.get())).ok();
+                SessionStorage::set(
+                    draft.key.get_value(),
+                    (draft.text.get(), draft.original.get()),
+                )
+                .ok();
             } else {
                 draft.forget();
             }

@@ -20,16 +20,29 @@ use crate::ui::{counted, files, sentence};
 async fn save(studio: Studio, draft: Draft, revises: Option<u32>) -> Result<(), String> {
     let text = draft.text.get_untracked();
     let name = studio.client.add_study(text.clone(), revises).await?;
-    let detail = studio.client.get::<StudyDetail>(&format!("research/studies/{}", encoded(&name))).await;
+    let detail = studio
+        .client
+        .get::<StudyDetail>(&format!("research/studies/{}", encoded(&name)))
+        .await;
     let state = detail.as_ref().map(|detail| detail.overview.state());
     // The server takes the same design again without complaint, and keeps the file that it has.
-    if let (None, Ok(state), Ok(true)) = (revises, state, detail.as_ref().map(|detail| detail.file != text)) {
-        return Err(format!("This study exists already, and is {state}. Change its comments under its Design."));
+    if let (None, Ok(state), Ok(true)) = (
+        revises,
+        state,
+        detail.as_ref().map(|detail| detail.file != text),
+    ) {
+        return Err(format!(
+            "This study exists already, and is {state}. Change its comments under its Design."
+        ));
     }
     draft.forget();
     studio.notices.tell(match (revises, state) {
-        (Some(_), _) => "Saved. Sessions that have begun keep the design that they began under.".into(),
-        (None, Ok("closed")) => "The study is saved, and closed. Pilot it, and open it when it is ready.".into(),
+        (Some(_), _) => {
+            "Saved. Sessions that have begun keep the design that they began under.".into()
+        }
+        (None, Ok("closed")) => {
+            "The study is saved, and closed. Pilot it, and open it when it is ready.".into()
+        }
         (None, Ok(state)) => format!("This study exists already, and is {state}."),
         (None, Err(_)) => "The study is saved.".into(),
     });
@@ -45,13 +58,20 @@ fn presets(draft: Draft) -> AnyView {
     let asks = RwSignal::new(false);
     let wanted = StoredValue::new(Kind::Menu);
     let replace = move || {
-        draft.begin_from(Original { text: preset(wanted.get_value()), revision: None });
+        draft.begin_from(Original {
+            text: preset(wanted.get_value()),
+            revision: None,
+        });
         asks.set(false);
     };
     let offer = move |kind: Kind, action, label| {
         button(action, label).does(move || {
             wanted.set_value(kind);
-            if untrack(|| draft.is_changed()) { asks.set(true) } else { replace() }
+            if untrack(|| draft.is_changed()) {
+                asks.set(true)
+            } else {
+                replace()
+            }
         })
     };
     let question = move || {
@@ -77,15 +97,24 @@ fn editor(studio: Studio, draft: Draft, name: String) -> AnyView {
     let text = draft.text;
     let is_new = name.is_empty();
     let refusal = RwSignal::new(None);
-    Effect::watch(move || (text.track(), draft.original.track()), move |_, _, _| refusal.set(None), false);
+    Effect::watch(
+        move || (text.track(), draft.original.track()),
+        move |_, _, _| refusal.set(None),
+        false,
+    );
     let read = Memo::new(move |_| Definition::read(&text.read()));
-    let is_same_study = Memo::new(move |_| read.read().as_ref().is_ok_and(|study| study.name == name));
+    let is_same_study =
+        Memo::new(move |_| read.read().as_ref().is_ok_and(|study| study.name == name));
     let is_saving = RwSignal::new(false);
     let save = move || {
         if std::mem::replace(&mut *is_saving.write(), true) {
             return;
         }
-        let revises = draft.original.read_untracked().revision.filter(|_| is_same_study.get_untracked());
+        let revises = draft
+            .original
+            .read_untracked()
+            .revision
+            .filter(|_| is_same_study.get_untracked());
         wasm_bindgen_futures::spawn_local(async move {
             refusal.try_set(save(studio, draft, revises).await.err());
             is_saving.try_set(false);
@@ -109,21 +138,40 @@ fn editor(studio: Studio, draft: Draft, name: String) -> AnyView {
         })
     };
     files::on_drop(move |mut dropped| open(dropped.remove(0)));
-    listen(&window(), "keydown", move |event: &web_sys::KeyboardEvent| {
-        if (event.ctrl_key() || event.meta_key()) && event.key() == "s" && read.read_untracked().is_ok() {
-            event.prevent_default();
-            save();
-        }
-    });
+    listen(
+        &window(),
+        "keydown",
+        move |event: &web_sys::KeyboardEvent| {
+            if (event.ctrl_key() || event.meta_key())
+                && event.key() == "s"
+                && read.read_untracked().is_ok()
+            {
+                event.prevent_default();
+                save();
+            }
+        },
+    );
 
-    // A copy of the text lies under the field. It gives the field its height, and carries the line numbers and the mark.
+    // A copy of the text lies under the field. It gives the field its height, and carries the line
+    // numbers and the mark.
     let lines = move || {
-        let faulty = if let Err(ReadError::Line { line, cause }) = read.get() { Some((line, cause)) } else { None };
+        let faulty = if let Err(ReadError::Line { line, cause }) = read.get() {
+            Some((line, cause))
+        } else {
+            None
+        };
         let line = |(number, line): (u64, &str)| {
-            let cause =
-                faulty.as_ref().filter(|it| it.0 == number).map(|it| view! { <em data-error>{it.1.clone()}</em> });
+            let cause = faulty
+                .as_ref()
+                .filter(|it| it.0 == number)
+                .map(|it| view! { <em data-error>{it.1.clone()}</em> });
             let is_faulty = cause.is_some();
-            view! { <div class:faulty=is_faulty data-line=number>{line.to_string()}{cause}</div> }
+            view! {
+                <div class:faulty=is_faulty data-line=number>
+                    {line.to_string()}
+                    {cause}
+                </div>
+            }
         };
         (1..).zip(text.read().split('\n')).map(line).collect_view()
     };
@@ -148,17 +196,44 @@ fn editor(studio: Studio, draft: Draft, name: String) -> AnyView {
     view! {
         <div class="buttons exports leading">
             {is_new.then(|| presets(draft))}
-            {files::picker("study", "Open a study file", ".toml,.txt", false, move |mut picked| open(picked.remove(0)))}
-            {button("download", "Download").does(move || dom::download("study.toml", text.read_untracked().as_bytes()))}
+            {files::picker(
+                "study",
+                "Open a study file",
+                ".toml,.txt",
+                false,
+                move |mut picked| open(picked.remove(0)),
+            )}
+            {button("download", "Download")
+                .does(move || dom::download("study.toml", text.read_untracked().as_bytes()))}
             {changing(move || replaced.get().map(bring_back).into_any())}
         </div>
         <div class="source">
-            <div class="under" aria-hidden="true">{lines}</div>
-            <textarea aria-label="The study file" spellcheck="false" autocapitalize="off" data-source readonly=is_saving bind:value=text></textarea>
+            <div class="under" aria-hidden="true">
+                {lines}
+            </div>
+            <textarea
+                aria-label="The study file"
+                spellcheck="false"
+                autocapitalize="off"
+                data-source
+                readonly=is_saving
+                bind:value=text
+            ></textarea>
         </div>
         <div class="heading sticky">
-            <div>{fault(Signal::derive(move || read.get().err().map(|cause| sentence(&cause.to_string())).or(refusal.get())))} {outline}</div>
-            {changing(move || button("save-study", label()).primary().disabled(move || read.read().is_err() || !(is_new || draft.is_changed())).does(save))}
+            <div>
+                {fault(
+                    Signal::derive(move || {
+                        read.get().err().map(|cause| sentence(&cause.to_string())).or(refusal.get())
+                    }),
+                )} {outline}
+            </div>
+            {changing(move || {
+                button("save-study", label())
+                    .primary()
+                    .disabled(move || read.read().is_err() || !(is_new || draft.is_changed()))
+                    .does(save)
+            })}
         </div>
     }
     .into_any()
@@ -166,7 +241,10 @@ fn editor(studio: Studio, draft: Draft, name: String) -> AnyView {
 
 /// With the keys that most studies change.
 fn preset(kind: Kind) -> String {
-    let study = Definition { name: format!("my-{kind}"), ..Definition::preset(kind) };
+    let study = Definition {
+        name: format!("my-{kind}"),
+        ..Definition::preset(kind)
+    };
     let usual = match kind {
         Kind::Menu => format!("lengths = {:?}\nblocks = {}", study.lengths, study.blocks),
         Kind::Editing => format!(
@@ -175,21 +253,38 @@ fn preset(kind: Kind) -> String {
         ),
     };
     format!(
-        "{}\n{usual}\n# target = 30    # finishers in each condition\n\n# [recruiter]\n# service = \"prolific\"\n# completion_code = \"\"    # the code that the service gives your study\n",
+        "{}\n{usual}\n# target = 30    # finishers in each condition\n\n# [recruiter]\n# service \
+         = \"prolific\"\n# completion_code = \"\"    # the code that the service gives your \
+         study\n",
         study.write()
     )
 }
 
 pub(super) fn new_study(studio: Studio) -> AnyView {
     view! {
-        <div class="heading"><h1>{studio.link(String::new(), "", "Studies".into_any())} " / New study"</h1></div>
-        {editor(studio, Draft::new("", Original { text: preset(Kind::Menu), revision: None }), String::new())}
+        <div class="heading">
+            <h1>{studio.link(String::new(), "", "Studies".into_any())} " / New study"</h1>
+        </div>
+        {editor(
+            studio,
+            Draft::new(
+                "",
+                Original {
+                    text: preset(Kind::Menu),
+                    revision: None,
+                },
+            ),
+            String::new(),
+        )}
     }
     .into_any()
 }
 
 pub(super) fn revise(study: Study) -> AnyView {
-    let stored = study.part(|it| Original { text: it.file.clone(), revision: Some(it.revision) });
+    let stored = study.part(|it| Original {
+        text: it.file.clone(),
+        revision: Some(it.revision),
+    });
     let draft = Draft::new(&study.name(), stored.get_untracked());
     let is_overtaken = Memo::new(move |_| draft.original.read().revision != stored.read().revision);
     Effect::new(move || {
@@ -201,15 +296,26 @@ pub(super) fn revise(study: Study) -> AnyView {
     let conflict = move || {
         view! {
             <div class="stack" data-conflict>
-                {caution("Someone has saved another revision since you began. Your text is below, unsaved.".into())}
-                <details><summary>"Their revision"</summary><pre>{move || stored.get().text}</pre></details>
+                {caution(
+                    "Someone has saved another revision since you began. Your text is below, unsaved."
+                        .into(),
+                )}
+                <details>
+                    <summary>"Their revision"</summary>
+                    <pre>{move || stored.get().text}</pre>
+                </details>
                 <div class="buttons exports leading">
-                    {button("keep-mine", "Go on with my text").does(move || draft.original.set(stored.get_untracked()))}
-                    {button("take-theirs", "Drop my text, and take theirs").does(move || draft.begin_from(stored.get_untracked()))}
+                    {button("keep-mine", "Go on with my text")
+                        .does(move || draft.original.set(stored.get_untracked()))}
+                    {button("take-theirs", "Drop my text, and take theirs")
+                        .does(move || draft.begin_from(stored.get_untracked()))}
                 </div>
             </div>
         }
     };
-    (changing(move || is_overtaken.get().then(conflict).into_any()), editor(study.studio, draft, study.name()))
+    (
+        changing(move || is_overtaken.get().then(conflict).into_any()),
+        editor(study.studio, draft, study.name()),
+    )
         .into_any()
 }

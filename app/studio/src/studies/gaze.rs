@@ -21,20 +21,44 @@ const OPTIONS: [(&str, &str, &str); 8] = [
     ("time-unit", "--time-unit", "s, ms, us or ns"),
     ("px-per-degree", "--px-per-degree", "40"),
     ("offset-ms", "--offset-ms", "tracker time at the first task"),
-    ("start-message", "--start-message", "an EyeLink MSG at each task's start"),
-    ("first-task", "--first-task", "the task that the first one marks"),
+    (
+        "start-message",
+        "--start-message",
+        "an EyeLink MSG at each task's start",
+    ),
+    (
+        "first-task",
+        "--first-task",
+        "the task that the first one marks",
+    ),
 ];
 
-fn attached(studio: Studio, path: StoredValue<String>, GazeFile { name, report }: GazeFile) -> AnyView {
-    let title = if name.is_empty() { "A file whose name was not kept".into() } else { name.clone() };
+fn attached(
+    studio: Studio,
+    path: StoredValue<String>,
+    GazeFile { name, report }: GazeFile,
+) -> AnyView {
+    let title = if name.is_empty() {
+        "A file whose name was not kept".into()
+    } else {
+        name.clone()
+    };
     let detach = move || {
         let path = format!("{}/gaze?file={}", path.read_value(), encoded(&name));
-        studio
-            .attempt(async move { studio.client.call::<usize>(Method::DELETE, &path, JsValue::NULL).await.map(drop) });
+        studio.attempt(async move {
+            studio
+                .client
+                .call::<usize>(Method::DELETE, &path, JsValue::NULL)
+                .await
+                .map(drop)
+        });
     };
     view! {
         <div data-gaze-file>
-            <div class="heading"><strong>{title}</strong>{button("detach", "Detach").does(detach)}</div>
+            <div class="heading">
+                <strong>{title}</strong>
+                {button("detach", "Detach").does(detach)}
+            </div>
             <pre data-report>{report}</pre>
         </div>
     }
@@ -50,7 +74,9 @@ pub(super) fn form(studio: Studio, path: String, gaze_files: Memo<Vec<GazeFile>>
     // Options are for one file. Left in place, an offset would misalign the next.
     let sent = StoredValue::new(OPTIONS.map(|_| String::new()));
     let clear_sent_options = move || {
-        let Some(sent) = sent.try_update_value(std::mem::take) else { return };
+        let Some(sent) = sent.try_update_value(std::mem::take) else {
+            return;
+        };
         values
             .iter()
             .zip(sent)
@@ -58,19 +84,36 @@ pub(super) fn form(studio: Studio, path: String, gaze_files: Memo<Vec<GazeFile>>
             .for_each(|(value, _)| value.set(String::new()));
     };
     let send = move || {
-        let Some(file) = file.get_untracked() else { return };
+        let Some(file) = file.get_untracked() else {
+            return;
+        };
         let given = values.map(|value| value.get_untracked());
-        let options = OPTIONS.iter().zip(&given).map(|((name, ..), value)| format!("&{name}={}", encoded(value)));
-        let path = format!("{}/gaze?file={}{}", path.read_value(), encoded(&file.name()), options.collect::<String>());
+        let options = OPTIONS
+            .iter()
+            .zip(&given)
+            .map(|((name, ..), value)| format!("&{name}={}", encoded(value)));
+        let path = format!(
+            "{}/gaze?file={}{}",
+            path.read_value(),
+            encoded(&file.name()),
+            options.collect::<String>()
+        );
         sent.set_value(given);
         is_reading.set(true);
         spawn_local(async move {
-            let answer = studio.client.call::<String>(Method::POST, &path, file.clone().into()).await;
+            let answer = studio
+                .client
+                .call::<String>(Method::POST, &path, file.clone().into())
+                .await;
             if answer.is_ok() {
                 clear_sent_options();
             }
             is_reading.try_set(false);
-            failure.try_set(answer.err().map(|message| format!("{}: {message}", file.name())));
+            failure.try_set(
+                answer
+                    .err()
+                    .map(|message| format!("{}: {message}", file.name())),
+            );
         });
     };
     let pick = move |mut picked: Vec<File>| {
@@ -82,20 +125,47 @@ pub(super) fn form(studio: Studio, path: String, gaze_files: Memo<Vec<GazeFile>>
         send();
     };
     let has_failed = move || failure.read().is_some();
-    let shows_options = Memo::new(move |_| has_failed() || values.iter().any(|value| !value.read().is_empty()));
+    let shows_options =
+        Memo::new(move |_| has_failed() || values.iter().any(|value| !value.read().is_empty()));
     let body = view! {
         <div class="stack">
-            {changing(move || gaze_files.get().into_iter().map(|file| attached(studio, path, file)).collect_view().into_any())}
-            {help("An export of Tobii Pro Lab, Tobii Studio, Gazepoint, EyeLink or Pupil Neon, or a CSV. It replaces the gaze of the tasks that it covers.")}
+            {changing(move || {
+                gaze_files
+                    .get()
+                    .into_iter()
+                    .map(|file| attached(studio, path, file))
+                    .collect_view()
+                    .into_any()
+            })}
+            {help(
+                "An export of Tobii Pro Lab, Tobii Studio, Gazepoint, EyeLink or Pupil Neon, or a CSV. It replaces the gaze of the tasks that it covers.",
+            )}
             <div class="buttons exports leading">
                 {files::picker("tracker", "Attach a tracker's file", "", false, pick)}
-                {move || has_failed().then(|| button("again", "Try again with these options").does(send))}
+                {move || {
+                    has_failed().then(|| button("again", "Try again with these options").does(send))
+                }}
             </div>
-            {move || is_reading.get().then(|| view! { <p class="status" role="status"><span class="spinner"></span>"Reading the file"</p> })}
-            {fault(failure.into())}
-            <details open=move || shows_options.get()>
+            {move || {
+                is_reading
+                    .get()
+                    .then(|| {
+                        view! {
+                            <p class="status" role="status">
+                                <span class="spinner"></span>
+                                "Reading the file"
+                            </p>
+                        }
+                    })
+            }} {fault(failure.into())} <details open=move || shows_options.get()>
                 <summary>"Options, for what a file leaves unsaid"</summary>
-                <div class="fields">{OPTIONS.iter().zip(values).map(|(&(hook, title, hint), value)| field(title, hook, hint, value)).collect_view()}</div>
+                <div class="fields">
+                    {OPTIONS
+                        .iter()
+                        .zip(values)
+                        .map(|(&(hook, title, hint), value)| field(title, hook, hint, value))
+                        .collect_view()}
+                </div>
             </details>
         </div>
     };

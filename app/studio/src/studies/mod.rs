@@ -30,12 +30,24 @@ impl Studio {
     /// A link within the dashboard.
     fn link(self, query: String, class: &'static str, inside: AnyView) -> AnyView {
         let address = self.route.address(Tab::Studies, &query);
-        view! { <a class=class href=address on:click=move |event| self.route.follow(&event, Tab::Studies, &query)>{inside}</a> }.into_any()
+        view! {
+            <a
+                class=class
+                href=address
+                on:click=move |event| self.route.follow(&event, Tab::Studies, &query)
+            >
+                {inside}
+            </a>
+        }
+        .into_any()
     }
 
     /// Runs a call, and shows its failure.
     fn attempt(self, call: impl Future<Output = Result<(), String>> + 'static) {
-        spawn_local(async move { call.await.unwrap_or_else(|message| self.notices.fault(message)) });
+        spawn_local(async move {
+            call.await
+                .unwrap_or_else(|message| self.notices.fault(message))
+        });
     }
 }
 
@@ -53,7 +65,13 @@ fn local_time(unix_ms: i64) -> String {
 }
 
 fn alarm(hook: &'static str, text: String) -> AnyView {
-    view! { <p class="status failed" role="alert" data-trouble=hook>{icon(lu::LuTriangleAlert)} <span>{text}</span></p> }.into_any()
+    view! {
+        <p class="status failed" role="alert" data-trouble=hook>
+            {icon(lu::LuTriangleAlert)}
+            <span>{text}</span>
+        </p>
+    }
+    .into_any()
 }
 
 /// Shows why what is on the page may be out of date.
@@ -62,12 +80,27 @@ fn connection(fault: RwSignal<Option<String>>) -> AnyView {
 }
 
 fn storage_trouble(cause: Memo<Option<String>>) -> AnyView {
-    let text = |cause| format!("Events are not being stored: {cause}. Participants' pages keep them and go on trying.");
-    changing(move || cause.get().map(|cause| alarm("storage", text(cause))).into_any())
+    let text = |cause| {
+        format!(
+            "Events are not being stored: {cause}. Participants' pages keep them and go on trying."
+        )
+    };
+    changing(move || {
+        cause
+            .get()
+            .map(|cause| alarm("storage", text(cause)))
+            .into_any()
+    })
 }
 
 fn waiting() -> AnyView {
-    view! { <p class="status"><span class="spinner"></span>"Loading"</p> }.into_any()
+    view! {
+        <p class="status">
+            <span class="spinner"></span>
+            "Loading"
+        </p>
+    }
+    .into_any()
 }
 
 fn sign_in(client: Client) -> AnyView {
@@ -79,8 +112,12 @@ fn sign_in(client: Client) -> AnyView {
     view! {
         <form class="panel sign-in" on:submit=submit>
             <h2>"Sign in"</h2>
-            <p class="help">"Run " <code>"tapsight token"</code> " on the server to get the researcher's token."</p>
-            <label class="control">"Token" <input type="password" autocomplete="off" required bind:value=typed /></label>
+            <p class="help">
+                "Run " <code>"tapsight token"</code> " on the server to get the researcher's token."
+            </p>
+            <label class="control">
+                "Token" <input type="password" autocomplete="off" required bind:value=typed />
+            </label>
             {fault(Signal::derive(move || client.refusal()))}
             <button class="button primary">"Sign in"</button>
         </form>
@@ -89,8 +126,13 @@ fn sign_in(client: Client) -> AnyView {
 }
 
 pub fn page(studio: Studio) -> AnyView {
-    let place =
-        Memo::new(move |_| (studio.client.has_token(), studio.route.parameter("study"), studio.route.parameter("new")));
+    let place = Memo::new(move |_| {
+        (
+            studio.client.has_token(),
+            studio.route.parameter("study"),
+            studio.route.parameter("new"),
+        )
+    });
     let body = move || {
         let place = place.get();
         untrack(|| match place {

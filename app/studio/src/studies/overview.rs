@@ -11,7 +11,16 @@ use crate::ui::counted;
 const DEVICES_SHOWN: usize = 6;
 
 pub(super) fn unread(count: usize) -> AnyView {
-    (count > 0).then(|| view! { <p class="status" data-unread><span class="spinner"></span>{format!("{} still being read.", counted(count, "session is", "sessions are"))}</p> }).into_any()
+    (count > 0)
+        .then(|| {
+            view! {
+                <p class="status" data-unread>
+                    <span class="spinner"></span>
+                    {format!("{} still being read.", counted(count, "session is", "sessions are"))}
+                </p>
+            }
+        })
+        .into_any()
 }
 
 pub(super) fn view(study: Study) -> AnyView {
@@ -26,39 +35,60 @@ pub(super) fn view(study: Study) -> AnyView {
             (it.simulated, "simulated session", "simulated sessions"),
             (it.excluded, "excluded session", "excluded sessions"),
         ];
-        Vec::from_iter(counts.into_iter().filter(|it| it.0 > 0).map(|(count, one, many)| counted(count, one, many)))
-            .join(", ")
+        Vec::from_iter(
+            counts
+                .into_iter()
+                .filter(|it| it.0 > 0)
+                .map(|(count, one, many)| counted(count, one, many)),
+        )
+        .join(", ")
     });
     let progress = move || {
         let took = minutes.get().map(|[low, median, high]| {
-            help(format!("Finishers took {median:.1} min (median); the middle half took {low:.1} to {high:.1}."))
+            help(format!(
+                "Finishers took {median:.1} min (median); the middle half took {low:.1} to \
+                 {high:.1}."
+            ))
         });
-        let apart = Some(apart.get()).filter(|text| !text.is_empty()).map(|text| help(format!("Not counted: {text}.")));
+        let apart = Some(apart.get())
+            .filter(|text| !text.is_empty())
+            .map(|text| help(format!("Not counted: {text}.")));
         (overview.read().as_ref().map(list::tallies), took, apart).into_any()
     };
     let devices = move || {
         let all = devices.get();
         let others: usize = all.iter().skip(DEVICES_SHOWN).map(|it| it.1).sum();
-        let rows = all.iter().take(DEVICES_SHOWN).cloned().chain((others > 0).then(|| ("Others".into(), others)));
+        let rows = all
+            .iter()
+            .take(DEVICES_SHOWN)
+            .cloned()
+            .chain((others > 0).then(|| ("Others".into(), others)));
         match all.is_empty() {
             true => help("Nobody has begun yet."),
-            false => {
-                table(&["Screen in CSS px", "#People"], rows.map(|(device, count)| vec![device, count.to_string()]))
-            }
+            false => table(
+                &["Screen in CSS px", "#People"],
+                rows.map(|(device, count)| vec![device, count.to_string()]),
+            ),
         }
     };
     let flags = move || match flags.get() {
-        flags if flags.is_empty() => help("No session is flagged, and no event is known to be missing."),
+        flags if flags.is_empty() => {
+            help("No session is flagged, and no event is known to be missing.")
+        }
         flags => table(
             &["Flag", "#People", "For example"],
-            flags.into_iter().map(|(flag, count, reason)| vec![flag.to_string(), count.to_string(), reason]),
+            flags
+                .into_iter()
+                .map(|(flag, count, reason)| vec![flag.to_string(), count.to_string(), reason]),
         ),
     };
     view! {
         {changing(move || unread(waiting.get()))}
         <div class="columns">
             <div class="stack" data-study=study.name()>
-                {panel("Progress", changing(progress))} {panel("Flags", changing(flags))} {panel("Devices", changing(devices))}
+                {panel("Progress", changing(progress))}
+                {panel("Flags", changing(flags))}
+                {panel("Devices", changing(devices))}
             </div>
             {panel("Links", links::view(study))}
         </div>

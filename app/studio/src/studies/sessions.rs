@@ -17,10 +17,20 @@ use crate::ui::{capitalised, files};
 
 /// Its status, and whatever keeps it out of the results.
 pub(super) fn tags(session: &SessionRow) -> AnyView {
-    let apart = [(session.simulated, "Simulated"), (session.pilot, "Pilot"), (session.excluded.is_some(), "Excluded")];
+    let apart = [
+        (session.simulated, "Simulated"),
+        (session.pilot, "Pilot"),
+        (session.excluded.is_some(), "Excluded"),
+    ];
     view! {
-        <span class="tag" class:muted=session.status != Status::Complete>{capitalised(session.status.name())}</span>
-        {apart.into_iter().filter(|it| it.0).map(|it| view! { <span class="tag apart">{it.1}</span> }).collect_view()}
+        <span class="tag" class:muted=session.status != Status::Complete>
+            {capitalised(session.status.name())}
+        </span>
+        {apart
+            .into_iter()
+            .filter(|it| it.0)
+            .map(|it| view! { <span class="tag apart">{it.1}</span> })
+            .collect_view()}
     }
     .into_any()
 }
@@ -31,11 +41,29 @@ fn row(study: Study, session: &SessionRow) -> AnyView {
     let flags = summary
         .into_iter()
         .flat_map(|it| &it.flags)
-        .map(|(flag, reason)| view! { <div><b>{flag.name()}</b>{format!(": {reason}")}</div> });
+        .map(|(flag, reason)| {
+            view! {
+                <div>
+                    <b>{flag.name()}</b>
+                    {format!(": {reason}")}
+                </div>
+            }
+        });
     view! {
         <tr data-session=session.id.clone()>
-            <td>{study.studio.link(query, "", session.participant.clone().unwrap_or(session.id.clone()).into_any())}<small>{local_time(session.began_ms)}</small></td>
-            <td>{session.condition.clone()}<small data-code>{session.code.clone().map(|code| format!("Code {code}"))}</small></td>
+            <td>
+                {study
+                    .studio
+                    .link(
+                        query,
+                        "",
+                        session.participant.clone().unwrap_or(session.id.clone()).into_any(),
+                    )}<small>{local_time(session.began_ms)}</small>
+            </td>
+            <td>
+                {session.condition.clone()}
+                <small data-code>{session.code.clone().map(|code| format!("Code {code}"))}</small>
+            </td>
             <td>{tags(session)}<small>{summary.map(|it| it.progress.clone())}</small></td>
             <td class="unbroken">{summary.and_then(|it| it.device.clone())}</td>
             <td class="number">{summary.map(|it| format!("{:.1}", it.minutes))}</td>
@@ -53,14 +81,33 @@ pub(super) fn view(study: Study) -> AnyView {
     let only = RwSignal::new(only);
     let find = RwSignal::new(find);
     let page = RwSignal::new(page);
-    Effect::new(move || SessionStorage::set(&key, (only.get(), find.get(), page.get())).unwrap_or(()));
-    Effect::watch(move || (only.track(), find.track()), move |_, _, _| page.set(0), false);
-    let path = move || {
-        study.path(&format!("/sessions?only={}&find={}&page={}", only.get(), encoded(&find.read()), page.get()))
-    };
-    let Watched { value: listed, fault } = studio.client.watch::<SessionPage>(path, Some(|_| false));
     Effect::new(move || {
-        if listed.read().as_ref().is_some_and(|it| it.sessions.is_empty()) && page.get_untracked() > 0 {
+        SessionStorage::set(&key, (only.get(), find.get(), page.get())).unwrap_or(())
+    });
+    Effect::watch(
+        move || (only.track(), find.track()),
+        move |_, _, _| page.set(0),
+        false,
+    );
+    let path = move || {
+        study.path(&format!(
+            "/sessions?only={}&find={}&page={}",
+            only.get(),
+            encoded(&find.read()),
+            page.get()
+        ))
+    };
+    let Watched {
+        value: listed,
+        fault,
+    } = studio.client.watch::<SessionPage>(path, Some(|_| false));
+    Effect::new(move || {
+        if listed
+            .read()
+            .as_ref()
+            .is_some_and(|it| it.sessions.is_empty())
+            && page.get_untracked() > 0
+        {
             page.set(0);
         }
     });
@@ -71,11 +118,15 @@ pub(super) fn view(study: Study) -> AnyView {
             let mut reports = Vec::new();
             let mut has_failed = false;
             for file in picked {
-                let report = studio.client.call::<String>(Method::POST, "research/rescues", file.clone().into()).await;
+                let report = studio
+                    .client
+                    .call::<String>(Method::POST, "research/rescues", file.clone().into())
+                    .await;
                 has_failed |= report.is_err();
-                reports.push(
-                    report.map_or_else(|message| format!("{}: {message}", file.name()), |it| format!("Session {it}.")),
-                );
+                reports.push(report.map_or_else(
+                    |message| format!("{}: {message}", file.name()),
+                    |it| format!("Session {it}."),
+                ));
             }
             if has_failed {
                 return Err(reports.join(" "));
@@ -84,19 +135,36 @@ pub(super) fn view(study: Study) -> AnyView {
             Ok(())
         });
     };
-    let rows = move || {
-        match listed.read().as_ref() {
+    let rows = move || match listed.read().as_ref() {
         None => fault.read().is_none().then(waiting).into_any(),
-        Some(listed) if listed.total == 0 && (only.get() != Filter::All || !find.read().is_empty()) => help("No session matches."),
-        Some(listed) if listed.total == 0 => help("No session is here yet. Pilot the study, or give out its link."),
+        Some(listed)
+            if listed.total == 0 && (only.get() != Filter::All || !find.read().is_empty()) =>
+        {
+            help("No session matches.")
+        }
+        Some(listed) if listed.total == 0 => {
+            help("No session is here yet. Pilot the study, or give out its link.")
+        }
         Some(listed) => view! {
-            <div class="scrolls"><table class="sessions">
-                <thead><tr><th>"Participant"</th><th>"Condition"</th><th>"Status"</th><th>"Device"</th><th class="number">"Minutes"</th><th>"Flags"</th></tr></thead>
-                <tbody>{listed.sessions.iter().map(|session| row(study, session)).collect_view()}</tbody>
-            </table></div>
+            <div class="scrolls">
+                <table class="sessions">
+                    <thead>
+                        <tr>
+                            <th>"Participant"</th>
+                            <th>"Condition"</th>
+                            <th>"Status"</th>
+                            <th>"Device"</th>
+                            <th class="number">"Minutes"</th>
+                            <th>"Flags"</th>
+                        </tr>
+                    </thead>
+                    <tbody>
+                        {listed.sessions.iter().map(|session| row(study, session)).collect_view()}
+                    </tbody>
+                </table>
+            </div>
         }
         .into_any(),
-    }
     };
     let end = move || ((page.get() + 1) * SESSIONS_ON_A_PAGE).min(total.get());
     let filters = [
@@ -109,16 +177,34 @@ pub(super) fn view(study: Study) -> AnyView {
     view! {
         <div class="heading">
             {choice("Show", filters, move || only.get(), move |filter| only.set(filter))}
-            <div class="buttons exports">{field("", "find", "Find an ID or a code", find)} {files::picker("rescue", "Import rescue files", ".json", true, import)}</div>
+            <div class="buttons exports">
+                {field("", "find", "Find an ID or a code", find)}
+                {files::picker("rescue", "Import rescue files", ".json", true, import)}
+            </div>
         </div>
         {connection(fault)}
         {changing(move || overview::unread(unread.get()))}
         <section class="panel">
             {changing(rows)}
             <div class="pager" hidden=move || { total.get() <= SESSIONS_ON_A_PAGE }>
-                {move || format!("{} to {} of {}", page.get() * SESSIONS_ON_A_PAGE + 1, end(), total.get())}
-                {button("newer", "Newer").icon(lu::LuChevronLeft).class("button bare").disabled(move || page.get() == 0).does(move || *page.write() -= 1)}
-                {button("older", "Older").icon(lu::LuChevronRight).class("button bare").disabled(move || end() == total.get()).does(move || *page.write() += 1)}
+                {move || {
+                    format!(
+                        "{} to {} of {}",
+                        page.get() * SESSIONS_ON_A_PAGE + 1,
+                        end(),
+                        total.get(),
+                    )
+                }}
+                {button("newer", "Newer")
+                    .icon(lu::LuChevronLeft)
+                    .class("button bare")
+                    .disabled(move || page.get() == 0)
+                    .does(move || *page.write() -= 1)}
+                {button("older", "Older")
+                    .icon(lu::LuChevronRight)
+                    .class("button bare")
+                    .disabled(move || end() == total.get())
+                    .does(move || *page.write() += 1)}
             </div>
         </section>
     }

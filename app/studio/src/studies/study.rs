@@ -9,13 +9,15 @@ use tapsight_study::research::StudyDetail;
 
 use super::client::encoded;
 use super::{
-    connection, downloads, figures, file, links, list, overview, session, sessions, storage_trouble, training, waiting,
+    connection, downloads, figures, file, links, list, overview, session, sessions,
+    storage_trouble, training, waiting,
 };
 use crate::Studio;
 use crate::ui::capitalised;
 use crate::ui::controls::button;
 
-/// Closing a study puts Open where Close was, so the button rests for longer than a double click takes.
+/// Closing a study puts Open where Close was, so the button rests for longer than a double click
+/// takes.
 const REST_MS: u32 = 1000;
 
 named_enum! {
@@ -37,7 +39,10 @@ impl Study {
 
     /// Of the API. `rest` is empty, or starts with `/`.
     pub fn path(self, rest: &str) -> String {
-        format!("research/studies/{}{rest}", encoded(&self.name.read_value()))
+        format!(
+            "research/studies/{}{rest}",
+            encoded(&self.name.read_value())
+        )
     }
 
     pub fn query(self, view: View) -> String {
@@ -45,12 +50,18 @@ impl Study {
     }
 
     /// Part of what is known of it, which notifies only when that part changes.
-    pub fn part<T: Default + PartialEq + Send + Sync + 'static>(self, read: fn(&StudyDetail) -> T) -> Memo<T> {
+    pub fn part<T: Default + PartialEq + Send + Sync + 'static>(
+        self,
+        read: fn(&StudyDetail) -> T,
+    ) -> Memo<T> {
         Memo::new(move |_| self.detail.read().as_ref().map(read).unwrap_or_default())
     }
 
     pub fn kind(self) -> Kind {
-        self.detail.read_untracked().as_ref().map_or(Kind::Menu, |detail| detail.overview.kind)
+        self.detail
+            .read_untracked()
+            .as_ref()
+            .map_or(Kind::Menu, |detail| detail.overview.kind)
     }
 }
 
@@ -58,8 +69,13 @@ fn loaded(study: Study) -> AnyView {
     let studio = study.studio;
     let closed = study.part(|it| it.overview.closed);
     let title = study.part(|it| it.overview.title.clone());
-    let view =
-        Memo::new(move |_| studio.route.parameter("view").and_then(|name| name.parse().ok()).unwrap_or(View::Overview));
+    let view = Memo::new(move |_| {
+        studio
+            .route
+            .parameter("view")
+            .and_then(|name| name.parse().ok())
+            .unwrap_or(View::Overview)
+    });
     let session = Memo::new(move |_| studio.route.parameter("session"));
     let state = study.part(|it| it.overview.state());
     let is_resting = RwSignal::new(false);
@@ -72,12 +88,23 @@ fn loaded(study: Study) -> AnyView {
             let path = study.path("/closed");
             studio.attempt(async move { studio.client.post(&path, closes).await });
         };
-        button("open-or-close", if closes { "Close the study" } else { "Open the study" })
-            .disabled(move || is_resting.get())
-            .does(set)
+        button(
+            "open-or-close",
+            if closes {
+                "Close the study"
+            } else {
+                "Open the study"
+            },
+        )
+        .disabled(move || is_resting.get())
+        .does(set)
     };
     let tab = move |to: View| {
-        studio.link(study.query(to), if view.get() == to { "current" } else { "" }, capitalised(to.name()).into_any())
+        studio.link(
+            study.query(to),
+            if view.get() == to { "current" } else { "" },
+            capitalised(to.name()).into_any(),
+        )
     };
     let body = move || {
         let place = (view.get(), session.get());
@@ -94,8 +121,13 @@ fn loaded(study: Study) -> AnyView {
     view! {
         <div class="heading">
             <div>
-                <h1>{studio.link(String::new(), "", "Studies".into_any())} " / " {study.name()} {changing(move || list::state(state.get()))}</h1>
-                <p class="help" data-title>{title}</p>
+                <h1>
+                    {studio.link(String::new(), "", "Studies".into_any())} " / " {study.name()}
+                    {changing(move || list::state(state.get()))}
+                </h1>
+                <p class="help" data-title>
+                    {title}
+                </p>
             </div>
             <div class="buttons exports">{links::pilot(study)} {changing(toggle)}</div>
         </div>
@@ -109,11 +141,21 @@ fn loaded(study: Study) -> AnyView {
 
 pub(super) fn page(studio: Studio, name: String) -> AnyView {
     let path = format!("research/studies/{}", encoded(&name));
-    let watched = studio.client.watch::<StudyDetail>(move || path.clone(), Some(|_| false));
-    let study = Study { studio, name: StoredValue::new(name), detail: watched.value };
+    let watched = studio
+        .client
+        .watch::<StudyDetail>(move || path.clone(), Some(|_| false));
+    let study = Study {
+        studio,
+        name: StoredValue::new(name),
+        detail: watched.value,
+    };
     let fault = watched.fault;
-    let state =
-        Memo::new(move |_| (study.detail.read().is_some(), study.detail.read().is_none() && fault.read().is_none()));
+    let state = Memo::new(move |_| {
+        (
+            study.detail.read().is_some(),
+            study.detail.read().is_none() && fault.read().is_none(),
+        )
+    });
     let body = move || match state.get() {
         (true, _) => untrack(|| loaded(study)),
         (_, true) => waiting(),

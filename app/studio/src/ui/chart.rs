@@ -6,7 +6,8 @@ use plotters::prelude::*;
 use plotters_canvas::CanvasBackend;
 use web_sys::HtmlCanvasElement;
 
-/// From Okabe and Ito's palette, which colour-blind people can tell apart. Grey stands for its black.
+/// From Okabe and Ito's palette, which colour-blind people can tell apart. Grey stands for its
+/// black.
 const COLOURS: [RGBColor; 8] = [
     RGBColor(0, 124, 194),
     RGBColor(213, 94, 0),
@@ -37,7 +38,12 @@ pub struct Line {
 impl Line {
     /// With `values` at x = 1, 2, 3 and so on.
     pub fn counted(name: String, colour: usize, values: impl IntoIterator<Item = f32>) -> Self {
-        Self { name, colour, points: (1u16..).map(f32::from).zip(values).collect(), ..Self::default() }
+        Self {
+            name,
+            colour,
+            points: (1u16..).map(f32::from).zip(values).collect(),
+            ..Self::default()
+        }
     }
 
     fn colour(&self) -> RGBColor {
@@ -48,9 +54,17 @@ impl Line {
 pub fn chart(x_title: &'static str, y_title: &'static str, lines: Signal<Vec<Line>>) -> AnyView {
     let canvas = NodeRef::<Canvas>::new();
     let width = RwSignal::new(0.0);
-    Effect::new(move || canvas.get().into_iter().for_each(|canvas| super::watch_width(&canvas, width)));
     Effect::new(move || {
-        canvas.get().filter(|_| width.get() > 0.0).and_then(|canvas| draw(canvas, x_title, y_title, &lines.read()));
+        canvas
+            .get()
+            .into_iter()
+            .for_each(|canvas| super::watch_width(&canvas, width))
+    });
+    Effect::new(move || {
+        canvas
+            .get()
+            .filter(|_| width.get() > 0.0)
+            .and_then(|canvas| draw(canvas, x_title, y_title, &lines.read()));
     });
     let in_words = move || {
         let line = |line: &Line| {
@@ -58,22 +72,39 @@ pub fn chart(x_title: &'static str, y_title: &'static str, lines: Signal<Vec<Lin
             format!(
                 "{}{kind}: {}",
                 line.name,
-                Vec::from_iter(line.points.iter().map(|point| format!("{:.0}", point.1))).join(", ")
+                Vec::from_iter(line.points.iter().map(|point| format!("{:.0}", point.1)))
+                    .join(", ")
             )
         };
         format!(
             "{y_title} by {x_title}. {}",
-            Vec::from_iter(lines.read().iter().filter(|line| line.points.len() <= FEW).map(line)).join(". ")
+            Vec::from_iter(
+                lines
+                    .read()
+                    .iter()
+                    .filter(|line| line.points.len() <= FEW)
+                    .map(line)
+            )
+            .join(". ")
         )
     };
     let key = |line: &Line| {
         let RGBColor(red, green, blue) = line.colour();
         let style = if line.dashed { "dashed" } else { "solid" };
-        view! { <span><i style=format!("border-top: 3px {style} rgb({red} {green} {blue})")></i>{line.name.clone()}</span> }
+        view! {
+            <span>
+                <i style=format!("border-top: 3px {style} rgb({red} {green} {blue})")></i>
+                {line.name.clone()}
+            </span>
+        }
     };
     view! {
         <canvas class="chart" role="img" aria-label=in_words node_ref=canvas></canvas>
-        <div class="keys">{move || lines.read().iter().filter(|line| !line.name.is_empty()).map(key).collect_view()}</div>
+        <div class="keys">
+            {move || {
+                lines.read().iter().filter(|line| !line.name.is_empty()).map(key).collect_view()
+            }}
+        </div>
     }
     .into_any()
 }
@@ -89,17 +120,32 @@ fn draw(canvas: HtmlCanvasElement, x_title: &str, y_title: &str, lines: &[Line])
     let last = points().map(|point| point.0).reduce(f32::max)?;
     let highest = points().map(|point| point.1).fold(1.0, f32::max);
     // One wide interval must not flatten every line.
-    let top = lines.iter().flat_map(|line| &line.band).map(|band| band.1[1]).fold(highest, f32::max).min(1.6 * highest)
+    let top = lines
+        .iter()
+        .flat_map(|line| &line.band)
+        .map(|band| band.1[1])
+        .fold(highest, f32::max)
+        .min(1.6 * highest)
         * 1.06;
     let margin = (0.03 * (last - first)).max(0.3);
 
     let area = CanvasBackend::with_canvas_object(canvas)?.into_drawing_area();
     let mut builder = ChartBuilder::on(&area);
-    builder.margin(px(8.0)).x_label_area_size(px(40.0)).y_label_area_size(px(58.0));
-    let mut chart = builder.build_cartesian_2d(first - margin..last + margin, 0.0..top).ok()?;
+    builder
+        .margin(px(8.0))
+        .x_label_area_size(px(40.0))
+        .y_label_area_size(px(58.0));
+    let mut chart = builder
+        .build_cartesian_2d(first - margin..last + margin, 0.0..top)
+        .ok()?;
     let text = ("system-ui", 12.0 * ratio).into_font().color(&INK);
-    let whole =
-        |value: &f32| if (value - value.round()).abs() < 0.01 { format!("{:.0}", value.abs()) } else { String::new() };
+    let whole = |value: &f32| {
+        if (value - value.round()).abs() < 0.01 {
+            format!("{:.0}", value.abs())
+        } else {
+            String::new()
+        }
+    };
     let mut mesh = chart.configure_mesh();
     mesh.disable_x_mesh()
         .max_light_lines(0)
@@ -119,19 +165,29 @@ fn draw(canvas: HtmlCanvasElement, x_title: &str, y_title: &str, lines: &[Line])
     for line in lines {
         let colour = line.colour();
         let points = line.points.iter().map(|&(x, y)| (x, y.clamp(0.0, top)));
-        let edge = |end: usize| line.band.iter().map(move |(x, ends)| (*x, ends[end].clamp(0.0, top)));
+        let edge = |end: usize| {
+            line.band
+                .iter()
+                .map(move |(x, ends)| (*x, ends[end].clamp(0.0, top)))
+        };
         let stroke = colour.stroke_width(px(if line.points.len() <= FEW { 2.0 } else { 1.4 }));
         chart
-            .draw_series(
-                (line.band.len() > 1)
-                    .then(|| Polygon::new(Vec::from_iter(edge(0).chain(edge(1).rev())), colour.mix(0.13))),
-            )
+            .draw_series((line.band.len() > 1).then(|| {
+                Polygon::new(
+                    Vec::from_iter(edge(0).chain(edge(1).rev())),
+                    colour.mix(0.13),
+                )
+            }))
             .ok()?;
         if line.dashed {
-            chart.draw_series(DashedLineSeries::new(points, px(6.0), px(4.0), stroke)).ok()?;
+            chart
+                .draw_series(DashedLineSeries::new(points, px(6.0), px(4.0), stroke))
+                .ok()?;
         } else {
             for unbroken in Vec::from_iter(points.clone()).split(|point| point.1.is_nan()) {
-                chart.draw_series(LineSeries::new(unbroken.iter().copied(), stroke)).ok()?;
+                chart
+                    .draw_series(LineSeries::new(unbroken.iter().copied(), stroke))
+                    .ok()?;
             }
             chart
                 .draw_series(

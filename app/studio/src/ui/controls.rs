@@ -22,12 +22,23 @@ pub fn segmented(
         let choose = choose.clone();
         view! {
             <label data-choice=name>
-                <input type="radio" name=title prop:checked=move || chosen.get() == index on:change=move |_| choose(index) />
+                <input
+                    type="radio"
+                    name=title
+                    prop:checked=move || chosen.get() == index
+                    on:change=move |_| choose(index)
+                />
                 <span>{label}</span>
             </label>
         }
     };
-    view! { <fieldset class="segmented"><legend>{title}</legend><div>{choices.into_iter().enumerate().map(option).collect_view()}</div></fieldset> }.into_any()
+    view! {
+        <fieldset class="segmented">
+            <legend>{title}</legend>
+            <div>{choices.into_iter().enumerate().map(option).collect_view()}</div>
+        </fieldset>
+    }
+    .into_any()
 }
 
 /// [`segmented`] for values that have names.
@@ -38,9 +49,22 @@ pub fn choice<T: Copy + PartialEq + ToString + Send + Sync + 'static, const N: u
     choose: impl Fn(T) + 'static,
 ) -> AnyView {
     let values = options.each_ref().map(|option| option.0);
-    let index = Signal::derive(move || values.iter().position(|&value| value == chosen()).unwrap_or(N));
-    let choices = options.into_iter().map(|(value, label)| (value.to_string(), label.into())).collect();
-    segmented(title, choices, index, Rc::new(move |index| choose(values[index])))
+    let index = Signal::derive(move || {
+        values
+            .iter()
+            .position(|&value| value == chosen())
+            .unwrap_or(N)
+    });
+    let choices = options
+        .into_iter()
+        .map(|(value, label)| (value.to_string(), label.into()))
+        .collect();
+    segmented(
+        title,
+        choices,
+        index,
+        Rc::new(move |index| choose(values[index])),
+    )
 }
 
 /// A drop-down list of one of `choices`, by its name. `hook` is its name for automation.
@@ -53,11 +77,19 @@ pub fn select(
 ) -> AnyView {
     let option = |(name, label): Choice| {
         let value = name.clone();
-        view! { <option value=value prop:selected=move || *chosen.read() == name>{label}</option> }
+        view! {
+            <option value=value prop:selected=move || *chosen.read() == name>
+                {label}
+            </option>
+        }
     };
     let choose: Box<dyn Fn(String)> = Box::new(choose);
     view! {
-        <select data-select=hook aria-label=title.to_string() on:change=move |event| choose(event_target_value(&event))>
+        <select
+            data-select=hook
+            aria-label=title.to_string()
+            on:change=move |event| choose(event_target_value(&event))
+        >
             {choices.into_iter().map(option).collect_view()}
         </select>
     }
@@ -69,7 +101,12 @@ pub fn labelled(title: &'static str, control: AnyView) -> AnyView {
 }
 
 /// `hook` is its name for automation.
-pub fn field(title: &'static str, hook: &'static str, hint: &'static str, text: RwSignal<String>) -> AnyView {
+pub fn field(
+    title: &'static str,
+    hook: &'static str,
+    hint: &'static str,
+    text: RwSignal<String>,
+) -> AnyView {
     labelled(
         title,
         view! { <input name=hook placeholder=hint autocomplete="off" spellcheck="false" bind:value=text /> }.into_any(),
@@ -87,12 +124,21 @@ pub struct Button {
 
 /// `action` is its name for automation.
 pub fn button(action: &'static str, label: impl Into<String>) -> Button {
-    Button { action, label: label.into(), icon: None, class: "button", disabled: Signal::stored(false) }
+    Button {
+        action,
+        label: label.into(),
+        icon: None,
+        class: "button",
+        disabled: Signal::stored(false),
+    }
 }
 
 impl Button {
     pub fn icon(self, icon: IconData) -> Self {
-        Self { icon: Some(icon), ..self }
+        Self {
+            icon: Some(icon),
+            ..self
+        }
     }
 
     pub fn class(self, class: &'static str) -> Self {
@@ -104,7 +150,10 @@ impl Button {
     }
 
     pub fn disabled(self, disabled: impl Fn() -> bool + Send + Sync + 'static) -> Self {
-        Self { disabled: Signal::derive(disabled), ..self }
+        Self {
+            disabled: Signal::derive(disabled),
+            ..self
+        }
     }
 
     pub fn does(self, act: impl Fn() + 'static) -> AnyView {
@@ -112,11 +161,25 @@ impl Button {
     }
 
     fn erased(self, act: Box<dyn Fn()>) -> AnyView {
-        let Self { action, label, icon: picture, class, disabled } = self;
+        let Self {
+            action,
+            label,
+            icon: picture,
+            class,
+            disabled,
+        } = self;
         let title = class.contains("bare").then(|| label.clone());
         view! {
-            <button type="button" class=class data-action=action title=title disabled=move || disabled.get() on:click=move |_| act()>
-                {picture.map(icon)} <span>{label}</span>
+            <button
+                type="button"
+                class=class
+                data-action=action
+                title=title
+                disabled=move || disabled.get()
+                on:click=move |_| act()
+            >
+                {picture.map(icon)}
+                <span>{label}</span>
             </button>
         }
         .into_any()
@@ -129,7 +192,10 @@ pub fn copyable(title: &'static str, text: String) -> AnyView {
     let copied = RwSignal::new(false);
     let value = text.clone();
     let copy = move || {
-        input.get_untracked().iter().for_each(HtmlInputElement::select);
+        input
+            .get_untracked()
+            .iter()
+            .for_each(HtmlInputElement::select);
         // Plain HTTP has no clipboard, and there the text is left selected.
         if window().is_secure_context() {
             let writing = JsFuture::from(window().navigator().clipboard().write_text(&text));
@@ -140,15 +206,26 @@ pub fn copyable(title: &'static str, text: String) -> AnyView {
     };
     view! {
         <div class="copyable">
-            <label class="control">{title} <input readonly data-link=title value=value node_ref=input /></label>
-            <button type="button" class="button" on:click=move |_| copy()>{icon(lu::LuCopy)} {move || if copied.get() { "Copied" } else { "Copy" }}</button>
+            <label class="control">
+                {title} <input readonly data-link=title value=value node_ref=input />
+            </label>
+            <button type="button" class="button" on:click=move |_| copy()>
+                {icon(lu::LuCopy)}
+                {move || if copied.get() { "Copied" } else { "Copy" }}
+            </button>
         </div>
     }
     .into_any()
 }
 
 pub fn caution(text: String) -> AnyView {
-    view! { <p class="caution" data-caution>{icon(lu::LuInfo)} <span>{text}</span></p> }.into_any()
+    view! {
+        <p class="caution" data-caution>
+            {icon(lu::LuInfo)}
+            <span>{text}</span>
+        </p>
+    }
+    .into_any()
 }
 
 pub fn help(text: impl Into<String>) -> AnyView {
@@ -156,24 +233,55 @@ pub fn help(text: impl Into<String>) -> AnyView {
 }
 
 pub fn fault(text: Signal<Option<String>>) -> AnyView {
-    view! { <p class="fault" role="alert">{move || text.get()}</p> }.into_any()
+    view! {
+        <p class="fault" role="alert">
+            {move || text.get()}
+        </p>
+    }
+    .into_any()
 }
 
 pub fn panel(title: impl Into<String>, body: AnyView) -> AnyView {
-    view! { <section class="panel"><h2>{title.into()}</h2>{body}</section> }.into_any()
+    view! {
+        <section class="panel">
+            <h2>{title.into()}</h2>
+            {body}
+        </section>
+    }
+    .into_any()
 }
 
 /// A table of text. A heading that starts with `#` is over numbers.
 pub fn table(headings: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> AnyView {
     fn erased(headings: &[&str], rows: Vec<Vec<String>>) -> AnyView {
-        let class = |column: usize| if headings[column].starts_with('#') { "number" } else { "" };
+        let class = |column: usize| {
+            if headings[column].starts_with('#') {
+                "number"
+            } else {
+                ""
+            }
+        };
         let heading = |(column, text): (usize, &&str)| view! { <th class=class(column)>{text.trim_start_matches('#').to_string()}</th> };
-        let row = |cells: Vec<String>| view! { <tr>{cells.into_iter().enumerate().map(|(column, text)| view! { <td class=class(column)>{text}</td> }).collect_view()}</tr> };
+        let row = |cells: Vec<String>| {
+            view! {
+                <tr>
+                    {cells
+                        .into_iter()
+                        .enumerate()
+                        .map(|(column, text)| view! { <td class=class(column)>{text}</td> })
+                        .collect_view()}
+                </tr>
+            }
+        };
         view! {
-            <div class="scrolls"><table>
-                <thead><tr>{headings.iter().enumerate().map(heading).collect_view()}</tr></thead>
-                <tbody>{rows.into_iter().map(row).collect_view()}</tbody>
-            </table></div>
+            <div class="scrolls">
+                <table>
+                    <thead>
+                        <tr>{headings.iter().enumerate().map(heading).collect_view()}</tr>
+                    </thead>
+                    <tbody>{rows.into_iter().map(row).collect_view()}</tbody>
+                </table>
+            </div>
         }
         .into_any()
     }

@@ -13,17 +13,33 @@ pub fn dialog(
     title: &'static str,
     body: impl Fn() -> AnyView + Send + Sync + 'static,
 ) -> AnyView {
-    changing(move || if open.get() { shown(open, title, untrack(&body)) } else { ().into_any() })
+    changing(move || {
+        if open.get() {
+            shown(open, title, untrack(&body))
+        } else {
+            ().into_any()
+        }
+    })
 }
 
 fn shown(open: RwSignal<bool>, title: &'static str, body: AnyView) -> AnyView {
     let element = NodeRef::<Dialog>::new();
     element.on_load(|element| element.show_modal().unwrap_or(()));
     view! {
-        <dialog class="sheet panel" aria-label=title node_ref=element on:close=move |_| open.set(false)>
+        <dialog
+            class="sheet panel"
+            aria-label=title
+            node_ref=element
+            on:close=move |_| open.set(false)
+        >
             <header>
                 <h2>{title}</h2>
-                {button("close", "Close").icon(lu::LuX).class("button bare").does(move || element.get_untracked().iter().for_each(web_sys::HtmlDialogElement::close))}
+                {button("close", "Close")
+                    .icon(lu::LuX)
+                    .class("button bare")
+                    .does(move || {
+                        element.get_untracked().iter().for_each(web_sys::HtmlDialogElement::close)
+                    })}
             </header>
             {body}
         </dialog>

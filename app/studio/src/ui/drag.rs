@@ -21,10 +21,14 @@ pub enum Drag {
 }
 
 pub fn position(event: &web_sys::MouseEvent) -> Point {
-    Point { x: event.client_x() as f32, y: event.client_y() as f32 }
+    Point {
+        x: event.client_x() as f32,
+        y: event.client_y() as f32,
+    }
 }
 
-/// Follows the pointer from `press` until it is released. `on` may be called after its component has gone.
+/// Follows the pointer from `press` until it is released. `on` may be called after its component
+/// has gone.
 pub fn follow(press: &PointerEvent, on: impl FnMut(Drag) + 'static) {
     follow_erased(press, Box::new(on));
 }
@@ -59,12 +63,25 @@ fn follow_erased(press: &PointerEvent, mut on: Box<dyn FnMut(Drag)>) {
     let handle = Rc::new(RefCell::new(handle));
     for kind in ["pointermove", "pointerup", "pointercancel", "keydown"] {
         let handle = handle.clone();
-        listeners.borrow_mut().push(EventListener::new(&window(), kind, move |event| handle.borrow_mut()(event)));
+        listeners
+            .borrow_mut()
+            .push(EventListener::new(&window(), kind, move |event| {
+                handle.borrow_mut()(event)
+            }));
     }
 }
 
 /// The way that an arrow key points, across and down. It keeps the key from scrolling the page.
 pub fn arrow(event: &KeyboardEvent) -> Option<[i8; 2]> {
-    let arrows = [("ArrowLeft", [-1, 0]), ("ArrowRight", [1, 0]), ("ArrowUp", [0, -1]), ("ArrowDown", [0, 1])];
-    arrows.into_iter().find(|(key, _)| *key == event.key()).map(|(_, way)| way).inspect(|_| event.prevent_default())
+    let arrows = [
+        ("ArrowLeft", [-1, 0]),
+        ("ArrowRight", [1, 0]),
+        ("ArrowUp", [0, -1]),
+        ("ArrowDown", [0, 1]),
+    ];
+    arrows
+        .into_iter()
+        .find(|(key, _)| *key == event.key())
+        .map(|(_, way)| way)
+        .inspect(|_| event.prevent_default())
 }

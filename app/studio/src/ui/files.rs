@@ -13,32 +13,45 @@ use web_sys::{DragEvent, File, FileList, HtmlInputElement};
 const FILE_BYTES: f64 = 100e6;
 
 pub fn listed(files: Option<FileList>) -> Vec<File> {
-    files.iter().flat_map(|files| (0..files.length()).filter_map(|index| files.get(index))).collect()
+    files
+        .iter()
+        .flat_map(|files| (0..files.length()).filter_map(|index| files.get(index)))
+        .collect()
 }
 
 fn within_limit(file: &File) -> Result<gloo::file::File, String> {
     if file.size() > FILE_BYTES {
-        return Err("the studio opens files of up to 100 MB; use the command line for this one".into());
+        return Err(
+            "the studio opens files of up to 100 MB; use the command line for this one".into(),
+        );
     }
     Ok(file.clone().into())
 }
 
 async fn bytes(file: &File) -> Result<Vec<u8>, String> {
-    gloo::file::futures::read_as_bytes(&*within_limit(file)?).await.map_err(|error| error.to_string())
+    gloo::file::futures::read_as_bytes(&*within_limit(file)?)
+        .await
+        .map_err(|error| error.to_string())
 }
 
 /// The browser reads it as UTF-8, or as its byte-order mark says. An error names the file.
 pub async fn text(file: &File) -> Result<String, String> {
     let read = async {
-        let text = gloo::file::futures::read_as_text(&*within_limit(file)?).await.map_err(|error| error.to_string())?;
+        let text = gloo::file::futures::read_as_text(&*within_limit(file)?)
+            .await
+            .map_err(|error| error.to_string())?;
         tapsight_data::check_decoded(&text).map_err(|cause| cause.to_string())?;
         Ok(text)
     };
-    read.await.map_err(|cause: String| format!("{}: {cause}", file.name()))
+    read.await
+        .map_err(|cause: String| format!("{}: {cause}", file.name()))
 }
 
 /// Reads a file with `reader`. An error names the file.
-pub async fn read<T, E: ToString>(file: &File, reader: impl FnOnce(Vec<u8>) -> Result<T, E>) -> Result<T, String> {
+pub async fn read<T, E: ToString>(
+    file: &File,
+    reader: impl FnOnce(Vec<u8>) -> Result<T, E>,
+) -> Result<T, String> {
     bytes(file)
         .await
         .and_then(|bytes| reader(bytes).map_err(|error| error.to_string()))
@@ -70,17 +83,24 @@ pub fn picker(
             }
         };
         view! {
-            <label class="button file">{icon(lu::LuFolderOpen)} <span>{label}</span> <input type="file" data-file=hook accept=accept multiple=many on:change=picked /></label>
+            <label class="button file">
+                {icon(lu::LuFolderOpen)} <span>{label}</span>
+                <input type="file" data-file=hook accept=accept multiple=many on:change=picked />
+            </label>
         }
         .into_any()
     }
     erased(hook, label, accept, many, Rc::new(take))
 }
 
-/// Takes the files that are dropped anywhere in the window, for as long as the current component lives.
+/// Takes the files that are dropped anywhere in the window, for as long as the current component
+/// lives.
 pub fn on_drop(take: impl Fn(Vec<File>) + 'static) {
-    let has_files =
-        |event: &DragEvent| event.data_transfer().is_some_and(|data| data.types().includes(&"Files".into(), 0));
+    let has_files = |event: &DragEvent| {
+        event
+            .data_transfer()
+            .is_some_and(|data| data.types().includes(&"Files".into(), 0))
+    };
     listen(&window(), "dragover", move |event: &DragEvent| {
         if has_files(event) {
             event.prevent_default();
@@ -101,7 +121,10 @@ pub fn save_csv(name: &str, rows: impl IntoIterator<Item = Vec<String>>) {
         name,
         &[
             sheet::BYTE_ORDER_MARK.as_bytes(),
-            &sheet::write(rows.into_iter().map(|row| row.iter().map(|cell| sheet::as_text(cell)).collect())),
+            &sheet::write(
+                rows.into_iter()
+                    .map(|row| row.iter().map(|cell| sheet::as_text(cell)).collect()),
+            ),
         ]
         .concat(),
     );

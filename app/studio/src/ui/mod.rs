@@ -18,7 +18,12 @@ use web_sys::{Element, ResizeObserver};
 
 pub fn capitalised(text: &str) -> String {
     let mut characters = text.chars();
-    characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
+    characters
+        .next()
+        .into_iter()
+        .flat_map(char::to_uppercase)
+        .chain(characters)
+        .collect()
 }
 
 /// A cause from a reader, as a sentence.
@@ -55,6 +60,9 @@ pub fn watch_width(element: &Element, width: RwSignal<f32>) {
     let callback = Closure::<dyn Fn()>::new(measure);
     if let Ok(observer) = ResizeObserver::new(callback.as_ref().unchecked_ref()) {
         observer.observe(element);
-        StoredValue::new_local(Watch { observer, _callback: callback });
+        StoredValue::new_local(Watch {
+            observer,
+            _callback: callback,
+        });
     }
 }

@@ -18,12 +18,16 @@ pub struct Notices {
 
 impl Notices {
     pub fn new() -> Self {
-        Self { shown: RwSignal::new(None), timer: StoredValue::new_local(None) }
+        Self {
+            shown: RwSignal::new(None),
+            timer: StoredValue::new_local(None),
+        }
     }
 
     pub fn tell(self, text: impl Into<String>) {
         self.shown.set(Some((text.into(), false)));
-        self.timer.set_value(Some(Timeout::new(SHOWN_MS, move || self.shown.set(None))));
+        self.timer
+            .set_value(Some(Timeout::new(SHOWN_MS, move || self.shown.set(None))));
     }
 
     /// It stays until it is dismissed.
@@ -34,9 +38,16 @@ impl Notices {
 
     pub fn view(self) -> AnyView {
         let notice = move |(text, is_fault): (String, bool)| {
-            let close =
-                button("dismiss", "Dismiss").icon(lu::LuX).class("button bare").does(move || self.shown.set(None));
-            view! { <p class="notice" class:failed=is_fault data-notice><span>{text}</span>{close}</p> }
+            let close = button("dismiss", "Dismiss")
+                .icon(lu::LuX)
+                .class("button bare")
+                .does(move || self.shown.set(None));
+            view! {
+                <p class="notice" class:failed=is_fault data-notice>
+                    <span>{text}</span>
+                    {close}
+                </p>
+            }
         };
         view! { <div role="status">{changing(move || self.shown.get().map(notice).into_any())}</div> }.into_any()
     }

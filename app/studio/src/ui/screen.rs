@@ -14,17 +14,48 @@ pub struct Frame {
 
 impl Frame {
     pub fn new(size: Signal<[f32; 2]>) -> Self {
-        Self { size, element: NodeRef::new() }
+        Self {
+            size,
+            element: NodeRef::new(),
+        }
     }
 
-    /// `scaled` is laid out in the screen's own pixels. `above` keeps the page's, and is placed by [`Self::at`].
+    /// `scaled` is laid out in the screen's own pixels. `above` keeps the page's, and is placed by
+    /// [`Self::at`].
     pub fn view(self, scaled: AnyView, above: AnyView) -> AnyView {
         let width = RwSignal::new(0.0);
-        Effect::new(move || self.element.get().into_iter().for_each(|element| super::watch_width(&element, width)));
+        Effect::new(move || {
+            self.element
+                .get()
+                .into_iter()
+                .for_each(|element| super::watch_width(&element, width))
+        });
         let size = move || self.size.get();
         view! {
-            <div class="screen" style=move || format!("--shape: {}; --widest: {}px", size()[0] / size()[1], size()[0].max(420.0)) node_ref=self.element>
-                <div class="fitted" style=move || format!("width: {}px; height: {}px; transform: scale({})", size()[0], size()[1], if width.get() > 0.0 { width.get() / size()[0] } else { 1.0 })>{scaled}</div>
+            <div
+                class="screen"
+                style=move || {
+                    format!(
+                        "--shape: {}; --widest: {}px",
+                        size()[0] / size()[1],
+                        size()[0].max(420.0),
+                    )
+                }
+                node_ref=self.element
+            >
+                <div
+                    class="fitted"
+                    style=move || {
+                        format!(
+                            "width: {}px; height: {}px; transform: scale({})",
+                            size()[0],
+                            size()[1],
+                            if width.get() > 0.0 { width.get() / size()[0] } else { 1.0 },
+                        )
+                    }
+                >
+                    {scaled}
+                </div>
                 {above}
             </div>
         }
@@ -44,12 +75,22 @@ impl Frame {
     }
 
     /// A marker of some `class` that is hidden while it has no place.
-    pub fn marker(self, class: &'static str, title: &'static str, at: Signal<Option<Point>>) -> AnyView {
-        let style = move || at.get().map_or("display: none".into(), |at| self.at(ScreenBox::around(at, 0.0, 0.0)));
+    pub fn marker(
+        self,
+        class: &'static str,
+        title: &'static str,
+        at: Signal<Option<Point>>,
+    ) -> AnyView {
+        let style = move || {
+            at.get().map_or("display: none".into(), |at| {
+                self.at(ScreenBox::around(at, 0.0, 0.0))
+            })
+        };
         view! { <span class=format!("marker {class}") data-marker=class title=title style=style></span> }.into_any()
     }
 
-    /// Where a point of the viewport lies on the screen, or on its edge. None once the frame has gone.
+    /// Where a point of the viewport lies on the screen, or on its edge. None once the frame has
+    /// gone.
     pub fn place(self, at: Point) -> Option<Point> {
         let shown = dom::area(&*self.element.try_get_untracked()??);
         let [width, height] = self.size.try_get_untracked()?;

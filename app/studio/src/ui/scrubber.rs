@@ -18,7 +18,10 @@ pub struct Scrubber {
 
 impl Scrubber {
     pub fn new(duration_ms: Signal<f64>) -> Self {
-        Self { position_ms: RwSignal::new(0.0), duration_ms }
+        Self {
+            position_ms: RwSignal::new(0.0),
+            duration_ms,
+        }
     }
 
     pub fn t_ms(self) -> f64 {
@@ -46,8 +49,15 @@ impl Scrubber {
             plays.update(|plays| *plays ^= true);
         };
         let play = move || {
-            let (label, icon) = if plays.get() { ("Pause", lu::LuPause) } else { ("Play", lu::LuPlay) };
-            button("play", label).icon(icon).class("button bare").does(toggle)
+            let (label, icon) = if plays.get() {
+                ("Pause", lu::LuPause)
+            } else {
+                ("Play", lu::LuPlay)
+            };
+            button("play", label)
+                .icon(icon)
+                .class("button bare")
+                .does(toggle)
         };
         view! {
             <div class="scrubber">
@@ -59,9 +69,19 @@ impl Scrubber {
                     step="any"
                     max=move || self.duration_ms.get()
                     prop:value=move || self.t_ms()
-                    on:input=move |event| self.position_ms.set(event_target_value(&event).parse().unwrap_or(0.0))
+                    on:input=move |event| {
+                        self.position_ms.set(event_target_value(&event).parse().unwrap_or(0.0))
+                    }
                 />
-                <output>{move || format!("{:.1} of {:.1} s", self.t_ms() / 1000.0, self.duration_ms.get() / 1000.0)}</output>
+                <output>
+                    {move || {
+                        format!(
+                            "{:.1} of {:.1} s",
+                            self.t_ms() / 1000.0,
+                            self.duration_ms.get() / 1000.0,
+                        )
+                    }}
+                </output>
             </div>
         }
         .into_any()

@@ -21,11 +21,27 @@ const MAX_LABEL_CHARACTERS: usize = 60;
 type Fault = (String, String);
 
 fn require(holds: bool, path: impl Display, cause: impl Display) -> Result<(), Fault> {
-    if holds { Ok(()) } else { Err((path.to_string(), cause.to_string())) }
+    if holds {
+        Ok(())
+    } else {
+        Err((path.to_string(), cause.to_string()))
+    }
 }
 
-fn within<T: PartialOrd + Display>(path: impl Display, value: T, range: RangeInclusive<T>) -> Result<(), Fault> {
-    require(range.contains(&value), path, format_args!("expected {} to {}, found {value}", range.start(), range.end()))
+fn within<T: PartialOrd + Display>(
+    path: impl Display,
+    value: T,
+    range: RangeInclusive<T>,
+) -> Result<(), Fault> {
+    require(
+        range.contains(&value),
+        path,
+        format_args!(
+            "expected {} to {}, found {value}",
+            range.start(),
+            range.end()
+        ),
+    )
 }
 
 fn distinct<T: Eq + Hash + Debug + Clone>(
@@ -44,33 +60,49 @@ fn choice<T: Eq + Hash + Debug>(path: &str, values: &[T]) -> Result<(), Fault> {
     distinct(path, values)
 }
 
-fn labels<'a>(path: impl Display, labels: impl Iterator<Item = &'a String> + Clone) -> Result<(), Fault> {
+fn labels<'a>(
+    path: impl Display,
+    labels: impl Iterator<Item = &'a String> + Clone,
+) -> Result<(), Fault> {
     for label in labels.clone() {
-        let fits = (1..=MAX_LABEL_CHARACTERS).contains(&label.chars().count()) && label.trim() == label;
-        let cause =
-            format_args!("{label:?} must have 1 to {MAX_LABEL_CHARACTERS} characters, and no space at its ends");
+        let fits =
+            (1..=MAX_LABEL_CHARACTERS).contains(&label.chars().count()) && label.trim() == label;
+        let cause = format_args!(
+            "{label:?} must have 1 to {MAX_LABEL_CHARACTERS} characters, and no space at its ends"
+        );
         require(fits, &path, cause)?;
     }
     distinct(path, labels)
 }
 
 fn condition_name(path: impl Display, name: &str) -> Result<(), Fault> {
-    require(!name.is_empty() && !name.contains(char::is_control), path, "expected a name")
+    require(
+        !name.is_empty() && !name.contains(char::is_control),
+        path,
+        "expected a name",
+    )
 }
 
 impl Definition {
     pub(super) fn check(&self) -> Result<(), Fault> {
         let in_a_link = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_';
-        let named =
-            self.name.len() <= 64 && self.name.chars().all(in_a_link) && self.name.contains(char::is_alphanumeric);
+        let named = self.name.len() <= 64
+            && self.name.chars().all(in_a_link)
+            && self.name.contains(char::is_alphanumeric);
         require(named, "name", "expected up to 64 letters, digits, - and _")?;
-        for (key, text) in [("title", &self.title), ("consent", &self.consent), ("instructions", &self.instructions)] {
+        for (key, text) in [
+            ("title", &self.title),
+            ("consent", &self.consent),
+            ("instructions", &self.instructions),
+        ] {
             require(!text.trim().is_empty(), key, "is empty")?;
         }
         within("target", self.target.unwrap_or(1), 1..=100_000)?;
         within("slot_minutes", self.slot_minutes, 0.01..=43_200.0)?;
         for (index, screen) in self.screens.iter().enumerate() {
-            screen.iter().try_for_each(|&side| within(format_args!("screens.{index}"), side, 200.0..=8192.0))?;
+            screen.iter().try_for_each(|&side| {
+                within(format_args!("screens.{index}"), side, 200.0..=8192.0)
+            })?;
         }
         self.check_questions()?;
         self.check_recruiter()?;
@@ -82,16 +114,29 @@ impl Definition {
 
     fn check_questions(&self) -> Result<(), Fault> {
         let mut ids = HashSet::new();
-        for (key, questions) in [("questions", &self.questions), ("final_questions", &self.final_questions)] {
+        for (key, questions) in [
+            ("questions", &self.questions),
+            ("final_questions", &self.final_questions),
+        ] {
             within(key, questions.len(), 0..=200)?;
-            for (index, Question { id, text, choices, .. }) in questions.iter().enumerate() {
+            for (
+                index,
+                Question {
+                    id, text, choices, ..
+                },
+            ) in questions.iter().enumerate()
+            {
                 let new = !id.is_empty() && ids.insert(id);
                 require(
                     new,
                     format_args!("{key}.{index}.id"),
                     "must differ from every other question's, and not be empty",
                 )?;
-                require(!text.trim().is_empty(), format_args!("{key}.{index}.text"), "is empty")?;
+                require(
+                    !text.trim().is_empty(),
+                    format_args!("{key}.{index}.text"),
+                    "is empty",
+                )?;
                 distinct(format_args!("{key}.{index}.choices"), choices)?;
             }
         }
@@ -107,8 +152,14 @@ impl Definition {
             ("no_consent_url", &recruiter.no_consent_url),
             ("wrong_device_url", &recruiter.wrong_device_url),
         ] {
-            let web = url.as_ref().is_none_or(|url| url.starts_with("https://") || url.starts_with("http://"));
-            require(web, format_args!("recruiter.{key}"), "expected an address that starts with https://")?;
+            let web = url
+                .as_ref()
+                .is_none_or(|url| url.starts_with("https://") || url.starts_with("http://"));
+            require(
+                web,
+                format_args!("recruiter.{key}"),
+                "expected an address that starts with https://",
+            )?;
         }
         for (key, code) in [
             ("completion_code", code),
@@ -116,10 +167,18 @@ impl Definition {
             ("wrong_device_code", &recruiter.wrong_device_code),
         ] {
             let is_given = code.as_ref().is_none_or(|code| !code.trim().is_empty());
-            require(is_given, format_args!("recruiter.{key}"), "is empty; put in the code, or remove the line")?;
+            require(
+                is_given,
+                format_args!("recruiter.{key}"),
+                "is empty; put in the code, or remove the line",
+            )?;
         }
-        for (key, exit) in [("no_consent", recruiter.no_consent()), ("wrong_device", recruiter.wrong_device())] {
-            let reveals = (code.is_some() && exit.code == *code) || (url.is_some() && exit.url == *url);
+        for (key, exit) in [
+            ("no_consent", recruiter.no_consent()),
+            ("wrong_device", recruiter.wrong_device()),
+        ] {
+            let reveals =
+                (code.is_some() && exit.code == *code) || (url.is_some() && exit.url == *url);
             require(
                 !reveals,
                 format_args!("recruiter.{key}_code"),
@@ -128,16 +187,19 @@ impl Definition {
         }
         match recruiter.service {
             Service::Link => Ok(()),
-            Service::Prolific => {
-                require(code.is_some(), "recruiter.completion_code", "Prolific needs the study's code")
-            }
+            Service::Prolific => require(
+                code.is_some(),
+                "recruiter.completion_code",
+                "Prolific needs the study's code",
+            ),
             Service::Connect => require(
                 code.is_some() || url.is_some(),
                 "recruiter.completion_url",
                 "Connect needs this or completion_code",
             ),
             Service::Sona => require(
-                url.as_ref().is_some_and(|url| url.contains("{participant}")),
+                url.as_ref()
+                    .is_some_and(|url| url.contains("{participant}")),
                 "recruiter.completion_url",
                 "SONA needs the study's credit address, ending in survey_code={participant}",
             ),
@@ -166,7 +228,10 @@ impl Definition {
                 Cell::Fixed(menu) => {
                     condition_name(format_args!("menus.{index}.name"), &menu.name)?;
                     within(format_args!("menus.{index}.items"), length, LENGTHS)?;
-                    labels(format_args!("menus.{index}.items"), menu.items.iter().filter(|item| *item != SEPARATOR))?;
+                    labels(
+                        format_args!("menus.{index}.items"),
+                        menu.items.iter().filter(|item| *item != SEPARATOR),
+                    )?;
                     if menu.frequencies.is_some() {
                         counts_path = format!("menus.{index}.frequencies");
                     }
@@ -174,10 +239,22 @@ impl Definition {
                 Cell::Drawn { organisation, .. } => {
                     let semantic = organisation == Organisation::Semantic;
                     let ungrouped = semantic && self.groups.is_empty() && !self.labels.is_empty();
-                    require(!ungrouped, "labels", "semantic menus need their labels in groups")?;
+                    require(
+                        !ungrouped,
+                        "labels",
+                        "semantic menus need their labels in groups",
+                    )?;
                     let pool: usize = menus::pool(self, organisation).iter().map(Vec::len).sum();
-                    let key = if self.labels.is_empty() || semantic { "groups" } else { "labels" };
-                    require(pool >= length, key, format_args!("has {pool} labels, too few for a menu of {length}"))?;
+                    let key = if self.labels.is_empty() || semantic {
+                        "groups"
+                    } else {
+                        "labels"
+                    };
+                    require(
+                        pool >= length,
+                        key,
+                        format_args!("has {pool} labels, too few for a menu of {length}"),
+                    )?;
                 }
             }
             let frequencies = self.frequencies_in(cell);
@@ -187,9 +264,16 @@ impl Definition {
                     &counts_path,
                     format_args!("has {} counts for {length} items", counts.len()),
                 )?;
-                require(counts.iter().any(|&count| count > 0), &counts_path, "every count is 0")?;
+                require(
+                    counts.iter().any(|&count| count > 0),
+                    &counts_path,
+                    "every count is 0",
+                )?;
             }
-            let in_a_block: usize = menus::counts(frequencies, length).iter().map(|&count| count as usize).sum();
+            let in_a_block: usize = menus::counts(frequencies, length)
+                .iter()
+                .map(|&count| count as usize)
+                .sum();
             trials.push(in_a_block.saturating_mul(self.blocks as usize));
         }
         let total = match self.design {
@@ -216,9 +300,16 @@ impl Definition {
         distinct("editors", self.editors.iter().map(|editor| &editor.name))?;
         for (index, editor) in self.editors.iter().enumerate() {
             condition_name(format_args!("editors.{index}.name"), &editor.name)?;
-            editor.layout().check().map_err(|cause| (format!("editors.{index}"), cause))?;
+            editor
+                .layout()
+                .check()
+                .map_err(|cause| (format!("editors.{index}"), cause))?;
         }
         let found = layout::pool(&self.applications, self.layouts, self.layout_seed).len();
-        require(found == self.layouts, "layouts", format_args!("these applications have only {found} distinct layouts"))
+        require(
+            found == self.layouts,
+            "layouts",
+            format_args!("these applications have only {found} distinct layouts"),
+        )
     }
 }

@@ -39,9 +39,11 @@ const DRAWN_LAYOUT_KEYS: [&str; 3] = ["applications", "layouts", "layout_seed"];
 const ALWAYS_WRITTEN: [&str; 5] = ["name", "kind", "title", "consent", "instructions"];
 
 impl Definition {
-    /// The file that [`Self::read`] reads as this study. It leaves out what is as the kind's preset has it.
+    /// The file that [`Self::read`] reads as this study. It leaves out what is as the kind's preset
+    /// has it.
     pub fn write(&self) -> String {
-        let table = |study: &Self| toml::Table::try_from(study).expect("a study has only what TOML has");
+        let table =
+            |study: &Self| toml::Table::try_from(study).expect("a study has only what TOML has");
         let mut own = table(self);
         let preset = table(&Self::preset(self.kind));
         own.retain(|key, value| ALWAYS_WRITTEN.contains(&key) || preset.get(key) != Some(value));
@@ -50,22 +52,32 @@ impl Definition {
 
     pub fn read(text: &str) -> Result<Self, ReadError> {
         if text.len() > MAX_FILE_BYTES {
-            return Err(ReadError::File("a study file may have at most 1 MiB".into()));
+            return Err(ReadError::File(
+                "a study file may have at most 1 MiB".into(),
+            ));
         }
         let fault = |offset: Option<usize>, cause: String| match offset {
-            Some(offset) => ReadError::Line { line: line_at(text.as_bytes(), offset), cause },
+            Some(offset) => ReadError::Line {
+                line: line_at(text.as_bytes(), offset),
+                cause,
+            },
             None => ReadError::File(cause),
         };
-        let invalid = |error: toml::de::Error| fault(error.span().map(|span| span.start), error.message().into());
+        let invalid = |error: toml::de::Error| {
+            fault(error.span().map(|span| span.start), error.message().into())
+        };
         let table = DeTable::parse(text).map_err(invalid)?.into_inner();
-        // A path is keys and list indices joined by dots. Where its end is absent, the part that exists stands for it.
+        // A path is keys and list indices joined by dots. Where its end is absent, the part that
+        // exists stands for it.
         let offset = |path: &str| {
             let mut parts = path.split('.');
             let (key, mut value) = table.get_key_value(parts.next()?)?;
             let mut offset = key.span().start;
             for part in parts {
                 let inner = value.get_ref();
-                let Some(next) = part.parse::<usize>().map_or_else(|_| inner.get(part), |index| inner.get(index))
+                let Some(next) = part
+                    .parse::<usize>()
+                    .map_or_else(|_| inner.get(part), |index| inner.get(index))
                 else {
                     break;
                 };
@@ -76,10 +88,14 @@ impl Definition {
         };
 
         let mut study: Self = toml::from_str(text).map_err(invalid)?;
-        if let Some(key) = ["name", "kind"].into_iter().find(|key| offset(key).is_none()) {
+        if let Some(key) = ["name", "kind"]
+            .into_iter()
+            .find(|key| offset(key).is_none())
+        {
             return Err(ReadError::File(format!("the key {key} is missing")));
         }
-        let refuse = |keys: &[&str], why: &str| match keys.iter().find(|key| offset(key).is_some()) {
+        let refuse = |keys: &[&str], why: &str| match keys.iter().find(|key| offset(key).is_some())
+        {
             Some(key) => Err(fault(offset(key), format!("{key} has no effect {why}"))),
             None => Ok(()),
         };
@@ -96,7 +112,9 @@ impl Definition {
             refuse(&["design"], "in an editing study without fixed editors")?;
         }
         texts::fill_in(&mut study, |key| offset(key).is_none());
-        study.check().map_err(|(path, cause)| fault(offset(&path), format!("{path}: {cause}")))?;
+        study
+            .check()
+            .map_err(|(path, cause)| fault(offset(&path), format!("{path}: {cause}")))?;
         Ok(study)
     }
 }
@@ -109,7 +127,9 @@ mod tests {
     use crate::plan::Plan;
 
     fn error(kind: &str, rest: &str) -> String {
-        Definition::read(&format!("name = \"s\"\nkind = \"{kind}\"\n{rest}")).unwrap_err().to_string()
+        Definition::read(&format!("name = \"s\"\nkind = \"{kind}\"\n{rest}"))
+            .unwrap_err()
+            .to_string()
     }
 
     #[test]
@@ -118,15 +138,51 @@ mod tests {
             ("menu", "\nblokcs = 2", "line 4: unknown field `blokcs`"),
             ("menu", "blocks = 0", "line 3: blocks: expected 1 to"),
             ("menu", "blocks = \"two\"", "line 3: invalid type"),
-            ("menu", "lengths = [\n8,\n1]", "line 5: lengths.1: expected 2 to"),
-            ("menu", "lengths = [4]\nlabels = [\"a\", \"b\"]", "line 4: labels: has 2 labels"),
-            ("menu", "frequencies = [1, 2]", "line 3: frequencies: has 2 counts"),
-            ("menu", "rounds = 2", "line 3: rounds has no effect in a menu study"),
-            ("menu", "[recruiter]\nservice = \"prolific\"", "line 3: recruiter.completion_code"),
-            ("menu", "[recruiter]\ncompletion_code = \" \"", "line 4: recruiter.completion_code: is empty"),
-            ("menu", "[recruiter]\ncompletion_url = \"javascript:x\"", "line 4: recruiter.completion_url"),
-            ("menu", "[[menus]]\nname = \"a\"\nitems = [\"x\", \"x\"]", "line 5: menus.0.items: has \"x\" twice"),
-            ("editing", "applications = [\"short-message\"]", "layouts: these applications have only 20"),
+            (
+                "menu",
+                "lengths = [\n8,\n1]",
+                "line 5: lengths.1: expected 2 to",
+            ),
+            (
+                "menu",
+                "lengths = [4]\nlabels = [\"a\", \"b\"]",
+                "line 4: labels: has 2 labels",
+            ),
+            (
+                "menu",
+                "frequencies = [1, 2]",
+                "line 3: frequencies: has 2 counts",
+            ),
+            (
+                "menu",
+                "rounds = 2",
+                "line 3: rounds has no effect in a menu study",
+            ),
+            (
+                "menu",
+                "[recruiter]\nservice = \"prolific\"",
+                "line 3: recruiter.completion_code",
+            ),
+            (
+                "menu",
+                "[recruiter]\ncompletion_code = \" \"",
+                "line 4: recruiter.completion_code: is empty",
+            ),
+            (
+                "menu",
+                "[recruiter]\ncompletion_url = \"javascript:x\"",
+                "line 4: recruiter.completion_url",
+            ),
+            (
+                "menu",
+                "[[menus]]\nname = \"a\"\nitems = [\"x\", \"x\"]",
+                "line 5: menus.0.items: has \"x\" twice",
+            ),
+            (
+                "editing",
+                "applications = [\"short-message\"]",
+                "layouts: these applications have only 20",
+            ),
             (
                 "editing",
                 "[[editors]]\nname = 'a'\napplication = 'email'\nleft = ['G3']",
@@ -134,17 +190,36 @@ mod tests {
             ),
             ("survey", "", "line 2: unknown variant `survey`"),
         ] {
-            assert!(error(kind, rest).starts_with(start), "{}", error(kind, rest));
+            assert!(
+                error(kind, rest).starts_with(start),
+                "{}",
+                error(kind, rest)
+            );
         }
-        assert_eq!(Definition::read("name = \"s\"").unwrap_err().to_string(), "the key kind is missing");
+        assert_eq!(
+            Definition::read("name = \"s\"").unwrap_err().to_string(),
+            "the key kind is missing"
+        );
     }
 
     #[test]
     fn the_presets_have_the_papers_questions_unless_a_file_has_its_own() {
-        let ids: Vec<_> = Definition::preset(Kind::Menu).questions.into_iter().map(|question| question.id).collect();
+        let ids: Vec<_> = Definition::preset(Kind::Menu)
+            .questions
+            .into_iter()
+            .map(|question| question.id)
+            .collect();
         assert_eq!(ids, ["age", "gender", "handedness"]);
-        assert_eq!(Definition::preset(Kind::Editing).final_questions[0].id, "realism");
-        assert!(Definition::read("name = \"s\"\nkind = \"menu\"\nquestions = []").unwrap().questions.is_empty());
+        assert_eq!(
+            Definition::preset(Kind::Editing).final_questions[0].id,
+            "realism"
+        );
+        assert!(
+            Definition::read("name = \"s\"\nkind = \"menu\"\nquestions = []")
+                .unwrap()
+                .questions
+                .is_empty()
+        );
     }
 
     proptest! {

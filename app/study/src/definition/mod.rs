@@ -41,7 +41,10 @@ named_enum! {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(untagged, expecting = "expected \"uniform\", \"zipf\" or a list of counts")]
+#[serde(
+    untagged,
+    expecting = "expected \"uniform\", \"zipf\" or a list of counts"
+)]
 pub enum Frequencies {
     Law(Law),
     /// How often each position, top first, is the target in a block.
@@ -91,13 +94,27 @@ pub struct FixedEditor {
 impl FixedEditor {
     pub fn new(name: String, layout: &Layout, theme: Theme) -> Self {
         let [left, right, above, below] = Area::ALL.map(|area| layout.groups_in(area).collect());
-        Self { name, application: layout.application, theme: Some(theme), left, right, above, below }
+        Self {
+            name,
+            application: layout.application,
+            theme: Some(theme),
+            left,
+            right,
+            above,
+            below,
+        }
     }
 
     pub fn layout(&self) -> Layout {
-        let areas = Area::ALL.into_iter().zip([&self.left, &self.right, &self.above, &self.below]);
-        let placed = areas.flat_map(|(area, groups)| groups.iter().map(move |&group| (area, group)));
-        Layout { application: self.application, placed: placed.collect() }
+        let areas = Area::ALL
+            .into_iter()
+            .zip([&self.left, &self.right, &self.above, &self.below]);
+        let placed =
+            areas.flat_map(|(area, groups)| groups.iter().map(move |&group| (area, group)));
+        Layout {
+            application: self.application,
+            placed: placed.collect(),
+        }
     }
 }
 
@@ -146,7 +163,8 @@ pub struct Definition {
 }
 
 impl Default for Definition {
-    /// The papers' designs: Li et al., "Touchscreen Smartphone Dataset", and Xu et al., "Procedure".
+    /// The papers' designs: Li et al., "Touchscreen Smartphone Dataset", and Xu et al.,
+    /// "Procedure".
     fn default() -> Self {
         Self {
             name: String::new(),
@@ -190,14 +208,20 @@ impl Default for Definition {
 /// One kind of menu in a study.
 #[derive(Debug, Clone, Copy)]
 pub enum Cell<'a> {
-    Drawn { organisation: Organisation, length: usize },
+    Drawn {
+        organisation: Organisation,
+        length: usize,
+    },
     Fixed(&'a FixedMenu),
 }
 
 impl Cell<'_> {
     pub fn name(self) -> String {
         match self {
-            Self::Drawn { organisation, length } => format!("{organisation}-{length}"),
+            Self::Drawn {
+                organisation,
+                length,
+            } => format!("{organisation}-{length}"),
             Self::Fixed(menu) => menu.name.clone(),
         }
     }
@@ -213,7 +237,11 @@ impl Cell<'_> {
 impl Definition {
     /// A paper's study, named after its kind.
     pub fn preset(kind: Kind) -> Self {
-        let mut study = Self { name: kind.to_string(), kind, ..Self::default() };
+        let mut study = Self {
+            name: kind.to_string(),
+            kind,
+            ..Self::default()
+        };
         texts::fill_in(&mut study, |_| true);
         study
     }
@@ -222,18 +250,27 @@ impl Definition {
         if !self.menus.is_empty() {
             return self.menus.iter().map(Cell::Fixed).collect();
         }
-        let of = |&organisation| self.lengths.iter().map(move |&length| Cell::Drawn { organisation, length });
+        let of = |&organisation| {
+            self.lengths.iter().map(move |&length| Cell::Drawn {
+                organisation,
+                length,
+            })
+        };
         self.organisations.iter().flat_map(of).collect()
     }
 
     pub fn frequencies_in<'a>(&'a self, cell: Cell<'a>) -> &'a Frequencies {
         match cell {
-            Cell::Fixed(FixedMenu { frequencies: Some(own), .. }) => own,
+            Cell::Fixed(FixedMenu {
+                frequencies: Some(own),
+                ..
+            }) => own,
             _ => &self.frequencies,
         }
     }
 
-    /// Whether both have a menu of this name, with the same items or pool, frequencies, height of rows and input.
+    /// Whether both have a menu of this name, with the same items or pool, frequencies, height of
+    /// rows and input.
     pub fn has_same_menu(&self, other: &Self, name: &str) -> bool {
         let [own, others] = [self, other].map(|study| {
             let cell = study.cells().into_iter().find(|cell| cell.name() == name)?;
@@ -241,7 +278,12 @@ impl Definition {
                 Cell::Fixed(menu) => vec![menu.items.clone()],
                 Cell::Drawn { organisation, .. } => crate::plan::menus::pool(study, organisation),
             };
-            Some((items, study.frequencies_in(cell), study.row_height, study.input))
+            Some((
+                items,
+                study.frequencies_in(cell),
+                study.row_height,
+                study.input,
+            ))
         });
         own.is_some() && own == others
     }
@@ -250,26 +292,43 @@ impl Definition {
     pub fn conditions(&self) -> Vec<String> {
         match (self.kind, self.design) {
             (Kind::Menu, Design::Between) => self.cells().into_iter().map(Cell::name).collect(),
-            (Kind::Editing, Design::Between) if !self.editors.is_empty() => {
-                self.editors.iter().map(|editor| editor.name.clone()).collect()
-            }
+            (Kind::Editing, Design::Between) if !self.editors.is_empty() => self
+                .editors
+                .iter()
+                .map(|editor| editor.name.clone())
+                .collect(),
             _ => vec!["all".into()],
         }
     }
 
     /// Every condition must fit, or assignment would depend on the device.
     pub fn needs(&self) -> Needs {
-        let longest = self.cells().into_iter().map(Cell::length).max().unwrap_or(0);
+        let longest = self
+            .cells()
+            .into_iter()
+            .map(Cell::length)
+            .max()
+            .unwrap_or(0);
         let (input, viewport) = match (self.kind, self.input) {
             (Kind::Editing, _) => (Admit::Mouse, [760.0, 400.0]),
-            (Kind::Menu, input) => (input, [280.0, (MENU_TOP_PX + longest as f32 * self.row_height).max(340.0)]),
+            (Kind::Menu, input) => (
+                input,
+                [
+                    280.0,
+                    (MENU_TOP_PX + longest as f32 * self.row_height).max(340.0),
+                ],
+            ),
         };
         let input = match input {
             Admit::Any => None,
             Admit::Touch => Some(Input::Touch),
             Admit::Mouse => Some(Input::Mouse),
         };
-        Needs { input, viewport, screens: self.screens.clone() }
+        Needs {
+            input,
+            viewport,
+            screens: self.screens.clone(),
+        }
     }
 
     pub fn welcome(&self, revision: u32, unavailable: Option<Problem>) -> Welcome {
@@ -289,6 +348,12 @@ impl Definition {
 
     /// The definition as it may be published.
     pub fn without_secrets(&self) -> Self {
-        Self { recruiter: Recruiter { service: self.recruiter.service, ..Recruiter::default() }, ..self.clone() }
+        Self {
+            recruiter: Recruiter {
+                service: self.recruiter.service,
+                ..Recruiter::default()
+            },
+            ..self.clone()
+        }
     }
 }

@@ -64,21 +64,39 @@ impl Flags {
     }
 
     pub fn names(&self) -> String {
-        self.0.keys().map(|flag| flag.name()).collect::<Vec<_>>().join("|")
+        self.0
+            .keys()
+            .map(|flag| flag.name())
+            .collect::<Vec<_>>()
+            .join("|")
     }
 
     pub fn reasons(&self) -> String {
-        self.0.iter().map(|(flag, reason)| format!("{flag}: {reason}")).collect::<Vec<_>>().join("; ")
+        self.0
+            .iter()
+            .map(|(flag, reason)| format!("{flag}: {reason}"))
+            .collect::<Vec<_>>()
+            .join("; ")
     }
 
     /// Raises what one event says about the trial or task that it fell in.
     pub(super) fn notice(&mut self, event: &Event) {
         match event {
-            Event::Visibility { hidden: true } => self.raise(Flag::Interrupted, "the page was hidden"),
-            Event::ClockJump { jump_ms, .. } => {
-                self.raise(Flag::Slept, format!("the device slept or its clock jumped, by {:.0} s", jump_ms / 1000.0));
+            Event::Visibility { hidden: true } => {
+                self.raise(Flag::Interrupted, "the page was hidden")
             }
-            Event::Viewport(viewport) if viewport.pinched => self.raise(Flag::Zoomed, "the page was zoomed by a pinch"),
+            Event::ClockJump { jump_ms, .. } => {
+                self.raise(
+                    Flag::Slept,
+                    format!(
+                        "the device slept or its clock jumped, by {:.0} s",
+                        jump_ms / 1000.0
+                    ),
+                );
+            }
+            Event::Viewport(viewport) if viewport.pinched => {
+                self.raise(Flag::Zoomed, "the page was zoomed by a pinch")
+            }
             Event::LabelCut => self.raise(Flag::LabelCut, "a label did not fit its row"),
             _ => self.notice_for_session(event),
         }
@@ -86,15 +104,25 @@ impl Flags {
 
     fn notice_for_session(&mut self, event: &Event) {
         match event {
-            Event::LabelChanged => {
-                self.raise(Flag::LabelChanged, "a label was changed in the browser, as by translation")
-            }
-            Event::ColoursForced => self.raise(Flag::ForcedColours, "the browser replaced the study's colours"),
-            Event::StorageFailed => {
-                self.raise(Flag::StorageFailed, "the browser's storage failed; events were sent from memory")
-            }
-            Event::Edit { kind, length } if kind.contains("Paste") && *length >= LONG_PASTE_CHARACTERS => {
-                self.raise(Flag::Pasted, format!("{length} characters were pasted at once"));
+            Event::LabelChanged => self.raise(
+                Flag::LabelChanged,
+                "a label was changed in the browser, as by translation",
+            ),
+            Event::ColoursForced => self.raise(
+                Flag::ForcedColours,
+                "the browser replaced the study's colours",
+            ),
+            Event::StorageFailed => self.raise(
+                Flag::StorageFailed,
+                "the browser's storage failed; events were sent from memory",
+            ),
+            Event::Edit { kind, length }
+                if kind.contains("Paste") && *length >= LONG_PASTE_CHARACTERS =>
+            {
+                self.raise(
+                    Flag::Pasted,
+                    format!("{length} characters were pasted at once"),
+                );
             }
             _ => {}
         }
@@ -109,38 +137,71 @@ pub fn of_session(history: &History, trials: &[TrialRow], browsers: usize) -> Fl
     let mut away_s = Vec::new();
     for of_load in log.events.chunk_by(|a, b| a.load == b.load) {
         if let Event::PageLoad { wall_ms, device } = of_load[0].timed.event {
-            let worked = history.attempts.iter().any(|attempt| attempt.load == of_load[0].load);
+            let worked = history
+                .attempts
+                .iter()
+                .any(|attempt| attempt.load == of_load[0].load);
             away_s.extend(
-                last_wall_ms.filter(|_| worked).map(|last| format!("{:.0} s", (wall_ms - last).max(0.0) / 1000.0)),
+                last_wall_ms
+                    .filter(|_| worked)
+                    .map(|last| format!("{:.0} s", (wall_ms - last).max(0.0) / 1000.0)),
             );
-            let zero_ms = of_load.iter().rev().find_map(|stored| stored.timed.event.wall_ms());
+            let zero_ms = of_load
+                .iter()
+                .rev()
+                .find_map(|stored| stored.timed.event.wall_ms());
             last_wall_ms = zero_ms.map(|zero_ms| zero_ms + of_load[of_load.len() - 1].timed.t_ms);
             if device.timer_step_ms > COARSE_TIMER_MS {
-                flags.raise(Flag::CoarseTimer, format!("the clock moves in steps of {} ms", device.timer_step_ms));
+                flags.raise(
+                    Flag::CoarseTimer,
+                    format!("the clock moves in steps of {} ms", device.timer_step_ms),
+                );
             }
-            if let Some(rate) = device.frame_rate_hz.filter(|&rate| rate < LOW_FRAME_RATE_HZ) {
+            if let Some(rate) = device
+                .frame_rate_hz
+                .filter(|&rate| rate < LOW_FRAME_RATE_HZ)
+            {
                 flags.raise(Flag::LowFrameRate, format!("{rate:.0} frames a second"));
             }
         }
     }
     if !away_s.is_empty() {
-        flags.raise(Flag::Resumed, format!("the page was loaded again, after {}", away_s.join(", ")));
+        flags.raise(
+            Flag::Resumed,
+            format!("the page was loaded again, after {}", away_s.join(", ")),
+        );
     }
     if browsers > 1 {
-        flags.raise(Flag::OtherBrowser, format!("the session was opened in {browsers} browsers"));
+        flags.raise(
+            Flag::OtherBrowser,
+            format!("the session was opened in {browsers} browsers"),
+        );
     }
     log.iter().for_each(|event| flags.notice_for_session(event));
     if let Some(ranges) = log.missing() {
         flags.raise(Flag::MissingEvents, ranges);
     }
     if !log.conflicts.is_empty() {
-        flags.raise(Flag::Conflict, format!("{} events came again with other content", log.conflicts.len()));
+        flags.raise(
+            Flag::Conflict,
+            format!(
+                "{} events came again with other content",
+                log.conflicts.len()
+            ),
+        );
     }
-    let superseded = history.attempts.iter().filter(|attempt| attempt.superseded).count();
+    let superseded = history
+        .attempts
+        .iter()
+        .filter(|attempt| attempt.superseded)
+        .count();
     if superseded > 0 {
         flags.raise(
             Flag::Superseded,
-            format!("{superseded} steps were shown in two page loads, and the first complete attempt counts"),
+            format!(
+                "{superseded} steps were shown in two page loads, and the first complete attempt \
+                 counts"
+            ),
         );
     }
     scripted(trials, &mut flags);
@@ -154,17 +215,31 @@ fn scripted(trials: &[TrialRow], flags: &mut Flags) {
     }
     let count = times_ms.len() as f64;
     let mean = times_ms.iter().sum::<f64>() / count;
-    let deviation = (times_ms.iter().map(|time| (time - mean).powi(2)).sum::<f64>() / count).sqrt();
+    let deviation = (times_ms
+        .iter()
+        .map(|time| (time - mean).powi(2))
+        .sum::<f64>()
+        / count)
+        .sqrt();
     let off_centre = |row: &TrialRow| {
         let selection = row.selection?;
         let first = row.first_item?;
         let at = selection.contact?.at;
-        Some((at.x - first.centre().x).hypot(at.y - first.centre().y - selection.item as f32 * first.height))
+        Some(
+            (at.x - first.centre().x)
+                .hypot(at.y - first.centre().y - selection.item as f32 * first.height),
+        )
     };
-    let centred = trials.iter().filter_map(off_centre).filter(|&px| px <= 1.0).count();
+    let centred = trials
+        .iter()
+        .filter_map(off_centre)
+        .filter(|&px| px <= 1.0)
+        .count();
     let signs = [
-        (centred as f64 >= 0.9 * count).then(|| format!("{centred} of {count} taps hit the exact centre of the item")),
-        (deviation < 0.05 * mean).then(|| format!("the pace is constant ({mean:.0} ms, SD {deviation:.0})")),
+        (centred as f64 >= 0.9 * count)
+            .then(|| format!("{centred} of {count} taps hit the exact centre of the item")),
+        (deviation < 0.05 * mean)
+            .then(|| format!("the pace is constant ({mean:.0} ms, SD {deviation:.0})")),
     ];
     let signs: Vec<String> = signs.into_iter().flatten().collect();
     if !signs.is_empty() {

@@ -30,30 +30,44 @@ pub struct Attempt<'a> {
 
 impl Attempt<'_> {
     pub fn timed(&self) -> impl Iterator<Item = (f64, &Event)> + Clone {
-        self.events.iter().map(|stored| (stored.timed.t_ms, &stored.timed.event))
+        self.events
+            .iter()
+            .map(|stored| (stored.timed.t_ms, &stored.timed.event))
     }
 
     /// The Unix time of its clock's zero as it stood at `t_ms`. A device's sleep moves it.
     pub fn wall_ms_at(&self, t_ms: f64) -> Option<f64> {
         let so_far = self.timed().take_while(|&(at_ms, _)| at_ms <= t_ms);
-        so_far.filter_map(|(_, event)| event.wall_ms()).last().or(self.wall_ms)
+        so_far
+            .filter_map(|(_, event)| event.wall_ms())
+            .last()
+            .or(self.wall_ms)
     }
 
     /// The time of the first event that equals `wanted`.
     pub fn time_of(&self, wanted: &Event) -> Option<f64> {
-        self.timed().find(|(_, event)| *event == wanted).map(|(t_ms, _)| t_ms)
+        self.timed()
+            .find(|(_, event)| *event == wanted)
+            .map(|(t_ms, _)| t_ms)
     }
 
     /// The Unix time of a trial's Start, or else of the step's beginning.
     fn began_ms(&self) -> f64 {
-        let t_ms = self.time_of(&Event::Started).unwrap_or(self.events[0].timed.t_ms);
+        let t_ms = self
+            .time_of(&Event::Started)
+            .unwrap_or(self.events[0].timed.t_ms);
         self.wall_ms_at(t_ms).unwrap_or(0.0) + t_ms
     }
 
     /// Whether it is a trial that got as far as Start, and that the study does not ask for again.
     fn uses_up_its_trial(&self, plan: &Plan) -> bool {
         let is_trial = matches!(plan.steps[self.step], Step::Trial(_));
-        let to_repeat = || plan.repeat_errors && self.timed().any(|(_, event)| matches!(event, Event::Selected { .. }));
+        let to_repeat = || {
+            plan.repeat_errors
+                && self
+                    .timed()
+                    .any(|(_, event)| matches!(event, Event::Selected { .. }))
+        };
         is_trial && self.time_of(&Event::Started).is_some() && !to_repeat()
     }
 }
@@ -83,16 +97,27 @@ impl<'a> History<'a> {
                 next_step += 1;
             }
         }
-        Self { plan, log, attempts, next_step }
+        Self {
+            plan,
+            log,
+            attempts,
+            next_step,
+        }
     }
 
-    /// Complete when every step is stored and the last page load has no gap, so an abandoned browser cannot block it.
+    /// Complete when every step is stored and the last page load has no gap, so an abandoned
+    /// browser cannot block it.
     pub fn status(&self) -> Status {
         let last_load = self.log.events.last().map(|event| event.load);
-        if self.log.erased_after.is_some() || self.log.iter().any(|event| *event == Event::Withdrew) {
+        if self.log.erased_after.is_some() || self.log.iter().any(|event| *event == Event::Withdrew)
+        {
             Status::Withdrawn
         } else if self.next_step == self.plan.steps.len()
-            && self.log.gaps().iter().all(|gap| Some(gap.load) != last_load)
+            && self
+                .log
+                .gaps()
+                .iter()
+                .all(|gap| Some(gap.load) != last_load)
         {
             Status::Complete
         } else {
@@ -102,9 +127,20 @@ impl<'a> History<'a> {
 
     /// How many steps are stored, and which events are known to be missing.
     pub fn progress(&self) -> String {
-        let missing = self.log.missing().map_or(String::new(), |ranges| format!("; missing {ranges}"));
-        let state = if self.log.erased_after.is_some() { "done, and erased" } else { "stored" };
-        format!("{} of {} steps {state}{missing}", self.next_step, self.plan.steps.len())
+        let missing = self
+            .log
+            .missing()
+            .map_or(String::new(), |ranges| format!("; missing {ranges}"));
+        let state = if self.log.erased_after.is_some() {
+            "done, and erased"
+        } else {
+            "stored"
+        };
+        format!(
+            "{} of {} steps {state}{missing}",
+            self.next_step,
+            self.plan.steps.len()
+        )
     }
 
     /// The attempts that the tables are made of, each with its step.
@@ -117,7 +153,10 @@ impl<'a> History<'a> {
 
     /// Question and answer, in the order asked.
     pub fn answers(&self) -> impl Iterator<Item = (&str, &str)> {
-        let given = self.counted().filter(|(_, attempt)| attempt.ended).flat_map(|(_, attempt)| attempt.timed());
+        let given = self
+            .counted()
+            .filter(|(_, attempt)| attempt.ended)
+            .flat_map(|(_, attempt)| attempt.timed());
         given.filter_map(|(_, event)| match event {
             Event::Answer { question, value } => Some((question.as_str(), value.as_str())),
             _ => None,
@@ -125,33 +164,46 @@ impl<'a> History<'a> {
     }
 }
 
-/// Of one step's attempts, the first complete one counts. Without one, a trial that a reload cut off counts and is not
-/// repeated, since the person has seen the menu. Gives whether the step is done.
+/// Of one step's attempts, the first complete one counts. Without one, a trial that a reload cut
+/// off counts and is not repeated, since the person has seen the menu. Gives whether the step is
+/// done.
 fn choose_attempt(attempts: &mut [Attempt], plan: &Plan, latest_load: u32) -> bool {
-    let is_cut_off = |attempt: &Attempt| attempt.load < latest_load && attempt.uses_up_its_trial(plan);
+    let is_cut_off =
+        |attempt: &Attempt| attempt.load < latest_load && attempt.uses_up_its_trial(plan);
     let complete = attempts.iter().position(|attempt| attempt.ended);
-    let Some(chosen) = complete.or_else(|| attempts.iter().position(is_cut_off)) else { return false };
-    // Earlier parts of a task stay, and so do wrong selections that the study had the person repeat.
+    let Some(chosen) = complete.or_else(|| attempts.iter().position(is_cut_off)) else {
+        return false;
+    };
+    // Earlier parts of a task stay, and so do wrong selections that the study had the person
+    // repeat.
     for attempt in &mut attempts[..chosen] {
         attempt.superseded = attempt.uses_up_its_trial(plan);
     }
-    attempts[chosen].is_second_exposure = attempts[..chosen].iter().any(|attempt| attempt.superseded);
+    attempts[chosen].is_second_exposure =
+        attempts[..chosen].iter().any(|attempt| attempt.superseded);
     for attempt in &mut attempts[chosen + 1..] {
         attempt.superseded = true;
     }
     true
 }
 
-/// Orders `attempts`, which come in order of page load, by their devices' wall clocks. A page load that seems to begin
-/// before the work that it went on from has a wrong clock, and is put after all earlier page loads.
+/// Orders `attempts`, which come in order of page load, by their devices' wall clocks. A page load
+/// that seems to begin before the work that it went on from has a wrong clock, and is put after all
+/// earlier page loads.
 fn place_in_time(attempts: &mut [Attempt]) {
     let mut first_done_ms: HashMap<usize, f64> = HashMap::new();
     let mut latest_ms = f64::MIN;
     for of_load in attempts.chunk_by_mut(|a, b| a.load == b.load) {
         let began_ms = of_load[0].began_ms();
-        let earliest_ms = of_load[0].step.checked_sub(1).and_then(|before| first_done_ms.get(&before));
-        let behind_ms =
-            if earliest_ms.is_some_and(|&earliest_ms| began_ms < earliest_ms) { latest_ms - began_ms } else { 0.0 };
+        let earliest_ms = of_load[0]
+            .step
+            .checked_sub(1)
+            .and_then(|before| first_done_ms.get(&before));
+        let behind_ms = if earliest_ms.is_some_and(|&earliest_ms| began_ms < earliest_ms) {
+            latest_ms - began_ms
+        } else {
+            0.0
+        };
         // A wall clock can be set back, but a page load's own attempts keep their order.
         let mut order_ms = f64::MIN;
         for attempt in of_load {
@@ -170,8 +222,8 @@ fn attempts(log: &Log) -> Vec<Attempt<'_>> {
         let mut viewport = None;
         let mut wall_ms = None;
         let same_attempt = |a: &Stored, b: &Stored| {
-            let boundary =
-                matches!(a.timed.event, Event::StepEnd { .. }) || matches!(b.timed.event, Event::StepStart { .. });
+            let boundary = matches!(a.timed.event, Event::StepEnd { .. })
+                || matches!(b.timed.event, Event::StepStart { .. });
             a.next_number() == b.number && !boundary
         };
         for events in of_load.chunk_by(same_attempt) {

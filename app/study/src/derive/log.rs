@@ -9,14 +9,20 @@ use crate::event::{Event, Timed};
 pub struct Stored {
     pub load: u32,
     pub number: u32,
-    /// How many stored events right after it were left unread, by a reader that needs only the session's progress.
+    /// How many stored events right after it were left unread, by a reader that needs only the
+    /// session's progress.
     pub unread: u32,
     pub timed: Timed,
 }
 
 impl Stored {
     pub fn new(load: u32, number: u32, timed: Timed) -> Self {
-        Self { load, number, unread: 0, timed }
+        Self {
+            load,
+            number,
+            unread: 0,
+            timed,
+        }
     }
 
     /// The number of the event that follows it when none is missing.
@@ -45,7 +51,13 @@ pub struct Gap {
 
 impl std::fmt::Display for Gap {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "events {} to {} of page load {}", self.numbers.start, self.numbers.end - 1, self.load)
+        write!(
+            f,
+            "events {} to {} of page load {}",
+            self.numbers.start,
+            self.numbers.end - 1,
+            self.load
+        )
     }
 }
 
@@ -57,10 +69,16 @@ impl Log {
             events.sort_by_key(|event| (event.load, event.number));
         }
         let mut previous = None;
-        let repeats =
-            |event: &mut Stored| previous.replace((event.load, event.number)) == Some((event.load, event.number));
+        let repeats = |event: &mut Stored| {
+            previous.replace((event.load, event.number)) == Some((event.load, event.number))
+        };
         let conflicts = events.extract_if(.., repeats).collect();
-        Self { events, conflicts, loads, erased_after: None }
+        Self {
+            events,
+            conflicts,
+            loads,
+            erased_after: None,
+        }
     }
 
     pub fn gaps(&self) -> Vec<Gap> {
@@ -68,7 +86,10 @@ impl Log {
         let mut gaps = Vec::new();
         for stored @ &Stored { load, number, .. } in &self.events {
             let first_missing = if load == expected.0 { expected.1 } else { 0 };
-            gaps.extend((number > first_missing).then_some(Gap { load, numbers: first_missing..number }));
+            gaps.extend((number > first_missing).then_some(Gap {
+                load,
+                numbers: first_missing..number,
+            }));
             expected = (load, stored.next_number());
         }
         gaps
@@ -76,7 +97,12 @@ impl Log {
 
     /// The first gaps, in words.
     pub fn missing(&self) -> Option<String> {
-        let gaps: Vec<String> = self.gaps().iter().take(20).map(ToString::to_string).collect();
+        let gaps: Vec<String> = self
+            .gaps()
+            .iter()
+            .take(20)
+            .map(ToString::to_string)
+            .collect();
         (!gaps.is_empty()).then(|| gaps.join(", "))
     }
 

@@ -17,7 +17,8 @@ use crate::machine::Machine;
 use crate::plan::{Plan, Step};
 use crate::simulate::{Participant, device};
 
-const SHORT: &str = "kind = 'menu'\nlengths = [4]\nblocks = 2\npractice_trials = 0\npause_every = 0\nquestions = []";
+const SHORT: &str = "kind = 'menu'\nlengths = [4]\nblocks = 2\npractice_trials = 0\npause_every = \
+                     0\nquestions = []";
 
 pub(super) fn plan(file: &str, seed: u64) -> (Definition, Plan) {
     let study = Definition::read(&format!("name = 's'\n{file}")).unwrap();
@@ -26,12 +27,22 @@ pub(super) fn plan(file: &str, seed: u64) -> (Definition, Plan) {
 }
 
 fn page(study: &Definition, plan: &Plan, load: u32, step: usize) -> Vec<Batch> {
-    Participant::new(plan.clone(), load, step, device(&study.needs()), f64::from(load) * 1e6, load.into()).collect()
+    Participant::new(
+        plan.clone(),
+        load,
+        step,
+        device(&study.needs()),
+        f64::from(load) * 1e6,
+        load.into(),
+    )
+    .collect()
 }
 
 pub(super) fn log<'a>(batches: impl IntoIterator<Item = &'a Batch>, loads: u32) -> Log {
     let stored = batches.into_iter().flat_map(|batch| {
-        (batch.first..).zip(&batch.events).map(|(number, timed)| Stored::new(batch.load, number, timed.clone()))
+        (batch.first..)
+            .zip(&batch.events)
+            .map(|(number, timed)| Stored::new(batch.load, number, timed.clone()))
     });
     Log::new(stored.collect(), loads)
 }
@@ -60,7 +71,16 @@ impl<'a> World<'a> {
     fn new(study: &'a Definition, plan: &'a Plan) -> Self {
         let exposures = vec![Vec::new(); plan.steps.len()];
         let (stored, unsent, pages) = Default::default();
-        Self { study, plan, now_ms: 1e12, loads: 0, stored, unsent, pages, exposures }
+        Self {
+            study,
+            plan,
+            now_ms: 1e12,
+            loads: 0,
+            stored,
+            unsent,
+            pages,
+            exposures,
+        }
     }
 
     fn upload(&mut self, browser: usize) {
@@ -72,21 +92,39 @@ impl<'a> World<'a> {
         self.loads += 1;
         let step = History::new(self.plan, &log(&self.stored, self.loads)).next_step;
         let device = device(&self.study.needs());
-        let page = Participant::new(self.plan.clone(), self.loads, step, device, self.now_ms, self.loads.into());
+        let page = Participant::new(
+            self.plan.clone(),
+            self.loads,
+            step,
+            device,
+            self.now_ms,
+            self.loads.into(),
+        );
         self.pages[browser] = Some((page, self.now_ms, step));
     }
 
     /// Does the page's next step now, or only its events before `cut_at`.
     fn work(&mut self, browser: usize, cut_at: Option<Event>) {
-        let Some((page, loaded_ms, step)) = &mut self.pages[browser] else { return };
+        let Some((page, loaded_ms, step)) = &mut self.pages[browser] else {
+            return;
+        };
         let Some(mut batch) = page.next() else { return };
         let waited_ms = self.now_ms - *loaded_ms - batch.events[0].t_ms;
-        batch.events.iter_mut().for_each(|timed| timed.t_ms += waited_ms);
+        batch
+            .events
+            .iter_mut()
+            .for_each(|timed| timed.t_ms += waited_ms);
         self.now_ms += 10_000.0;
-        let cut = batch.events.iter().position(|timed| Some(&timed.event) == cut_at.as_ref());
+        let cut = batch
+            .events
+            .iter()
+            .position(|timed| Some(&timed.event) == cut_at.as_ref());
         batch.events.truncate(cut.unwrap_or(usize::MAX));
         if let Some(exposures) = self.exposures.get_mut(*step) {
-            exposures.push(Exposure { load: batch.load, is_complete: cut.is_none() });
+            exposures.push(Exposure {
+                load: batch.load,
+                is_complete: cut.is_none(),
+            });
         }
         *step += 1;
         self.unsent[browser].push(batch);
@@ -180,10 +218,17 @@ proptest! {
 fn other_content_under_a_taken_number_is_kept_apart() {
     let (study, plan) = plan(SHORT, 1);
     let mut batches = page(&study, &plan, 1, 0);
-    batches.push(Batch { load: 1, first: 3, events: vec![Event::Withdrew.at(1.0)] });
+    batches.push(Batch {
+        load: 1,
+        first: 3,
+        events: vec![Event::Withdrew.at(1.0)],
+    });
     let log = log(&batches, 1);
     let history = History::new(&plan, &log);
-    assert_eq!((history.status(), log.conflicts.len()), (Status::Complete, 1));
+    assert_eq!(
+        (history.status(), log.conflicts.len()),
+        (Status::Complete, 1)
+    );
     assert!(of_session(&history, &[], 1).has(Flag::Conflict));
 }
 
@@ -193,39 +238,82 @@ fn a_simulated_editing_session_gives_readable_marked_recordings() {
     let log = log(&page(&study, &plan, 1, 0), 1);
     let history = History::new(&plan, &log);
     let tasks = recordings(&history, "p", true);
-    assert_eq!((history.status(), tasks.len(), history.answers().count()), (Status::Complete, 2, 1));
+    assert_eq!(
+        (history.status(), tasks.len(), history.answers().count()),
+        (Status::Complete, 2, 1)
+    );
     let recording = Recording::read(&serde_json::to_vec(&tasks[1]).unwrap()).unwrap();
     assert!(recording.simulated && recording.id == "p-task02" && recording.keys.len() > 50);
-    let (_, content) = recording.boxes_at(0.0).find(|(group, _)| *group == Group::Content).unwrap();
-    assert!(recording.caret.iter().any(|&(t_ms, ..)| recording.caret_at(t_ms).is_some_and(|at| content.contains(at))));
+    let (_, content) = recording
+        .boxes_at(0.0)
+        .find(|(group, _)| *group == Group::Content)
+        .unwrap();
+    assert!(recording.caret.iter().any(|&(t_ms, ..)| {
+        recording
+            .caret_at(t_ms)
+            .is_some_and(|at| content.contains(at))
+    }));
 }
 
 fn finger(id: i32, on: Option<Hit>) -> Contact {
-    Contact { id, kind: PointerKind::Touch, at: Point { x: 9.0, y: 9.0 }, width: 1.0, height: 1.0, on }
+    Contact {
+        id,
+        kind: PointerKind::Touch,
+        at: Point { x: 9.0, y: 9.0 },
+        width: 1.0,
+        height: 1.0,
+        on,
+    }
 }
 
-/// The rows that the first trial gives when `events` follow a Start at 1000 ms and a first frame at 1010 ms.
+/// The rows that the first trial gives when `events` follow a Start at 1000 ms and a first frame at
+/// 1010 ms.
 fn first_trial(file: &str, events: impl Fn(Option<Hit>) -> Vec<(f64, Event)>) -> Vec<TrialRow> {
     let plan = Arc::new(plan(file, 1).1);
-    let Step::Trial(trial) = plan.steps[1] else { panic!("the instructions come first") };
+    let Step::Trial(trial) = plan.steps[1] else {
+        panic!("the instructions come first")
+    };
     let mut machine = Machine::new(plan.clone(), 1);
     let start = finger(1, Some(Hit::Start));
-    let opening = [(950.0, Event::PointerDown(start)), (1000.0, Event::PointerUp(start)), (1010.0, Event::MenuShown)];
+    let opening = [
+        (950.0, Event::PointerDown(start)),
+        (1000.0, Event::PointerUp(start)),
+        (1010.0, Event::MenuShown),
+    ];
     let mut logged = vec![machine.begin(0.0)];
-    for (t_ms, event) in opening.into_iter().chain(events(Some(Hit::Item(trial.target)))) {
+    for (t_ms, event) in opening
+        .into_iter()
+        .chain(events(Some(Hit::Item(trial.target))))
+    {
         logged.extend(machine.apply(event.at(t_ms)));
     }
-    trials(&History::new(&plan, &log([&Batch { load: 1, first: 0, events: logged }], 1)))
+    trials(&History::new(
+        &plan,
+        &log(
+            [&Batch {
+                load: 1,
+                first: 0,
+                events: logged,
+            }],
+            1,
+        ),
+    ))
 }
 
 fn tap(on: Option<Hit>, down_ms: f64, up_ms: f64) -> Vec<(f64, Event)> {
-    vec![(down_ms, Event::PointerDown(finger(2, on))), (up_ms, Event::PointerUp(finger(2, on)))]
+    vec![
+        (down_ms, Event::PointerDown(finger(2, on))),
+        (up_ms, Event::PointerUp(finger(2, on))),
+    ]
 }
 
 #[test]
 fn a_clean_tap_is_timed_from_the_first_frame() {
     let row = &first_trial(SHORT, |on| tap(on, 1800.0, 1870.5))[0];
-    assert_eq!((row.time_ms(), row.start_ms, row.usable(), row.correct()), (Some(860.5), 1000.0, true, true));
+    assert_eq!(
+        (row.time_ms(), row.start_ms, row.usable(), row.correct()),
+        (Some(860.5), 1000.0, true, true)
+    );
 }
 
 #[test]
@@ -234,17 +322,29 @@ fn p3_no_accidental_touch_is_a_clean_selection() {
     let cases: [Touches; 5] = [
         |on| tap(on, 1080.0, 1140.0),
         |on| tap(on, 1500.0, 2400.0),
-        |on| [vec![(1400.0, Event::PointerDown(finger(3, None)))], tap(on, 1500.0, 1560.0)].concat(),
         |on| {
             [
-                vec![(1300.0, Event::PointerDown(finger(3, on))), (1350.0, Event::PointerCancel { id: 3 })],
+                vec![(1400.0, Event::PointerDown(finger(3, None)))],
                 tap(on, 1500.0, 1560.0),
             ]
             .concat()
         },
         |on| {
             [
-                vec![(1300.0, Event::PointerDown(finger(3, on))), (1350.0, Event::PointerUp(finger(3, None)))],
+                vec![
+                    (1300.0, Event::PointerDown(finger(3, on))),
+                    (1350.0, Event::PointerCancel { id: 3 }),
+                ],
+                tap(on, 1500.0, 1560.0),
+            ]
+            .concat()
+        },
+        |on| {
+            [
+                vec![
+                    (1300.0, Event::PointerDown(finger(3, on))),
+                    (1350.0, Event::PointerUp(finger(3, None))),
+                ],
                 tap(on, 1500.0, 1560.0),
             ]
             .concat()
@@ -252,16 +352,29 @@ fn p3_no_accidental_touch_is_a_clean_selection() {
     ];
     for (index, case) in cases.into_iter().enumerate() {
         let row = &first_trial(SHORT, case)[0];
-        assert!(row.flags.has(Flag::UncleanTouch) && !row.usable() && row.selection.is_some(), "case {index}: {row:?}");
+        assert!(
+            row.flags.has(Flag::UncleanTouch) && !row.usable() && row.selection.is_some(),
+            "case {index}: {row:?}"
+        );
     }
 }
 
 #[test]
 fn a_sideways_phone_selects_nothing_and_flags_the_trial() {
-    let turn = |sideways| Event::Viewport(Viewport { sideways, ..Viewport::filling([1.0, 1.0], 1.0) });
+    let turn = |sideways| {
+        Event::Viewport(Viewport {
+            sideways,
+            ..Viewport::filling([1.0, 1.0], 1.0)
+        })
+    };
     let events = |on| {
-        [vec![(1200.0, turn(true))], tap(on, 1500.0, 1560.0), vec![(2000.0, turn(false))], tap(on, 2500.0, 2560.0)]
-            .concat()
+        [
+            vec![(1200.0, turn(true))],
+            tap(on, 1500.0, 1560.0),
+            vec![(2000.0, turn(false))],
+            tap(on, 2500.0, 2560.0),
+        ]
+        .concat()
     };
     let row = &first_trial(SHORT, events)[0];
     assert!(row.flags.has(Flag::Rotated) && !row.usable() && row.time_ms() == Some(1550.0));
@@ -271,33 +384,70 @@ fn a_sideways_phone_selects_nothing_and_flags_the_trial() {
 fn a_later_page_load_whose_clock_is_far_behind_does_not_come_first() {
     let (study, plan) = plan(SHORT, 1);
     let mut batches = page(&study, &plan, 1, 0);
-    batches.extend(Participant::new(plan.clone(), 2, 4, device(&study.needs()), 0.0, 2));
-    assert!(trials(&History::new(&plan, &log(&batches, 2))).iter().all(|row| row.load == 1));
+    batches.extend(Participant::new(
+        plan.clone(),
+        2,
+        4,
+        device(&study.needs()),
+        0.0,
+        2,
+    ));
+    assert!(
+        trials(&History::new(&plan, &log(&batches, 2)))
+            .iter()
+            .all(|row| row.load == 1)
+    );
 }
 
 #[test]
 fn a_trial_left_open_is_a_lapse_and_one_under_a_pinch_is_zoomed() {
     let lapse = &first_trial(SHORT, |on| tap(on, 181_000.0, 181_050.0))[0];
-    assert_eq!((lapse.flags.names(), lapse.usable(), lapse.time_ms()), ("lapse".into(), false, Some(180_040.0)));
-    let pinch = Event::Viewport(Viewport { pinched: true, ..Viewport::filling([375.0, 550.0], 2.0) });
-    let zoomed = &first_trial(SHORT, |on| [vec![(1200.0, pinch.clone())], tap(on, 1500.0, 1560.0)].concat())[0];
-    assert_eq!((zoomed.flags.names(), zoomed.usable()), ("zoomed".into(), false));
+    assert_eq!(
+        (lapse.flags.names(), lapse.usable(), lapse.time_ms()),
+        ("lapse".into(), false, Some(180_040.0))
+    );
+    let pinch = Event::Viewport(Viewport {
+        pinched: true,
+        ..Viewport::filling([375.0, 550.0], 2.0)
+    });
+    let zoomed = &first_trial(SHORT, |on| {
+        [vec![(1200.0, pinch.clone())], tap(on, 1500.0, 1560.0)].concat()
+    })[0];
+    assert_eq!(
+        (zoomed.flags.names(), zoomed.usable()),
+        ("zoomed".into(), false)
+    );
 }
 
 #[test]
 fn a_wrong_tap_is_repeated_only_where_the_study_asks() {
     let events = |on: Option<Hit>| {
         let wrong = Some(Hit::Item(usize::from(on == Some(Hit::Item(0)))));
-        let again = [tap(Some(Hit::Start), 2000.0, 2050.0), vec![(2060.0, Event::MenuShown)], tap(on, 2500.0, 2560.0)];
+        let again = [
+            tap(Some(Hit::Start), 2000.0, 2050.0),
+            vec![(2060.0, Event::MenuShown)],
+            tap(on, 2500.0, 2560.0),
+        ];
         [tap(wrong, 1500.0, 1560.0), again.concat()].concat()
     };
     let outline = |rows: Vec<TrialRow>| {
-        rows.iter().map(|row| (row.number, row.correct(), row.usable(), row.flags.names())).collect::<Vec<_>>()
+        rows.iter()
+            .map(|row| (row.number, row.correct(), row.usable(), row.flags.names()))
+            .collect::<Vec<_>>()
     };
-    assert_eq!(outline(first_trial(SHORT, events)), [(1, false, true, String::new()), (2, false, true, String::new())]);
+    assert_eq!(
+        outline(first_trial(SHORT, events)),
+        [
+            (1, false, true, String::new()),
+            (2, false, true, String::new())
+        ]
+    );
     let repeating = format!("{SHORT}\nrepeat_errors = true");
     assert_eq!(
         outline(first_trial(&repeating, events)),
-        [(1, false, true, String::new()), (2, true, true, "repeated".into())]
+        [
+            (1, false, true, String::new()),
+            (2, true, true, "repeated".into())
+        ]
     );
 }

@@ -50,19 +50,28 @@ impl TrialRow {
     }
 
     pub fn correct(&self) -> bool {
-        self.selection.is_some_and(|selection| selection.item == self.planned.target)
+        self.selection
+            .is_some_and(|selection| selection.item == self.planned.target)
     }
 
     pub fn usable(&self) -> bool {
-        ![Flag::Interrupted, Flag::Rotated, Flag::Slept, Flag::UncleanTouch, Flag::Zoomed, Flag::Lapse]
-            .into_iter()
-            .any(|flag| self.flags.has(flag))
+        ![
+            Flag::Interrupted,
+            Flag::Rotated,
+            Flag::Slept,
+            Flag::UncleanTouch,
+            Flag::Zoomed,
+            Flag::Lapse,
+        ]
+        .into_iter()
+        .any(|flag| self.flags.has(flag))
     }
 }
 
 /// Every trial but the practice, in the order planned.
 pub fn trials(history: &History) -> Vec<TrialRow> {
-    // A trial keeps its planned number when earlier ones are missing. Each repeat moves the later ones up.
+    // A trial keeps its planned number when earlier ones are missing. Each repeat moves the later
+    // ones up.
     let mut counts = vec![0; history.plan.menus.len()];
     let planned_numbers: Vec<usize> = (history.plan.steps.iter())
         .map(|step| match step {
@@ -77,37 +86,61 @@ pub fn trials(history: &History) -> Vec<TrialRow> {
     let mut rows = Vec::new();
     let mut before: Option<(&Attempt, f64)> = None;
     for (step, attempt) in history.counted() {
-        let Step::Trial(planned) = *step else { continue };
-        let Some(mut row) = row(planned, attempt).filter(|_| !planned.is_practice()) else { continue };
+        let Step::Trial(planned) = *step else {
+            continue;
+        };
+        let Some(mut row) = row(planned, attempt).filter(|_| !planned.is_practice()) else {
+            continue;
+        };
         if let Some((earlier, end_ms)) = before {
             // A page's clock stops in sleep, and has a new zero after a reload.
-            let unseen_ms =
-                attempt.wall_ms_at(row.start_ms).zip(earlier.wall_ms_at(end_ms)).map(|(now, then)| now - then);
-            let unseen_ms =
-                if earlier.load == attempt.load { Some(unseen_ms.unwrap_or(0.0).max(0.0)) } else { unseen_ms };
+            let unseen_ms = attempt
+                .wall_ms_at(row.start_ms)
+                .zip(earlier.wall_ms_at(end_ms))
+                .map(|(now, then)| now - then);
+            let unseen_ms = if earlier.load == attempt.load {
+                Some(unseen_ms.unwrap_or(0.0).max(0.0))
+            } else {
+                unseen_ms
+            };
             let gap_ms = unseen_ms.map(|unseen_ms| round_ms(unseen_ms + row.start_ms - end_ms));
             // Two devices' clocks may disagree by more than the gap, which is then unknown.
             row.gap_ms = gap_ms.filter(|gap_ms| (0.0..f64::INFINITY).contains(gap_ms));
             if earlier.load != attempt.load {
-                row.flags.raise(Flag::Resumed, "the first trial after the page was loaded again");
+                row.flags.raise(
+                    Flag::Resumed,
+                    "the first trial after the page was loaded again",
+                );
             }
             if earlier.step == attempt.step {
                 repeats[planned.menu] += 1;
-                row.flags.raise(Flag::Repeated, "it repeats a wrong selection");
+                row.flags
+                    .raise(Flag::Repeated, "it repeats a wrong selection");
             }
         }
         row.number = planned_numbers[attempt.step] + repeats[planned.menu];
-        before = Some((attempt, row.selection.map_or(row.start_ms, |selection| selection.up_ms)));
+        before = Some((
+            attempt,
+            row.selection
+                .map_or(row.start_ms, |selection| selection.up_ms),
+        ));
         rows.push(row);
     }
-    rows.chunk_by_mut(|a, b| a.planned.menu == b.planned.menu).for_each(flag_lapses);
+    rows.chunk_by_mut(|a, b| a.planned.menu == b.planned.menu)
+        .for_each(flag_lapses);
     rows
 }
 
 fn flag_lapses(sequence: &mut [TrialRow]) {
     let limit_ms = lapse_limit_ms(sequence.iter().filter_map(TrialRow::time_ms).collect());
-    for row in sequence.iter_mut().filter(|row| row.time_ms() > Some(limit_ms)) {
-        row.flags.raise(Flag::Lapse, format!("the selection took over {:.0} s", limit_ms / 1000.0));
+    for row in sequence
+        .iter_mut()
+        .filter(|row| row.time_ms() > Some(limit_ms))
+    {
+        row.flags.raise(
+            Flag::Lapse,
+            format!("the selection took over {:.0} s", limit_ms / 1000.0),
+        );
     }
 }
 
@@ -131,7 +164,10 @@ fn row(planned: Trial, attempt: &Attempt) -> Option<TrialRow> {
     let mut touching = HashSet::new();
     let mut viewport = attempt.viewport;
     if attempt.is_second_exposure {
-        row.flags.raise(Flag::SecondExposure, "the person had begun this trial before, in another page load");
+        row.flags.raise(
+            Flag::SecondExposure,
+            "the person had begun this trial before, in another page load",
+        );
     }
     for (t_ms, event) in attempt.timed() {
         match *event {
@@ -141,25 +177,45 @@ fn row(planned: Trial, attempt: &Attempt) -> Option<TrialRow> {
             Event::Started => {
                 started = true;
                 last_press = None;
-                viewport.into_iter().for_each(|viewport| row.flags.notice(&Event::Viewport(viewport)));
+                viewport
+                    .into_iter()
+                    .for_each(|viewport| row.flags.notice(&Event::Viewport(viewport)));
             }
             Event::PointerDown(contact) => {
                 touching.insert(contact.id);
                 presses += usize::from(started);
                 last_press = Some(contact);
-                row.input = if contact.kind == PointerKind::Mouse { Input::Mouse } else { Input::Touch };
+                row.input = if contact.kind == PointerKind::Mouse {
+                    Input::Mouse
+                } else {
+                    Input::Touch
+                };
             }
-            Event::PointerUp(Contact { id, .. }) | Event::PointerCancel { id } => drop(touching.remove(&id)),
+            Event::PointerUp(Contact { id, .. }) | Event::PointerCancel { id } => {
+                drop(touching.remove(&id))
+            }
             Event::Activate { .. } if started => {
-                row.flags.raise(Flag::Keyboard, "the item was chosen without a pointer");
+                row.flags
+                    .raise(Flag::Keyboard, "the item was chosen without a pointer");
                 last_press = None;
             }
-            Event::Selected { item, down_ms, input } => {
-                row.selection = Some(Selection { item, down_ms, up_ms: t_ms, contact: last_press });
+            Event::Selected {
+                item,
+                down_ms,
+                input,
+            } => {
+                row.selection = Some(Selection {
+                    item,
+                    down_ms,
+                    up_ms: t_ms,
+                    contact: last_press,
+                });
                 row.input = input;
                 break;
             }
-            Event::Viewport(new) if new.sideways => row.flags.raise(Flag::Rotated, "the phone was turned"),
+            Event::Viewport(new) if new.sideways => {
+                row.flags.raise(Flag::Rotated, "the phone was turned")
+            }
             Event::LabelChanged => row.flags.notice(event),
             _ if started => row.flags.notice(event),
             _ => {}
@@ -167,13 +223,20 @@ fn row(planned: Trial, attempt: &Attempt) -> Option<TrialRow> {
     }
 
     let (Some(selection), Some(time_ms)) = (row.selection, row.time_ms()) else {
-        row.flags.raise(Flag::Interrupted, "the page closed before a selection");
+        row.flags
+            .raise(Flag::Interrupted, "the page closed before a selection");
         return Some(row);
     };
     let unclean = [
         (presses > 1 || !touching.is_empty(), "more than one touch"),
-        (selection.down_ms - row.start_ms < BOUNCE_MS || time_ms < MIN_TIME_MS, "too soon after Start"),
-        (row.input == Input::Touch && selection.up_ms - selection.down_ms > LONG_PRESS_MS, "a long press"),
+        (
+            selection.down_ms - row.start_ms < BOUNCE_MS || time_ms < MIN_TIME_MS,
+            "too soon after Start",
+        ),
+        (
+            row.input == Input::Touch && selection.up_ms - selection.down_ms > LONG_PRESS_MS,
+            "a long press",
+        ),
     ];
     if let Some((_, reason)) = unclean.into_iter().find(|(holds, _)| *holds) {
         row.flags.raise(Flag::UncleanTouch, reason);

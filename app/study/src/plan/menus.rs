@@ -20,24 +20,49 @@ pub(super) fn add(plan: &mut Plan, study: &Definition, condition: &str, rng: &mu
     for &cell in &cells {
         let planned = match cell {
             Cell::Fixed(menu) => fixed(menu),
-            Cell::Drawn { organisation, length } => drawn(pool(study, organisation), organisation, length, &used, rng),
+            Cell::Drawn {
+                organisation,
+                length,
+            } => drawn(pool(study, organisation), organisation, length, &used, rng),
         };
         used.extend(planned.menu.labels.iter().cloned());
-        plan.menus.push(PlannedMenu { name: cell.name(), ..planned });
+        plan.menus.push(PlannedMenu {
+            name: cell.name(),
+            ..planned
+        });
     }
 
     if study.practice_trials > 0 {
-        let length = cells.iter().map(|cell| cell.length()).fold(PRACTICE_LENGTH, usize::min);
-        let planets = words::PRACTICE.split(' ').map(|label| vec![label.to_string()]).collect();
-        plan.menus.push(drawn(planets, Organisation::Unordered, length, &used, rng));
+        let length = cells
+            .iter()
+            .map(|cell| cell.length())
+            .fold(PRACTICE_LENGTH, usize::min);
+        let planets = words::PRACTICE
+            .split(' ')
+            .map(|label| vec![label.to_string()])
+            .collect();
+        plan.menus
+            .push(drawn(planets, Organisation::Unordered, length, &used, rng));
         let targets = dealt(&Vec::from_iter(0..length), study.practice_trials, rng);
-        plan.steps.extend(targets.into_iter().map(|target| Step::Trial(Trial { menu: cells.len(), block: 0, target })));
-        plan.steps.push(pause("Practice is over".into(), "Now comes a new menu, and your times count."));
+        plan.steps.extend(targets.into_iter().map(|target| {
+            Step::Trial(Trial {
+                menu: cells.len(),
+                block: 0,
+                target,
+            })
+        }));
+        plan.steps.push(pause(
+            "Practice is over".into(),
+            "Now comes a new menu, and your times count.",
+        ));
     }
 
     for (menu, &cell) in cells.iter().enumerate() {
         if menu > 0 {
-            plan.steps.push(pause(format!("Menu {} of {}", menu + 1, cells.len()), "The next rounds use a new menu."));
+            plan.steps.push(pause(
+                format!("Menu {} of {}", menu + 1, cells.len()),
+                "The next rounds use a new menu.",
+            ));
         }
         let frequencies = study.frequencies_in(cell);
         let mut counts = counts(frequencies, cell.length());
@@ -51,24 +76,39 @@ pub(super) fn add(plan: &mut Plan, study: &Definition, condition: &str, rng: &mu
             .collect();
         for block in 1..=study.blocks {
             targets.shuffle(rng);
-            plan.steps.extend(targets.iter().map(|&target| Step::Trial(Trial { menu, block, target })));
+            plan.steps.extend(targets.iter().map(|&target| {
+                Step::Trial(Trial {
+                    menu,
+                    block,
+                    target,
+                })
+            }));
             if block < study.blocks && block.is_multiple_of(study.pause_every) {
-                plan.steps
-                    .push(pause(format!("Block {block} of {} done", study.blocks), "Rest for a moment if you like."));
+                plan.steps.push(pause(
+                    format!("Block {block} of {} done", study.blocks),
+                    "Rest for a moment if you like.",
+                ));
             }
         }
     }
 }
 
 fn pause(title: String, text: &str) -> Step {
-    Step::Break { title, text: text.into(), seconds: 0 }
+    Step::Break {
+        title,
+        text: text.into(),
+        seconds: 0,
+    }
 }
 
-/// How often each item is the target in a block. Under Zipf's law they are by rank, and the rarest comes once.
+/// How often each item is the target in a block. Under Zipf's law they are by rank, and the rarest
+/// comes once.
 pub(crate) fn counts(frequencies: &Frequencies, length: usize) -> Vec<u32> {
     match frequencies {
         Frequencies::Law(Law::Uniform) => vec![1; length],
-        Frequencies::Law(Law::Zipf) => (1..=length).map(|rank| (length as f32 / rank as f32).round() as u32).collect(),
+        Frequencies::Law(Law::Zipf) => (1..=length)
+            .map(|rank| (length as f32 / rank as f32).round() as u32)
+            .collect(),
         Frequencies::Counts(counts) => counts.clone(),
     }
 }
@@ -76,7 +116,8 @@ pub(crate) fn counts(frequencies: &Frequencies, length: usize) -> Vec<u32> {
 /// The labels to draw from, in the groups that stay together.
 pub(crate) fn pool(study: &Definition, organisation: Organisation) -> Vec<Vec<String>> {
     let alone = |label: &str| vec![label.to_string()];
-    // Where one condition is semantic, all use the same words, so that organisation is the only difference.
+    // Where one condition is semantic, all use the same words, so that organisation is the only
+    // difference.
     let groups = match study.groups.as_slice() {
         [] if study.organisations.contains(&Organisation::Semantic) => words::groups(),
         [] => words::countries().map(alone).collect(),
@@ -102,7 +143,10 @@ fn drawn(
     let mut labels = Vec::new();
     let mut group_starts = Vec::new();
     for mut group in pool {
-        if organisation == Organisation::Semantic && !group.is_empty() && (1..length).contains(&labels.len()) {
+        if organisation == Organisation::Semantic
+            && !group.is_empty()
+            && (1..length).contains(&labels.len())
+        {
             group_starts.push(labels.len());
         }
         group.shuffle(rng);
@@ -110,23 +154,47 @@ fn drawn(
     }
     labels.truncate(length);
     match organisation {
-        Organisation::Alphabetical => labels.sort_by_cached_key(|label| tapsight_data::labels::fold(label)),
+        Organisation::Alphabetical => {
+            labels.sort_by_cached_key(|label| tapsight_data::labels::fold(label))
+        }
         Organisation::Unordered => labels.shuffle(rng),
         Organisation::Semantic => {}
     }
-    PlannedMenu { name: String::new(), menu: Menu { labels, organisation }, group_starts }
+    PlannedMenu {
+        name: String::new(),
+        menu: Menu {
+            labels,
+            organisation,
+        },
+        group_starts,
+    }
 }
 
 fn fixed(menu: &FixedMenu) -> PlannedMenu {
     let mut labels = Vec::new();
     let mut group_starts = Vec::new();
-    for group in menu.items.split(|item| item == SEPARATOR).filter(|group| !group.is_empty()) {
+    for group in menu
+        .items
+        .split(|item| item == SEPARATOR)
+        .filter(|group| !group.is_empty())
+    {
         group_starts.extend(Some(labels.len()).filter(|&start| start > 0));
         labels.extend_from_slice(group);
     }
-    let implied = if group_starts.is_empty() { Organisation::Unordered } else { Organisation::Semantic };
+    let implied = if group_starts.is_empty() {
+        Organisation::Unordered
+    } else {
+        Organisation::Semantic
+    };
     let organisation = menu.organisation.unwrap_or(implied);
-    PlannedMenu { name: menu.name.clone(), menu: Menu { labels, organisation }, group_starts }
+    PlannedMenu {
+        name: menu.name.clone(),
+        menu: Menu {
+            labels,
+            organisation,
+        },
+        group_starts,
+    }
 }
 
 #[cfg(test)]
@@ -141,8 +209,11 @@ mod tests {
     }
 
     fn targets(plan: &Plan, block: u32) -> Vec<usize> {
-        let mut targets: Vec<_> =
-            plan.trials().filter(|trial| trial.block == block).map(|trial| trial.target).collect();
+        let mut targets: Vec<_> = plan
+            .trials()
+            .filter(|trial| trial.block == block)
+            .map(|trial| trial.target)
+            .collect();
         targets.sort_unstable();
         targets
     }
@@ -184,18 +255,30 @@ mod tests {
 
     #[test]
     fn a_fixed_menu_keeps_its_order_groups_and_counts() {
-        let study =
-            study("blocks = 1\n[[menus]]\nname = 'a'\nitems = ['Cut', 'Copy', '-', 'Quit']\nfrequencies = [2, 0, 1]");
+        let study = study(
+            "blocks = 1\n[[menus]]\nname = 'a'\nitems = ['Cut', 'Copy', '-', 'Quit']\nfrequencies \
+             = [2, 0, 1]",
+        );
         let plan = Plan::new(&study, "a", 1);
         assert_eq!(plan.menus[0].menu.labels, ["Cut", "Copy", "Quit"]);
-        assert_eq!((plan.menus[0].menu.organisation, &plan.menus[0].group_starts), (Organisation::Semantic, &vec![2]));
+        assert_eq!(
+            (plan.menus[0].menu.organisation, &plan.menus[0].group_starts),
+            (Organisation::Semantic, &vec![2])
+        );
         assert_eq!(targets(&plan, 1), [0, 0, 2]);
     }
 
     #[test]
     fn zipf_use_falls_with_rank() {
-        let plan = Plan::new(&study("lengths = [8]\nfrequencies = 'zipf'"), "unordered-8", 5);
-        let mut counts: Vec<_> = targets(&plan, 1).chunk_by(|a, b| a == b).map(<[usize]>::len).collect();
+        let plan = Plan::new(
+            &study("lengths = [8]\nfrequencies = 'zipf'"),
+            "unordered-8",
+            5,
+        );
+        let mut counts: Vec<_> = targets(&plan, 1)
+            .chunk_by(|a, b| a == b)
+            .map(<[usize]>::len)
+            .collect();
         counts.sort_unstable();
         assert_eq!(counts, [1, 1, 1, 2, 2, 3, 4, 8]);
         assert_eq!(targets(&plan, 1), targets(&plan, 12));

@@ -1,4 +1,5 @@
-//! What one session shows, step by step. The session stores it, so a later generator cannot rewrite old data.
+//! What one session shows, step by step. The session stores it, so a later generator cannot rewrite
+//! old data.
 
 pub(crate) mod menus;
 mod tasks;
@@ -57,7 +58,8 @@ pub enum Step {
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Trial {
-    /// An index into the plan's menus. The others come first, in the order shown, and the practice menu last.
+    /// An index into the plan's menus. The others come first, in the order shown, and the practice
+    /// menu last.
     pub menu: usize,
     /// From 1, or 0 in practice.
     pub block: u32,
@@ -96,10 +98,13 @@ impl Plan {
             full_screen: study.kind == Kind::Editing && study.full_screen,
             keep_text: study.keep_text,
         };
-        let ask = |questions: &[Question]| (!questions.is_empty()).then(|| Step::Questions(questions.to_vec()));
+        let ask = |questions: &[Question]| {
+            (!questions.is_empty()).then(|| Step::Questions(questions.to_vec()))
+        };
         let rng = &mut ChaCha8Rng::seed_from_u64(seed);
         plan.steps.extend(ask(&study.questions));
-        plan.steps.push(Step::Instructions(study.instructions.clone()));
+        plan.steps
+            .push(Step::Instructions(study.instructions.clone()));
         match study.kind {
             Kind::Menu => menus::add(&mut plan, study, condition, rng),
             Kind::Editing => tasks::add(&mut plan, study, condition, rng),
@@ -109,15 +114,31 @@ impl Plan {
     }
 
     pub fn trials(&self) -> impl Iterator<Item = Trial> {
-        self.steps.iter().filter_map(|step| if let Step::Trial(trial) = step { Some(*trial) } else { None })
+        self.steps.iter().filter_map(|step| {
+            if let Step::Trial(trial) = step {
+                Some(*trial)
+            } else {
+                None
+            }
+        })
     }
 
     pub fn tasks(&self) -> impl Iterator<Item = &Task> {
-        self.steps.iter().filter_map(|step| if let Step::Task(task) = step { Some(task) } else { None })
+        self.steps.iter().filter_map(|step| {
+            if let Step::Task(task) = step {
+                Some(task)
+            } else {
+                None
+            }
+        })
     }
 
     pub fn label(&self, trial: Trial, item: usize) -> &str {
-        self.menus[trial.menu].menu.labels.get(item).map_or("", String::as_str)
+        self.menus[trial.menu]
+            .menu
+            .labels
+            .get(item)
+            .map_or("", String::as_str)
     }
 }
 

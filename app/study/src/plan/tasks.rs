@@ -7,35 +7,49 @@ use super::{Plan, Step, Task, dealt};
 use crate::definition::{Definition, Design, FixedEditor};
 use crate::layout::{self, Application, Theme};
 
-const CALIBRATE: &str = "If an eye tracker is in use, call the experimenter to calibrate it before you go on.";
+const CALIBRATE: &str =
+    "If an eye tracker is in use, call the experimenter to calibrate it before you go on.";
 
 pub(super) fn add(plan: &mut Plan, study: &Definition, condition: &str, rng: &mut ChaCha8Rng) {
-    let sizes: Vec<usize> = (0..study.rounds).map(|_| pick(&study.tasks_per_round, rng)).collect();
+    let sizes: Vec<usize> = (0..study.rounds)
+        .map(|_| pick(&study.tasks_per_round, rng))
+        .collect();
     let mut pool = Vec::from_iter(study.editors.iter().map(FixedEditor::layout));
-    let mut shown = Vec::from_iter(
-        (0..pool.len()).filter(|&index| study.design == Design::Within || study.editors[index].name == condition),
-    );
+    let mut shown =
+        Vec::from_iter((0..pool.len()).filter(|&index| {
+            study.design == Design::Within || study.editors[index].name == condition
+        }));
     if pool.is_empty() {
         pool = layout::pool(&study.applications, study.layouts, study.layout_seed);
         shown.extend(0..pool.len());
     }
     let mut order = (1..).zip(dealt(&shown, sizes.iter().sum(), rng));
-    // Each application goes through its hints in turn, so that nobody writes the same text twice running.
+    // Each application goes through its hints in turn, so that nobody writes the same text twice
+    // running.
     let mut turns = Application::ALL.map(|_| rng.random_range(0..HINTS_EACH));
     for (round, size) in (1..).zip(sizes) {
         let calibrate = if study.calibration { CALIBRATE } else { "" };
         if round > 1 {
             let title = format!("Round {} of {} done", round - 1, study.rounds);
             let text = format!("Take a break and rest your eyes.\n\n{calibrate}");
-            plan.steps.push(Step::Break { title, text, seconds: study.break_seconds });
+            plan.steps.push(Step::Break {
+                title,
+                text,
+                seconds: study.break_seconds,
+            });
         } else if study.calibration {
-            plan.steps.push(Step::Break { title: "Before the first round".into(), text: calibrate.into(), seconds: 0 });
+            plan.steps.push(Step::Break {
+                title: "Before the first round".into(),
+                text: calibrate.into(),
+                seconds: 0,
+            });
         }
         for (number, index) in order.by_ref().take(size) {
             let layout = pool[index].clone();
             let turn = &mut turns[layout.application as usize];
             *turn = (*turn + 1) % HINTS_EACH;
-            plan.steps.push(Step::Hint(hints(layout.application)[*turn].into()));
+            plan.steps
+                .push(Step::Hint(hints(layout.application)[*turn].into()));
             plan.steps.push(Step::Task(Task {
                 number,
                 round,

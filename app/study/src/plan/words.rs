@@ -1,6 +1,7 @@
 //! The labels that menus are drawn from.
 
-pub(super) const PRACTICE: &str = "Mercury Venus Earth Mars Jupiter Saturn Uranus Neptune Pluto Moon Sun Comet";
+pub(super) const PRACTICE: &str =
+    "Mercury Venus Earth Mars Jupiter Saturn Uranus Neptune Pluto Moon Sun Comet";
 
 const COUNTRIES: &str = "Albania,Algeria,Angola,Argentina,Armenia,Australia,Austria,Bahamas,Bangladesh,Belgium,Belize,\
 Benin,Bhutan,Bolivia,Botswana,Brazil,Bulgaria,Cambodia,Cameroon,Canada,Chad,Chile,China,Colombia,Costa Rica,Croatia,Cuba,\
@@ -28,5 +29,8 @@ pub fn countries() -> impl Iterator<Item = &'static str> {
 
 /// Groups of four related words.
 pub fn groups() -> Vec<Vec<String>> {
-    GROUPS.split(',').map(|group| group.split(' ').map(String::from).collect()).collect()
+    GROUPS
+        .split(',')
+        .map(|group| group.split(' ').map(String::from).collect())
+        .collect()
 }

@@ -1,8 +1,9 @@
-//! A simulated person's time to select from a menu. It is built from published laws, and is nobody's data.
+//! A simulated person's time to select from a menu. It is built from published laws, and is
+//! nobody's data.
 //!
-//! Search, decision and pointing are mixed by expertise as in Cockburn, Gutwin and Greenberg 2007. Expertise fades
-//! with disuse, as Li et al. find. The constants are ours, set so that twelve blocks with a mouse give the mean times
-//! of Bailly et al. 2014.
+//! Search, decision and pointing are mixed by expertise as in Cockburn, Gutwin and Greenberg 2007.
+//! Expertise fades with disuse, as Li et al. find. The constants are ours, set so that twelve
+//! blocks with a mouse give the mean times of Bailly et al. 2014.
 
 use rand::rngs::ChaCha8Rng;
 use rand_distr::{Distribution, StandardNormal};
@@ -27,11 +28,20 @@ pub fn factor(deviation: f64, rng: &mut ChaCha8Rng) -> f64 {
 
 impl Person {
     pub fn new(rng: &mut ChaCha8Rng) -> Self {
-        Self { pace: factor(0.15, rng), learning: factor(0.3, rng), ..Self::typical() }
+        Self {
+            pace: factor(0.15, rng),
+            learning: factor(0.3, rng),
+            ..Self::typical()
+        }
     }
 
     pub fn typical() -> Self {
-        Self { pace: 1.0, learning: 1.0, uses: Vec::new(), trial: 0 }
+        Self {
+            pace: 1.0,
+            learning: 1.0,
+            uses: Vec::new(),
+            trial: 0,
+        }
     }
 
     /// Forgets the menu, to begin on another.
@@ -44,16 +54,25 @@ impl Person {
     pub fn select_ms(&mut self, menu: &Menu, input: Input, target: usize) -> f64 {
         let length = menu.labels.len() as f64;
         let position = target as f64 + 1.0;
-        self.uses.resize(self.uses.len().max(menu.labels.len()), Vec::new());
+        self.uses
+            .resize(self.uses.len().max(menu.labels.len()), Vec::new());
         let uses = &mut self.uses[target];
-        let memory: f64 = uses.iter().map(|&then| (1.0 + (self.trial - then) as f64 / 12.0).powf(-0.7)).sum();
+        let memory: f64 = uses
+            .iter()
+            .map(|&then| (1.0 + (self.trial - then) as f64 / 12.0).powf(-0.7))
+            .sum();
         let expertise = 1.0 - 1.0 / (1.0 + 0.75 * self.learning * memory);
         let share = (uses.len() as f64 + 1.0) / (self.trial as f64 + length);
         uses.push(self.trial);
         self.trial += 1;
 
         // A novice reads from the top, but looks at the last item early.
-        let read = 0.6 * if position == length { 0.7 * position } else { position } + 0.2 * length;
+        let read =
+            0.6 * if position == length {
+                0.7 * position
+            } else {
+                position
+            } + 0.2 * length;
         let search_s = 0.2
             + read
                 * match menu.organisation {
@@ -86,11 +105,22 @@ mod tests {
             (12, Unordered, 1470),
         ];
         let means = published.map(|(length, organisation, _)| {
-            let menu = Menu { labels: vec![String::new(); length], organisation };
+            let menu = Menu {
+                labels: vec![String::new(); length],
+                organisation,
+            };
             let mut person = Person::typical();
-            let total: f64 = (0..12 * length).map(|trial| person.select_ms(&menu, Input::Mouse, trial % length)).sum();
+            let total: f64 = (0..12 * length)
+                .map(|trial| person.select_ms(&menu, Input::Mouse, trial % length))
+                .sum();
             total / (12 * length) as f64
         });
-        assert!(means.iter().zip(published).all(|(mean, it)| (mean / f64::from(it.2) - 1.0).abs() < 0.06), "{means:?}");
+        assert!(
+            means
+                .iter()
+                .zip(published)
+                .all(|(mean, it)| (mean / f64::from(it.2) - 1.0).abs() < 0.06),
+            "{means:?}"
+        );
     }
 }

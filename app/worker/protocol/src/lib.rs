@@ -1,6 +1,8 @@
-//! Messages between the studio and its worker. They have a crate of their own so that the studio never links tract.
+//! Messages between the studio and its worker. They have a crate of their own so that the studio
+//! never links tract.
 //!
-//! The worker answers every request, in order. Recordings travel as JSON, which is how they are stored.
+//! The worker answers every request, in order. Recordings travel as JSON, which is how they are
+//! stored.
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -12,7 +14,8 @@ use tapsight_data::recording::{Group, Recording};
 
 #[derive(Serialize, Deserialize)]
 pub enum Request {
-    /// A model's files by name. It takes the place of the one before only if it passes its check. Answered with `Loaded`.
+    /// A model's files by name. It takes the place of the one before only if it passes its check.
+    /// Answered with `Loaded`.
     Load(Model, Vec<(String, Vec<u8>)>),
     /// Answered with `Times`. `uses` has a weight for each item.
     Menu {
@@ -52,14 +55,15 @@ impl Request {
         match *self {
             Self::Load(model, _) => model,
             Self::Menu { .. } | Self::Memory { .. } | Self::Table(_) => Model::Menu,
-            Self::Frame { method, .. } | Self::Peaks { method, .. } | Self::Recording { method, .. } => {
-                Model::Attention(method)
-            }
+            Self::Frame { method, .. }
+            | Self::Peaks { method, .. }
+            | Self::Recording { method, .. } => Model::Attention(method),
         }
     }
 }
 
-/// More of a recording that the worker keeps, so that a frame costs the same however long the task has run.
+/// More of a recording that the worker keeps, so that a frame costs the same however long the task
+/// has run.
 #[derive(Serialize, Deserialize)]
 pub struct Stretch {
     /// Which recording: the studio shows up to two at a time.
@@ -72,7 +76,11 @@ pub struct Stretch {
 
 impl Stretch {
     pub fn new(second: bool, fresh: bool, tail: &Recording) -> Self {
-        Self { second, fresh, tail: serde_json::to_vec(tail).expect("a recording has only text and numbers") }
+        Self {
+            second,
+            fresh,
+            tail: serde_json::to_vec(tail).expect("a recording has only text and numbers"),
+        }
     }
 }
 

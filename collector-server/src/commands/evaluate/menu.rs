@@ -14,14 +14,27 @@ pub fn text(report: &Report) -> Result<String, std::fmt::Error> {
     }
     writeln!(
         out,
-        "{} wrong or unusable trials are not scored. Brackets hold 95% intervals by the jackknife over people.",
+        "{} wrong or unusable trials are not scored. Brackets hold 95% intervals by the jackknife \
+         over people.",
         report.unscored_trials
     )?;
     table(&mut out, "All", &report.overall)?;
     let parts: [Vec<(String, &Scores)>; 3] = [
-        report.by_source.iter().map(|(name, scores)| (name.clone(), scores)).collect(),
-        report.by_organisation.iter().map(|(name, scores)| (format!("Organisation: {name}"), scores)).collect(),
-        report.by_length.iter().map(|(length, scores)| (format!("Length: {length}"), scores)).collect(),
+        report
+            .by_source
+            .iter()
+            .map(|(name, scores)| (name.clone(), scores))
+            .collect(),
+        report
+            .by_organisation
+            .iter()
+            .map(|(name, scores)| (format!("Organisation: {name}"), scores))
+            .collect(),
+        report
+            .by_length
+            .iter()
+            .map(|(length, scores)| (format!("Length: {length}"), scores))
+            .collect(),
     ];
     for (title, scores) in parts.iter().filter(|part| part.len() > 1).flatten() {
         table(&mut out, title, scores)?;
@@ -30,15 +43,24 @@ pub fn text(report: &Report) -> Result<String, std::fmt::Error> {
 }
 
 fn table(out: &mut String, title: &str, scores: &Scores) -> std::fmt::Result {
-    writeln!(out, "\n{title} ({} people, {} selections)", scores.people, scores.selections)?;
-    writeln!(out, "  {:<18}{:<25} {:<25} {:<19} MAE, ms", "", "R², target level", "R², menu level", "RMSE, ms")?;
+    writeln!(
+        out,
+        "\n{title} ({} people, {} selections)",
+        scores.people, scores.selections
+    )?;
+    writeln!(
+        out,
+        "  {:<18}{:<25} {:<25} {:<19} MAE, ms",
+        "", "R², target level", "R², menu level", "RMSE, ms"
+    )?;
     for (predictor, measures) in &scores.predictors {
         let name = match predictor {
             Predictor::Model => "Model",
             Predictor::SdpPublished => "SDP, published",
             Predictor::SdpRefitted => "SDP, refitted",
         };
-        let [target, menu] = [measures.target_r2, measures.menu_r2].map(|estimate| show(estimate, 2));
+        let [target, menu] =
+            [measures.target_r2, measures.menu_r2].map(|estimate| show(estimate, 2));
         writeln!(
             out,
             "  {name:<18}{target:<25} {menu:<25} {:<19} {}",
@@ -46,11 +68,18 @@ fn table(out: &mut String, title: &str, scores: &Scores) -> std::fmt::Result {
             show(measures.mae_ms, 0)
         )?;
     }
-    writeln!(out, "  {:<18}{}", "Model - refitted", show(scores.gain_over_sdp_refitted, 2))?;
+    writeln!(
+        out,
+        "  {:<18}{}",
+        "Model - refitted",
+        show(scores.gain_over_sdp_refitted, 2)
+    )?;
     writeln!(
         out,
         "  {:<18}{}",
         "Noise ceiling",
-        scores.noise_ceiling.map_or("-".into(), |ceiling| format!("{ceiling:.2}"))
+        scores
+            .noise_ceiling
+            .map_or("-".into(), |ceiling| format!("{ceiling:.2}"))
     )
 }

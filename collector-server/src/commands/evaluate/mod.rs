@@ -15,7 +15,8 @@ use super::print;
 use super::train::{MenuTraining, with_progress};
 use crate::inputs;
 
-const SIMULATED: &str = "This data is simulated, wholly or in part: the scores are no measure of accuracy on people.";
+const SIMULATED: &str =
+    "This data is simulated, wholly or in part: the scores are no measure of accuracy on people.";
 
 #[derive(Subcommand)]
 pub enum Evaluate {
@@ -30,7 +31,8 @@ pub enum Evaluate {
         #[command(flatten, next_help_heading = "Training, with --folds")]
         training: MenuTraining,
     },
-    /// NSS, AUC, CC and similarity of attention models beside their baselines, and the paper's analyses
+    /// NSS, AUC, CC and similarity of attention models beside their baselines, and the paper's
+    /// analyses
     #[command(after_help = "Example: tapsight evaluate attention lab-data --json")]
     Attention {
         #[command(flatten)]
@@ -60,17 +62,34 @@ pub struct Job {
 impl Evaluate {
     pub fn run(self) -> Result<()> {
         match self {
-            Self::Menu { job, folds, training } => {
-                ensure!(folds.is_some() || training.is_default(), "the options for training need --folds");
+            Self::Menu {
+                job,
+                folds,
+                training,
+            } => {
+                ensure!(
+                    folds.is_some() || training.is_default(),
+                    "the options for training need --folds"
+                );
                 let datasets = inputs::tables(&job.inputs)?;
                 let report = match folds {
                     Some(folds) => {
                         let options = training.options(job.seed)?;
-                        with_progress(|progress| cross_validate(&datasets, &options, folds, progress))?
+                        with_progress(|progress| {
+                            cross_validate(&datasets, &options, folds, progress)
+                        })?
                     }
-                    None => evaluate(&mut inputs::menu_model(job.model.as_deref())?.0, &datasets, job.seed)?,
+                    None => evaluate(
+                        &mut inputs::menu_model(job.model.as_deref())?.0,
+                        &datasets,
+                        job.seed,
+                    )?,
                 };
-                job.report(report.people_seen_in_training, &report, menu::text(&report)?)
+                job.report(
+                    report.people_seen_in_training,
+                    &report,
+                    menu::text(&report)?,
+                )
             }
             Self::Attention { job, method } => {
                 let (_, files) = inputs::attention_model(job.model.as_deref(), method)?;
@@ -78,18 +97,34 @@ impl Evaluate {
                 let report = with_progress(|progress| {
                     tapsight_train::attention::evaluate::evaluate(&files, &datasets, progress)
                 })?;
-                job.report(report.people_seen_in_training, &report, attention::text(&report)?)
+                job.report(
+                    report.people_seen_in_training,
+                    &report,
+                    attention::text(&report)?,
+                )
             }
         }
     }
 }
 
 impl Job {
-    fn report(&self, people_seen: usize, report: &impl serde::Serialize, text: String) -> Result<()> {
+    fn report(
+        &self,
+        people_seen: usize,
+        report: &impl serde::Serialize,
+        text: String,
+    ) -> Result<()> {
         if people_seen > 0 {
-            eprintln!("Warning: the model was trained on {people_seen} of these people, so these scores flatter it.");
+            eprintln!(
+                "Warning: the model was trained on {people_seen} of these people, so these scores \
+                 flatter it."
+            );
         }
-        print(if self.json { serde_json::to_string_pretty(report)? + "\n" } else { text })
+        print(if self.json {
+            serde_json::to_string_pretty(report)? + "\n"
+        } else {
+            text
+        })
     }
 }
 

@@ -32,7 +32,9 @@ pub struct Hashing<W>(pub W, pub Sha256);
 
 impl<W: Write> Write for Hashing<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.write(bytes).inspect(|&count| self.1.update(&bytes[..count]))
+        self.0
+            .write(bytes)
+            .inspect(|&count| self.1.update(&bytes[..count]))
     }
 
     /// A flush would end a block of the compressor for nothing.
@@ -45,13 +47,21 @@ impl Sink {
     /// `-` stands for a ZIP archive on standard output.
     pub fn new(out: &Path) -> Result<Self> {
         let target = if out == Path::new("-") {
-            Target::Zip(ZipWriter::new_stream(BufWriter::with_capacity(1 << 16, io::stdout())).into())
+            Target::Zip(
+                ZipWriter::new_stream(BufWriter::with_capacity(1 << 16, io::stdout())).into(),
+            )
         } else {
             Manifest::read(out)?;
             std::fs::create_dir_all(out).with_context(|| out.display().to_string())?;
-            Target::Folder { draft: Scratch::new_in(out)?, out: out.into() }
+            Target::Folder {
+                draft: Scratch::new_in(out)?,
+                out: out.into(),
+            }
         };
-        Ok(Self { target, digests: BTreeMap::new() })
+        Ok(Self {
+            target,
+            digests: BTreeMap::new(),
+        })
     }
 
     /// A file with no name, for what has to wait its turn.
@@ -62,7 +72,11 @@ impl Sink {
         }
     }
 
-    pub fn file(&mut self, name: String, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    pub fn file(
+        &mut self,
+        name: String,
+        write: impl FnOnce(&mut dyn Write) -> Result<()>,
+    ) -> Result<()> {
         let mut file;
         let inner: &mut dyn Write = match &mut self.target {
             Target::Folder { draft, .. } => {
@@ -72,7 +86,9 @@ impl Sink {
             Target::Zip(zip) => {
                 zip.start_file(
                     &name,
-                    SimpleFileOptions::default().compression_level(Some(2)).large_file(name.ends_with(".csv")),
+                    SimpleFileOptions::default()
+                        .compression_level(Some(2))
+                        .large_file(name.ends_with(".csv")),
                 )?;
                 zip
             }
@@ -86,7 +102,9 @@ impl Sink {
 
     pub fn finish(mut self) -> Result<()> {
         let manifest = Manifest::new(std::mem::take(&mut self.digests));
-        self.file(Manifest::FILE.into(), |out| Ok(serde_json::to_writer_pretty(out, &manifest)?))?;
+        self.file(Manifest::FILE.into(), |out| {
+            Ok(serde_json::to_writer_pretty(out, &manifest)?)
+        })?;
         match self.target {
             Target::Folder { draft, out } => manifest.publish(draft.path(), &out),
             Target::Zip(zip) => Ok(zip.finish()?.flush()?),

@@ -1,5 +1,5 @@
-//! Large files, which the browser saves as they come. It cannot send the token for those, so it asks for an address
-//! that is signed and soon expires.
+//! Large files, which the browser saves as they come. It cannot send the token for those, so it
+//! asks for an address that is signed and soon expires.
 
 use std::sync::Arc;
 
@@ -25,8 +25,15 @@ fn address(study: &str, what: Download, until_ms: i64) -> String {
 }
 
 /// Answers with the address.
-pub async fn allow(State(app): State<Arc<App>>, Path((name, what)): Path<(String, Download)>) -> Reply<String> {
-    let address = address(&app.study(&name).await?.definition.name, what, now_ms() + VALID_MS);
+pub async fn allow(
+    State(app): State<Arc<App>>,
+    Path((name, what)): Path<(String, Download)>,
+) -> Reply<String> {
+    let address = address(
+        &app.study(&name).await?.definition.name,
+        what,
+        now_ms() + VALID_MS,
+    );
     Ok(Json(format!("{address}&key={}", app.gate.sign(&address))))
 }
 
@@ -42,28 +49,46 @@ pub async fn send(
     Path((name, what)): Path<(String, Download)>,
     Query(pass): Query<Pass>,
 ) -> Result<Response, Refusal> {
-    if !app.gate.signed(&address(&name, what, pass.until), &pass.key) || pass.until < now_ms() {
+    if !app
+        .gate
+        .signed(&address(&name, what, pass.until), &pass.key)
+        || pass.until < now_ms()
+    {
         return Err(refusal::needs_token().into());
     }
     let (command, kind, ending): (&[&str], _, _) = match what {
         Download::Data => (&["export", "--out", "-"], "application/zip", "zip"),
-        Download::DataWithPilots => (&["export", "--out", "-", "--include-simulated"], "application/zip", "zip"),
+        Download::DataWithPilots => (
+            &["export", "--out", "-", "--include-simulated"],
+            "application/zip",
+            "zip",
+        ),
         Download::Payments => (&["session", "payments"], "text/csv; charset=utf-8", "csv"),
     };
     // A failure breaks the transfer off, so that no browser keeps half a file as a whole one.
-    let chunks = futures_util::stream::try_unfold(app.launcher.start(command, &name)?, async |mut child| {
-        let mut chunk = Vec::with_capacity(CHUNK_BYTES);
-        match child.stdout.as_mut().context("its output is piped")?.read_buf(&mut chunk).await? {
-            0 => background::finish(child)
-                .await
-                .map(|()| None)
-                .inspect_err(|error| tracing::error!("a download failed: {error}")),
-            _ => Ok(Some((chunk, child))),
-        }
-    });
+    let chunks =
+        futures_util::stream::try_unfold(app.launcher.start(command, &name)?, async |mut child| {
+            let mut chunk = Vec::with_capacity(CHUNK_BYTES);
+            match child
+                .stdout
+                .as_mut()
+                .context("its output is piped")?
+                .read_buf(&mut chunk)
+                .await?
+            {
+                0 => background::finish(child)
+                    .await
+                    .map(|()| None)
+                    .inspect_err(|error| tracing::error!("a download failed: {error}")),
+                _ => Ok(Some((chunk, child))),
+            }
+        });
     let headers = [
         (header::CONTENT_TYPE, kind.into()),
-        (header::CONTENT_DISPOSITION, format!("attachment; filename=\"{name}-{what}.{ending}\"")),
+        (
+            header::CONTENT_DISPOSITION,
+            format!("attachment; filename=\"{name}-{what}.{ending}\""),
+        ),
     ];
     Ok((headers, axum::body::Body::from_stream(chunks)).into_response())
 }

@@ -23,19 +23,45 @@ pub fn router(app: Arc<App>) -> Router<Arc<App>> {
         .route("/api/overview", get(studies::overview))
         .route("/api/research/studies", post(studies::add))
         .route("/api/research/studies/{study}", get(studies::detail))
-        .route("/api/research/studies/{study}/closed", post(studies::set_closed))
+        .route(
+            "/api/research/studies/{study}/closed",
+            post(studies::set_closed),
+        )
         .route("/api/research/studies/{study}/pilot", post(studies::pilot))
-        .route("/api/research/studies/{study}/figures", get(studies::figures))
-        .route("/api/research/studies/{study}/sessions", get(sessions::list))
+        .route(
+            "/api/research/studies/{study}/figures",
+            get(studies::figures),
+        )
+        .route(
+            "/api/research/studies/{study}/sessions",
+            get(sessions::list),
+        )
         .route(
             "/api/research/studies/{study}/training",
-            get(models::training).post(models::train).delete(models::cancel),
+            get(models::training)
+                .post(models::train)
+                .delete(models::cancel),
         )
-        .route("/api/research/studies/{study}/downloads/{what}", post(downloads::allow))
-        .route("/api/research/sessions/{session}", get(sessions::replay).delete(sessions::delete))
-        .route("/api/research/sessions/{session}/exclusion", post(sessions::exclude))
-        .route("/api/research/sessions/{session}/link", post(sessions::link))
-        .route("/api/research/sessions/{session}/gaze", post(sessions::attach).delete(sessions::detach))
+        .route(
+            "/api/research/studies/{study}/downloads/{what}",
+            post(downloads::allow),
+        )
+        .route(
+            "/api/research/sessions/{session}",
+            get(sessions::replay).delete(sessions::delete),
+        )
+        .route(
+            "/api/research/sessions/{session}/exclusion",
+            post(sessions::exclude),
+        )
+        .route(
+            "/api/research/sessions/{session}/link",
+            post(sessions::link),
+        )
+        .route(
+            "/api/research/sessions/{session}/gaze",
+            post(sessions::attach).delete(sessions::detach),
+        )
         .route("/api/research/rescues", post(sessions::import))
         .route("/api/research/publication", post(models::publish))
         .route_layer(middleware::from_fn_with_state(app, guard))
@@ -45,12 +71,20 @@ pub fn router(app: Arc<App>) -> Router<Arc<App>> {
 async fn guard(State(app): State<Arc<App>>, request: Request, next: Next) -> Response {
     match app.gate.researcher(request.headers()) {
         Ok(()) => next.run(request).await,
-        Err(problem) => ([(header::WWW_AUTHENTICATE, "Bearer")], Refusal::from(problem)).into_response(),
+        Err(problem) => (
+            [(header::WWW_AUTHENTICATE, "Bearer")],
+            Refusal::from(problem),
+        )
+            .into_response(),
     }
 }
 
 impl App {
     async fn study(&self, name: &str) -> Result<Study, Refusal> {
-        Ok(self.store.study(name).await?.ok_or_else(refusal::unknown_study)?)
+        Ok(self
+            .store
+            .study(name)
+            .await?
+            .ok_or_else(refusal::unknown_study)?)
     }
 }

@@ -19,11 +19,20 @@ fn unknown_model() -> Refusal {
 pub async fn training(State(app): State<Arc<App>>, Path(name): Path<String>) -> Reply<Training> {
     // The job is read first, so that one that is done has its model in the list.
     let job = app.jobs.of(&name);
-    Ok(Json(Training { job, models: app.store.models(app.study(&name).await?.definition.kind).await? }))
+    Ok(Json(Training {
+        job,
+        models: app
+            .store
+            .models(app.study(&name).await?.definition.kind)
+            .await?,
+    }))
 }
 
 pub async fn train(State(app): State<Arc<App>>, Path(name): Path<String>) -> Reply<()> {
-    Ok(Json(app.jobs.start(&app.launcher, &app.study(&name).await?.definition.name)?))
+    Ok(Json(app.jobs.start(
+        &app.launcher,
+        &app.study(&name).await?.definition.name,
+    )?))
 }
 
 pub async fn cancel(State(app): State<Arc<App>>, Path(name): Path<String>) -> Json<()> {
@@ -34,7 +43,10 @@ pub async fn cancel(State(app): State<Arc<App>>, Path(name): Path<String>) -> Js
 pub async fn publish(State(app): State<Arc<App>>, body: Body) -> Reply<()> {
     let Publication { kind, model } = body.json()?;
     let known = app.store.models(kind).await?;
-    if model.as_ref().is_some_and(|id| known.iter().all(|model| model.id != *id)) {
+    if model
+        .as_ref()
+        .is_some_and(|id| known.iter().all(|model| model.id != *id))
+    {
         return Err(unknown_model());
     }
     Ok(Json(app.store.publish(kind, model.as_deref()).await?))
@@ -44,12 +56,16 @@ pub async fn publish(State(app): State<Arc<App>>, body: Body) -> Reply<()> {
 pub async fn published(State(app): State<Arc<App>>) -> Reply<Vec<Publication>> {
     let mut all = Vec::new();
     for kind in Kind::ALL {
-        all.push(Publication { kind, model: app.store.published(kind).await? });
+        all.push(Publication {
+            kind,
+            model: app.store.published(kind).await?,
+        });
     }
     Ok(Json(all))
 }
 
-/// Open to anyone while the model is published. Its ID is in the address, so that no page gets files of two models.
+/// Open to anyone while the model is published. Its ID is in the address, so that no page gets
+/// files of two models.
 pub async fn published_file(
     State(app): State<Arc<App>>,
     Path((id, file)): Path<(String, String)>,

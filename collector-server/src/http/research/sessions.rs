@@ -11,7 +11,9 @@ use tapsight_study::api::{Problem, Reason};
 use tapsight_study::derive::gaze::Hints;
 use tapsight_study::derive::replay::{self, Clip, MOST_MOVES};
 use tapsight_study::derive::{Status, tables};
-use tapsight_study::research::{Filter, Replay, SESSIONS_ON_A_PAGE, SessionPage, SessionRow, Summary};
+use tapsight_study::research::{
+    Filter, Replay, SESSIONS_ON_A_PAGE, SessionPage, SessionRow, Summary,
+};
 
 use crate::collect::Parcel;
 use crate::completion::Completions;
@@ -22,7 +24,10 @@ use crate::store::Session;
 use crate::{files, research};
 
 fn gone() -> Problem {
-    Problem::new(Reason::NotFound, "There is no such session. It may have been deleted.")
+    Problem::new(
+        Reason::NotFound,
+        "There is no such session. It may have been deleted.",
+    )
 }
 
 impl App {
@@ -35,7 +40,11 @@ fn row(session: &Session, completions: &Completions, summary: Option<Summary>) -
     let facts = session.facts.clone();
     SessionRow {
         id: facts.id,
-        participant: session.identity.participant.clone().filter(|_| !facts.pilot),
+        participant: session
+            .identity
+            .participant
+            .clone()
+            .filter(|_| !facts.pilot),
         code: completions.code(session),
         condition: facts.condition,
         status: session.status,
@@ -61,7 +70,10 @@ pub async fn list(
     Path(name): Path<String>,
     Query(listing): Query<Listing>,
 ) -> Reply<SessionPage> {
-    let reading = app.reader.read(&app.store, &app.study(&name).await?.definition).await?;
+    let reading = app
+        .reader
+        .read(&app.store, &app.study(&name).await?.definition)
+        .await?;
     let sessions = Vec::from_iter(reading.sessions.iter().map(|(session, _)| session));
     let completions = Completions::load(&app.store, &name, &sessions).await?;
     let find = listing.find.trim().to_lowercase();
@@ -76,16 +88,31 @@ pub async fn list(
             && match listing.only {
                 Filter::All => true,
                 Filter::Participants => session.facts.is_participant(),
-                Filter::Flagged => digest.as_ref().is_some_and(|digest| !digest.summary.flags.is_empty()),
+                Filter::Flagged => digest
+                    .as_ref()
+                    .is_some_and(|digest| !digest.summary.flags.is_empty()),
                 Filter::Unfinished => session.status == Status::Unfinished,
                 Filter::LeftOut => !session.facts.counts() || session.status == Status::Withdrawn,
             }
     });
-    let shown = passing.clone().skip(listing.page.saturating_mul(SESSIONS_ON_A_PAGE)).take(SESSIONS_ON_A_PAGE);
+    let shown = passing
+        .clone()
+        .skip(listing.page.saturating_mul(SESSIONS_ON_A_PAGE))
+        .take(SESSIONS_ON_A_PAGE);
     let sessions = shown
-        .map(|(session, digest)| row(session, &completions, digest.as_ref().map(|digest| digest.summary.clone())))
+        .map(|(session, digest)| {
+            row(
+                session,
+                &completions,
+                digest.as_ref().map(|digest| digest.summary.clone()),
+            )
+        })
         .collect();
-    Ok(Json(SessionPage { total: passing.count(), unread: reading.unread(), sessions }))
+    Ok(Json(SessionPage {
+        total: passing.count(),
+        unread: reading.unread(),
+        sessions,
+    }))
 }
 
 #[derive(Deserialize)]
@@ -110,9 +137,18 @@ pub async fn replay(
         derived.attach(gaze);
         // Nothing is shown of a person who withdrew.
         let is_shown = derived.status != Status::Withdrawn;
-        let parts = if is_shown { replay::parts(&history) } else { Vec::new() };
+        let parts = if is_shown {
+            replay::parts(&history)
+        } else {
+            Vec::new()
+        };
         let part = part
-            .or_else(|| derived.recordings.iter().position(|task| !task.recording.fixations.is_empty()))
+            .or_else(|| {
+                derived
+                    .recordings
+                    .iter()
+                    .position(|task| !task.recording.fixations.is_empty())
+            })
             .unwrap_or(0);
         Replay {
             session: row(&session, &completions, Some(research::summary(&derived))),
@@ -144,27 +180,45 @@ pub async fn replay(
 /// With no more pointer moves than a replay's clip has.
 fn thinned(recording: Recording) -> Recording {
     let stride = recording.mouse.len().div_ceil(MOST_MOVES).max(1);
-    Recording { mouse: recording.mouse.iter().copied().step_by(stride).collect(), ..recording }
+    Recording {
+        mouse: recording.mouse.iter().copied().step_by(stride).collect(),
+        ..recording
+    }
 }
 
 /// The body is the reason, or null to count the session again.
 pub async fn exclude(State(app): State<Arc<App>>, Path(id): Path<String>, body: Body) -> Reply<()> {
-    Ok(Json(research::exclude(&app.store, &app.session(&id).await?, body.json::<Option<String>>()?.as_deref()).await?))
+    Ok(Json(
+        research::exclude(
+            &app.store,
+            &app.session(&id).await?,
+            body.json::<Option<String>>()?.as_deref(),
+        )
+        .await?,
+    ))
 }
 
 pub async fn delete(State(app): State<Arc<App>>, Path(id): Path<String>) -> Reply<()> {
     let session = app.session(&id).await?;
     // It goes on to the end also if the browser leaves.
-    Ok(Json(tokio::spawn(async move { app.store.delete(&session).await }).await.map_err(anyhow::Error::from)??))
+    Ok(Json(
+        tokio::spawn(async move { app.store.delete(&session).await })
+            .await
+            .map_err(anyhow::Error::from)??,
+    ))
 }
 
 pub async fn link(State(app): State<Arc<App>>, Path(id): Path<String>) -> Reply<String> {
-    Ok(Json(research::resume_link(&app.store, &app.session(&id).await?).await?))
+    Ok(Json(
+        research::resume_link(&app.store, &app.session(&id).await?).await?,
+    ))
 }
 
 pub async fn import(State(app): State<Arc<App>>, Body(bytes): LargeBody) -> Reply<String> {
     let parcel = off_thread(move || Parcel::read(&bytes)).await??;
-    Ok(Json(research::import(&app.store, &app.appender, parcel).await?))
+    Ok(Json(
+        research::import(&app.store, &app.appender, parcel).await?,
+    ))
 }
 
 /// The options of `tapsight session attach`, as typed. An empty one is not given.
@@ -183,7 +237,11 @@ pub struct TrackerOptions {
     file: String,
 }
 
-fn option<T, E: ToString>(name: &str, text: &str, parse: impl Fn(&str) -> Result<T, E>) -> Result<Option<T>, Problem> {
+fn option<T, E: ToString>(
+    name: &str,
+    text: &str,
+    parse: impl Fn(&str) -> Result<T, E>,
+) -> Result<Option<T>, Problem> {
     let given = Some(text.trim()).filter(|text| !text.is_empty());
     given
         .map(parse)
@@ -200,7 +258,11 @@ pub async fn attach(
     let options = tracker::Options {
         screen: option("screen", &given.screen, tracker::screen_size)?,
         eye: option("eye", &given.eye, str::parse)?,
-        px_per_degree: option("px-per-degree", &given.px_per_degree, tracker::px_per_degree)?,
+        px_per_degree: option(
+            "px-per-degree",
+            &given.px_per_degree,
+            tracker::px_per_degree,
+        )?,
         time_unit: option("time-unit", &given.time_unit, str::parse)?,
         recording: option("recording", &given.recording, str::parse)?,
         start_message: option("start-message", &given.start_message, str::parse)?,
@@ -215,7 +277,9 @@ pub async fn attach(
     let session = app.session(&id).await?;
     let gaze = off_thread(move || tracker::read(&files::decode(&bytes).0, &options)).await?;
     let gaze = gaze.map_err(|cause| Problem::new(Reason::Invalid, cause.to_string()))?;
-    Ok(Json(research::gaze::attach(&app.store, &session, &given.file, gaze, hints).await?))
+    Ok(Json(
+        research::gaze::attach(&app.store, &session, &given.file, gaze, hints).await?,
+    ))
 }
 
 #[derive(Deserialize)]
@@ -231,5 +295,9 @@ pub async fn detach(
     Path(id): Path<String>,
     Query(which): Query<WhichFile>,
 ) -> Reply<usize> {
-    Ok(Json(app.store.detach(&app.session(&id).await?.facts.id, which.file.as_deref()).await?))
+    Ok(Json(
+        app.store
+            .detach(&app.session(&id).await?.facts.id, which.file.as_deref())
+            .await?,
+    ))
 }

@@ -25,15 +25,26 @@ pub async fn overview(State(app): State<Arc<App>>) -> Json<Overview> {
         anyhow::Ok(studies)
     };
     Json(match read.await {
-        Ok(studies) => Overview { studies, trouble: app.appender.trouble() },
-        Err(error) => Overview { studies: Vec::new(), trouble: Some(error.to_string()) },
+        Ok(studies) => Overview {
+            studies,
+            trouble: app.appender.trouble(),
+        },
+        Err(error) => Overview {
+            studies: Vec::new(),
+            trouble: Some(error.to_string()),
+        },
     })
 }
 
 /// Answers with the study's name.
 pub async fn add(State(app): State<Arc<App>>, body: LargeBody) -> Reply<String> {
-    let StudyFile { file, revises, closed } = body.json()?;
-    let definition = Definition::read(&file).map_err(|cause| Problem::new(Reason::Invalid, cause.to_string()))?;
+    let StudyFile {
+        file,
+        revises,
+        closed,
+    } = body.json()?;
+    let definition = Definition::read(&file)
+        .map_err(|cause| Problem::new(Reason::Invalid, cause.to_string()))?;
     let replace = revises.map_or(Replace::Never("choose another name"), Replace::Revision);
     research::add_study(&app.store, &definition, &file, replace, closed).await?;
     Ok(Json(definition.name))
@@ -42,17 +53,39 @@ pub async fn add(State(app): State<Arc<App>>, body: LargeBody) -> Reply<String> 
 pub async fn detail(State(app): State<Arc<App>>, Path(name): Path<String>) -> Reply<StudyDetail> {
     let study = app.study(&name).await?;
     let reading = app.reader.read(&app.store, &study.definition).await?;
-    let count = |test: fn(&Facts) -> bool| reading.sessions.iter().filter(|(session, _)| test(&session.facts)).count();
+    let count = |test: fn(&Facts) -> bool| {
+        reading
+            .sessions
+            .iter()
+            .filter(|(session, _)| test(&session.facts))
+            .count()
+    };
     let mut devices = BTreeMap::<_, usize>::new();
     let mut flags = BTreeMap::new();
     let mut minutes = Vec::new();
-    for (session, digest) in reading.sessions.iter().filter(|(session, _)| session.facts.counts()) {
-        let Some(summary) = digest.as_ref().map(|digest| &digest.summary) else { continue };
-        summary.device.iter().for_each(|device| *devices.entry(device).or_default() += 1);
-        summary.flags.iter().for_each(|(flag, reason)| flags.entry(*flag).or_insert((0, reason)).0 += 1);
+    for (session, digest) in reading
+        .sessions
+        .iter()
+        .filter(|(session, _)| session.facts.counts())
+    {
+        let Some(summary) = digest.as_ref().map(|digest| &digest.summary) else {
+            continue;
+        };
+        summary
+            .device
+            .iter()
+            .for_each(|device| *devices.entry(device).or_default() += 1);
+        summary
+            .flags
+            .iter()
+            .for_each(|(flag, reason)| flags.entry(*flag).or_insert((0, reason)).0 += 1);
         minutes.extend((session.status == Status::Complete).then_some(summary.minutes));
     }
-    let mut devices = Vec::from_iter(devices.into_iter().map(|(device, count)| (device.clone(), count)));
+    let mut devices = Vec::from_iter(
+        devices
+            .into_iter()
+            .map(|(device, count)| (device.clone(), count)),
+    );
     devices.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
     minutes.sort_by(f64::total_cmp);
     Ok(Json(StudyDetail {
@@ -68,21 +101,37 @@ pub async fn detail(State(app): State<Arc<App>>, Path(name): Path<String>) -> Re
         excluded: count(|facts| facts.excluded.is_some()),
         devices,
         minutes: minutes.len().checked_sub(1).map(|last| {
-            [1, 2, 3].map(|quarter| (minutes[quarter * last / 4] + minutes[(quarter * last).div_ceil(4)]) / 2.0)
+            [1, 2, 3].map(|quarter| {
+                (minutes[quarter * last / 4] + minutes[(quarter * last).div_ceil(4)]) / 2.0
+            })
         }),
-        flags: flags.into_iter().map(|(flag, (count, reason))| (flag, count, reason.clone())).collect(),
+        flags: flags
+            .into_iter()
+            .map(|(flag, (count, reason))| (flag, count, reason.clone()))
+            .collect(),
     }))
 }
 
-pub async fn set_closed(State(app): State<Arc<App>>, Path(name): Path<String>, body: Body) -> Reply<()> {
+pub async fn set_closed(
+    State(app): State<Arc<App>>,
+    Path(name): Path<String>,
+    body: Body,
+) -> Reply<()> {
     let study = app.study(&name).await?;
-    Ok(Json(app.store.set_closed(&study.definition.name, body.json()?).await?))
+    Ok(Json(
+        app.store
+            .set_closed(&study.definition.name, body.json()?)
+            .await?,
+    ))
 }
 
 /// Answers with the path of a link for one pilot session.
 pub async fn pilot(State(app): State<Arc<App>>, Path(name): Path<String>) -> Reply<String> {
     app.study(&name).await?;
-    Ok(Json(format!("/s/{name}?participant={}", app.gate.pilot_id(&name))))
+    Ok(Json(format!(
+        "/s/{name}?participant={}",
+        app.gate.pilot_id(&name)
+    )))
 }
 
 #[derive(Deserialize)]
@@ -96,10 +145,21 @@ pub async fn figures(
     Path(name): Path<String>,
     Query(whose): Query<Whose>,
 ) -> Reply<Figures> {
-    let reading = app.reader.read(&app.store, &app.study(&name).await?.definition).await?;
+    let reading = app
+        .reader
+        .read(&app.store, &app.study(&name).await?.definition)
+        .await?;
     let mut revisions = BTreeMap::new();
-    for revision in BTreeSet::from_iter(reading.sessions.iter().map(|(session, _)| session.facts.revision)) {
+    for revision in BTreeSet::from_iter(
+        reading
+            .sessions
+            .iter()
+            .map(|(session, _)| session.facts.revision),
+    ) {
         revisions.insert(revision, app.store.definition(&name, revision).await?);
     }
-    Ok(Json(off_thread(move || research::figures::figures(&reading, &revisions, whose.rehearsal)).await?))
+    Ok(Json(
+        off_thread(move || research::figures::figures(&reading, &revisions, whose.rehearsal))
+            .await?,
+    ))
 }

@@ -10,7 +10,9 @@ pub(super) fn is_blank(cell: &str) -> bool {
 
 /// A whole number, with or without separators between its thousands.
 fn whole(cell: &str) -> Option<f64> {
-    let groups: Vec<&str> = cell.split([',', '.', '\'', '’', ' ', '\u{a0}', '\u{202f}']).collect();
+    let groups: Vec<&str> = cell
+        .split([',', '.', '\'', '’', ' ', '\u{a0}', '\u{202f}'])
+        .collect();
     let (first, rest) = groups.split_first()?;
     let leads = rest.is_empty() || ((1..=3).contains(&first.len()) && !first.starts_with('0'));
     let has_one_separator = !(cell.contains(',') && cell.contains('.'));
@@ -30,9 +32,14 @@ pub(super) fn is_count(cell: &str) -> bool {
     decimal(cell).or_else(|| whole(cell)).is_some()
 }
 
-/// Takes each cell with its line. A blank one counts 0. Where all can be whole numbers, 1,200 and 1.200 are 1200.
-pub(super) fn read<'a>(cells: impl Iterator<Item = (u64, &'a str)> + Clone) -> Result<Vec<f32>, ReadError> {
-    let are_whole = cells.clone().all(|(_, cell)| is_blank(cell) || whole(cell).is_some());
+/// Takes each cell with its line. A blank one counts 0. Where all can be whole numbers, 1,200 and
+/// 1.200 are 1200.
+pub(super) fn read<'a>(
+    cells: impl Iterator<Item = (u64, &'a str)> + Clone,
+) -> Result<Vec<f32>, ReadError> {
+    let are_whole = cells
+        .clone()
+        .all(|(_, cell)| is_blank(cell) || whole(cell).is_some());
     let mut separators = Separators::default();
     let mut counts = Vec::new();
     for (line, cell) in cells {
@@ -44,8 +51,13 @@ pub(super) fn read<'a>(cells: impl Iterator<Item = (u64, &'a str)> + Clone) -> R
             separators.notice(line, 0, cell);
             decimal(cell)
         };
-        let count = count.map(|count| count as f32).filter(|count| (0.0..=MAX_USES).contains(count));
-        let fault = || ReadError::Line { line, cause: format!("expected a count of uses, found {cell:?}") };
+        let count = count
+            .map(|count| count as f32)
+            .filter(|count| (0.0..=MAX_USES).contains(count));
+        let fault = || ReadError::Line {
+            line,
+            cause: format!("expected a count of uses, found {cell:?}"),
+        };
         counts.push(count.ok_or_else(fault)?);
     }
     separators.check()?;

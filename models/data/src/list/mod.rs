@@ -1,5 +1,5 @@
-//! Reads a menu from a list: labels on their own, or a table of labels with counts of uses and groups.
-//! The studio and the command line both read lists here.
+//! Reads a menu from a list: labels on their own, or a table of labels with counts of uses and
+//! groups. The studio and the command line both read lists here.
 
 mod columns;
 mod counts;
@@ -30,7 +30,8 @@ pub struct List {
     pub notes: Vec<String>,
 }
 
-/// Reads a file or pasted cells. `count_column` names the column of counts, in place of the reader's own choice.
+/// Reads a file or pasted cells. `count_column` names the column of counts, in place of the
+/// reader's own choice.
 pub fn read(text: &str, count_column: Option<&str>) -> Result<List, ReadError> {
     match columns::find(text, count_column)? {
         Some(table) => read_table(table),
@@ -43,9 +44,17 @@ pub fn read(text: &str, count_column: Option<&str>) -> Result<List, ReadError> {
 pub fn typed<'a>(lines: impl IntoIterator<Item = &'a str>) -> Result<Vec<Item>, ReadError> {
     let mut items = Vec::new();
     let mut starts_group = false;
-    for line in lines.into_iter().map(str::trim).filter(|line| !line.is_empty()) {
+    for line in lines
+        .into_iter()
+        .map(str::trim)
+        .filter(|line| !line.is_empty())
+    {
         if line != SEPARATOR {
-            items.push(Item { label: line.into(), starts_group, uses: 1.0 });
+            items.push(Item {
+                label: line.into(),
+                starts_group,
+                uses: 1.0,
+            });
         }
         starts_group = line == SEPARATOR && !items.is_empty();
         if items.len() > MAX_ITEMS {
@@ -58,16 +67,22 @@ pub fn typed<'a>(lines: impl IntoIterator<Item = &'a str>) -> Result<Vec<Item>, 
 
 fn check_length(count: usize) -> Result<(), ReadError> {
     match count {
-        0 | 1 => Err(ReadError::File("a menu needs at least two labels, one on each line".into())),
+        0 | 1 => Err(ReadError::File(
+            "a menu needs at least two labels, one on each line".into(),
+        )),
         2..=MAX_ITEMS => Ok(()),
-        _ => Err(ReadError::File(format!("a menu may have at most {MAX_ITEMS} labels"))),
+        _ => Err(ReadError::File(format!(
+            "a menu may have at most {MAX_ITEMS} labels"
+        ))),
     }
 }
 
 /// A spreadsheet quotes a label that holds its separator, and may pad each row with separators.
 fn without_padding_and_quotes(line: &str) -> String {
     let line = line.trim().trim_end_matches([',', ';']);
-    let quoted = line.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+    let quoted = line
+        .strip_prefix('"')
+        .and_then(|rest| rest.strip_suffix('"'));
     sheet::unguard(&quoted.map_or(line.into(), |quoted| quoted.replace("\"\"", "\"")))
 }
 
@@ -82,29 +97,50 @@ fn has_cells(line: &str) -> bool {
 }
 
 fn read_one_column(text: &str) -> Result<List, ReadError> {
-    let lines = text.split(['\n', '\r']).map(without_padding_and_quotes).filter(|line| !line.is_empty());
+    let lines = text
+        .split(['\n', '\r'])
+        .map(without_padding_and_quotes)
+        .filter(|line| !line.is_empty());
     let is_preamble = |line: &String| line.starts_with("# ") || line.starts_with("sep=");
-    let mut lines: Vec<String> = lines.take(columns::MAX_ROWS).skip_while(is_preamble).collect();
+    let mut lines: Vec<String> = lines
+        .take(columns::MAX_ROWS)
+        .skip_while(is_preamble)
+        .collect();
     if lines.len() > 1 && lines.iter().all(|line| has_cells(line)) {
-        let cause = "it has several columns, but no counts; put \"label\" and \"uses\" above the two to use";
+        let cause = "it has several columns, but no counts; put \"label\" and \"uses\" above the \
+                     two to use";
         return Err(ReadError::File(cause.into()));
     }
     let mut notes = Vec::new();
-    let may_have_count =
-        |line: &String| line.rsplit_once(',').is_some_and(|(_, end)| end.starts_with(char::is_numeric));
+    let may_have_count = |line: &String| {
+        line.rsplit_once(',')
+            .is_some_and(|(_, end)| end.starts_with(char::is_numeric))
+    };
     if lines.iter().all(may_have_count) {
-        notes.push("The commas were taken as part of the labels. If counts follow them, put label,uses above.".into());
+        notes.push(
+            "The commas were taken as part of the labels. If counts follow them, put label,uses \
+             above."
+                .into(),
+        );
     }
-    match lines.iter().position(|line| is_among(line, columns::SURE_LABELS)) {
+    match lines
+        .iter()
+        .position(|line| is_among(line, columns::SURE_LABELS))
+    {
         Some(0) => notes.push(format!("{:?} was taken as the header.", lines.remove(0))),
         // With one column, nothing tells a title from an item.
         Some(later) => notes.push(format!(
-            "{:?} and the lines above it were taken as items. If it is the header, remove those lines.",
+            "{:?} and the lines above it were taken as items. If it is the header, remove those \
+             lines.",
             lines[later]
         )),
         None => {}
     }
-    Ok(List { items: typed(lines.iter().map(String::as_str))?, notes, ..List::default() })
+    Ok(List {
+        items: typed(lines.iter().map(String::as_str))?,
+        notes,
+        ..List::default()
+    })
 }
 
 /// A row of a table, with the group that it is in.
@@ -116,38 +152,56 @@ struct Entry {
 }
 
 fn entries(table: &Table) -> Result<Vec<Entry>, ReadError> {
-    let Columns { label, count, group } = table.columns;
+    let Columns {
+        label,
+        count,
+        group,
+    } = table.columns;
     let uses = counts::read(table.rows.iter().map(|row| (row.line, row.cell(count))))?;
     let mut entries = Vec::new();
     // The name of each group so far. One that a separator began has none.
     let mut groups = vec![String::new()];
     let mut current = 0;
     for (row, uses) in table.rows.iter().zip(uses) {
-        let label = sheet::unguard(row.cell(Some(label))).split_whitespace().collect::<Vec<_>>().join(" ");
+        let label = sheet::unguard(row.cell(Some(label)))
+            .split_whitespace()
+            .collect::<Vec<_>>()
+            .join(" ");
         let name = labels::fold(row.cell(group));
-        // People often name a group in its first row only, so a row without a name stays in the group above.
+        // People often name a group in its first row only, so a row without a name stays in the
+        // group above.
         if label == SEPARATOR || !name.is_empty() {
-            let known = groups.iter().position(|other| !name.is_empty() && *other == name);
+            let known = groups
+                .iter()
+                .position(|other| !name.is_empty() && *other == name);
             current = known.unwrap_or(groups.len());
             groups.extend(known.is_none().then_some(name));
         }
         if label != SEPARATOR {
             let uses = if count.is_some() { uses } else { 1.0 };
-            entries.push(Entry { line: row.line, label, uses, group: current });
+            entries.push(Entry {
+                line: row.line,
+                label,
+                uses,
+                group: current,
+            });
         }
     }
     Ok(entries)
 }
 
-/// A row of totals may stand anywhere. A total can exceed the sum, since an export may list only the top rows.
+/// A row of totals may stand anywhere. A total can exceed the sum, since an export may list only
+/// the top rows.
 fn position_of_total(entries: &[Entry]) -> Option<usize> {
     let sum: f64 = entries.iter().map(|entry| f64::from(entry.uses)).sum();
     entries.iter().position(|entry| {
         let uses = f64::from(entry.uses);
         let others = sum - uses;
-        let is_called_total = entry.label.is_empty() || is_among(&entry.label, &["total", "grandtotal", "gesamt"]);
+        let is_called_total =
+            entry.label.is_empty() || is_among(&entry.label, &["total", "grandtotal", "gesamt"]);
         let is_called_sum = is_among(&entry.label, &["sum", "summe"]);
-        let adds_up = uses >= 0.99 * others && (is_called_total || (is_called_sum && uses <= 1.01 * others));
+        let adds_up =
+            uses >= 0.99 * others && (is_called_total || (is_called_sum && uses <= 1.01 * others));
         entries.len() > 2 && adds_up
     })
 }
@@ -156,7 +210,10 @@ fn read_table(table: Table) -> Result<List, ReadError> {
     let mut entries = entries(&table)?;
     let mut notes = table.notes;
     if let Some(index) = position_of_total(&entries) {
-        notes.push(format!("The total on line {} was left out.", entries.remove(index).line));
+        notes.push(format!(
+            "The total on line {} was left out.",
+            entries.remove(index).line
+        ));
     }
     // A first row with a faulty count is taken for the header, which the notes say.
     check_length(entries.len()).map_err(|cause| match notes.is_empty() {
@@ -165,10 +222,19 @@ fn read_table(table: Table) -> Result<List, ReadError> {
     })?;
     for (index, Entry { line, label, .. }) in entries.iter().enumerate() {
         if label.is_empty() {
-            return Err(ReadError::Line { line: *line, cause: "it has no label".into() });
+            return Err(ReadError::Line {
+                line: *line,
+                cause: "it has no label".into(),
+            });
         }
-        if entries[..index].iter().any(|earlier| earlier.label == *label) {
-            return Err(ReadError::Line { line: *line, cause: format!("{label:?} is there twice") });
+        if entries[..index]
+            .iter()
+            .any(|earlier| earlier.label == *label)
+        {
+            return Err(ReadError::Line {
+                line: *line,
+                cause: format!("{label:?} is there twice"),
+            });
         }
     }
     entries.sort_by_key(|entry| entry.group);

@@ -4,7 +4,14 @@ use super::*;
 
 /// The items as `label uses`, with `|` where a group starts.
 fn outline(list: &List) -> String {
-    let item = |item: &Item| format!("{}{} {}", if item.starts_group { "| " } else { "" }, item.label, item.uses);
+    let item = |item: &Item| {
+        format!(
+            "{}{} {}",
+            if item.starts_group { "| " } else { "" },
+            item.label,
+            item.uses
+        )
+    };
     list.items.iter().map(item).collect::<Vec<_>>().join("; ")
 }
 
@@ -16,7 +23,8 @@ fn brief(text: &str) -> String {
 fn a_sheet_reads_the_same_however_it_was_saved() {
     for saved in [
         "label,uses\nCut,12.5\n\"Copy, all\",3\nQuit,0",
-        "Usage in May;;\r\n;;\r\nNote;CLICKS;Menu Item\r\n;12,5;Cut\r\n\r\n;3;Copy, all\r\nx;;Quit\r\n;15,5;Total\r\n",
+        "Usage in May;;\r\n;;\r\nNote;CLICKS;Menu Item\r\n;12,5;Cut\r\n\r\n;3;Copy, \
+         all\r\nx;;Quit\r\n;15,5;Total\r\n",
         "Cut;12,5\nCopy, all;3\nQuit;0",
         "In May\n\nCut;12,5\nCopy, all;3\nQuit;",
         "Befehl\tAnzahl\nCut\t12.5%\nCopy, all\t3 %\nQuit\t0%",
@@ -29,18 +37,36 @@ fn a_sheet_reads_the_same_however_it_was_saved() {
 
 #[test]
 fn labels_alone_have_groups_and_lose_their_header_padding_and_quotes() {
-    assert_eq!(brief("Labels\n Cut \r\n\r\n\"Copy, all\"\n-\n-\nQuit;;\r"), "Cut 1; Copy, all 1; | Quit 1");
-    assert_eq!(brief("sep=,\n# Exported in May\nlabel\nCut\nQuit"), "Cut 1; Quit 1");
-    assert!(read("A title\nlabel\nCut\nQuit", None).unwrap().notes[0].contains("If it is the header"));
-    assert_eq!(brief("Under $1,000\nOver $2,500"), "Under $1,000 1; Over $2,500 1");
-    assert_eq!(brief("Paris, France\nRome, Italy"), "Paris, France 1; Rome, Italy 1");
+    assert_eq!(
+        brief("Labels\n Cut \r\n\r\n\"Copy, all\"\n-\n-\nQuit;;\r"),
+        "Cut 1; Copy, all 1; | Quit 1"
+    );
+    assert_eq!(
+        brief("sep=,\n# Exported in May\nlabel\nCut\nQuit"),
+        "Cut 1; Quit 1"
+    );
+    assert!(
+        read("A title\nlabel\nCut\nQuit", None).unwrap().notes[0].contains("If it is the header")
+    );
+    assert_eq!(
+        brief("Under $1,000\nOver $2,500"),
+        "Under $1,000 1; Over $2,500 1"
+    );
+    assert_eq!(
+        brief("Paris, France\nRome, Italy"),
+        "Paris, France 1; Rome, Italy 1"
+    );
     assert_eq!(brief("8\n10\n1,000 items"), "8 1; 10 1; 1,000 items 1");
     assert!(read("Alone\n", None).is_err() && read(&"x\n".repeat(MAX_ITEMS + 1), None).is_err());
 }
 
 #[test]
 fn a_first_row_without_a_count_is_an_item() {
-    for text in ["Cut\t\nCopy\t5\nQuit\t2", "Cut\nCopy\t5\nQuit\t2", "Cut,\nCopy,5\nQuit,2"] {
+    for text in [
+        "Cut\t\nCopy\t5\nQuit\t2",
+        "Cut\nCopy\t5\nQuit\t2",
+        "Cut,\nCopy,5\nQuit,2",
+    ] {
         assert_eq!(brief(text), "Cut 0; Copy 5; Quit 2", "{text}");
     }
 }
@@ -48,8 +74,14 @@ fn a_first_row_without_a_count_is_an_item() {
 #[test]
 fn separators_among_whole_counts_group_thousands() {
     assert_eq!(brief("Cut\t12,400\nCopy\t1,600"), "Cut 12400; Copy 1600");
-    assert_eq!(brief("label;uses\nCut;1.200.000\nCopy;90"), "Cut 1200000; Copy 90");
-    assert_eq!(brief("label,share\nCut,1.200\nCopy,0.250"), "Cut 1.2; Copy 0.25");
+    assert_eq!(
+        brief("label;uses\nCut;1.200.000\nCopy;90"),
+        "Cut 1200000; Copy 90"
+    );
+    assert_eq!(
+        brief("label,share\nCut,1.200\nCopy,0.250"),
+        "Cut 1.2; Copy 0.25"
+    );
 }
 
 #[test]
@@ -61,25 +93,56 @@ fn a_group_gathers_its_rows_wherever_they_stand() {
 
 #[test]
 fn an_analytics_export_says_which_count_was_taken_and_gives_another_on_request() {
-    let text = "# ---\n# Events, by name\n# \nEvent name,Total users,Event count\n,12,70,Grand total\nCut,9,50\nQuit,4,20\n\n# More\nDay,Users\n1,4";
+    let text = "# ---\n# Events, by name\n# \nEvent name,Total users,Event count\n,12,70,Grand \
+                total\nCut,9,50\nQuit,4,20\n\n# More\nDay,Users\n1,4";
     let list = read(text, None).unwrap();
     assert_eq!(outline(&list), "Cut 50; Quit 20");
     assert_eq!(list.count_columns, ["Event count", "Total users"]);
-    assert_eq!(list.notes, ["The uses are from the column \"Event count\".", "The total on line 5 was left out."]);
-    let visits = read("label,nb_visits,nb_events\nCut,9,50\nQuit,4,20", Some("NB_visits")).unwrap();
+    assert_eq!(
+        list.notes,
+        [
+            "The uses are from the column \"Event count\".",
+            "The total on line 5 was left out."
+        ]
+    );
+    let visits = read(
+        "label,nb_visits,nb_events\nCut,9,50\nQuit,4,20",
+        Some("NB_visits"),
+    )
+    .unwrap();
     assert_eq!(outline(&visits), "Cut 9; Quit 4");
-    assert!(read(text, Some("revenue")).unwrap_err().to_string().contains("none of its counts"));
+    assert!(
+        read(text, Some("revenue"))
+            .unwrap_err()
+            .to_string()
+            .contains("none of its counts")
+    );
 }
 
 #[test]
 fn what_is_ambiguous_is_named() {
     for (text, message) in [
-        ("label,uses\nCut,many\nCopy,2", "line 2: expected a count of uses, found \"many\""),
-        ("label;uses\nCut;1,200\nCopy;2.5", "line 2: 1,200 may have a thousands separator"),
-        ("label,uses\nCut,1,200\nCopy,2", "line 2: 3 cells under 2 columns"),
+        (
+            "label,uses\nCut,many\nCopy,2",
+            "line 2: expected a count of uses, found \"many\"",
+        ),
+        (
+            "label;uses\nCut;1,200\nCopy;2.5",
+            "line 2: 1,200 may have a thousands separator",
+        ),
+        (
+            "label,uses\nCut,1,200\nCopy,2",
+            "line 2: 3 cells under 2 columns",
+        ),
         ("label,uses\nCut,1\nCut,2", "line 3: \"Cut\" is there twice"),
-        ("1,Cut,5\n2,Copy,7", "line 1: it is unclear which column is which"),
-        ("In May\nCut,5\nCopy,7", "line 1: this may be a title or an item"),
+        (
+            "1,Cut,5\n2,Copy,7",
+            "line 1: it is unclear which column is which",
+        ),
+        (
+            "In May\nCut,5\nCopy,7",
+            "line 1: this may be a title or an item",
+        ),
     ] {
         let error = read(text, None).unwrap_err().to_string();
         assert!(error.starts_with(message), "{error}");

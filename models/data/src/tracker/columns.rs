@@ -18,16 +18,24 @@ pub struct Heading {
 impl Heading {
     fn new(cell: &str) -> Self {
         let cell = cell.trim().to_lowercase().replace(['µ', 'μ'], "u");
-        let suffixed =
-            || cell.rsplit_once(['_', ' ']).filter(|(_, unit)| ["s", "ms", "us", "ns", "px", "norm"].contains(unit));
-        let (name, unit) = cell.split_once(['[', '(']).or_else(suffixed).unwrap_or((&cell, ""));
-        let [name, unit] = [name, unit].map(|text| text.chars().filter(char::is_ascii_alphanumeric).collect());
+        let suffixed = || {
+            cell.rsplit_once(['_', ' '])
+                .filter(|(_, unit)| ["s", "ms", "us", "ns", "px", "norm"].contains(unit))
+        };
+        let (name, unit) = cell
+            .split_once(['[', '('])
+            .or_else(suffixed)
+            .unwrap_or((&cell, ""));
+        let [name, unit] =
+            [name, unit].map(|text| text.chars().filter(char::is_ascii_alphanumeric).collect());
         Self { name, unit }
     }
 }
 
 pub fn has(headings: &[Heading], names: &[&str]) -> bool {
-    headings.iter().any(|heading| names.contains(&heading.name.as_str()))
+    headings
+        .iter()
+        .any(|heading| names.contains(&heading.name.as_str()))
 }
 
 pub struct Table<'a> {
@@ -43,15 +51,22 @@ pub struct Times(pub usize, pub f64);
 impl<'a> Table<'a> {
     pub fn find(text: &'a str, recognises: fn(&[Heading]) -> bool) -> Option<Self> {
         let headings = |row: &StringRecord| row.iter().map(Heading::new).collect::<Vec<_>>();
-        let sheet = Sheet::find_by(text, |row| recognises(&headings(row)))?.quoted_like_its_header();
-        Some(Self { headings: headings(&sheet.header), sheet, separators: RefCell::default() })
+        let sheet =
+            Sheet::find_by(text, |row| recognises(&headings(row)))?.quoted_like_its_header();
+        Some(Self {
+            headings: headings(&sheet.header),
+            sheet,
+            separators: RefCell::default(),
+        })
     }
 
     /// The column with the first of `names` that any has, among those whose unit passes.
     pub fn column_in(&self, names: &[&str], unit: impl Fn(&str) -> bool) -> Option<usize> {
-        names
-            .iter()
-            .find_map(|name| self.headings.iter().position(|heading| heading.name == *name && unit(&heading.unit)))
+        names.iter().find_map(|name| {
+            self.headings
+                .iter()
+                .position(|heading| heading.name == *name && unit(&heading.unit))
+        })
     }
 
     pub fn column(&self, names: &[&str]) -> Option<usize> {
@@ -59,7 +74,8 @@ impl<'a> Table<'a> {
     }
 
     pub fn required(&self, name: &str) -> Result<usize, ReadError> {
-        self.column(&[&name.to_lowercase()]).ok_or_else(|| self.fault(format!("the column {name} is missing")))
+        self.column(&[&name.to_lowercase()])
+            .ok_or_else(|| self.fault(format!("the column {name} is missing")))
     }
 
     pub fn fault(&self, cause: String) -> ReadError {
@@ -86,12 +102,18 @@ impl<'a> Table<'a> {
 
     pub fn rows(&self) -> impl Iterator<Item = Result<Row<'_>, ReadError>> {
         self.sheet.rows().map(|row| {
-            row.map(|(line, cells)| Row { line, cells, header: &self.sheet.header, separators: &self.separators })
+            row.map(|(line, cells)| Row {
+                line,
+                cells,
+                header: &self.sheet.header,
+                separators: &self.separators,
+            })
         })
     }
 
-    /// The rows of the recording that `options` name, or of the only one. The `naming` columns tell recordings apart.
-    /// Where `one_clock` holds, several may be read together, and `found` then has their names.
+    /// The rows of the recording that `options` name, or of the only one. The `naming` columns tell
+    /// recordings apart. Where `one_clock` holds, several may be read together, and `found`
+    /// then has their names.
     pub fn for_each_row(
         &self,
         naming: &[&str],
@@ -99,14 +121,26 @@ impl<'a> Table<'a> {
         options: &Options,
         mut take: impl FnMut(&Row) -> Result<(), ReadError>,
     ) -> Result<Vec<String>, ReadError> {
-        let naming: Vec<usize> = naming.iter().filter_map(|name| self.column(&[name])).collect();
+        let naming: Vec<usize> = naming
+            .iter()
+            .filter_map(|name| self.column(&[name]))
+            .collect();
         let (mut found, mut chosen): (Vec<String>, Vec<String>) = Default::default();
         for row in self.rows() {
             let row = row?;
-            let parts: Vec<&str> = naming.iter().map(|&column| row.text(Some(column))).collect();
+            let parts: Vec<&str> = naming
+                .iter()
+                .map(|&column| row.text(Some(column)))
+                .collect();
             let name = parts.join("/");
-            let wanted = options.recording.as_deref().is_none_or(|wanted| wanted == name || parts.contains(&wanted));
-            for names in [Some(&mut found), wanted.then_some(&mut chosen)].into_iter().flatten() {
+            let wanted = options
+                .recording
+                .as_deref()
+                .is_none_or(|wanted| wanted == name || parts.contains(&wanted));
+            for names in [Some(&mut found), wanted.then_some(&mut chosen)]
+                .into_iter()
+                .flatten()
+            {
                 if names.len() < 20 && !names.contains(&name) {
                     names.push(name.clone());
                 }
@@ -117,10 +151,12 @@ impl<'a> Table<'a> {
         }
         self.separators.borrow().check()?;
         match chosen.len() {
-            0 if !found.is_empty() => Err(ReadError::File(format!("it has no such recording; it has {found:?}"))),
-            2.. if !one_clock => {
-                Err(ReadError::File(format!("it holds several recordings; pass --recording with one of {chosen:?}")))
-            }
+            0 if !found.is_empty() => Err(ReadError::File(format!(
+                "it has no such recording; it has {found:?}"
+            ))),
+            2.. if !one_clock => Err(ReadError::File(format!(
+                "it holds several recordings; pass --recording with one of {chosen:?}"
+            ))),
             2.. => Ok(chosen),
             _ => Ok(Vec::new()),
         }
@@ -136,21 +172,31 @@ pub struct Row<'a> {
 
 impl Row<'_> {
     pub fn text(&self, column: Option<usize>) -> &str {
-        column.and_then(|column| self.cells.get(column)).map_or("", str::trim)
+        column
+            .and_then(|column| self.cells.get(column))
+            .map_or("", str::trim)
     }
 
     pub fn fault(&self, cause: impl Into<String>) -> ReadError {
-        ReadError::Line { line: self.line, cause: cause.into() }
+        ReadError::Line {
+            line: self.line,
+            cause: cause.into(),
+        }
     }
 
     /// None for an empty cell, or a tracker's sign for a lost value.
     pub fn number(&self, column: Option<usize>) -> Result<Option<f64>, ReadError> {
         match (self.text(column), column) {
-            (cell, Some(column)) if !(matches!(cell, "" | "." | "-") || sheet::is_missing(cell)) => {
+            (cell, Some(column))
+                if !(matches!(cell, "" | "." | "-") || sheet::is_missing(cell)) =>
+            {
                 self.separators.borrow_mut().notice(self.line, column, cell);
                 let number = sheet::number(cell).filter(|number| number.abs() < 1e30);
                 number.map(Some).ok_or_else(|| {
-                    self.fault(format!("{} is {cell:?}, which is not a number", self.header[column].trim()))
+                    self.fault(format!(
+                        "{} is {cell:?}, which is not a number",
+                        self.header[column].trim()
+                    ))
                 })
             }
             _ => Ok(None),
@@ -159,10 +205,19 @@ impl Row<'_> {
 
     pub fn ms(&self, Times(column, unit_ms): Times) -> Result<f64, ReadError> {
         let number = self.number(Some(column))?;
-        Ok(unit_ms * number.ok_or_else(|| self.fault(format!("{} is empty", self.header[column].trim())))?)
+        Ok(unit_ms
+            * number
+                .ok_or_else(|| self.fault(format!("{} is empty", self.header[column].trim())))?)
     }
 
-    pub fn point(&self, [x, y]: [Option<usize>; 2], [across, down]: [f32; 2]) -> Result<Option<Point>, ReadError> {
-        Ok(self.number(x)?.zip(self.number(y)?).map(|(x, y)| Point { x: x as f32 * across, y: y as f32 * down }))
+    pub fn point(
+        &self,
+        [x, y]: [Option<usize>; 2],
+        [across, down]: [f32; 2],
+    ) -> Result<Option<Point>, ReadError> {
+        Ok(self.number(x)?.zip(self.number(y)?).map(|(x, y)| Point {
+            x: x as f32 * across,
+            y: y as f32 * down,
+        }))
     }
 }

@@ -6,12 +6,15 @@ use crate::geometry::Point;
 use crate::{ReadError, sheet};
 
 pub(super) fn is_asc(text: &str) -> bool {
-    text.split(['\n', '\r'])
-        .take(5000)
-        .any(|line| ["** CONVERTED FROM", "EFIX ", "SFIX ", "SAMPLES\t"].iter().any(|start| line.starts_with(start)))
+    text.split(['\n', '\r']).take(5000).any(|line| {
+        ["** CONVERTED FROM", "EFIX ", "SFIX ", "SAMPLES\t"]
+            .iter()
+            .any(|start| line.starts_with(start))
+    })
 }
 
-/// What was recorded from one START line to the next, for each eye. A lab may change the tracked eye between blocks.
+/// What was recorded from one START line to the next, for each eye. A lab may change the tracked
+/// eye between blocks.
 #[derive(Default)]
 struct Block {
     fixations: [Vec<Fixation>; 2],
@@ -24,13 +27,26 @@ impl Block {
     }
 }
 
-/// The time of a message that begins with the words of `name`. A whole number before them says how late it was sent.
+/// The time of a message that begins with the words of `name`. A whole number before them says how
+/// late it was sent.
 fn time_if_named(time: &str, words: &[&str], name: &str) -> Option<f64> {
     let name: Vec<&str> = name.split_ascii_whitespace().collect();
     let begins = |words: &[&str]| {
-        words.len() >= name.len() && words.iter().zip(&name).all(|(word, wanted)| word.eq_ignore_ascii_case(wanted))
+        words.len() >= name.len()
+            && words
+                .iter()
+                .zip(&name)
+                .all(|(word, wanted)| word.eq_ignore_ascii_case(wanted))
     };
-    let late_ms: i32 = if begins(words) { 0 } else { words.first()?.parse().ok().filter(|_| begins(&words[1..]))? };
+    let late_ms: i32 = if begins(words) {
+        0
+    } else {
+        words
+            .first()?
+            .parse()
+            .ok()
+            .filter(|_| begins(&words[1..]))?
+    };
     Some(sheet::number(time)? - f64::from(late_ms))
 }
 
@@ -41,48 +57,87 @@ pub(super) fn read(text: &str, options: &Options) -> Result<Gaze, ReadError> {
     let mut sampled = Vec::new();
     for (line, row) in (1..).zip(text.lines().flat_map(|line| line.split('\r'))) {
         let cells: Vec<&str> = row.split_ascii_whitespace().collect();
-        let fault = |cause: &str| ReadError::Line { line, cause: cause.into() };
+        let fault = |cause: &str| ReadError::Line {
+            line,
+            cause: cause.into(),
+        };
         // A lost value is written as a full stop.
-        let point = |x: &str, y: &str| Some(Point { x: sheet::number(x)? as f32, y: sheet::number(y)? as f32 });
+        let point = |x: &str, y: &str| {
+            Some(Point {
+                x: sheet::number(x)? as f32,
+                y: sheet::number(y)? as f32,
+            })
+        };
         if cells.first() == Some(&"START") {
             blocks.push(std::mem::take(&mut block));
         }
         let Block { fixations, samples } = &mut block;
         match cells[..] {
             ["EVENTS" | "SAMPLES", "HREF" | "PUPIL", ..] => {
-                return Err(fault("positions are not on the screen; convert the file with GAZE data"));
+                return Err(fault(
+                    "positions are not on the screen; convert the file with GAZE data",
+                ));
             }
             ["START" | "SAMPLES", ..] => {
                 sampled = Eye::ALL
                     .into_iter()
-                    .filter(|eye| cells.iter().any(|cell| cell.eq_ignore_ascii_case(eye.name())))
+                    .filter(|eye| {
+                        cells
+                            .iter()
+                            .any(|cell| cell.eq_ignore_ascii_case(eye.name()))
+                    })
                     .collect()
             }
-            ["MSG", _, "DISPLAY_COORDS" | "GAZE_COORDS", .., right, bottom] => {
-                gaze.screen = point(right, bottom).map(|at| [at.x + 1.0, at.y + 1.0])
-            }
+            [
+                "MSG",
+                _,
+                "DISPLAY_COORDS" | "GAZE_COORDS",
+                ..,
+                right,
+                bottom,
+            ] => gaze.screen = point(right, bottom).map(|at| [at.x + 1.0, at.y + 1.0]),
             ["MSG", time, ref words @ ..] => {
-                let named = options.start_message.as_ref().and_then(|name| time_if_named(time, words, name));
+                let named = options
+                    .start_message
+                    .as_ref()
+                    .and_then(|name| time_if_named(time, words, name));
                 gaze.task_starts_ms.extend(named);
             }
             ["EFIX", eye @ ("L" | "R"), start, _, duration, x, y, ..] => {
-                let (start_ms, duration_ms) =
-                    sheet::number(start).zip(sheet::number(duration)).ok_or_else(|| fault("EFIX has no times"))?;
-                fixations[usize::from(eye == "R")].extend(point(x, y).map(|at| Fixation { start_ms, duration_ms, at }));
+                let (start_ms, duration_ms) = sheet::number(start)
+                    .zip(sheet::number(duration))
+                    .ok_or_else(|| fault("EFIX has no times"))?;
+                fixations[usize::from(eye == "R")].extend(point(x, y).map(|at| Fixation {
+                    start_ms,
+                    duration_ms,
+                    at,
+                }));
             }
-            ["EFIX", ..] => return Err(fault("EFIX needs an eye, a start, an end, a duration, an x and a y")),
+            ["EFIX", ..] => {
+                return Err(fault(
+                    "EFIX needs an eye, a start, an end, a duration, an x and a y",
+                ));
+            }
             [time, ref values @ ..] if row.starts_with(|first: char| first.is_ascii_digit()) => {
-                for ((&eye, values), t_ms) in
-                    sampled.iter().zip(values.chunks_exact(3)).zip(sheet::number(time).into_iter().cycle())
+                for ((&eye, values), t_ms) in sampled
+                    .iter()
+                    .zip(values.chunks_exact(3))
+                    .zip(sheet::number(time).into_iter().cycle())
                 {
-                    samples[eye as usize].push(Sample { t_ms, at: point(values[0], values[1]) });
+                    samples[eye as usize].push(Sample {
+                        t_ms,
+                        at: point(values[0], values[1]),
+                    });
                 }
             }
             _ => {}
         }
     }
     blocks.push(block);
-    let tracked: Vec<Eye> = Eye::ALL.into_iter().filter(|&eye| blocks.iter().any(|block| block.has(eye))).collect();
+    let tracked: Vec<Eye> = Eye::ALL
+        .into_iter()
+        .filter(|&eye| blocks.iter().any(|block| block.has(eye)))
+        .collect();
     if let (Some(chosen), &[only]) = (options.eye, &tracked[..])
         && chosen != only
     {

@@ -1,7 +1,8 @@
 //! Finds fixations in raw samples by their velocity.
 //!
-//! The threshold and the merging are the defaults of Tobii's I-VT filter. The window, the least durations and the
-//! settling time are ours, chosen for agreement with the human coders of Andersson et al. 2017.
+//! The threshold and the merging are the defaults of Tobii's I-VT filter. The window, the least
+//! durations and the settling time are ours, chosen for agreement with the human coders of
+//! Andersson et al. 2017.
 
 use std::ops::Range;
 
@@ -30,11 +31,16 @@ fn sums(samples: &[Sample]) -> [f64; 3] {
     samples
         .iter()
         .filter_map(|sample| sample.at)
-        .fold([0.0; 3], |[x, y, count], at| [x + f64::from(at.x), y + f64::from(at.y), count + 1.0])
+        .fold([0.0; 3], |[x, y, count], at| {
+            [x + f64::from(at.x), y + f64::from(at.y), count + 1.0]
+        })
 }
 
 fn mean([x, y, count]: [f64; 3]) -> Point {
-    Point { x: (x / count) as f32, y: (y / count) as f32 }
+    Point {
+        x: (x / count) as f32,
+        y: (y / count) as f32,
+    }
 }
 
 pub fn centre(samples: &[Sample]) -> Option<Point> {
@@ -42,15 +48,20 @@ pub fn centre(samples: &[Sample]) -> Option<Point> {
 }
 
 fn median_step_ms(samples: &[Sample]) -> Option<f64> {
-    let mut steps_ms: Vec<f64> =
-        samples.array_windows().map(|[a, b]| b.t_ms - a.t_ms).filter(|&step| step > 0.0).collect();
+    let mut steps_ms: Vec<f64> = samples
+        .array_windows()
+        .map(|[a, b]| b.t_ms - a.t_ms)
+        .filter(|&step| step > 0.0)
+        .collect();
     steps_ms.sort_unstable_by(f64::total_cmp);
     steps_ms.get(steps_ms.len() / 2).copied()
 }
 
 /// `samples` are in order of time.
 pub fn fixations(samples: &[Sample], px_per_degree: f32) -> Vec<Fixation> {
-    let Some(step_ms) = median_step_ms(samples) else { return Vec::new() };
+    let Some(step_ms) = median_step_ms(samples) else {
+        return Vec::new();
+    };
     let reach = ((WINDOW_MS / 2.0 / step_ms + 0.05).floor() as usize).max(1);
     let degrees = |a: Point, b: Point| (a.x - b.x).hypot(a.y - b.y) / px_per_degree;
     let is_slow = |index: usize| {
@@ -58,9 +69,13 @@ pub fn fixations(samples: &[Sample], px_per_degree: f32) -> Vec<Fixation> {
         let after = samples[(index + reach).min(samples.len() - 1)];
         let elapsed_ms = after.t_ms - before.t_ms;
         // A hole in the samples says nothing about the eye.
-        let moved =
-            before.at.zip(after.at).filter(|_| samples[index].at.is_some() && elapsed_ms < MERGE_MS + 2.0 * step_ms);
-        moved.is_some_and(|(from, to)| f64::from(degrees(from, to)) < DEGREES_A_SECOND * elapsed_ms / 1000.0)
+        let moved = before
+            .at
+            .zip(after.at)
+            .filter(|_| samples[index].at.is_some() && elapsed_ms < MERGE_MS + 2.0 * step_ms);
+        moved.is_some_and(|(from, to)| {
+            f64::from(degrees(from, to)) < DEGREES_A_SECOND * elapsed_ms / 1000.0
+        })
     };
 
     let slow: Vec<usize> = (0..samples.len()).filter(|&index| is_slow(index)).collect();
@@ -72,7 +87,8 @@ pub fn fixations(samples: &[Sample], px_per_degree: f32) -> Vec<Fixation> {
         match found.last_mut() {
             _ if span_ms.end - span_ms.start < LEAST_STRETCH_MS => {}
             Some((last_ms, last))
-                if span_ms.start - last_ms.end < MERGE_MS && degrees(mean(*last), mean(new)) < MERGE_DEGREES =>
+                if span_ms.start - last_ms.end < MERGE_MS
+                    && degrees(mean(*last), mean(new)) < MERGE_DEGREES =>
             {
                 last_ms.end = span_ms.end;
                 *last = std::array::from_fn(|at| last[at] + new[at]);
@@ -85,5 +101,9 @@ pub fn fixations(samples: &[Sample], px_per_degree: f32) -> Vec<Fixation> {
         duration_ms: span_ms.end - span_ms.start - SETTLING_MS,
         at: mean(sums),
     };
-    found.into_iter().filter(|(span_ms, _)| span_ms.end - span_ms.start >= LEAST_FIXATION_MS).map(fixation).collect()
+    found
+        .into_iter()
+        .filter(|(span_ms, _)| span_ms.end - span_ms.start >= LEAST_FIXATION_MS)
+        .map(fixation)
+        .collect()
 }

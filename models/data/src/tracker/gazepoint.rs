@@ -5,17 +5,26 @@ use super::filter::Sample;
 use super::{Act, Fixation, Gaze, Options, Reader};
 use crate::ReadError;
 
-pub(super) const READER: Reader =
-    Reader { recognises: |headings| has(headings, &["fpogx", "bpogx"]) && has(headings, &["fpogy", "bpogy"]), read };
+pub(super) const READER: Reader = Reader {
+    recognises: |headings| has(headings, &["fpogx", "bpogx"]) && has(headings, &["fpogy", "bpogy"]),
+    read,
+};
 
 fn read(table: Table, options: &Options) -> Result<Gaze, ReadError> {
     let screen = options.screen_for_fractions()?;
     let seconds = |name| Ok::<_, ReadError>(Times(table.required(name)?, 1000.0));
-    let [own_point, best_point, cursor] =
-        ["fpog", "bpog", "c"].map(|name| ["x", "y"].map(|axis| table.column(&[&format!("{name}{axis}")])));
-    let [own_valid, best_valid, button] = ["fpogv", "bpogv", "cs"].map(|name| table.column(&[name]));
+    let [own_point, best_point, cursor] = ["fpog", "bpog", "c"]
+        .map(|name| ["x", "y"].map(|axis| table.column(&[&format!("{name}{axis}")])));
+    let [own_valid, best_valid, button] =
+        ["fpogv", "bpogv", "cs"].map(|name| table.column(&[name]));
     let own = own_point[0]
-        .map(|_| Ok::<_, ReadError>((seconds("FPOGS")?, seconds("FPOGD")?, table.required("FPOGID")?)))
+        .map(|_| {
+            Ok::<_, ReadError>((
+                seconds("FPOGS")?,
+                seconds("FPOGD")?,
+                table.required("FPOGID")?,
+            ))
+        })
         .transpose()?;
     let clock = seconds("TIME")?;
 
@@ -25,10 +34,24 @@ fn read(table: Table, options: &Options) -> Result<Gaze, ReadError> {
     table.for_each_row(&["medianame", "mediaid"], false, options, |row| {
         let t_ms = row.ms(clock)?;
         let is_valid = |column| Ok::<_, ReadError>(row.number(column)? != Some(0.0));
-        samples.push(Sample { t_ms, at: if is_valid(best_valid)? { row.point(best_point, screen)? } else { None } });
+        samples.push(Sample {
+            t_ms,
+            at: if is_valid(best_valid)? {
+                row.point(best_point, screen)?
+            } else {
+                None
+            },
+        });
         // 1 and 2 are the left and right button going down.
-        if row.number(button)?.is_some_and(|state| state == 1.0 || state == 2.0) {
-            gaze.acts.push(Act { t_ms, is_click: true, at: row.point(cursor, screen)? });
+        if row
+            .number(button)?
+            .is_some_and(|state| state == 1.0 || state == 2.0)
+        {
+            gaze.acts.push(Act {
+                t_ms,
+                is_click: true,
+                at: row.point(cursor, screen)?,
+            });
         }
         if let (Some((start, duration, id)), true, Some(at)) =
             (own, is_valid(own_valid)?, row.point(own_point, screen)?)
@@ -37,7 +60,11 @@ fn read(table: Table, options: &Options) -> Result<Gaze, ReadError> {
             if std::mem::replace(&mut last_id, id) == id {
                 gaze.fixations.pop();
             }
-            gaze.fixations.push(Fixation { start_ms: row.ms(start)?, duration_ms: row.ms(duration)?, at });
+            gaze.fixations.push(Fixation {
+                start_ms: row.ms(start)?,
+                duration_ms: row.ms(duration)?,
+                at,
+            });
         }
         Ok(())
     })?;

@@ -1,4 +1,5 @@
-//! Reads eye trackers' exports. Columns are found by name, so versions, orders, separators and locales do not matter.
+//! Reads eye trackers' exports. Columns are found by name, so versions, orders, separators and
+//! locales do not matter.
 
 mod columns;
 mod eyelink;
@@ -49,7 +50,10 @@ pub fn screen_size(text: &str) -> Result<[f32; 2], &'static str> {
 
 /// Reads the option of this name as it is typed.
 pub fn px_per_degree(text: &str) -> Result<f32, &'static str> {
-    text.parse().ok().filter(|px| (4.0..=1000.0).contains(px)).ok_or("expected a number from 4 to 1000")
+    text.parse()
+        .ok()
+        .filter(|px| (4.0..=1000.0).contains(px))
+        .ok_or("expected a number from 4 to 1000")
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -90,21 +94,31 @@ pub fn read(text: &str, options: &Options) -> Result<Gaze, ReadError> {
         eyelink::read(text, options)?
     } else {
         let mut readers = [gazepoint::READER, tobii::READER, plain::READER].into_iter();
-        let found = readers.find_map(|Reader { recognises, read }| Some((Table::find(text, recognises)?, read)));
+        let found = readers
+            .find_map(|Reader { recognises, read }| Some((Table::find(text, recognises)?, read)));
         let (table, read) = found.ok_or_else(|| {
             let known = "Tobii Pro Lab, Tobii Studio, Gazepoint, EyeLink (.asc) and Pupil Neon";
-            ReadError::File(format!("this is none of the exports of {known}, and has no columns such as t_ms, x and y"))
+            ReadError::File(format!(
+                "this is none of the exports of {known}, and has no columns such as t_ms, x and y"
+            ))
         })?;
         read(table, options)?
     };
     if gaze.fixations.is_empty() {
         return Err(ReadError::File("found no fixation in it".into()));
     }
-    if let Some(name) = options.start_message.as_ref().filter(|_| gaze.task_starts_ms.is_empty()) {
-        return Err(ReadError::File(format!("it has no EyeLink MSG line that begins with {name:?}")));
+    if let Some(name) = options
+        .start_message
+        .as_ref()
+        .filter(|_| gaze.task_starts_ms.is_empty())
+    {
+        return Err(ReadError::File(format!(
+            "it has no EyeLink MSG line that begins with {name:?}"
+        )));
     }
     gaze.screen = options.screen.or(gaze.screen);
-    gaze.fixations.sort_by(|a, b| a.start_ms.total_cmp(&b.start_ms));
+    gaze.fixations
+        .sort_by(|a, b| a.start_ms.total_cmp(&b.start_ms));
     Ok(gaze)
 }
 
@@ -126,7 +140,10 @@ impl Options {
     /// Pixels for each unit of a position that runs from 0 to 1.
     fn screen_for_fractions(&self) -> Result<[f32; 2], ReadError> {
         self.screen.ok_or_else(|| {
-            ReadError::File("its positions run from 0 to 1; pass the screen's size, as --screen 1920x1080".into())
+            ReadError::File(
+                "its positions run from 0 to 1; pass the screen's size, as --screen 1920x1080"
+                    .into(),
+            )
         })
     }
 }
@@ -135,7 +152,10 @@ impl Gaze {
     /// Keeps the tracker's own fixations and, where there are none, finds them in `samples`.
     fn or_filtered(mut self, samples: &[Sample], options: &Options) -> Self {
         if self.fixations.is_empty() {
-            self.fixations = filter::fixations(samples, options.px_per_degree.unwrap_or(DEFAULT_PX_PER_DEGREE));
+            self.fixations = filter::fixations(
+                samples,
+                options.px_per_degree.unwrap_or(DEFAULT_PX_PER_DEGREE),
+            );
             self.filtered = true;
         }
         self

@@ -1,4 +1,5 @@
-//! Tobii Pro Lab and Tobii Studio: a row for each sample, which names the fixation that it is in, or a row for each fixation.
+//! Tobii Pro Lab and Tobii Studio: a row for each sample, which names the fixation that it is in,
+//! or a row for each fixation.
 
 use super::columns::{Table, Times, has};
 use super::filter::{Sample, centre};
@@ -6,13 +7,19 @@ use super::{Act, Fixation, Gaze, Options, Reader, TimeUnit};
 use crate::ReadError;
 use crate::geometry::Point;
 
-const DURATION: [&str; 3] = ["eyemovementeventduration", "gazeeventduration", "fixationduration"];
+const DURATION: [&str; 3] = [
+    "eyemovementeventduration",
+    "gazeeventduration",
+    "fixationduration",
+];
 const INDEX: [&str; 2] = ["eyemovementtypeindex", "fixationindex"];
 
 pub(super) const READER: Reader = Reader {
     recognises: |headings| {
-        let is_pro_lab_or_studio = has(headings, &["gazepointx", "fixationpointx"]) || has(headings, &DURATION);
-        (has(headings, &["recordingtimestamp"]) && is_pro_lab_or_studio) || has(headings, &["mappedfixationpointx"])
+        let is_pro_lab_or_studio =
+            has(headings, &["gazepointx", "fixationpointx"]) || has(headings, &DURATION);
+        (has(headings, &["recordingtimestamp"]) && is_pro_lab_or_studio)
+            || has(headings, &["mappedfixationpointx"])
     },
     read,
 };
@@ -21,17 +28,29 @@ pub(super) const READER: Reader = Reader {
 fn on_screen(table: &Table, names: &[&str]) -> [Option<usize>; 2] {
     ["x", "y"].map(|axis| {
         let in_px = |unit: &str| matches!(unit, "" | "px" | "dacspx" | "adcspx");
-        names.iter().find_map(|name| table.column_in(&[&format!("{name}{axis}")], in_px))
+        names
+            .iter()
+            .find_map(|name| table.column_in(&[&format!("{name}{axis}")], in_px))
     })
 }
 
 /// Some versions count microseconds and do not say so. No tracker has 200 ms between samples.
 fn clock(table: &Table, has_gaze: bool, options: &Options) -> Result<Times, ReadError> {
     let Some(column) = table.column(&["recordingtimestamp"]) else {
-        return table.times(table.required("Timestamp")?, options.time_unit.or(Some(TimeUnit::Milliseconds)));
+        return table.times(
+            table.required("Timestamp")?,
+            options.time_unit.or(Some(TimeUnit::Milliseconds)),
+        );
     };
-    let stamps: Vec<f64> = table.rows().take(200).filter_map(|row| row.ok()?.number(Some(column)).ok()?).collect();
-    let long_steps = stamps.array_windows().filter(|[before, after]| after - before > 200.0).count();
+    let stamps: Vec<f64> = table
+        .rows()
+        .take(200)
+        .filter_map(|row| row.ok()?.number(Some(column)).ok()?)
+        .collect();
+    let long_steps = stamps
+        .array_windows()
+        .filter(|[before, after]| after - before > 200.0)
+        .count();
     let unit = match (2 * long_steps > stamps.len(), has_gaze) {
         (false, _) => Some(TimeUnit::Milliseconds),
         (true, true) => Some(TimeUnit::Microseconds),
@@ -43,7 +62,10 @@ fn clock(table: &Table, has_gaze: bool, options: &Options) -> Result<Times, Read
 
 /// From `12:39:57.651`.
 fn time_of_day_ms(text: &str) -> Option<f64> {
-    let parts: Vec<f64> = text.split(':').map(crate::sheet::number).collect::<Option<_>>()?;
+    let parts: Vec<f64> = text
+        .split(':')
+        .map(crate::sheet::number)
+        .collect::<Option<_>>()?;
     let [hours, minutes, seconds] = parts.try_into().ok()?;
     Some(((hours * 60.0 + minutes) * 60.0 + seconds) * 1000.0)
 }
@@ -52,23 +74,47 @@ fn read(table: Table, options: &Options) -> Result<Gaze, ReadError> {
     let both_eyes = on_screen(&table, &["gazepoint"]);
     let has_gaze = both_eyes[0].is_some();
     let clock = clock(&table, has_gaze, options)?;
-    let duration =
-        table.column(&DURATION).map(|column| table.times(column, Some(TimeUnit::Milliseconds))).transpose()?;
+    let duration = table
+        .column(&DURATION)
+        .map(|column| table.times(column, Some(TimeUnit::Milliseconds)))
+        .transpose()?;
     let kind = table.column(&["eyemovementtype", "gazeeventtype"]);
     let index = table.column(&INDEX);
     // Mapped points are on a snapshot, so they serve only in a file with nothing else.
-    let own_point =
-        on_screen(&table, if has_gaze { &["fixationpoint"] } else { &["fixationpoint", "mappedfixationpoint"] });
+    let own_point = on_screen(
+        &table,
+        if has_gaze {
+            &["fixationpoint"]
+        } else {
+            &["fixationpoint", "mappedfixationpoint"]
+        },
+    );
     let fixation_index = table.column(&["fixationindex"]);
     let date = table.column(&["recordingdateutc"]);
-    let one_eye = options.eye.map(|eye| on_screen(&table, &[&format!("gazepoint{eye}")])).filter(|[x, _]| x.is_some());
+    let one_eye = options
+        .eye
+        .map(|eye| on_screen(&table, &[&format!("gazepoint{eye}")]))
+        .filter(|[x, _]| x.is_some());
     let gaze_point = one_eye.unwrap_or(both_eyes);
     let mouse = on_screen(&table, &["mouseevent", "mouseposition"]);
     if own_point[0].or(gaze_point[0]).is_none() {
-        return Err(table
-            .fault("no column has gaze or fixation points in the screen's pixels; export Gaze point X and Y".into()));
+        return Err(table.fault(
+            "no column has gaze or fixation points in the screen's pixels; export Gaze point X \
+             and Y"
+                .into(),
+        ));
     }
-    let [sensor, event, value, button, key, started, width, height, resolution] = [
+    let [
+        sensor,
+        event,
+        value,
+        button,
+        key,
+        started,
+        width,
+        height,
+        resolution,
+    ] = [
         "sensor",
         "event",
         "eventvalue",
@@ -81,7 +127,8 @@ fn read(table: Table, options: &Options) -> Result<Gaze, ReadError> {
     ]
     .map(|name| table.column(&[name]));
 
-    // Tobii Studio's All-Data export has a click's place in these two, and rates each eye from 0, good, to 4, lost.
+    // Tobii Studio's All-Data export has a click's place in these two, and rates each eye from 0,
+    // good, to 4, lost.
     let event_data = ["data1", "data2"].map(|name| table.column(&[name]));
     let validities = ["validityleft", "validityright"].map(|name| table.column(&[name]));
 
@@ -91,59 +138,95 @@ fn read(table: Table, options: &Options) -> Result<Gaze, ReadError> {
     // Each fixation's index, start, duration and own point, and its samples.
     let mut found: Vec<(String, f64, Option<f64>, _, std::ops::Range<usize>)> = Vec::new();
     let mut was_fixating = false;
-    table.for_each_row(&["participantname", "recordingname"], false, options, |row| {
-        let t_ms = row.ms(clock)?;
-        if samples.is_empty() {
-            let stated = row
-                .text(resolution)
-                .split_once('x')
-                .and_then(|(x, y)| Some([x.trim().parse().ok()?, y.trim().parse().ok()?]));
-            gaze.screen = stated.or(row.point([width, height], [1.0; 2])?.map(Into::into));
-            gaze.zero_of_day_ms = time_of_day_ms(row.text(started));
-            gaze.date =
-                row.text(date).split(|c: char| !c.is_ascii_digit()).filter_map(|part| part.parse().ok()).collect();
-        }
-        last_mouse = row.point(mouse, [1.0; 2])?.or(last_mouse);
-        let is_press = |name: &str| {
-            row.text(event).eq_ignore_ascii_case(name) && !row.text(value).to_lowercase().starts_with("up")
-        };
-        if is_press("MouseEvent") || !row.text(button).is_empty() {
-            gaze.acts.push(Act { t_ms, is_click: true, at: last_mouse });
-        } else if is_press("LeftMouseClick") || is_press("RightMouseClick") {
-            gaze.acts.push(Act { t_ms, is_click: true, at: row.point(event_data, [1.0; 2])? });
-        } else if is_press("KeyboardEvent") || is_press("KeyPress") || !row.text(key).is_empty() {
-            gaze.acts.push(Act { t_ms, is_click: false, at: None });
-        } else if sensor.is_none() || row.text(sensor).eq_ignore_ascii_case("eye tracker") {
-            let is_lost = validities.iter().all(|&column| row.text(column) == "4");
-            let at = row.point(gaze_point, [1.0; 2])?.filter(|&at| !is_lost && at != Point { x: 0.0, y: 0.0 });
-            samples.push(Sample { t_ms, at });
-            let fixating = if kind.is_some() {
-                row.text(kind).eq_ignore_ascii_case("fixation")
-            } else {
-                // Pro Lab's index numbers saccades too.
-                !row.text(fixation_index).is_empty() || !row.text(own_point[0]).is_empty()
+    table.for_each_row(
+        &["participantname", "recordingname"],
+        false,
+        options,
+        |row| {
+            let t_ms = row.ms(clock)?;
+            if samples.is_empty() {
+                let stated = row
+                    .text(resolution)
+                    .split_once('x')
+                    .and_then(|(x, y)| Some([x.trim().parse().ok()?, y.trim().parse().ok()?]));
+                gaze.screen = stated.or(row.point([width, height], [1.0; 2])?.map(Into::into));
+                gaze.zero_of_day_ms = time_of_day_ms(row.text(started));
+                gaze.date = row
+                    .text(date)
+                    .split(|c: char| !c.is_ascii_digit())
+                    .filter_map(|part| part.parse().ok())
+                    .collect();
+            }
+            last_mouse = row.point(mouse, [1.0; 2])?.or(last_mouse);
+            let is_press = |name: &str| {
+                row.text(event).eq_ignore_ascii_case(name)
+                    && !row.text(value).to_lowercase().starts_with("up")
             };
-            let goes_on = std::mem::replace(&mut was_fixating, fixating) || index.is_some();
-            match found.last_mut() {
-                _ if !fixating => {}
-                Some(last) if goes_on && last.0 == row.text(index) => last.4.end = samples.len(),
-                _ => {
-                    let duration_ms = duration.map(|duration| row.ms(duration)).transpose()?;
-                    found.push((
-                        row.text(index).into(),
-                        t_ms,
-                        duration_ms,
-                        row.point(own_point, [1.0; 2])?,
-                        samples.len() - 1..samples.len(),
-                    ));
+            if is_press("MouseEvent") || !row.text(button).is_empty() {
+                gaze.acts.push(Act {
+                    t_ms,
+                    is_click: true,
+                    at: last_mouse,
+                });
+            } else if is_press("LeftMouseClick") || is_press("RightMouseClick") {
+                gaze.acts.push(Act {
+                    t_ms,
+                    is_click: true,
+                    at: row.point(event_data, [1.0; 2])?,
+                });
+            } else if is_press("KeyboardEvent") || is_press("KeyPress") || !row.text(key).is_empty()
+            {
+                gaze.acts.push(Act {
+                    t_ms,
+                    is_click: false,
+                    at: None,
+                });
+            } else if sensor.is_none() || row.text(sensor).eq_ignore_ascii_case("eye tracker") {
+                let is_lost = validities.iter().all(|&column| row.text(column) == "4");
+                let at = row
+                    .point(gaze_point, [1.0; 2])?
+                    .filter(|&at| !is_lost && at != Point { x: 0.0, y: 0.0 });
+                samples.push(Sample { t_ms, at });
+                let fixating = if kind.is_some() {
+                    row.text(kind).eq_ignore_ascii_case("fixation")
+                } else {
+                    // Pro Lab's index numbers saccades too.
+                    !row.text(fixation_index).is_empty() || !row.text(own_point[0]).is_empty()
+                };
+                let goes_on = std::mem::replace(&mut was_fixating, fixating) || index.is_some();
+                match found.last_mut() {
+                    _ if !fixating => {}
+                    Some(last) if goes_on && last.0 == row.text(index) => {
+                        last.4.end = samples.len()
+                    }
+                    _ => {
+                        let duration_ms = duration.map(|duration| row.ms(duration)).transpose()?;
+                        found.push((
+                            row.text(index).into(),
+                            t_ms,
+                            duration_ms,
+                            row.point(own_point, [1.0; 2])?,
+                            samples.len() - 1..samples.len(),
+                        ));
+                    }
                 }
             }
-        }
-        Ok(())
-    })?;
-    let fixation = |(_, start_ms, duration_ms, at, range): (_, f64, Option<f64>, Option<_>, std::ops::Range<usize>)| {
+            Ok(())
+        },
+    )?;
+    let fixation = |(_, start_ms, duration_ms, at, range): (
+        _,
+        f64,
+        Option<f64>,
+        Option<_>,
+        std::ops::Range<usize>,
+    )| {
         let duration_ms = duration_ms.unwrap_or(samples[range.end - 1].t_ms - start_ms);
-        Some(Fixation { start_ms, duration_ms, at: at.or_else(|| centre(&samples[range]))? })
+        Some(Fixation {
+            start_ms,
+            duration_ms,
+            at: at.or_else(|| centre(&samples[range]))?,
+        })
     };
     gaze.fixations = found.into_iter().filter_map(fixation).collect();
     Ok(gaze.or_filtered(&samples, options))

@@ -1,8 +1,10 @@
-//! What tract needs of the `inventory` crate, whose place this takes through `[patch]` in the root manifest.
+//! What tract needs of the `inventory` crate, whose place this takes through `[patch]` in the root
+//! manifest.
 //!
-//! tract registers its kernels, model transforms and runtimes at start-up, and a linker must keep whatever is registered.
-//! Transforms and runtimes are only for looking up by name, which Tapsight never does, and they reach tract's NNEF reader,
-//! convolutions and FFT. No feature of tract turns them off, and cargo lets no patch wrap the crate that it replaces.
+//! tract registers its kernels, model transforms and runtimes at start-up, and a linker must keep
+//! whatever is registered. Transforms and runtimes are only for looking up by name, which Tapsight
+//! never does, and they reach tract's NNEF reader, convolutions and FFT. No feature of tract turns
+//! them off, and cargo lets no patch wrap the crate that it replaces.
 
 use std::marker::PhantomData;
 use std::ops::Deref;
@@ -52,10 +54,15 @@ pub fn add<T: Collect>(value: &'static T) {
 }
 
 fn all<T: Collect>() -> IntoIter<&'static T> {
-    T::registry().lock().expect("no holder panics").clone().into_iter()
+    T::registry()
+        .lock()
+        .expect("no holder panics")
+        .clone()
+        .into_iter()
 }
 
-/// tract writes both `iter::<T>()` and `iter::<T>.into_iter()`, so `iter` is a value that can be called.
+/// tract writes both `iter::<T>()` and `iter::<T>.into_iter()`, so `iter` is a value that can be
+/// called.
 #[allow(non_camel_case_types)]
 pub enum Registered<T> {
     iter,

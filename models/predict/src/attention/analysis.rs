@@ -1,4 +1,5 @@
-//! The analyses of Xu et al.: how gaze goes with input (Table 1), dwell over time (Figure 7), and the next fixation (Figure 11).
+//! The analyses of Xu et al.: how gaze goes with input (Table 1), dwell over time (Figure 7), and
+//! the next fixation (Figure 11).
 
 use ndarray::{Array2, ArrayView2, s};
 use tapsight_data::attention::CELL_PX;
@@ -15,7 +16,8 @@ const SAMPLE_MS: f64 = 10.0;
 /// Ours: the lag is sought within a second each way, in at most the first hour.
 const MAX_LAG: usize = 100;
 const MAX_SAMPLES: usize = 360_000;
-/// Ours: a second guess is at least this far from the first, and a guess this near to the fixation is right.
+/// Ours: a second guess is at least this far from the first, and a guess this near to the fixation
+/// is right.
 pub const GUESS_DEGREES: f32 = 2.0;
 
 named_enum! {
@@ -38,13 +40,15 @@ pub struct Coupling {
 pub fn coupling(recording: &Recording, signal: Signal) -> [Option<Coupling>; 2] {
     let input = |t_ms: f64| {
         let moved_ms = latest(&recording.mouse, t_ms, |sample| sample.0).map(|sample| sample.0);
-        let caret_is_newer = latest(&recording.caret, t_ms, |sample| sample.0).map(|sample| sample.0) > moved_ms;
+        let caret_is_newer =
+            latest(&recording.caret, t_ms, |sample| sample.0).map(|sample| sample.0) > moved_ms;
         match signal {
             Signal::Mouse => recording.mouse_at(t_ms),
             Signal::Caret => recording.caret_at(t_ms),
-            Signal::Combined => {
-                recording.caret_at(t_ms).filter(|_| caret_is_newer).or_else(|| recording.mouse_at(t_ms))
-            }
+            Signal::Combined => recording
+                .caret_at(t_ms)
+                .filter(|_| caret_is_newer)
+                .or_else(|| recording.mouse_at(t_ms)),
         }
     };
     let gaze = |t_ms| {
@@ -52,8 +56,9 @@ pub fn coupling(recording: &Recording, signal: Signal) -> [Option<Coupling>; 2] 
             .map(|&(_, _, x, y)| Point { x, y })
             .filter(|&at| recording.screen.area().contains(at))
     };
-    let times_ms =
-        (0..MAX_SAMPLES).map(|index| index as f64 * SAMPLE_MS).take_while(|&t_ms| t_ms < recording.duration_ms);
+    let times_ms = (0..MAX_SAMPLES)
+        .map(|index| index as f64 * SAMPLE_MS)
+        .take_while(|&t_ms| t_ms < recording.duration_ms);
     let (gaze, input): (Vec<_>, Vec<_>) = times_ms.map(|t_ms| (gaze(t_ms), input(t_ms))).unzip();
     [0, 1].map(|axis| {
         let gaze = along(&gaze, axis);
@@ -61,8 +66,12 @@ pub fn coupling(recording: &Recording, signal: Signal) -> [Option<Coupling>; 2] 
         let fixations: Vec<&[Option<f64>]> = gaze.chunk_by(PartialEq::eq).collect();
         let at_lag = |lag: isize| input.correlation(&fixations, lag);
         let correlation = at_lag(0)?;
-        let lags = (-(MAX_LAG as isize)..=MAX_LAG as isize).filter_map(|lag| Some((at_lag(lag)?, lag)));
-        Some(Coupling { correlation, lag_ms: lags.max_by(|a, b| a.0.total_cmp(&b.0))?.1 as f64 * SAMPLE_MS })
+        let lags =
+            (-(MAX_LAG as isize)..=MAX_LAG as isize).filter_map(|lag| Some((at_lag(lag)?, lag)));
+        Some(Coupling {
+            correlation,
+            lag_ms: lags.max_by(|a, b| a.0.total_cmp(&b.0))?.1 as f64 * SAMPLE_MS,
+        })
     })
 }
 
@@ -70,11 +79,15 @@ pub fn coupling(recording: &Recording, signal: Signal) -> [Option<Coupling>; 2] 
 fn along(samples: &[Option<Point>], axis: usize) -> Vec<Option<f64>> {
     let coordinate = |at: &Point| f64::from(<[f32; 2]>::from(*at)[axis]);
     let origin = samples.iter().flatten().next().map_or(0.0, coordinate);
-    samples.iter().map(|at| Some(coordinate(at.as_ref()?) - origin)).collect()
+    samples
+        .iter()
+        .map(|at| Some(coordinate(at.as_ref()?) - origin))
+        .collect()
 }
 
-/// The count, sum and sum of squares of a signal's values before each sample. Gaze is constant within a fixation, so
-/// with these a correlation costs one step for each fixation, and not one for each sample.
+/// The count, sum and sum of squares of a signal's values before each sample. Gaze is constant
+/// within a fixation, so with these a correlation costs one step for each fixation, and not one for
+/// each sample.
 struct RunningSums(Vec<[f64; 3]>);
 
 impl RunningSums {
@@ -82,23 +95,38 @@ impl RunningSums {
         let mut sums = vec![[0.0; 3]];
         for sample in samples {
             let before @ [count, sum, squares] = sums[sums.len() - 1];
-            sums.push(sample.map_or(before, |value| [count + 1.0, sum + value, squares + value * value]));
+            sums.push(sample.map_or(before, |value| {
+                [count + 1.0, sum + value, squares + value * value]
+            }));
         }
         Self(sums)
     }
 
-    /// With gaze, given as its stretches of equal samples, when this signal is taken `lag` samples later.
+    /// With gaze, given as its stretches of equal samples, when this signal is taken `lag` samples
+    /// later.
     fn correlation(&self, fixations: &[&[Option<f64>]], lag: isize) -> Option<f64> {
-        let before = |sample: usize| self.0[sample.saturating_add_signed(lag).min(self.0.len() - 1)];
+        let before =
+            |sample: usize| self.0[sample.saturating_add_signed(lag).min(self.0.len() - 1)];
         let mut moments = [0.0; 6];
         let mut end = 0;
         for fixation in fixations {
             let start = end;
             end += fixation.len();
             let Some(gaze) = fixation[0] else { continue };
-            let [count, sum, squares] = std::array::from_fn(|term| before(end)[term] - before(start)[term]);
-            let terms = [count, count * gaze, sum, count * gaze * gaze, squares, gaze * sum];
-            moments.iter_mut().zip(terms).for_each(|(moment, term)| *moment += term);
+            let [count, sum, squares] =
+                std::array::from_fn(|term| before(end)[term] - before(start)[term]);
+            let terms = [
+                count,
+                count * gaze,
+                sum,
+                count * gaze * gaze,
+                squares,
+                gaze * sum,
+            ];
+            moments
+                .iter_mut()
+                .zip(terms)
+                .for_each(|(moment, term)| *moment += term);
         }
         pearson(moments)
     }
@@ -110,7 +138,9 @@ pub fn dwell_over_time(recordings: &[&Recording], points: usize) -> Vec<Shares> 
     for recording in recordings {
         let dwell = Dwell::new(recording);
         for (index, shares) in shares.iter_mut().enumerate() {
-            if let Some(group) = dwell.focus_at((index as f64 + 0.5) / points as f64 * recording.duration_ms) {
+            if let Some(group) =
+                dwell.focus_at((index as f64 + 0.5) / points as f64 * recording.duration_ms)
+            {
                 shares[group as usize] += 1.0 / recordings.len() as f32;
             }
         }
@@ -122,12 +152,15 @@ pub fn dwell_over_time(recordings: &[&Recording], points: usize) -> Vec<Shares> 
 pub fn shares(map: ArrayView2<f32>, boxes: impl Iterator<Item = (Group, ScreenBox)>) -> Shares {
     let boxes = Vec::from_iter(boxes);
     let mut shares = Shares::default();
-    boxes.iter().zip(box_shares(map, &boxes)).for_each(|((group, _), share)| shares[*group as usize] += share);
+    boxes
+        .iter()
+        .zip(box_shares(map, &boxes))
+        .for_each(|((group, _), share)| shares[*group as usize] += share);
     shares
 }
 
-/// Each box's share of a map. Where boxes overlap, a dialog is taken to lie on top, and otherwise the smallest. A map that
-/// is no probability counts from its lowest value if that is below 0.
+/// Each box's share of a map. Where boxes overlap, a dialog is taken to lie on top, and otherwise
+/// the smallest. A map that is no probability counts from its lowest value if that is below 0.
 pub fn box_shares(map: ArrayView2<f32>, boxes: &[(Group, ScreenBox)]) -> Vec<f32> {
     let mut by_size = Vec::from_iter((0u32..).zip(boxes.iter().map(|(_, area)| area)));
     by_size.sort_by(|(_, a), (_, b)| (b.width * b.height).total_cmp(&(a.width * a.height)));
@@ -144,16 +177,30 @@ pub fn box_shares(map: ArrayView2<f32>, boxes: &[(Group, ScreenBox)]) -> Vec<f32
     }
     let floor = map.fold(0.0, |floor: f32, &value| floor.min(value));
     let mut sums = vec![0.0; boxes.len() + 1];
-    map.iter().zip(&owners).for_each(|(value, &owner)| sums[owner as usize] += f64::from(value - floor));
+    map.iter()
+        .zip(&owners)
+        .for_each(|(value, &owner)| sums[owner as usize] += f64::from(value - floor));
     let total = sums.iter().sum::<f64>().max(f64::MIN_POSITIVE);
-    sums[..boxes.len()].iter().map(|sum| (sum / total) as f32).collect()
+    sums[..boxes.len()]
+        .iter()
+        .map(|sum| (sum / total) as f32)
+        .collect()
 }
 
 fn highest(map: ArrayView2<f32>, allowed: impl Fn(Point) -> bool) -> Point {
-    let place = |(row, column)| Point { x: Grid::centre(column), y: Grid::centre(row) };
-    let best = map.indexed_iter().fold(((0, 0), f32::MIN), |best, (cell, &value)| {
-        if value > best.1 && allowed(place(cell)) { (cell, value) } else { best }
-    });
+    let place = |(row, column)| Point {
+        x: Grid::centre(column),
+        y: Grid::centre(row),
+    };
+    let best = map
+        .indexed_iter()
+        .fold(((0, 0), f32::MIN), |best, (cell, &value)| {
+            if value > best.1 && allowed(place(cell)) {
+                (cell, value)
+            } else {
+                best
+            }
+        });
     place(best.0)
 }
 
@@ -179,7 +226,10 @@ mod tests {
 
     #[test]
     fn a_mouse_that_follows_the_eye_has_that_lag() {
-        let mut recording = Recording { duration_ms: 20_000.0, ..Recording::default() };
+        let mut recording = Recording {
+            duration_ms: 20_000.0,
+            ..Recording::default()
+        };
         for step in 0..50u16 {
             let t_ms = f64::from(step) * 400.0;
             let x = f32::from(step * 373 % 900);
@@ -187,7 +237,10 @@ mod tests {
             recording.mouse.push((t_ms + 120.0, x, 50.0));
         }
         let [x, y] = coupling(&recording, Signal::Combined);
-        assert!(x.is_some_and(|x| x.lag_ms == 120.0 && x.correlation > 0.5) && y.is_none(), "{x:?}");
+        assert!(
+            x.is_some_and(|x| x.lag_ms == 120.0 && x.correlation > 0.5) && y.is_none(),
+            "{x:?}"
+        );
         assert_eq!(coupling(&recording, Signal::Caret), [None; 2]);
     }
 
@@ -208,8 +261,14 @@ mod tests {
 
     #[test]
     fn a_dialog_lies_on_top_of_smaller_boxes() {
-        let boxes = [(Group::Window, [0.0, 0.0, 16.0, 8.0].into()), (Group::Finish, [8.0, 0.0, 8.0, 8.0].into())];
-        assert_eq!(box_shares(ndarray::array![[1.0, 1.0, 2.0]].view(), &boxes), [0.5, 0.0]);
+        let boxes = [
+            (Group::Window, [0.0, 0.0, 16.0, 8.0].into()),
+            (Group::Finish, [8.0, 0.0, 8.0, 8.0].into()),
+        ];
+        assert_eq!(
+            box_shares(ndarray::array![[1.0, 1.0, 2.0]].view(), &boxes),
+            [0.5, 0.0]
+        );
     }
 
     #[test]
@@ -225,9 +284,18 @@ mod tests {
 
     #[test]
     fn a_small_box_takes_its_share_from_the_one_beneath() {
-        let boxes = [(Group::Window, [8.0, 0.0, 8.0, 8.0].into()), (Group::Content, [-5.0, 0.0, 29.0, 99.0].into())];
-        let shares = shares(ndarray::array![[1.0, 2.0, 3.0, 4.0]].view(), boxes.into_iter());
-        assert_eq!([Group::Content, Group::Window, Group::Title].map(|group| shares[group as usize]), [0.4, 0.2, 0.0]);
+        let boxes = [
+            (Group::Window, [8.0, 0.0, 8.0, 8.0].into()),
+            (Group::Content, [-5.0, 0.0, 29.0, 99.0].into()),
+        ];
+        let shares = shares(
+            ndarray::array![[1.0, 2.0, 3.0, 4.0]].view(),
+            boxes.into_iter(),
+        );
+        assert_eq!(
+            [Group::Content, Group::Window, Group::Title].map(|group| shares[group as usize]),
+            [0.4, 0.2, 0.0]
+        );
     }
 
     #[test]
@@ -237,6 +305,9 @@ mod tests {
         map[[0, 5]] = 3.0;
         map[[0, 6]] = 2.0;
         map[[1, 40]] = 1.0;
-        assert_eq!(guesses(map.view(), grid), [[44.0, 4.0], [324.0, 12.0]].map(Point::from));
+        assert_eq!(
+            guesses(map.view(), grid),
+            [[44.0, 4.0], [324.0, 12.0]].map(Point::from)
+        );
     }
 }

@@ -27,10 +27,17 @@ impl Change {
 impl Dwell {
     pub fn new(recording: &Recording) -> Self {
         let mut changes = vec![Change::default()];
-        for (t_ms, group) in inferred_focus(recording).into_iter().chain(recording.focus.iter().copied()) {
+        for (t_ms, group) in inferred_focus(recording)
+            .into_iter()
+            .chain(recording.focus.iter().copied())
+        {
             let before = changes[changes.len() - 1];
             if group != before.group {
-                changes.push(Change { t_ms: t_ms.max(0.0), group, spent_ms: before.spent_by(t_ms) });
+                changes.push(Change {
+                    t_ms: t_ms.max(0.0),
+                    group,
+                    spent_ms: before.spent_by(t_ms),
+                });
             }
         }
         Self(changes)
@@ -42,27 +49,54 @@ impl Dwell {
 
     /// Each group's share of the time from 0 to `t_ms`.
     pub fn shares(&self, t_ms: f64) -> Shares {
-        let change = latest(&self.0, t_ms, |change| change.t_ms).copied().unwrap_or_default();
-        change.spent_by(t_ms).map(|spent_ms| (spent_ms / t_ms.max(1.0)) as f32)
+        let change = latest(&self.0, t_ms, |change| change.t_ms)
+            .copied()
+            .unwrap_or_default();
+        change
+            .spent_by(t_ms)
+            .map(|spent_ms| (spent_ms / t_ms.max(1.0)) as f32)
     }
 }
 
 /// Until a recording states its focus, it is under the latest click or caret, else under the mouse.
 fn inferred_focus(recording: &Recording) -> Vec<(f64, Option<Group>)> {
-    let stated_ms = recording.focus.first().map_or(f64::INFINITY, |sample| sample.0);
-    let carets = recording.caret.iter().take_while(|sample| sample.0 < stated_ms);
-    let mut acts: Vec<_> = carets.filter_map(|&(t_ms, x, y)| Some((t_ms, x?, y?))).collect();
-    acts.extend(recording.clicks.iter().take_while(|sample| sample.0 < stated_ms));
+    let stated_ms = recording
+        .focus
+        .first()
+        .map_or(f64::INFINITY, |sample| sample.0);
+    let carets = recording
+        .caret
+        .iter()
+        .take_while(|sample| sample.0 < stated_ms);
+    let mut acts: Vec<_> = carets
+        .filter_map(|&(t_ms, x, y)| Some((t_ms, x?, y?)))
+        .collect();
+    acts.extend(
+        recording
+            .clicks
+            .iter()
+            .take_while(|sample| sample.0 < stated_ms),
+    );
     acts.sort_by(|a, b| a.0.total_cmp(&b.0));
     let acted_ms = acts.first().map_or(stated_ms, |act| act.0);
-    let hovers = recording.mouse.iter().take_while(|sample| sample.0 < acted_ms);
-    hovers.chain(&acts).map(|&(t_ms, x, y)| (t_ms, group_under(recording, t_ms, Point { x, y }))).collect()
+    let hovers = recording
+        .mouse
+        .iter()
+        .take_while(|sample| sample.0 < acted_ms);
+    hovers
+        .chain(&acts)
+        .map(|&(t_ms, x, y)| (t_ms, group_under(recording, t_ms, Point { x, y })))
+        .collect()
 }
 
 /// Where boxes overlap, the smallest is taken to lie on top.
 fn group_under(recording: &Recording, t_ms: f64, point: Point) -> Option<Group> {
-    let under = recording.boxes_at(t_ms).filter(|(_, area)| area.contains(point));
-    under.min_by(|(_, a), (_, b)| (a.width * a.height).total_cmp(&(b.width * b.height))).map(|(group, _)| group)
+    let under = recording
+        .boxes_at(t_ms)
+        .filter(|(_, area)| area.contains(point));
+    under
+        .min_by(|(_, a), (_, b)| (a.width * a.height).total_cmp(&(b.width * b.height)))
+        .map(|(group, _)| group)
 }
 
 #[cfg(test)]
@@ -76,7 +110,12 @@ mod tests {
     fn focus_is_under_the_mouse_until_a_click_and_stated_focus_wins() {
         let region = |group, x| {
             let area = PageBox::from_screen([x, 0.0, 100.0, 100.0].into(), 0.0);
-            Region { group, area, from_ms: None, until_ms: None }
+            Region {
+                group,
+                area,
+                from_ms: None,
+                until_ms: None,
+            }
         };
         let recording = Recording {
             regions: vec![region(Group::Title, 0.0), region(Group::Content, 100.0)],
@@ -85,6 +124,9 @@ mod tests {
             focus: vec![(600.0, Some(Group::Finish))],
             ..Recording::default()
         };
-        assert_eq!(Dwell::new(&recording).shares(1000.0)[..5], [0.2, 0.4, 0.0, 0.0, 0.4]);
+        assert_eq!(
+            Dwell::new(&recording).shares(1000.0)[..5],
+            [0.2, 0.4, 0.0, 0.0, 0.4]
+        );
     }
 }

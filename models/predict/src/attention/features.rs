@@ -1,7 +1,9 @@
-//! What the paper's model sees (Xu et al., "Features"). The trainer and every predictor take it from here.
+//! What the paper's model sees (Xu et al., "Features"). The trainer and every predictor take it
+//! from here.
 //!
-//! The paper blurs one binary map for each channel. Here a binary map is a list of boxes that do not overlap,
-//! since the blur of a box is the outer product of two profiles and needs no convolution.
+//! The paper blurs one binary map for each channel. Here a binary map is a list of boxes that do
+//! not overlap, since the blur of a box is the outer product of two profiles and needs no
+//! convolution.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
@@ -14,7 +16,8 @@ use tapsight_data::recording::{Group, Recording};
 use super::dwell::{Dwell, Shares};
 use super::grid::Grid;
 
-/// Xu et al., "Results": the points of normalised time, and how many of them a window reaches each way.
+/// Xu et al., "Results": the points of normalised time, and how many of them a window reaches each
+/// way.
 pub const TIME_POINTS: usize = 200;
 const WINDOW: i32 = 10;
 
@@ -55,18 +58,27 @@ impl Mark {
     /// One cell, strong enough that its blur peaks near 1.
     pub fn point(channel: usize, at: Point, grid: Grid) -> Self {
         let strength = std::f32::consts::TAU * (grid.sigma_px() / CELL_PX).powi(2);
-        Self { channel, area: ScreenBox::around(at, CELL_PX, CELL_PX), strength }
+        Self {
+            channel,
+            area: ScreenBox::around(at, CELL_PX, CELL_PX),
+            strength,
+        }
     }
 
     fn constant() -> Self {
-        Self { channel: 0, area: ScreenBox::between(-1e6, -1e6, 1e6, 1e6), strength: 1.0 }
+        Self {
+            channel: 0,
+            area: ScreenBox::between(-1e6, -1e6, 1e6, 1e6),
+            strength: 1.0,
+        }
     }
 }
 
 /// The input for one map.
 pub struct Frame {
     pub marks: Vec<Mark>,
-    /// What the model finds normalised time from: online the dwell shares, offline that time itself in the first place.
+    /// What the model finds normalised time from: online the dwell shares, offline that time
+    /// itself in the first place.
     pub clock: Shares,
 }
 
@@ -79,10 +91,15 @@ pub struct Features<'a> {
 
 impl<'a> Features<'a> {
     pub fn new(recording: &'a Recording) -> Self {
-        Self { recording, grid: Grid::new(recording.screen), dwell: OnceLock::new() }
+        Self {
+            recording,
+            grid: Grid::new(recording.screen),
+            dwell: OnceLock::new(),
+        }
     }
 
-    /// The frame at `t_ms`, which layout and static mode ignore. Online, the window's step is `online_step_ms`.
+    /// The frame at `t_ms`, which layout and static mode ignore. Online, the window's step is
+    /// `online_step_ms`.
     pub fn frame(&self, mode: Mode, t_ms: f64, online_step_ms: f64) -> Frame {
         let mut marks = vec![Mark::constant()];
         let mut clock = Shares::default();
@@ -95,7 +112,10 @@ impl<'a> Features<'a> {
                 marks.extend(self.moment(mode, t_ms, duration_ms / TIME_POINTS as f64));
             }
             Mode::Online => {
-                clock = self.dwell.get_or_init(|| Dwell::new(self.recording)).shares(t_ms);
+                clock = self
+                    .dwell
+                    .get_or_init(|| Dwell::new(self.recording))
+                    .shares(t_ms);
                 marks.extend(self.moment(mode, t_ms, online_step_ms));
             }
         }
@@ -104,7 +124,10 @@ impl<'a> Features<'a> {
 
     fn moment(&self, mode: Mode, t_ms: f64, step_ms: f64) -> Vec<Mark> {
         let mut marks = self.group_marks(self.recording.boxes_at(t_ms));
-        let times_ms = taps(mode).into_iter().flatten().map(|tap| t_ms + f64::from(tap) * step_ms);
+        let times_ms = taps(mode)
+            .into_iter()
+            .flatten()
+            .map(|tap| t_ms + f64::from(tap) * step_ms);
         let mouse = times_ms.clone().map(|t_ms| self.recording.mouse_at(t_ms));
         let points = mouse.chain(times_ms.map(|t_ms| self.recording.caret_at(t_ms)));
         for (channel, point) in (FIRST_INPUT_CHANNEL..).zip(points) {
@@ -113,32 +136,55 @@ impl<'a> Features<'a> {
         marks
     }
 
-    /// Every cell that the mouse or the caret visited and, ours, each box by the share of the time that it lay there.
+    /// Every cell that the mouse or the caret visited and, ours, each box by the share of the time
+    /// that it lay there.
     fn whole_task(&self) -> Vec<Mark> {
         let mut boxes: BTreeMap<(usize, [u32; 4]), Mark> = BTreeMap::new();
         let mut shown = Vec::new();
         let mut marks = Vec::new();
         for index in 0..TIME_POINTS {
-            let now: Vec<_> = self.recording.boxes_at(time_point_ms(self.recording, index)).collect();
+            let now: Vec<_> = self
+                .recording
+                .boxes_at(time_point_ms(self.recording, index))
+                .collect();
             if now != shown {
                 marks = self.group_marks(now.iter().copied());
                 shown = now;
             }
             for mark in &marks {
                 let key = (mark.channel, <[f32; 4]>::from(mark.area).map(f32::to_bits));
-                boxes.entry(key).or_insert(Mark { strength: 0.0, ..*mark }).strength += 1.0 / TIME_POINTS as f32;
+                boxes
+                    .entry(key)
+                    .or_insert(Mark {
+                        strength: 0.0,
+                        ..*mark
+                    })
+                    .strength += 1.0 / TIME_POINTS as f32;
             }
         }
-        let mouse = self.recording.mouse.iter().map(|&(_, x, y)| (FIRST_INPUT_CHANNEL, Point { x, y }));
+        let mouse = self
+            .recording
+            .mouse
+            .iter()
+            .map(|&(_, x, y)| (FIRST_INPUT_CHANNEL, Point { x, y }));
         let caret = self
             .recording
             .caret
             .iter()
             .filter_map(|&(_, x, y)| Some((FIRST_INPUT_CHANNEL + 1, Point { x: x?, y: y? })));
-        let visited: BTreeSet<_> =
-            mouse.chain(caret).filter_map(|(channel, point)| Some((channel, self.grid.cell(point)?))).collect();
+        let visited: BTreeSet<_> = mouse
+            .chain(caret)
+            .filter_map(|(channel, point)| Some((channel, self.grid.cell(point)?)))
+            .collect();
         let cells = visited.into_iter().map(|(channel, (row, column))| {
-            Mark::point(channel, Point { x: Grid::centre(column), y: Grid::centre(row) }, self.grid)
+            Mark::point(
+                channel,
+                Point {
+                    x: Grid::centre(column),
+                    y: Grid::centre(row),
+                },
+                self.grid,
+            )
         });
         boxes.into_values().chain(cells).collect()
     }
@@ -148,31 +194,46 @@ impl<'a> Features<'a> {
         let mut whole: Vec<(Group, ScreenBox)> = Vec::new();
         let mut marks = Vec::new();
         for (group, area) in boxes {
-            let Some(area) = area.intersection(self.grid.screen.area()) else { continue };
+            let Some(area) = area.intersection(self.grid.screen.area()) else {
+                continue;
+            };
             let mut pieces = vec![area];
-            for (_, earlier) in
-                whole.iter().filter(|(other, box_)| *other == group && box_.intersection(area).is_some())
+            for (_, earlier) in whole
+                .iter()
+                .filter(|(other, box_)| *other == group && box_.intersection(area).is_some())
             {
-                pieces = pieces.into_iter().flat_map(|piece| subtract(piece, *earlier)).collect();
+                pieces = pieces
+                    .into_iter()
+                    .flat_map(|piece| subtract(piece, *earlier))
+                    .collect();
             }
             if !pieces.is_empty() {
                 whole.push((group, area));
             }
-            marks.extend(pieces.into_iter().map(|area| Mark { channel: group_channel(group), area, strength: 1.0 }));
+            marks.extend(pieces.into_iter().map(|area| Mark {
+                channel: group_channel(group),
+                area,
+                strength: 1.0,
+            }));
         }
         marks
     }
 }
 
 fn subtract(area: ScreenBox, hole: ScreenBox) -> Vec<ScreenBox> {
-    let Some(hole) = area.intersection(hole) else { return vec![area] };
+    let Some(hole) = area.intersection(hole) else {
+        return vec![area];
+    };
     let around = [
         ScreenBox::between(area.x, area.y, area.right(), hole.y),
         ScreenBox::between(area.x, hole.bottom(), area.right(), area.bottom()),
         ScreenBox::between(area.x, hole.y, hole.x, hole.bottom()),
         ScreenBox::between(hole.right(), hole.y, area.right(), hole.bottom()),
     ];
-    around.into_iter().filter(|piece| !piece.is_empty()).collect()
+    around
+        .into_iter()
+        .filter(|piece| !piece.is_empty())
+        .collect()
 }
 
 #[cfg(test)]

@@ -15,7 +15,11 @@ pub struct Grid {
 impl Grid {
     pub fn new(screen: Screen) -> Self {
         let cells = |px: f32| (px / CELL_PX).ceil() as usize;
-        Self { screen, rows: cells(screen.height), columns: cells(screen.width) }
+        Self {
+            screen,
+            rows: cells(screen.height),
+            columns: cells(screen.width),
+        }
     }
 
     /// Ours, since the paper gives none: the blur's standard deviation is one degree.
@@ -25,7 +29,10 @@ impl Grid {
 
     /// The `(row, column)` under a point, unless it is off the screen.
     pub fn cell(self, point: Point) -> Option<(usize, usize)> {
-        self.screen.area().contains(point).then(|| ((point.y / CELL_PX) as usize, (point.x / CELL_PX) as usize))
+        self.screen
+            .area()
+            .contains(point)
+            .then(|| ((point.y / CELL_PX) as usize, (point.x / CELL_PX) as usize))
     }
 
     pub fn centre(index: usize) -> f32 {

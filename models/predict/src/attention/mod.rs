@@ -31,7 +31,10 @@ pub fn card_file(method: Method) -> &'static str {
 
 /// The methods that have a model among `files`, the best first.
 pub fn methods(files: &ModelFiles) -> Vec<Method> {
-    Method::ALL.into_iter().filter(|&method| files.get(card_file(method)).is_ok()).collect()
+    Method::ALL
+        .into_iter()
+        .filter(|&method| files.get(card_file(method)).is_ok())
+        .collect()
 }
 
 pub enum Graphs {
@@ -70,13 +73,17 @@ impl AttentionModel {
         };
         let modes = match &self.graphs {
             Graphs::Mixture(_) => vec![Mode::Layout, Mode::Online],
-            Graphs::Paper(paper) => Mode::ALL.into_iter().filter(|&mode| paper.has(mode)).collect(),
+            Graphs::Paper(paper) => Mode::ALL
+                .into_iter()
+                .filter(|&mode| paper.has(mode))
+                .collect(),
         };
         let mut means = Vec::new();
         for mode in modes {
             let map = self.map_at(&Features::new(&recording), mode, 2000.0)?;
             means.extend(
-                map.axis_chunks_iter(Axis(0), map.nrows().div_ceil(BANDS)).map(|band| band.sum() / band.len() as f32),
+                map.axis_chunks_iter(Axis(0), map.nrows().div_ceil(BANDS))
+                    .map(|band| band.sum() / band.len() as f32),
             );
         }
         Ok(means)
@@ -84,12 +91,17 @@ impl AttentionModel {
 
     /// Fails unless the model gives what it gave when it was trained.
     pub fn verify(&mut self, files: &ModelFiles) -> Result<(), Error> {
-        let method = if matches!(self.graphs, Graphs::Mixture(_)) { Method::Mixture } else { Method::Paper };
+        let method = if matches!(self.graphs, Graphs::Mixture(_)) {
+            Method::Mixture
+        } else {
+            Method::Paper
+        };
         let probe = self.probe()?;
         crate::verify(files, &self.card, card_file(method), &probe)
     }
 
-    /// `[row, column]` for layout and static mode, `[time point, row, column]` for offline and online.
+    /// `[row, column]` for layout and static mode, `[time point, row, column]` for offline and
+    /// online.
     pub fn predict(&mut self, recording: &Recording, mode: Mode) -> Result<ArrayD<f32>, Error> {
         let features = Features::new(recording);
         if !mode.is_dynamic() {
@@ -102,8 +114,8 @@ impl AttentionModel {
         Ok(maps.into_dyn())
     }
 
-    /// The static map, and each group's share of it. A share is taken with the boxes that were on the screen at each
-    /// moment, so a dialog has what fell on it while it was open.
+    /// The static map, and each group's share of it. A share is taken with the boxes that were on
+    /// the screen at each moment, so a dialog has what fell on it while it was open.
     pub fn whole_task(&mut self, features: &Features) -> Result<(Array2<f32>, Shares), Error> {
         let recording = features.recording;
         let mut shares = Shares::default();
@@ -112,14 +124,21 @@ impl AttentionModel {
                 Some(t_ms) => analysis::shares(map.view(), recording.boxes_at(t_ms)),
                 None => analysis::shares(map.view(), recording.boxes_as_designed()),
             };
-            shares.iter_mut().zip(part).for_each(|(share, part)| *share += weight * part);
+            shares
+                .iter_mut()
+                .zip(part)
+                .for_each(|(share, part)| *share += weight * part);
         };
         let map = match &mut self.graphs {
             Graphs::Mixture(mixture) => mixture.whole_task(features, add_part)?,
             Graphs::Paper(paper) => {
                 let (map, _) = paper.map_at(features, Mode::Static, 0.0)?;
                 for index in 0..TIME_POINTS {
-                    add_part(&map, 1.0 / TIME_POINTS as f32, Some(time_point_ms(recording, index)));
+                    add_part(
+                        &map,
+                        1.0 / TIME_POINTS as f32,
+                        Some(time_point_ms(recording, index)),
+                    );
                 }
                 map
             }
@@ -128,7 +147,12 @@ impl AttentionModel {
     }
 
     /// The map at one moment, which layout and static mode ignore.
-    pub fn map_at(&mut self, features: &Features, mode: Mode, t_ms: f64) -> Result<Array2<f32>, Error> {
+    pub fn map_at(
+        &mut self,
+        features: &Features,
+        mode: Mode,
+        t_ms: f64,
+    ) -> Result<Array2<f32>, Error> {
         match &mut self.graphs {
             Graphs::Mixture(mixture) => mixture.map_at(features, mode, t_ms),
             Graphs::Paper(paper) => Ok(paper.map_at(features, mode, t_ms)?.0),

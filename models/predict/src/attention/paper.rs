@@ -11,7 +11,8 @@ use crate::{Error, ModelFiles};
 /// The key, in the online graph's metadata, of its window's step.
 pub const STEP_KEY: &str = "step_ms";
 
-/// A graph runs on this many marks at a time, so that one plan serves a screen. The model is linear, so runs add up.
+/// A graph runs on this many marks at a time, so that one plan serves a screen. The model is
+/// linear, so runs add up.
 const MARKS_PER_RUN: usize = 48;
 
 pub fn graph_file(mode: Mode) -> &'static str {
@@ -27,11 +28,19 @@ pub struct Paper {
 impl Paper {
     pub fn load(files: &ModelFiles) -> Result<Self, Error> {
         let mut graphs = [const { None }; Mode::ALL.len()];
-        for mode in Mode::ALL.into_iter().filter(|&mode| files.get(graph_file(mode)).is_ok()) {
+        for mode in Mode::ALL
+            .into_iter()
+            .filter(|&mode| files.get(graph_file(mode)).is_ok())
+        {
             graphs[mode as usize] = Some(Graph::load(files, graph_file(mode))?);
         }
-        let online_step_ms = graphs[Mode::Online as usize].as_ref().map_or(Ok(0.0), |graph| graph.number(STEP_KEY))?;
-        Ok(Self { graphs, online_step_ms })
+        let online_step_ms = graphs[Mode::Online as usize]
+            .as_ref()
+            .map_or(Ok(0.0), |graph| graph.number(STEP_KEY))?;
+        Ok(Self {
+            graphs,
+            online_step_ms,
+        })
     }
 
     pub fn has(&self, mode: Mode) -> bool {
@@ -39,9 +48,18 @@ impl Paper {
     }
 
     /// The map, and the normalised time by which its weights were chosen.
-    pub fn map_at(&mut self, features: &Features, mode: Mode, t_ms: f64) -> Result<(Array2<f32>, f32), Error> {
-        let missing =
-            || Error::in_file(graph_file(mode), format!("the file is missing, so this model has no {mode} mode"));
+    pub fn map_at(
+        &mut self,
+        features: &Features,
+        mode: Mode,
+        t_ms: f64,
+    ) -> Result<(Array2<f32>, f32), Error> {
+        let missing = || {
+            Error::in_file(
+                graph_file(mode),
+                format!("the file is missing, so this model has no {mode} mode"),
+            )
+        };
         let graph = self.graphs[mode as usize].as_mut().ok_or_else(missing)?;
         let grid = features.grid;
         let frame = features.frame(mode, t_ms, self.online_step_ms);
@@ -55,7 +73,12 @@ impl Paper {
             let mut strengths = Array2::zeros((MARKS_PER_RUN, features::channels(mode)));
             for (row, mark) in marks.iter().enumerate() {
                 let area = mark.area;
-                edges.row_mut(row).assign(&ArrayView1::from(&[area.x, area.y, area.right(), area.bottom()]));
+                edges.row_mut(row).assign(&ArrayView1::from(&[
+                    area.x,
+                    area.y,
+                    area.right(),
+                    area.bottom(),
+                ]));
                 strengths[[row, mark.channel]] = mark.strength;
             }
             let inputs = [
@@ -68,7 +91,9 @@ impl Paper {
             ];
             let [part, time] = graph.run(&inputs, [&[grid.rows, grid.columns], &[1]])?;
             normalised_time = time[0];
-            map += &part.into_dimensionality::<ndarray::Ix2>().expect("the output's shape is checked");
+            map += &part
+                .into_dimensionality::<ndarray::Ix2>()
+                .expect("the output's shape is checked");
         }
         Ok((map, normalised_time))
     }

@@ -7,8 +7,9 @@ use tapsight_data::menu::{Input, Menu, Organisation, Trial};
 
 use super::words::{Vector, Words};
 
-/// What the network knows of an item besides whether it is the target (Li et al., Eq. 1). To add an attribute, add a
-/// function here and train again. It gets the menu, the item's index and its word vector, and should give about -1 to 1.
+/// What the network knows of an item besides whether it is the target (Li et al., Eq. 1). To add an
+/// attribute, add a function here and train again. It gets the menu, the item's index and its word
+/// vector, and should give about -1 to 1.
 const ATTRIBUTES: &[fn(&Menu, usize, Vector) -> f32] = &[
     // The label's length. An unknown label counts as an average one.
     |menu, item, _| match tapsight_data::labels::length(&menu.labels[item]) {
@@ -28,11 +29,18 @@ pub const CONTEXT_FEATURES: usize = Organisation::ALL.len() + 1;
 
 /// `[item, feature]`, with every target flag off.
 fn items(menu: &Menu, words: &Words) -> Array2<f32> {
-    let meanings: Vec<Vector> = menu.labels.iter().map(|label| words.vector(label)).collect();
-    Array2::from_shape_fn((meanings.len(), ITEM_FEATURES), |(item, feature)| match feature {
-        TARGET_FLAG => 0.0,
-        _ => ATTRIBUTES[feature - 1](menu, item, meanings[item]),
-    })
+    let meanings: Vec<Vector> = menu
+        .labels
+        .iter()
+        .map(|label| words.vector(label))
+        .collect();
+    Array2::from_shape_fn(
+        (meanings.len(), ITEM_FEATURES),
+        |(item, feature)| match feature {
+            TARGET_FLAG => 0.0,
+            _ => ATTRIBUTES[feature - 1](menu, item, meanings[item]),
+        },
+    )
 }
 
 pub fn context(trial: &Trial) -> [f32; CONTEXT_FEATURES] {
@@ -42,8 +50,8 @@ pub fn context(trial: &Trial) -> [f32; CONTEXT_FEATURES] {
     context
 }
 
-/// The distinct (menu, target) pairs among some trials. A fixed menu of n items has only n, however many
-/// trials it has, so each is encoded once.
+/// The distinct (menu, target) pairs among some trials. A fixed menu of n items has only n, however
+/// many trials it has, so each is encoded once.
 pub struct Tasks {
     menus: Vec<Array2<f32>>,
     /// Menu and target, shortest menus first.
@@ -72,21 +80,36 @@ impl Tasks {
         let mut distinct = keys.clone();
         distinct.sort_unstable();
         distinct.dedup();
-        let of_trial = keys.iter().map(|key| distinct.partition_point(|other| other < key)).collect();
-        Self { menus, tasks: distinct.into_iter().map(|(_, menu, target)| (menu, target)).collect(), of_trial }
+        let of_trial = keys
+            .iter()
+            .map(|key| distinct.partition_point(|other| other < key))
+            .collect();
+        Self {
+            menus,
+            tasks: distinct
+                .into_iter()
+                .map(|(_, menu, target)| (menu, target))
+                .collect(),
+            of_trial,
+        }
     }
 
-    /// The tasks in order, as `[item, task, feature]` arrays. Each has menus of one length, and at most `limit` tasks.
+    /// The tasks in order, as `[item, task, feature]` arrays. Each has menus of one length, and at
+    /// most `limit` tasks.
     pub fn batches(&self, limit: usize) -> impl Iterator<Item = Array3<f32>> {
         let length = |task: &(usize, usize)| self.menus[task.0].nrows();
         let groups = self.tasks.chunk_by(move |a, b| length(a) == length(b));
-        groups.flat_map(move |group| group.chunks(limit)).map(move |tasks| {
-            let mut batch = Array3::zeros((length(&tasks[0]), tasks.len(), ITEM_FEATURES));
-            for (column, &(menu, target)) in tasks.iter().enumerate() {
-                batch.slice_mut(s![.., column, ..]).assign(&self.menus[menu]);
-                batch[[target, column, TARGET_FLAG]] = 1.0;
-            }
-            batch
-        })
+        groups
+            .flat_map(move |group| group.chunks(limit))
+            .map(move |tasks| {
+                let mut batch = Array3::zeros((length(&tasks[0]), tasks.len(), ITEM_FEATURES));
+                for (column, &(menu, target)) in tasks.iter().enumerate() {
+                    batch
+                        .slice_mut(s![.., column, ..])
+                        .assign(&self.menus[menu]);
+                    batch[[target, column, TARGET_FLAG]] = 1.0;
+                }
+                batch
+            })
     }
 }

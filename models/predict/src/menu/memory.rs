@@ -1,4 +1,5 @@
-//! The memory analysis of Li et al., Figure 6. ONNX has no gradients, so the derivative is a finite difference.
+//! The memory analysis of Li et al., Figure 6. ONNX has no gradients, so the derivative is a finite
+//! difference.
 
 use ndarray::s;
 use tapsight_data::menu::{Input, Menu, Organisation, Sway};
@@ -16,27 +17,50 @@ impl MenuModel {
     pub fn memory(&mut self, labels: &[String], input: Input) -> Result<Vec<Sway>, Error> {
         let mut sways = Vec::new();
         for organisation in Organisation::ALL {
-            let sequences = in_blocks(Menu { labels: labels.to_vec(), organisation }, input, EARLIER_SELECTIONS + 1);
+            let sequences = in_blocks(
+                Menu {
+                    labels: labels.to_vec(),
+                    organisation,
+                },
+                input,
+                EARLIER_SELECTIONS + 1,
+            );
             // With one menu, a task's index is its target.
             let tasks = Tasks::new(&sequences[0], &self.words);
             let plain = self.encode(tasks.batches(TASKS_PER_RUN))?;
             let nudged = self.encode(tasks.batches(TASKS_PER_RUN).map(|mut batch| {
-                batch.slice_mut(s![.., .., TARGET_FLAG]).mapv_inplace(|flag| flag * (1.0 - NUDGE));
+                batch
+                    .slice_mut(s![.., .., TARGET_FLAG])
+                    .mapv_inplace(|flag| flag * (1.0 - NUDGE));
                 batch
             }))?;
             let mut sums_ms = [0.0; EARLIER_SELECTIONS];
             for (order, trials) in sequences.iter().enumerate() {
                 let item = (2 * order + 1) * labels.len() / (2 * ORDERS);
-                let selections: Vec<usize> = (0..trials.len()).filter(|&index| trials[index].target == item).collect();
+                let selections: Vec<usize> = (0..trials.len())
+                    .filter(|&index| trials[index].target == item)
+                    .collect();
                 let trials = &trials[..=selections[EARLIER_SELECTIONS]];
                 let mut last_ms = |changed: Option<usize>| {
-                    let encoding =
-                        |(index, target)| if Some(index) == changed { nudged.row(target) } else { plain.row(target) };
-                    let mut encodings = trials.iter().map(|trial| trial.target).enumerate().map(encoding);
+                    let encoding = |(index, target)| {
+                        if Some(index) == changed {
+                            nudged.row(target)
+                        } else {
+                            plain.row(target)
+                        }
+                    };
+                    let mut encodings = trials
+                        .iter()
+                        .map(|trial| trial.target)
+                        .enumerate()
+                        .map(encoding);
                     Ok::<_, Error>(self.times_ms(trials, &mut encodings)?[trials.len() - 1])
                 };
                 let unchanged_ms = last_ms(None)?;
-                for (sum_ms, &earlier) in sums_ms.iter_mut().zip(selections[..EARLIER_SELECTIONS].iter().rev()) {
+                for (sum_ms, &earlier) in sums_ms
+                    .iter_mut()
+                    .zip(selections[..EARLIER_SELECTIONS].iter().rev())
+                {
                     *sum_ms += (last_ms(Some(earlier))? - unchanged_ms).abs() / NUDGE;
                 }
             }

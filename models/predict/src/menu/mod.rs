@@ -50,7 +50,8 @@ impl MenuModel {
     pub fn load(files: &ModelFiles) -> Result<Self, Error> {
         Ok(Self {
             card: files.card(CARD_FILE)?,
-            words: Words::read(files.get(WORDS_FILE)?).map_err(|cause| Error::in_file(WORDS_FILE, cause))?,
+            words: Words::read(files.get(WORDS_FILE)?)
+                .map_err(|cause| Error::in_file(WORDS_FILE, cause))?,
             encoder: Graph::load(files, ENCODER_FILE)?,
             predictor: Graph::load(files, PREDICTOR_FILE)?,
         })
@@ -58,8 +59,18 @@ impl MenuModel {
 
     /// The times for a known menu.
     pub fn probe(&mut self) -> Result<Vec<f32>, Error> {
-        let labels = "Open Save Print Share Rename Settings Help Quit".split(' ').map(String::from).collect();
-        let sequences = in_blocks(Menu { labels, organisation: Organisation::Semantic }, Input::Touch, 2);
+        let labels = "Open Save Print Share Rename Settings Help Quit"
+            .split(' ')
+            .map(String::from)
+            .collect();
+        let sequences = in_blocks(
+            Menu {
+                labels,
+                organisation: Organisation::Semantic,
+            },
+            Input::Touch,
+            2,
+        );
         Ok(self.predict(&[&sequences[0]])?.remove(0))
     }
 
@@ -69,16 +80,26 @@ impl MenuModel {
         crate::verify(files, &self.card, CARD_FILE, &probe)
     }
 
-    /// The time in ms of each trial in each of several sequences, each done by a person who starts as a novice.
+    /// The time in ms of each trial in each of several sequences, each done by a person who starts
+    /// as a novice.
     pub fn predict(&mut self, sequences: &[&[Trial]]) -> Result<Vec<Vec<f32>>, Error> {
         let tasks = Tasks::new(sequences.iter().copied().flatten(), &self.words);
         let encodings = self.encode(tasks.batches(TASKS_PER_RUN))?;
         let mut encodings = tasks.of_trial.iter().map(|&task| encodings.row(task));
-        sequences.iter().map(|trials| self.times_ms(trials, &mut encodings)).collect()
+        sequences
+            .iter()
+            .map(|trials| self.times_ms(trials, &mut encodings))
+            .collect()
     }
 
-    /// The time in ms as `[item, block]` under the paper's design: in each block, every item once in random order.
-    pub fn predict_blocks(&mut self, menu: Menu, input: Input, blocks: usize) -> Result<Array2<f32>, Error> {
+    /// The time in ms as `[item, block]` under the paper's design: in each block, every item once
+    /// in random order.
+    pub fn predict_blocks(
+        &mut self,
+        menu: Menu,
+        input: Input,
+        blocks: usize,
+    ) -> Result<Array2<f32>, Error> {
         let length = menu.labels.len();
         let sequences = in_blocks(menu, input, blocks);
         let times = self.predict(&sequences.iter().map(Vec::as_slice).collect::<Vec<_>>())?;
@@ -96,8 +117,13 @@ impl MenuModel {
             let (length, count, _) = batch.dim();
             let mut items = Array3::zeros((length, TASKS_PER_RUN, ITEM_FEATURES));
             items.slice_mut(s![.., ..count, ..]).assign(&batch);
-            let [last] = self.encoder.run(&[items.view().into_dyn(), state.view(), state.view()], [state.shape()])?;
-            encodings.append(Axis(0), last.slice(s![0, ..count, ..])).expect("the output's shape is checked");
+            let [last] = self.encoder.run(
+                &[items.view().into_dyn(), state.view(), state.view()],
+                [state.shape()],
+            )?;
+            encodings
+                .append(Axis(0), last.slice(s![0, ..count, ..]))
+                .expect("the output's shape is checked");
         }
         Ok(encodings)
     }
@@ -114,12 +140,18 @@ impl MenuModel {
         for chunk in trials.chunks(TRIALS_PER_RUN) {
             let mut tasks = Array3::zeros((TRIALS_PER_RUN, 1, TASK_FEATURES));
             for (step, (trial, encoding)) in chunk.iter().zip(&mut *encodings).enumerate() {
-                tasks.slice_mut(s![step, 0, ..ENCODER_CELLS]).assign(&encoding);
-                tasks.slice_mut(s![step, 0, ENCODER_CELLS..]).assign(&ArrayView1::from(&features::context(trial)));
+                tasks
+                    .slice_mut(s![step, 0, ..ENCODER_CELLS])
+                    .assign(&encoding);
+                tasks
+                    .slice_mut(s![step, 0, ENCODER_CELLS..])
+                    .assign(&ArrayView1::from(&features::context(trial)));
             }
             let inputs = [tasks.view().into_dyn(), hidden.view(), cell.view()];
             let times;
-            [times, hidden, cell] = self.predictor.run(&inputs, [&[TRIALS_PER_RUN, 1, 1], state, state])?;
+            [times, hidden, cell] = self
+                .predictor
+                .run(&inputs, [&[TRIALS_PER_RUN, 1, 1], state, state])?;
             times_ms.extend(times.iter().take(chunk.len()));
         }
         Ok(times_ms)
@@ -137,8 +169,18 @@ fn in_blocks(menu: Menu, input: Input, blocks: usize) -> Vec<Vec<Trial>> {
         targets.shuffle(&mut rng);
         // Rotating one shuffle gives every item early and late places alike.
         for (order, trials) in sequences.iter_mut().enumerate() {
-            let rotated = targets.iter().cycle().skip(order * length / ORDERS).take(length);
-            trials.extend(rotated.map(|&target| Trial { menu: menu.clone(), input, target, block, time_ms: None }));
+            let rotated = targets
+                .iter()
+                .cycle()
+                .skip(order * length / ORDERS)
+                .take(length);
+            trials.extend(rotated.map(|&target| Trial {
+                menu: menu.clone(),
+                input,
+                target,
+                block,
+                time_ms: None,
+            }));
         }
     }
     sequences

@@ -11,9 +11,11 @@ use super::{MenuModel, ORDERS};
 use crate::Error;
 
 impl MenuModel {
-    /// The mean time in ms over a newcomer's first [`USAGE_SELECTIONS`], with items chosen in proportion to `uses`.
+    /// The mean time in ms over a newcomer's first [`USAGE_SELECTIONS`], with items chosen in
+    /// proportion to `uses`.
     pub fn predict_usage(&mut self, menu: Menu, input: Input, uses: &[f32]) -> Result<f32, Error> {
-        // Going by label gives two orders of one menu the same selections, so that chance is no part of their difference.
+        // Going by label gives two orders of one menu the same selections, so that chance is no
+        // part of their difference.
         let mut items = Vec::from_iter(0..menu.labels.len());
         items.sort_by_key(|&item| &menu.labels[item]);
         let add = |sum: &mut f64, &item: &usize| {
@@ -29,7 +31,13 @@ impl MenuModel {
             let trial = |index: usize| {
                 let along = (index as f64 + offset) / USAGE_SELECTIONS as f64 * ends[last];
                 let target = items[ends.partition_point(|&end| end <= along).min(last)];
-                Trial { menu: menu.clone(), input, target, block: 1, time_ms: None }
+                Trial {
+                    menu: menu.clone(),
+                    input,
+                    target,
+                    block: 1,
+                    time_ms: None,
+                }
             };
             let mut trials: Vec<Trial> = (0..USAGE_SELECTIONS).map(trial).collect();
             trials.shuffle(&mut rng);

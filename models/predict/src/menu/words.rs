@@ -18,18 +18,26 @@ pub fn read_vectors(text: &str) -> Result<Vec<(&str, Vec<f32>)>, ReadError> {
     for (line, row) in (1..).zip(text.lines()) {
         let mut cells = row.split_ascii_whitespace();
         let Some(word) = cells.next() else { continue };
-        let numbers: Option<Vec<f32>> =
-            cells.map(|cell| cell.parse().ok().filter(|value: &f32| value.is_finite())).collect();
+        let numbers: Option<Vec<f32>> = cells
+            .map(|cell| cell.parse().ok().filter(|value: &f32| value.is_finite()))
+            .collect();
         let expected = entries.first().map(|(_, first)| first.len());
         match numbers {
             // word2vec starts with the counts of words and dimensions.
-            Some(numbers) if numbers.len() == 1 && entries.is_empty() && word.parse::<u64>().is_ok() => {}
-            Some(numbers) if expected.map_or(numbers.len() >= DIMENSIONS, |count| count == numbers.len()) => {
+            Some(numbers)
+                if numbers.len() == 1 && entries.is_empty() && word.parse::<u64>().is_ok() => {}
+            Some(numbers)
+                if expected.map_or(numbers.len() >= DIMENSIONS, |count| count == numbers.len()) =>
+            {
                 entries.push((word, numbers));
             }
             _ => {
-                let count = expected.map_or(format!("at least {DIMENSIONS}"), |count| count.to_string());
-                return Err(ReadError::Line { line, cause: format!("expected a word and {count} numbers") });
+                let count =
+                    expected.map_or(format!("at least {DIMENSIONS}"), |count| count.to_string());
+                return Err(ReadError::Line {
+                    line,
+                    cause: format!("expected a word and {count} numbers"),
+                });
             }
         }
     }
@@ -44,8 +52,9 @@ impl Words {
     pub fn read(bytes: &[u8]) -> Result<Self, ReadError> {
         let mut table = HashMap::new();
         for (word, numbers) in read_vectors(tapsight_data::text(bytes)?)? {
-            let vector =
-                numbers.try_into().map_err(|_| ReadError::File(format!("expected {DIMENSIONS} dimensions")))?;
+            let vector = numbers
+                .try_into()
+                .map_err(|_| ReadError::File(format!("expected {DIMENSIONS} dimensions")))?;
             table.entry(fold(word)).or_insert(vector);
         }
         Ok(Self(table))
@@ -55,8 +64,12 @@ impl Words {
     pub fn vector(&self, label: &str) -> Vector {
         let label = fold(label);
         let words = label.split(|character: char| !character.is_alphanumeric());
-        let pieces: Vec<&Vector> = words.flat_map(|word| self.pieces(word).unwrap_or_default()).collect();
-        std::array::from_fn(|axis| pieces.iter().map(|piece| piece[axis]).sum::<f32>() / pieces.len().max(1) as f32)
+        let pieces: Vec<&Vector> = words
+            .flat_map(|word| self.pieces(word).unwrap_or_default())
+            .collect();
+        std::array::from_fn(|axis| {
+            pieces.iter().map(|piece| piece[axis]).sum::<f32>() / pieces.len().max(1) as f32
+        })
     }
 
     /// WordPiece: the longest known start of the word, then the same for the rest.
@@ -65,8 +78,11 @@ impl Words {
         let mut pieces = Vec::new();
         while !rest.is_empty() {
             let prefix = if pieces.is_empty() { "" } else { "##" };
-            let mut ends = (1..=rest.len()).rev().filter(|&end| rest.is_char_boundary(end));
-            let (end, vector) = ends.find_map(|end| Some((end, self.0.get(&format!("{prefix}{}", &rest[..end]))?)))?;
+            let mut ends = (1..=rest.len())
+                .rev()
+                .filter(|&end| rest.is_char_boundary(end));
+            let (end, vector) = ends
+                .find_map(|end| Some((end, self.0.get(&format!("{prefix}{}", &rest[..end]))?)))?;
             pieces.push(vector);
             rest = &rest[end..];
         }
@@ -81,7 +97,10 @@ mod tests {
     #[test]
     fn a_label_is_the_mean_of_its_known_pieces() {
         let words = Words::read(b"3 4\ncote 1 0 0 0\nivo 0 2 0 0\n##ire 0 0 3 0\n").unwrap();
-        assert_eq!(words.vector("Côte d'Ivoire"), [1.0 / 3.0, 2.0 / 3.0, 1.0, 0.0]);
+        assert_eq!(
+            words.vector("Côte d'Ivoire"),
+            [1.0 / 3.0, 2.0 / 3.0, 1.0, 0.0]
+        );
         assert_eq!(words.vector("設定"), [0.0; 4]);
     }
 

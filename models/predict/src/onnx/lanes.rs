@@ -1,4 +1,5 @@
-//! Four numbers at a time. The browser's build is tuned for size, and there the compiler vectorises no loop by itself.
+//! Four numbers at a time. The browser's build is tuned for size, and there the compiler vectorises
+//! no loop by itself.
 
 use std::ops::{Add, Div, Mul};
 
@@ -7,7 +8,8 @@ pub use wide::f32x4 as Lanes;
 /// Beyond this, tanh is 1 to within an `f32`.
 const TANH_RANGE: f32 = 9.0;
 
-/// The continued fraction x / (1 + x² / (3 + x² / (5 + ...))) at half the argument, then the double-angle formula.
+/// The continued fraction x / (1 + x² / (3 + x² / (5 + ...))) at half the argument, then the
+/// double-angle formula.
 #[inline(always)]
 fn fraction<T: Copy + From<f32> + Add<Output = T> + Mul<Output = T> + Div<Output = T>>(x: T) -> T {
     let x = x * T::from(0.5);
@@ -26,15 +28,21 @@ pub fn tanh(x: f32) -> f32 {
 
 #[inline(always)]
 pub fn tanh_of(x: Lanes) -> Lanes {
-    fraction(x.fast_max(Lanes::splat(-TANH_RANGE)).fast_min(Lanes::splat(TANH_RANGE)))
+    fraction(
+        x.fast_max(Lanes::splat(-TANH_RANGE))
+            .fast_min(Lanes::splat(TANH_RANGE)),
+    )
 }
 
-/// Replaces each of `values` by what `change` makes of it and of its place in `others`. Where that has one number, it serves all.
+/// Replaces each of `values` by what `change` makes of it and of its place in `others`. Where that
+/// has one number, it serves all.
 #[inline(always)]
 pub fn combine(values: &mut [f32], others: &[f32], change: impl Fn(Lanes, Lanes) -> Lanes) {
     let (whole, rest) = values.as_chunks_mut::<4>();
     if let &[other] = others {
-        whole.iter_mut().for_each(|four| *four = change((*four).into(), other.into()).to_array());
+        whole
+            .iter_mut()
+            .for_each(|four| *four = change((*four).into(), other.into()).to_array());
     } else {
         whole
             .iter_mut()

@@ -1,4 +1,5 @@
-//! ONNX's LSTM as one fused operator. tract's own runs a small graph for every step, which costs far more than the sums.
+//! ONNX's LSTM as one fused operator. tract's own runs a small graph for every step, which costs
+//! far more than the sums.
 
 use tract_onnx::pb::NodeProto;
 use tract_onnx::tract_hir::internal::*;
@@ -16,17 +17,26 @@ pub fn quarters(gates: &[f32]) -> [&[f32]; 4] {
     std::array::from_fn(|gate| &gates[gate * cells..][..cells])
 }
 
-/// One step of one sequence. The `gates` go from sums to activations, `cell` moves on, and `hidden` is written.
-/// The cells are a multiple of four.
+/// One step of one sequence. The `gates` go from sums to activations, `cell` moves on, and `hidden`
+/// is written. The cells are a multiple of four.
 #[inline]
 pub fn step(gates: &mut [f32], cell: &mut [f32], hidden: &mut [f32]) {
     let (switches, candidate) = gates.split_at_mut(3 * cell.len());
     let half = Lanes::splat(0.5);
-    combine(switches, &[0.0], |gate, _| half + half * tanh_of(gate * half));
+    combine(switches, &[0.0], |gate, _| {
+        half + half * tanh_of(gate * half)
+    });
     combine(candidate, &[0.0], |gate, _| tanh_of(gate));
     let [i, o, f, c] = quarters(gates).map(|gate| gate.as_chunks::<4>().0);
-    for (at, (cell, hidden)) in cell.as_chunks_mut::<4>().0.iter_mut().zip(hidden.as_chunks_mut::<4>().0).enumerate() {
-        let next = Lanes::from(f[at]) * Lanes::from(*cell) + Lanes::from(i[at]) * Lanes::from(c[at]);
+    for (at, (cell, hidden)) in cell
+        .as_chunks_mut::<4>()
+        .0
+        .iter_mut()
+        .zip(hidden.as_chunks_mut::<4>().0)
+        .enumerate()
+    {
+        let next =
+            Lanes::from(f[at]) * Lanes::from(*cell) + Lanes::from(i[at]) * Lanes::from(c[at]);
         *cell = next.to_array();
         *hidden = (Lanes::from(o[at]) * tanh_of(next)).to_array();
     }
@@ -43,9 +53,19 @@ impl Lstm {
     pub fn parse(node: &NodeProto) -> TractResult<Self> {
         let given = node.input.iter().map(|name| !name.is_empty());
         let is_plain = given.eq([true, true, true, true, false, true, true])
-            && node.attribute.iter().all(|attribute| attribute.name == "hidden_size");
-        ensure!(is_plain && node.output.len() <= 3, "expected a plain LSTM with a bias and a first state");
-        Ok(Self { outputs: (0..node.output.len()).filter(|&index| !node.output[index].is_empty()).collect() })
+            && node
+                .attribute
+                .iter()
+                .all(|attribute| attribute.name == "hidden_size");
+        ensure!(
+            is_plain && node.output.len() <= 3,
+            "expected a plain LSTM with a bias and a first state"
+        );
+        Ok(Self {
+            outputs: (0..node.output.len())
+                .filter(|&index| !node.output[index].is_empty())
+                .collect(),
+        })
     }
 }
 
@@ -66,27 +86,44 @@ impl Expansion for Lstm {
     ) -> InferenceResult {
         for (output, &which) in outputs.iter().zip(&self.outputs) {
             solver.equals(&output.datum_type, f32::datum_type())?;
-            solver.given_2(&inputs[0].shape, &inputs[4].shape, move |solver, input, state| {
-                let steps = input.into_iter().take(usize::from(which == 0));
-                solver.equals(&output.shape, steps.chain(state).collect::<TVec<_>>())
-            })?;
+            solver.given_2(
+                &inputs[0].shape,
+                &inputs[4].shape,
+                move |solver, input, state| {
+                    let steps = input.into_iter().take(usize::from(which == 0));
+                    solver.equals(&output.shape, steps.chain(state).collect::<TVec<_>>())
+                },
+            )?;
         }
         Ok(())
     }
 
-    fn wire(&self, name: &str, model: &mut TypedModel, inputs: &[OutletId]) -> TractResult<TVec<OutletId>> {
+    fn wire(
+        &self,
+        name: &str,
+        model: &mut TypedModel,
+        inputs: &[OutletId],
+    ) -> TractResult<TVec<OutletId>> {
         let constant = |index: usize| -> TractResult<_> {
-            let tensor =
-                model.outlet_fact(inputs[index])?.konst.as_ref().context("an LSTM's weights must be constant")?;
+            let tensor = model
+                .outlet_fact(inputs[index])?
+                .konst
+                .as_ref()
+                .context("an LSTM's weights must be constant")?;
             Ok((tensor.shape().to_vec(), values(tensor)?.to_vec()))
         };
         let (shape, input) = constant(1)?;
         let (recurrent_shape, recurrent) = constant(2)?;
         let (_, bias) = constant(3)?;
-        let &[1, gates, features] = shape.as_slice() else { bail!("an LSTM's weights have the wrong shape") };
+        let &[1, gates, features] = shape.as_slice() else {
+            bail!("an LSTM's weights have the wrong shape")
+        };
         let cells = gates / 4;
         let fits = recurrent_shape == [1, gates, cells] && bias.len() == 2 * gates && features > 0;
-        ensure!(fits && gates > 0 && gates.is_multiple_of(BLOCK), "expected an LSTM with a multiple of 8 cells");
+        ensure!(
+            fits && gates > 0 && gates.is_multiple_of(BLOCK),
+            "expected an LSTM with a multiple of 8 cells"
+        );
         let weight = |gate: usize, row: usize| match row {
             0 => bias[gate] + bias[gates + gate],
             _ if row <= features => input[gate * features + row - 1],
@@ -94,10 +131,16 @@ impl Expansion for Lstm {
         };
         let block = |first| {
             (0..1 + features + cells).map(move |row| {
-                std::array::from_fn(|four| Lanes::from([0, 1, 2, 3].map(|lane| weight(first + 4 * four + lane, row))))
+                std::array::from_fn(|four| {
+                    Lanes::from([0, 1, 2, 3].map(|lane| weight(first + 4 * four + lane, row)))
+                })
             })
         };
-        let fused = Fused { features, cells, weights: (0..gates).step_by(BLOCK).flat_map(block).collect() };
+        let fused = Fused {
+            features,
+            cells,
+            weights: (0..gates).step_by(BLOCK).flat_map(block).collect(),
+        };
         let all = model.wire_node(name, fused, &[inputs[0], inputs[4], inputs[5]])?;
         Ok(self.outputs.iter().map(|&which| all[which]).collect())
     }
@@ -132,14 +175,23 @@ impl EvalOp for Fused {
         let mut all = Vec::with_capacity(steps * hidden.len());
         let mut gates = vec![[[0.0; 4]; BLOCK / 4]; 4 * self.cells / BLOCK];
         for of_step in values(&inputs[0])?.chunks_exact(state[1] * self.features) {
-            let states = hidden.chunks_exact_mut(self.cells).zip(cell.chunks_exact_mut(self.cells));
+            let states = hidden
+                .chunks_exact_mut(self.cells)
+                .zip(cell.chunks_exact_mut(self.cells));
             for (input, (hidden, cell)) in of_step.chunks_exact(self.features).zip(states) {
-                for (gates, rows) in gates.iter_mut().zip(self.weights.chunks_exact(1 + self.features + self.cells)) {
+                for (gates, rows) in gates
+                    .iter_mut()
+                    .zip(self.weights.chunks_exact(1 + self.features + self.cells))
+                {
                     let mut sums = rows[0];
-                    for (values, rows) in [(input, &rows[1..]), (&*hidden, &rows[1 + self.features..])] {
+                    for (values, rows) in
+                        [(input, &rows[1..]), (&*hidden, &rows[1 + self.features..])]
+                    {
                         for (value, row) in values.iter().zip(rows) {
                             let value = Lanes::splat(*value);
-                            sums.iter_mut().zip(row).for_each(|(sum, &weight)| *sum += value * weight);
+                            sums.iter_mut()
+                                .zip(row)
+                                .for_each(|(sum, &weight)| *sum += value * weight);
                         }
                     }
                     *gates = sums.map(Lanes::to_array);
@@ -148,9 +200,16 @@ impl EvalOp for Fused {
             }
             all.extend_from_slice(&hidden);
         }
-        let outputs = [(&[&[steps], state].concat()[..], all), (state, hidden), (state, cell)]
-            .map(|(shape, values)| Tensor::from_shape(shape, &values));
-        outputs.into_iter().map(|tensor| Ok(tensor?.into())).collect()
+        let outputs = [
+            (&[&[steps], state].concat()[..], all),
+            (state, hidden),
+            (state, cell),
+        ]
+        .map(|(shape, values)| Tensor::from_shape(shape, &values));
+        outputs
+            .into_iter()
+            .map(|tensor| Ok(tensor?.into()))
+            .collect()
     }
 }
 
@@ -166,7 +225,11 @@ impl TypedOp for Fused {
             && state == [1, sequences, self.cells]
             && inputs[2].shape == inputs[1].shape;
         ensure!(fits, "an LSTM's inputs do not fit its weights");
-        Ok(tvec!(f32::fact([steps, 1, sequences, self.cells]), f32::fact(state), f32::fact(state)))
+        Ok(tvec!(
+            f32::fact([steps, 1, sequences, self.cells]),
+            f32::fact(state),
+            f32::fact(state)
+        ))
     }
 
     as_op!();

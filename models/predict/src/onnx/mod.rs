@@ -15,7 +15,8 @@ use tract_onnx::prelude::*;
 
 use crate::{Error, ModelFiles};
 
-/// Enough for every menu length in a large table, and a bound on memory while a window is being resized.
+/// Enough for every menu length in a large table, and a bound on memory while a window is being
+/// resized.
 const MAX_PLANS: usize = 64;
 
 /// A graph whose inputs and outputs are all `f32`.
@@ -34,12 +35,26 @@ fn values(tensor: &Tensor) -> TractResult<&[f32]> {
 impl Graph {
     pub fn load(files: &ModelFiles, file: &'static str) -> Result<Self, Error> {
         let mut bytes = files.get(file)?;
-        let unreadable = |cause| Error::in_file(file, format!("not a model that Tapsight can run: {cause:#}"));
+        let unreadable = |cause| {
+            Error::in_file(
+                file,
+                format!("not a model that Tapsight can run: {cause:#}"),
+            )
+        };
         let onnx = operators::framework();
         let proto = onnx.proto_model_for_read(&mut bytes).map_err(unreadable)?;
         let model = operators::parse(&onnx, &proto).map_err(unreadable)?;
-        let metadata = proto.metadata_props.into_iter().map(|entry| (entry.key, entry.value)).collect();
-        Ok(Self { file, model, metadata, plans: HashMap::new() })
+        let metadata = proto
+            .metadata_props
+            .into_iter()
+            .map(|entry| (entry.key, entry.value))
+            .collect();
+        Ok(Self {
+            file,
+            model,
+            metadata,
+            plans: HashMap::new(),
+        })
     }
 
     pub fn number(&self, key: &str) -> Result<f64, Error> {
@@ -53,24 +68,40 @@ impl Graph {
         inputs: &[ArrayViewD<f32>],
         expected: [&[usize]; N],
     ) -> Result<[ArrayD<f32>; N], Error> {
-        let outputs = self.evaluate(inputs).map_err(|cause| Error::in_file(self.file, cause))?;
+        let outputs = self
+            .evaluate(inputs)
+            .map_err(|cause| Error::in_file(self.file, cause))?;
         if !outputs.iter().flatten().all(|value| value.is_finite()) {
-            return Err(Error::in_file(self.file, "the model gave a value that is not a number"));
+            return Err(Error::in_file(
+                self.file,
+                "the model gave a value that is not a number",
+            ));
         }
         let fits = outputs.iter().map(ArrayD::shape).eq(expected);
         let outputs = outputs.try_into().ok().filter(|_| fits);
-        outputs.ok_or_else(|| Error::in_file(self.file, format!("expected outputs of shapes {expected:?}")))
+        outputs.ok_or_else(|| {
+            Error::in_file(
+                self.file,
+                format!("expected outputs of shapes {expected:?}"),
+            )
+        })
     }
 
     /// Runs the graph with no check of its outputs.
     pub fn evaluate(&mut self, inputs: &[ArrayViewD<f32>]) -> TractResult<Vec<ArrayD<f32>>> {
         if self.model.inputs.len() != inputs.len() {
-            tract_onnx::tract_core::internal::bail!("expected a graph with {} inputs", inputs.len());
+            tract_onnx::tract_core::internal::bail!(
+                "expected a graph with {} inputs",
+                inputs.len()
+            );
         }
         if self.plans.len() > MAX_PLANS {
             self.plans.clear();
         }
-        let plan = match self.plans.entry(inputs.iter().map(|input| input.shape().to_vec()).collect()) {
+        let plan = match self
+            .plans
+            .entry(inputs.iter().map(|input| input.shape().to_vec()).collect())
+        {
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(entry) => {
                 let mut model = self.model.clone();
@@ -80,7 +111,13 @@ impl Graph {
                 entry.insert(model.into_optimized()?.into_runnable()?)
             }
         };
-        let tensors = inputs.iter().map(|input| Tensor::from(input.to_owned()).into()).collect();
-        plan.run(tensors)?.into_iter().map(|output| output.into_tensor().into_plain_array()).collect()
+        let tensors = inputs
+            .iter()
+            .map(|input| Tensor::from(input.to_owned()).into())
+            .collect();
+        plan.run(tensors)?
+            .into_iter()
+            .map(|output| output.into_tensor().into_plain_array())
+            .collect()
     }
 }

@@ -1,4 +1,5 @@
-//! The ONNX operators that Tapsight's models use. Leaving tract's others out makes the download much smaller.
+//! The ONNX operators that Tapsight's models use. Leaving tract's others out makes the download
+//! much smaller.
 
 use std::collections::HashSet;
 
@@ -19,7 +20,10 @@ fn built(operator: Box<dyn InferenceOp>) -> Built {
 }
 
 fn reduce_all(node: &tract_onnx::pb::NodeProto, operator: impl Expansion) -> Built {
-    ensure!(node.input.len() == 1 && node.attribute.is_empty(), "expected a reduction over all axes");
+    ensure!(
+        node.input.len() == 1 && node.attribute.is_empty(),
+        "expected a reduction over all axes"
+    );
     built(expand(operator))
 }
 
@@ -35,28 +39,60 @@ pub fn framework() -> Onnx {
     all.insert("Exp", |_, _| built(math::exp().into_hir()));
     all.insert("Tanh", |_, _| built(expand(Pointwise::Tanh)));
     all.insert("Relu", |_, _| built(expand(Pointwise::Relu)));
-    all.insert("MatMul", |_, _| built(expand(matmul::MatMulInference::default())));
+    all.insert("MatMul", |_, _| {
+        built(expand(matmul::MatMulInference::default()))
+    });
     all.insert("LSTM", |_, node| built(expand(Lstm::parse(node)?)));
     all.insert("ReduceSum", |_, node| reduce_all(node, Sum));
-    all.insert("ReduceMin", |_, node| reduce_all(node, Reduce::new(None, true, Reducer::Min)));
-    all.insert("ReduceMax", |_, node| reduce_all(node, Reduce::new(None, true, Reducer::Max)));
-    all.insert("Cast", |_, node| built(Box::new(cast::cast(node.get_attr("to")?))));
-    all.insert("Gather", |_, node| built(expand(array::Gather::new(node.get_attr_opt("axis")?.unwrap_or(0)))));
+    all.insert("ReduceMin", |_, node| {
+        reduce_all(node, Reduce::new(None, true, Reducer::Min))
+    });
+    all.insert("ReduceMax", |_, node| {
+        reduce_all(node, Reduce::new(None, true, Reducer::Max))
+    });
+    all.insert("Cast", |_, node| {
+        built(Box::new(cast::cast(node.get_attr("to")?)))
+    });
+    all.insert("Gather", |_, node| {
+        built(expand(array::Gather::new(
+            node.get_attr_opt("axis")?.unwrap_or(0),
+        )))
+    });
     all.insert("Reshape", |_, _| built(expand(array::Reshape::new(false))));
-    all.insert("Transpose", |_, node| built(expand(array::PermuteAxes::new(node.get_attr_opt_tvec("perm")?))));
-    all.insert("Split", |_, node| built(expand(array::Split::new(node.get_attr("axis")?, node.output.len(), None))));
-    Onnx { op_register: all, ..Onnx::default() }
+    all.insert("Transpose", |_, node| {
+        built(expand(array::PermuteAxes::new(
+            node.get_attr_opt_tvec("perm")?,
+        )))
+    });
+    all.insert("Split", |_, node| {
+        built(expand(array::Split::new(
+            node.get_attr("axis")?,
+            node.output.len(),
+            None,
+        )))
+    });
+    Onnx {
+        op_register: all,
+        ..Onnx::default()
+    }
 }
 
 pub fn parse(onnx: &Onnx, proto: &ModelProto) -> TractResult<InferenceModel> {
     let graph = proto.graph.as_ref().context("it has no graph")?;
-    if let Some(node) = graph.node.iter().find(|node| !onnx.op_register.0.contains_key(&node.op_type)) {
+    if let Some(node) = graph
+        .node
+        .iter()
+        .find(|node| !onnx.op_register.0.contains_key(&node.op_type))
+    {
         bail!("it uses the operator {}", node.op_type);
     }
     // tract panics on these.
     let made: HashSet<&String> = graph.node.iter().flat_map(|node| &node.output).collect();
     ensure!(
-        graph.output.iter().all(|output| !output.name.is_empty() && made.contains(&output.name)),
+        graph
+            .output
+            .iter()
+            .all(|output| !output.name.is_empty() && made.contains(&output.name)),
         "nothing gives its output"
     );
     onnx.model_for_proto_model(proto)

@@ -1,4 +1,5 @@
-//! Arithmetic on matrices, four numbers at a time. tract's own goes one by one wherever a row meets a column.
+//! Arithmetic on matrices, four numbers at a time. tract's own goes one by one wherever a row meets
+//! a column.
 
 use tract_onnx::tract_core::broadcast::multi_broadcast;
 use tract_onnx::tract_hir::internal::*;
@@ -34,7 +35,9 @@ impl Pointwise {
 
 /// The rows of an input, as many as the output has. All axes but the last count as one.
 fn rows(input: &Tensor) -> TractResult<impl Iterator<Item = &[f32]>> {
-    Ok(values(input)?.chunks(input.shape().last().map_or(1, |&width| width.max(1))).cycle())
+    Ok(values(input)?
+        .chunks(input.shape().last().map_or(1, |&width| width.max(1)))
+        .cycle())
 }
 
 impl Expansion for Pointwise {
@@ -48,15 +51,30 @@ impl Expansion for Pointwise {
         inputs: &'p [TensorProxy],
         outputs: &'p [TensorProxy],
     ) -> InferenceResult {
-        check_input_arity(inputs, if matches!(self, Self::Relu | Self::Tanh) { 1 } else { 2 })?;
+        check_input_arity(
+            inputs,
+            if matches!(self, Self::Relu | Self::Tanh) {
+                1
+            } else {
+                2
+            },
+        )?;
         check_output_arity(outputs, 1)?;
         solver.equals(&outputs[0].datum_type, f32::datum_type())?;
-        solver.given_all(inputs.iter().map(|input| &input.shape), move |solver, shapes: Vec<TVec<TDim>>| {
-            solver.equals(&outputs[0].shape, multi_broadcast(&shapes)?)
-        })
+        solver.given_all(
+            inputs.iter().map(|input| &input.shape),
+            move |solver, shapes: Vec<TVec<TDim>>| {
+                solver.equals(&outputs[0].shape, multi_broadcast(&shapes)?)
+            },
+        )
     }
 
-    fn wire(&self, name: &str, model: &mut TypedModel, inputs: &[OutletId]) -> TractResult<TVec<OutletId>> {
+    fn wire(
+        &self,
+        name: &str,
+        model: &mut TypedModel,
+        inputs: &[OutletId],
+    ) -> TractResult<TVec<OutletId>> {
         model.wire_node(name, *self, inputs)
     }
 }
@@ -80,8 +98,11 @@ impl EvalOp for Pointwise {
             first.into_tensor()
         } else {
             let mut spread = Tensor::zero::<f32>(&shape)?;
-            for (row, from) in
-                spread.try_as_plain_ram_mut()?.as_slice_mut::<f32>()?.chunks_mut(width).zip(rows(&first)?)
+            for (row, from) in spread
+                .try_as_plain_ram_mut()?
+                .as_slice_mut::<f32>()?
+                .chunks_mut(width)
+                .zip(rows(&first)?)
             {
                 combine(row, from, |_, value| value);
             }
@@ -91,8 +112,13 @@ impl EvalOp for Pointwise {
         let all = view.as_slice_mut::<f32>()?;
         match inputs.first() {
             None => self.apply(all, &[0.0]),
-            Some(other) if other.len() == 1 || other.len() == all.len() => self.apply(all, values(other)?),
-            Some(other) => all.chunks_mut(width).zip(rows(other)?).for_each(|(row, others)| self.apply(row, others)),
+            Some(other) if other.len() == 1 || other.len() == all.len() => {
+                self.apply(all, values(other)?)
+            }
+            Some(other) => all
+                .chunks_mut(width)
+                .zip(rows(other)?)
+                .for_each(|(row, others)| self.apply(row, others)),
         }
         Ok(tvec!(output.into()))
     }
@@ -100,12 +126,17 @@ impl EvalOp for Pointwise {
 
 impl TypedOp for Pointwise {
     fn output_facts(&self, inputs: &[&TypedFact]) -> TractResult<TVec<TypedFact>> {
-        let shapes: Option<TVec<&[usize]>> = inputs.iter().map(|input| input.shape.as_concrete()).collect();
+        let shapes: Option<TVec<&[usize]>> = inputs
+            .iter()
+            .map(|input| input.shape.as_concrete())
+            .collect();
         let shapes = shapes.context("expected concrete sizes")?;
         let count = |shape: &[usize]| shape.iter().rev().skip(1).product::<usize>();
         let shape = multi_broadcast(&shapes)?;
         ensure!(
-            shapes.iter().all(|own| [1, count(&shape)].contains(&count(own))),
+            shapes
+                .iter()
+                .all(|own| [1, count(&shape)].contains(&count(own))),
             "expected inputs with one row or with all"
         );
         Ok(tvec!(f32::fact(shape)))

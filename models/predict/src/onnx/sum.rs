@@ -1,4 +1,5 @@
-//! ONNX's ReduceSum over all axes, four numbers at a time. tract's own takes longer than the rest of an attention map.
+//! ONNX's ReduceSum over all axes, four numbers at a time. tract's own takes longer than the rest
+//! of an attention map.
 
 use tract_onnx::tract_hir::internal::*;
 
@@ -11,7 +12,11 @@ const PART: usize = 256;
 fn sum(values: &[f32]) -> f32 {
     let part = |part: &[f32]| {
         let (whole, rest) = part.as_chunks::<4>();
-        whole.iter().fold(Lanes::ZERO, |sum, &four| sum + Lanes::from(four)).reduce_add() + rest.iter().sum::<f32>()
+        whole
+            .iter()
+            .fold(Lanes::ZERO, |sum, &four| sum + Lanes::from(four))
+            .reduce_add()
+            + rest.iter().sum::<f32>()
     };
     values.chunks(PART).map(part).sum()
 }
@@ -38,7 +43,12 @@ impl Expansion for Sum {
         })
     }
 
-    fn wire(&self, name: &str, model: &mut TypedModel, inputs: &[OutletId]) -> TractResult<TVec<OutletId>> {
+    fn wire(
+        &self,
+        name: &str,
+        model: &mut TypedModel,
+        inputs: &[OutletId],
+    ) -> TractResult<TVec<OutletId>> {
         model.wire_node(name, *self, inputs)
     }
 }
@@ -55,7 +65,9 @@ impl EvalOp for Sum {
     op_out_of_plan!();
 
     fn eval(&self, _: &EvalContext, inputs: TVec<TValue>) -> TractResult<TVec<TValue>> {
-        Ok(tvec!(Tensor::from_shape(&vec![1; inputs[0].rank()], &[sum(values(&inputs[0])?)])?.into()))
+        Ok(tvec!(
+            Tensor::from_shape(&vec![1; inputs[0].rank()], &[sum(values(&inputs[0])?)])?.into()
+        ))
     }
 }
 

@@ -15,10 +15,15 @@ impl Profiles {
         let step = |distance_px: f32| {
             let z = distance_px / (grid.sigma_px() * std::f32::consts::SQRT_2);
             // Beyond this, erf is 1 to the precision of f32.
-            if z.abs() > 4.0 { z.signum() } else { libm::erff(z) }
+            if z.abs() > 4.0 {
+                z.signum()
+            } else {
+                libm::erff(z)
+            }
         };
-        let profile =
-            |cell, from: f32, to: f32| (step(Grid::centre(cell) - from) - step(Grid::centre(cell) - to)) / 2.0;
+        let profile = |cell, from: f32, to: f32| {
+            (step(Grid::centre(cell) - from) - step(Grid::centre(cell) - to)) / 2.0
+        };
         Self {
             down: Array2::from_shape_fn((grid.rows, marks.len()), |(row, k)| {
                 marks[k].strength * profile(row, marks[k].area.y, marks[k].area.bottom())
@@ -35,8 +40,17 @@ impl Profiles {
     }
 
     /// Adds each mark's blur at one cell to its channel.
-    pub fn add_at(&self, marks: &[Mark], (row, column): (usize, usize), mut channels: ArrayViewMut1<f32>) {
-        for ((mark, down), across) in marks.iter().zip(self.down.row(row)).zip(self.across.row(column)) {
+    pub fn add_at(
+        &self,
+        marks: &[Mark],
+        (row, column): (usize, usize),
+        mut channels: ArrayViewMut1<f32>,
+    ) {
+        for ((mark, down), across) in marks
+            .iter()
+            .zip(self.down.row(row))
+            .zip(self.across.row(column))
+        {
             channels[mark.channel] += down * across;
         }
     }

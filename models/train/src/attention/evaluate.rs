@@ -1,4 +1,5 @@
-//! Judges attention models on recordings with gaze, and runs the paper's analyses on those recordings.
+//! Judges attention models on recordings with gaze, and runs the paper's analyses on those
+//! recordings.
 
 use std::collections::BTreeMap;
 
@@ -42,7 +43,11 @@ pub struct MeanCoupling {
 }
 
 /// Scores every attention model among `files`.
-pub fn evaluate(files: &ModelFiles, datasets: &[Dataset<Recording>], progress: Progress) -> Result<Report, Error> {
+pub fn evaluate(
+    files: &ModelFiles,
+    datasets: &[Dataset<Recording>],
+    progress: Progress,
+) -> Result<Report, Error> {
     let sets = with_gaze(datasets)?;
     let mut by_source = BTreeMap::new();
     let mut seen = Vec::new();
@@ -51,12 +56,22 @@ pub fn evaluate(files: &ModelFiles, datasets: &[Dataset<Recording>], progress: P
     }
     for Dataset { name, items } in &sets {
         let dwell = dwell_over_time(items, DWELL_POINTS);
-        let over_time =
-            |group: Group| (group, Vec::from_iter(dwell.iter().map(|shares| rounded(shares[group as usize].into()))));
+        let over_time = |group: Group| {
+            (
+                group,
+                Vec::from_iter(
+                    dwell
+                        .iter()
+                        .map(|shares| rounded(shares[group as usize].into())),
+                ),
+            )
+        };
         let source = Source {
             simulated: items.iter().any(|recording| recording.simulated),
             modes: score::by_mode(files, items, Depth::Everything, progress)?,
-            gaze_and_input: Signal::ALL.map(|signal| (signal, mean_coupling(items, signal))).into(),
+            gaze_and_input: Signal::ALL
+                .map(|signal| (signal, mean_coupling(items, signal)))
+                .into(),
             dwell: Group::ALL
                 .map(over_time)
                 .into_iter()
@@ -67,23 +82,31 @@ pub fn evaluate(files: &ModelFiles, datasets: &[Dataset<Recording>], progress: P
     }
     let scored = || sets.iter().flat_map(|set| &set.items);
     Ok(Report {
-        recordings_without_gaze: datasets.iter().map(|set| set.items.len()).sum::<usize>() - scored().count(),
+        recordings_without_gaze: datasets.iter().map(|set| set.items.len()).sum::<usize>()
+            - scored().count(),
         people_seen_in_training: people::count(
-            scored().filter(|it| seen.contains(&digest(it))).map(|it| it.participant.as_str()),
+            scored()
+                .filter(|it| seen.contains(&digest(it)))
+                .map(|it| it.participant.as_str()),
         ),
         by_source,
     })
 }
 
 fn mean_coupling(recordings: &[&Recording], signal: Signal) -> [Option<MeanCoupling>; 2] {
-    let all: Vec<_> =
-        recordings.par_iter().filter(|it| !it.has_coarse_clock()).map(|it| coupling(it, signal)).collect();
+    let all: Vec<_> = recordings
+        .par_iter()
+        .filter(|it| !it.has_coarse_clock())
+        .map(|it| coupling(it, signal))
+        .collect();
     [0, 1].map(|axis| {
         let mut found: Vec<_> = all.iter().filter_map(|axes| axes[axis]).collect();
         found.sort_by(|a, b| a.lag_ms.total_cmp(&b.lag_ms));
         let lag_ms = found.get(found.len() / 2)?.lag_ms;
         Some(MeanCoupling {
-            correlation: rounded(found.iter().map(|it| it.correlation).sum::<f64>() / found.len() as f64),
+            correlation: rounded(
+                found.iter().map(|it| it.correlation).sum::<f64>() / found.len() as f64,
+            ),
             lag_ms,
         })
     })

@@ -44,12 +44,23 @@ struct Job<'a> {
 fn with_gaze(datasets: &[Dataset<Recording>]) -> Result<Vec<Dataset<&Recording>>, Error> {
     let mut sets = Vec::new();
     for Dataset { name, items } in datasets {
-        let items: Vec<&Recording> = items.iter().filter(|recording| truth::serves(recording, Mode::Static)).collect();
-        sets.extend((!items.is_empty()).then(|| Dataset { name: name.clone(), items }));
+        let items: Vec<&Recording> = items
+            .iter()
+            .filter(|recording| truth::serves(recording, Mode::Static))
+            .collect();
+        sets.extend((!items.is_empty()).then(|| Dataset {
+            name: name.clone(),
+            items,
+        }));
     }
-    let cause = "no recording has fixations, and attention is learned from gaze; attach an eye tracker's file with \
-                 `tapsight session attach STUDY SESSION FILE`, then export again";
-    if sets.is_empty() { Err(Error::Data(cause.into())) } else { Ok(sets) }
+    let cause = "no recording has fixations, and attention is learned from gaze; attach an eye \
+                 tracker's file with `tapsight session attach STUDY SESSION FILE`, then export \
+                 again";
+    if sets.is_empty() {
+        Err(Error::Data(cause.into()))
+    } else {
+        Ok(sets)
+    }
 }
 
 fn digest(recording: &Recording) -> u32 {
@@ -65,40 +76,78 @@ pub fn train(
 ) -> Result<ModelFiles, Error> {
     let sets = with_gaze(datasets)?;
     let &Options { method, seed, .. } = options;
-    let recordings: Vec<&Recording> = sets.iter().flat_map(|set| set.items.iter().copied()).collect();
-    let fold_of = people::deal(sets.iter().map(|set| set.items.iter().map(|it| it.participant.as_str())), FOLDS, seed);
-    let held_out = |recording: &Recording| fold_of.len() > 1 && fold_of[recording.participant.as_str()] == 0;
-    let job = Job { recordings: &recordings, held_out: &held_out, start: options.start.as_ref(), seed, progress };
-    let parent = job.start.map(|files| files.card(card_file(method))).transpose()?;
+    let recordings: Vec<&Recording> = sets
+        .iter()
+        .flat_map(|set| set.items.iter().copied())
+        .collect();
+    let fold_of = people::deal(
+        sets.iter()
+            .map(|set| set.items.iter().map(|it| it.participant.as_str())),
+        FOLDS,
+        seed,
+    );
+    let held_out =
+        |recording: &Recording| fold_of.len() > 1 && fold_of[recording.participant.as_str()] == 0;
+    let job = Job {
+        recordings: &recordings,
+        held_out: &held_out,
+        start: options.start.as_ref(),
+        seed,
+        progress,
+    };
+    let parent = job
+        .start
+        .map(|files| files.card(card_file(method)))
+        .transpose()?;
     let ([mut partial, mut files], description) = match method {
         Method::Mixture => (mixture::train(&job)?, mixture::DESCRIPTION),
         Method::Paper => (paper::train(&job)?, paper::DESCRIPTION),
     };
 
-    let has_seen = |card: &Card| recordings.iter().any(|it| held_out(it) && card.seen.contains(&digest(it)));
+    let has_seen = |card: &Card| {
+        recordings
+            .iter()
+            .any(|it| held_out(it) && card.seen.contains(&digest(it)))
+    };
     let leans_high = parent.as_ref().is_some_and(has_seen);
     let of_people = recordings.iter().filter(|it| !it.simulated);
-    let situations: Vec<Situation> = of_people.map(|it| Situation::of(it, Mode::Static)).collect();
-    let has_phones = situations.iter().any(|it| it.is_phone) || parent.as_ref().is_some_and(|it| it.has_phones);
-    let has_both_inputs =
-        situations.iter().any(|it| it.has_both_inputs) || parent.as_ref().is_some_and(|it| it.has_both_inputs);
+    let situations: Vec<Situation> = of_people
+        .map(|it| Situation::of(it, Mode::Static))
+        .collect();
+    let has_phones =
+        situations.iter().any(|it| it.is_phone) || parent.as_ref().is_some_and(|it| it.has_phones);
+    let has_both_inputs = situations.iter().any(|it| it.has_both_inputs)
+        || parent.as_ref().is_some_and(|it| it.has_both_inputs);
     let (mut sources, mut seen, mut layouts, mut all_notes) = match parent {
         Some(parent) => (
             parent.sources,
             parent.seen,
             parent.layouts,
-            Vec::from_iter(parent.notes.iter().map(|note| format!("Of the model that this one began as: {note}"))),
+            Vec::from_iter(
+                parent
+                    .notes
+                    .iter()
+                    .map(|note| format!("Of the model that this one began as: {note}")),
+            ),
         ),
-        None => (Vec::new(), Vec::new(), BTreeSet::new(), limits(&recordings, method)),
+        None => (
+            Vec::new(),
+            Vec::new(),
+            BTreeSet::new(),
+            limits(&recordings, method),
+        ),
     };
     if leans_high {
         all_notes.push(
-            "The model that it began as was trained on some of the held-out people, so its scores lean high.".into(),
+            "The model that it began as was trained on some of the held-out people, so its scores \
+             lean high."
+                .into(),
         );
     }
     layouts.extend(situations.into_iter().map(|situation| situation.groups));
     sources.extend(sets.iter().map(source));
-    let made_up = mixture::editors::source(&recordings).filter(|it| method == Method::Mixture && !sources.contains(it));
+    let made_up = mixture::editors::source(&recordings)
+        .filter(|it| method == Method::Mixture && !sources.contains(it));
     sources.extend(made_up);
     seen.extend(recordings.iter().map(|recording| digest(recording)));
     seen.sort_unstable();
@@ -107,7 +156,9 @@ pub fn train(
         format: card::FORMAT.to_string(),
         method: description.into(),
         sources,
-        scoring: "On a quarter of the people, by a fit without them. The final weights are fitted on everyone.".into(),
+        scoring: "On a quarter of the people, by a fit without them. The final weights are fitted \
+                  on everyone."
+            .into(),
         scores: Vec::new(),
         evidence: Vec::new(),
         layouts,
@@ -124,7 +175,12 @@ pub fn train(
     card.scores = scores(&partial, method, &sets, &held_out)?;
     if let Some(Rival { name, files: rival }) = &options.rival {
         let theirs = scores(rival, method, &sets, &held_out)?;
-        add_rival(&mut card, name, &theirs, has_seen(&rival.card(card_file(method))?));
+        add_rival(
+            &mut card,
+            name,
+            &theirs,
+            has_seen(&rival.card(card_file(method))?),
+        );
     }
     files.0.insert(card_file(method), card_json(&card));
     card.probe = AttentionModel::load(&files, method)?.probe()?;
@@ -141,15 +197,28 @@ fn scores(
 ) -> Result<Vec<Score>, Error> {
     let mut all = Vec::new();
     for set in sets {
-        let tested: Vec<&Recording> = set.items.iter().copied().filter(|recording| tested(recording)).collect();
+        let tested: Vec<&Recording> = set
+            .items
+            .iter()
+            .copied()
+            .filter(|recording| tested(recording))
+            .collect();
         for (mode, scores) in score::by_mode(files, &tested, Depth::NssOnly, &|_| {})? {
             let nss = |predictor| Some(scores.predictors.get(&predictor)?[&Metric::Nss].value);
             let baselines = [Predictor::CentralGaussian, Predictor::simple(mode)].into_iter();
-            let baselines = baselines.filter_map(|baseline| Some((baseline.title().into(), nss(baseline)?))).collect();
+            let baselines = baselines
+                .filter_map(|baseline| Some((baseline.title().into(), nss(baseline)?)))
+                .collect();
             let source = set.name.clone();
             let measure = format!("NSS, {mode}");
             let people = scores.people;
-            all.extend(nss(method.into()).map(|model| Score { source, measure, people, model, baselines }));
+            all.extend(nss(method.into()).map(|model| Score {
+                source,
+                measure,
+                people,
+                model,
+                baselines,
+            }));
         }
     }
     Ok(all)
@@ -157,18 +226,35 @@ fn scores(
 
 fn limits(recordings: &[&Recording], method: Method) -> Vec<String> {
     let unseen = |mode| {
-        let seen = groups_in(recordings.iter().copied().filter(|recording| truth::serves(recording, mode)));
-        Vec::from_iter(Group::ALL.into_iter().filter(|group| !seen.contains(group)).map(Group::name)).join(", ")
+        let seen = groups_in(
+            recordings
+                .iter()
+                .copied()
+                .filter(|recording| truth::serves(recording, mode)),
+        );
+        Vec::from_iter(
+            Group::ALL
+                .into_iter()
+                .filter(|group| !seen.contains(group))
+                .map(Group::name),
+        )
+        .join(", ")
     };
     let anywhere = unseen(Mode::Static);
     let in_time = unseen(Mode::Online);
     let both_inputs = recordings.iter().any(|it| it.has_both_inputs());
     let limits = [
-        (!anywhere.is_empty()).then(|| format!("No recording shows {anywhere}; each borrows from a related group.")),
-        (in_time != anywhere)
-            .then(|| format!("No recording with a clock fine enough for offline and online mode shows {in_time}.")),
+        (!anywhere.is_empty())
+            .then(|| format!("No recording shows {anywhere}; each borrows from a related group.")),
+        (in_time != anywhere).then(|| {
+            format!(
+                "No recording with a clock fine enough for offline and online mode shows \
+                 {in_time}."
+            )
+        }),
         (!both_inputs).then(|| {
-            "No recording has a moving mouse and a caret together, so how they share attention is an extrapolation."
+            "No recording has a moving mouse and a caret together, so how they share attention is \
+             an extrapolation."
                 .into()
         }),
         (!both_inputs && method == Method::Mixture).then(|| mixture::editors::NOTE.into()),
@@ -176,7 +262,12 @@ fn limits(recordings: &[&Recording], method: Method) -> Vec<String> {
     limits.into_iter().flatten().collect()
 }
 
-fn source(Dataset { name, items: recordings }: &Dataset<&Recording>) -> Source {
+fn source(
+    Dataset {
+        name,
+        items: recordings,
+    }: &Dataset<&Recording>,
+) -> Source {
     let minutes = recordings.iter().map(|it| it.duration_ms).sum::<f64>() / 60_000.0;
     Source {
         name: name.into(),
@@ -187,19 +278,26 @@ fn source(Dataset { name, items: recordings }: &Dataset<&Recording>) -> Source {
 }
 
 fn groups_in<'a>(recordings: impl Iterator<Item = &'a Recording>) -> BTreeSet<Group> {
-    recordings.flat_map(|recording| &recording.regions).map(|region| region.group).collect()
+    recordings
+        .flat_map(|recording| &recording.regions)
+        .map(|region| region.group)
+        .collect()
 }
 
-/// Ours: each group that is not among the `seen`, with the first of its kin that is, whose weights it takes.
+/// Ours: each group that is not among the `seen`, with the first of its kin that is, whose weights
+/// it takes.
 fn kin(seen: &BTreeSet<Group>) -> impl Iterator<Item = (Group, Group)> {
     use Group::{Content, Finish, Image, Other, Profile, Settings, Text, Title, Window};
-    Group::ALL.into_iter().filter(|group| !seen.contains(group)).filter_map(|group| {
-        let kin: &[Group] = match group {
-            Title | Content | Window => &[Content, Title, Text],
-            Text => &[Content, Other],
-            Profile | Image => &[Image, Other],
-            _ => &[Settings, Finish, Other],
-        };
-        Some((group, *kin.iter().find(|kin| seen.contains(kin))?))
-    })
+    Group::ALL
+        .into_iter()
+        .filter(|group| !seen.contains(group))
+        .filter_map(|group| {
+            let kin: &[Group] = match group {
+                Title | Content | Window => &[Content, Title, Text],
+                Text => &[Content, Other],
+                Profile | Image => &[Image, Other],
+                _ => &[Settings, Finish, Other],
+            };
+            Some((group, *kin.iter().find(|kin| seen.contains(kin))?))
+        })
 }

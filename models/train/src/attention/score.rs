@@ -11,7 +11,9 @@ use tapsight_data::geometry::Point;
 use tapsight_data::named_enum;
 use tapsight_data::recording::Recording;
 use tapsight_predict::attention::analysis::{guesses, is_near};
-use tapsight_predict::attention::features::{FIRST_INPUT_CHANNEL, Features, TIME_POINTS, time_point_ms};
+use tapsight_predict::attention::features::{
+    FIRST_INPUT_CHANNEL, Features, TIME_POINTS, time_point_ms,
+};
 use tapsight_predict::attention::grid::Grid;
 use tapsight_predict::attention::{AttentionModel, Graphs, methods};
 use tapsight_predict::{ModelFiles, metrics};
@@ -41,12 +43,22 @@ impl From<Method> for Predictor {
 impl Predictor {
     /// What a mode can predict with no fitting.
     pub fn simple(mode: Mode) -> Self {
-        if mode == Mode::Layout { Self::EqualBoxes } else { Self::InputAlone }
+        if mode == Mode::Layout {
+            Self::EqualBoxes
+        } else {
+            Self::InputAlone
+        }
     }
 
     pub fn title(self) -> &'static str {
-        ["mixture", "paper's model", "central Gaussian", "mouse and caret alone", "boxes at equal height", "true map"]
-            [self as usize]
+        [
+            "mixture",
+            "paper's model",
+            "central Gaussian",
+            "mouse and caret alone",
+            "boxes at equal height",
+            "true map",
+        ][self as usize]
     }
 }
 
@@ -100,16 +112,21 @@ impl Means {
 
     fn of<'a>(parts: impl Iterator<Item = &'a Self>) -> Self {
         let mut all = Self::default();
-        for (part, predictor) in parts.flat_map(|part| Predictor::ALL.map(|predictor| (part, predictor))) {
+        for (part, predictor) in
+            parts.flat_map(|part| Predictor::ALL.map(|predictor| (part, predictor)))
+        {
             for metric in Metric::ALL {
-                part.get(predictor, metric).into_iter().for_each(|value| all.add(predictor, metric, value));
+                part.get(predictor, metric)
+                    .into_iter()
+                    .for_each(|value| all.add(predictor, metric, value));
             }
         }
         all
     }
 }
 
-/// Scores every model among `files`, in each mode that any recording serves: within each recording, then over recordings.
+/// Scores every model among `files`, in each mode that any recording serves: within each recording,
+/// then over recordings.
 pub fn by_mode(
     files: &ModelFiles,
     recordings: &[&Recording],
@@ -120,45 +137,96 @@ pub fn by_mode(
     // Planning a graph takes a while, so each thread keeps its models for several recordings.
     let score = |recordings: &[&Recording]| {
         let load = |method| Ok((method, AttentionModel::load(files, method)?));
-        let mut models = methods(files).into_iter().map(load).collect::<Result<Vec<_>, Error>>()?;
+        let mut models = methods(files)
+            .into_iter()
+            .map(load)
+            .collect::<Result<Vec<_>, Error>>()?;
         let one = |recording: &&Recording| {
-            progress(format!("Scored {} recordings", done.fetch_add(1, Ordering::Relaxed)));
-            let served = Mode::ALL.into_iter().filter(|&mode| truth::serves(recording, mode));
+            progress(format!(
+                "Scored {} recordings",
+                done.fetch_add(1, Ordering::Relaxed)
+            ));
+            let served = Mode::ALL
+                .into_iter()
+                .filter(|&mode| truth::serves(recording, mode));
             served
-                .map(|mode| Ok((mode, recording.participant.clone(), within(&mut models, recording, mode, depth)?)))
+                .map(|mode| {
+                    Ok((
+                        mode,
+                        recording.participant.clone(),
+                        within(&mut models, recording, mode, depth)?,
+                    ))
+                })
                 .collect()
         };
-        recordings.iter().map(one).collect::<Result<Vec<Vec<_>>, Error>>()
+        recordings
+            .iter()
+            .map(one)
+            .collect::<Result<Vec<Vec<_>>, Error>>()
     };
     let mut modes: BTreeMap<Mode, BTreeMap<String, Vec<Means>>> = BTreeMap::new();
-    for (mode, person, means) in
-        recordings.par_chunks(4).map(score).collect::<Result<Vec<_>, _>>()?.into_iter().flatten().flatten()
+    for (mode, person, means) in recordings
+        .par_chunks(4)
+        .map(score)
+        .collect::<Result<Vec<_>, _>>()?
+        .into_iter()
+        .flatten()
+        .flatten()
     {
-        modes.entry(mode).or_default().entry(person).or_default().push(means);
+        modes
+            .entry(mode)
+            .or_default()
+            .entry(person)
+            .or_default()
+            .push(means);
     }
-    Ok(modes.into_iter().map(|(mode, people)| (mode, over_people(&Vec::from_iter(people.into_values())))).collect())
+    Ok(modes
+        .into_iter()
+        .map(|(mode, people)| (mode, over_people(&Vec::from_iter(people.into_values()))))
+        .collect())
 }
 
 fn over_people(people: &[Vec<Means>]) -> Scores {
-    let jackknife = Jackknife::new(people.len(), |kept| Means::of(kept.iter().flat_map(|&person| &people[person])));
+    let jackknife = Jackknife::new(people.len(), |kept| {
+        Means::of(kept.iter().flat_map(|&person| &people[person]))
+    });
     let mut predictors = BTreeMap::new();
-    for (predictor, metric) in
-        Predictor::ALL.into_iter().flat_map(|predictor| Metric::ALL.map(|metric| (predictor, metric)))
+    for (predictor, metric) in Predictor::ALL
+        .into_iter()
+        .flat_map(|predictor| Metric::ALL.map(|metric| (predictor, metric)))
     {
         if let Some(estimate) = jackknife.estimate(|means| means.get(predictor, metric)) {
-            predictors.entry(predictor).or_insert_with(BTreeMap::new).insert(metric, estimate);
+            predictors
+                .entry(predictor)
+                .or_insert_with(BTreeMap::new)
+                .insert(metric, estimate);
         }
     }
-    let best = predictors.keys().next().copied().filter(|&first| first <= Predictor::Paper);
+    let best = predictors
+        .keys()
+        .next()
+        .copied()
+        .filter(|&first| first <= Predictor::Paper);
     let gain = |&other: &Predictor| {
         Some((
             other,
-            jackknife.estimate(|means| Some(means.get(best?, Metric::Nss)? - means.get(other, Metric::Nss)?))?,
+            jackknife.estimate(|means| {
+                Some(means.get(best?, Metric::Nss)? - means.get(other, Metric::Nss)?)
+            })?,
         ))
     };
-    let nss_gain_over =
-        predictors.keys().skip(1).filter(|&&other| other != Predictor::TrueMap).filter_map(gain).collect();
-    Scores { people: people.len(), recordings: people.iter().map(Vec::len).sum(), predictors, nss_gain_over }
+    let nss_gain_over = predictors
+        .keys()
+        .skip(1)
+        .filter(|&&other| other != Predictor::TrueMap)
+        .filter_map(gain)
+        .collect();
+    Scores {
+        people: people.len(),
+        recordings: people.iter().map(Vec::len).sum(),
+        predictors,
+        nss_gain_over,
+    }
 }
 
 fn within(
@@ -199,7 +267,11 @@ fn within(
             maps.push(((*method).into(), map));
         }
         let truth = (depth == Depth::Everything).then(|| truth::map(&fixations, grid));
-        let next = recording.fixations.get(recording.fixations.partition_point(|fixation| fixation.0 <= t_ms));
+        let next = recording.fixations.get(
+            recording
+                .fixations
+                .partition_point(|fixation| fixation.0 <= t_ms),
+        );
         for (predictor, map) in maps
             .iter()
             .map(|(predictor, map)| (*predictor, map))
@@ -212,9 +284,13 @@ fn within(
             add(Metric::AucJudd, auc.judd);
             add(Metric::AucBorji, auc.borji);
             add(Metric::Cc, metrics::cc(map.view(), truth.view()));
-            add(Metric::Similarity, metrics::similarity(map.view(), truth.view()));
+            add(
+                Metric::Similarity,
+                metrics::similarity(map.view(), truth.view()),
+            );
             if let Some(&(_, _, x, y)) = next.filter(|_| mode == Mode::Online) {
-                let [first, second] = guesses(map.view(), grid).map(|guess| is_near(guess, Point { x, y }, grid));
+                let [first, second] =
+                    guesses(map.view(), grid).map(|guess| is_near(guess, Point { x, y }, grid));
                 add(Metric::FirstGuess, f64::from(first));
                 add(Metric::EitherGuess, f64::from(first || second));
             }
@@ -233,7 +309,10 @@ fn central_gaussian(grid: Grid) -> Array2<f32> {
 
 fn simple(features: &Features, mode: Mode, t_ms: f64) -> Array2<f32> {
     if mode.is_dynamic() {
-        let points = [features.recording.mouse_at(t_ms), features.recording.caret_at(t_ms)];
+        let points = [
+            features.recording.mouse_at(t_ms),
+            features.recording.caret_at(t_ms),
+        ];
         return truth::map(&Vec::from_iter(points.into_iter().flatten()), features.grid);
     }
     let mut marks = features.frame(mode, t_ms, 0.0).marks;

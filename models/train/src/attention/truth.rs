@@ -14,24 +14,34 @@ pub fn moments(mode: Mode) -> usize {
     if mode.is_dynamic() { TIME_POINTS } else { 1 }
 }
 
-/// The fixations on the screen that map `moment` should predict: all of them, or the last one begun.
+/// The fixations on the screen that map `moment` should predict: all of them, or the last one
+/// begun.
 pub fn fixations(recording: &Recording, mode: Mode, moment: usize) -> Vec<Point> {
     let all = recording.fixations.as_slice();
     let chosen = match mode.is_dynamic() {
-        true => {
-            latest(all, time_point_ms(recording, moment), |fixation| fixation.0).map_or(&[][..], std::slice::from_ref)
-        }
+        true => latest(all, time_point_ms(recording, moment), |fixation| fixation.0)
+            .map_or(&[][..], std::slice::from_ref),
         false => all,
     };
-    chosen.iter().map(|&(_, _, x, y)| Point { x, y }).filter(|&point| recording.screen.area().contains(point)).collect()
+    chosen
+        .iter()
+        .map(|&(_, _, x, y)| Point { x, y })
+        .filter(|&point| recording.screen.area().contains(point))
+        .collect()
 }
 
-/// Whether the recording can teach or test a mode. Input stamped in whole seconds says nothing about moments.
+/// Whether the recording can teach or test a mode. Input stamped in whole seconds says nothing
+/// about moments.
 pub fn serves(recording: &Recording, mode: Mode) -> bool {
-    !(fixations(recording, Mode::Static, 0).is_empty() || mode.is_dynamic() && recording.has_coarse_clock())
+    !(fixations(recording, Mode::Static, 0).is_empty()
+        || mode.is_dynamic() && recording.has_coarse_clock())
 }
 
 /// The blur of the fixations.
 pub fn map(fixations: &[Point], grid: Grid) -> Array2<f32> {
-    Profiles::new(&Vec::from_iter(fixations.iter().map(|&at| Mark::point(0, at, grid))), grid).map()
+    Profiles::new(
+        &Vec::from_iter(fixations.iter().map(|&at| Mark::point(0, at, grid))),
+        grid,
+    )
+    .map()
 }

@@ -22,13 +22,21 @@ pub fn describe(
 ) -> Card {
     const NO_TOUCH: &str = "No real touch data is in this model.";
     let sequences = || datasets.iter().flat_map(|set| &set.items);
-    let real = sequences().filter(|sequence| !sequence.simulated).flat_map(|sequence| &sequence.trials);
-    let mut evidence: BTreeSet<_> =
-        real.filter(|trial| trial.time_ms.is_some()).map(|trial| trial.menu.kind(trial.input)).collect();
+    let real = sequences()
+        .filter(|sequence| !sequence.simulated)
+        .flat_map(|sequence| &sequence.trials);
+    let mut evidence: BTreeSet<_> = real
+        .filter(|trial| trial.time_ms.is_some())
+        .map(|trial| trial.menu.kind(trial.input))
+        .collect();
     let mut seen: BTreeSet<u32> = sequences().map(digest).collect();
     let mut sources = Vec::new();
     let mut notes = notes.to_vec();
-    if let Start::Scratch { pretrain: count @ 1.., .. } = options.start {
+    if let Start::Scratch {
+        pretrain: count @ 1..,
+        ..
+    } = options.start
+    {
         let name = "Pre-training on a simulated participant built from published laws".into();
         sources.push(Source {
             name,
@@ -41,7 +49,13 @@ pub fn describe(
         evidence.extend(&parent.evidence);
         seen.extend(&parent.seen);
         sources.extend(parent.sources.iter().cloned());
-        notes.extend(parent.notes.iter().filter(|note| *note != NO_TOUCH).cloned());
+        notes.extend(
+            parent
+                .notes
+                .iter()
+                .filter(|note| *note != NO_TOUCH)
+                .cloned(),
+        );
     }
     sources.extend(datasets.iter().map(source));
     if !evidence.iter().any(|kind| kind.input == Input::Touch) {
@@ -49,17 +63,21 @@ pub fn describe(
     }
     Card {
         format: card::FORMAT.to_string(),
-        method: "An LSTM over the items feeding an LSTM over the trials (Li, Bengio and Bailly 2018).".into(),
+        method: "An LSTM over the items feeding an LSTM over the trials (Li, Bengio and Bailly \
+                 2018)."
+            .into(),
         sources,
         scoring: match folds {
             Some(folds) => {
-                format!("By {folds}-fold cross-validation: each person is predicted by a model trained without them.")
+                format!(
+                    "By {folds}-fold cross-validation: each person is predicted by a model \
+                     trained without them."
+                )
             }
-            None => {
-                "On the fifth of the people who were held out of gradient descent. They may have told training when to stop and \
-                     helped set the mean time, so these scores lean high."
-                    .into()
-            }
+            None => "On the fifth of the people who were held out of gradient descent. They may \
+                     have told training when to stop and helped set the mean time, so these \
+                     scores lean high."
+                .into(),
         },
         scores: scores(datasets, scored, options.seed),
         evidence: evidence.into_iter().collect(),
@@ -75,14 +93,25 @@ pub fn describe(
 }
 
 pub fn scores(datasets: &[Dataset<Sequence>], scored: &[(usize, Scored)], seed: u64) -> Vec<Score> {
-    datasets.iter().enumerate().flat_map(|(index, set)| scores_of(&set.name, &of_set(scored, index), seed)).collect()
+    datasets
+        .iter()
+        .enumerate()
+        .flat_map(|(index, set)| scores_of(&set.name, &of_set(scored, index), seed))
+        .collect()
 }
 
 fn source(set: &Dataset<Sequence>) -> Source {
     Source {
         name: set.name.clone(),
-        people: people::count(set.items.iter().map(|sequence| sequence.participant.as_str())),
-        amount: format!("{} selections", set.items.iter().flat_map(Sequence::times_ms).count()),
+        people: people::count(
+            set.items
+                .iter()
+                .map(|sequence| sequence.participant.as_str()),
+        ),
+        amount: format!(
+            "{} selections",
+            set.items.iter().flat_map(Sequence::times_ms).count()
+        ),
         simulated: set.items.iter().any(|sequence| sequence.simulated),
     }
 }
@@ -96,7 +125,10 @@ fn scores_of(source: &str, scored: &[&Scored], seed: u64) -> Vec<Score> {
             ("SDP, refitted", value(Predictor::SdpRefitted)),
             ("noise ceiling", ceiling),
         ];
-        let baselines = baselines.into_iter().filter_map(|(name, value)| Some((name.to_string(), value?))).collect();
+        let baselines = baselines
+            .into_iter()
+            .filter_map(|(name, value)| Some((name.to_string(), value?)))
+            .collect();
         Some(Score {
             source: source.into(),
             measure: measure.into(),

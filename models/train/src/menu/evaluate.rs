@@ -30,20 +30,32 @@ pub struct Report {
 }
 
 /// Scores a model as it is.
-pub fn evaluate(model: &mut MenuModel, datasets: &[Dataset<Sequence>], seed: u64) -> Result<Report, Error> {
+pub fn evaluate(
+    model: &mut MenuModel,
+    datasets: &[Dataset<Sequence>],
+    seed: u64,
+) -> Result<Report, Error> {
     let sets = timed(datasets)?;
     let fold_of = deal(&sets, SDP_FOLDS, seed);
     let mut scored = Vec::new();
     for fold in 0..SDP_FOLDS {
         let tested = |sequence: &Sequence| fold_of[sequence.participant.as_str()] == fold;
-        scored.extend(score(&sets, tested, |sequences| Ok(model.predict(sequences)?))?);
+        scored.extend(score(&sets, tested, |sequences| {
+            Ok(model.predict(sequences)?)
+        })?);
     }
-    Ok(Report { people_seen_in_training: people_among(&model.card.seen, &sets), ..report(datasets, &scored, seed) })
+    Ok(Report {
+        people_seen_in_training: people_among(&model.card.seen, &sets),
+        ..report(datasets, &scored, seed)
+    })
 }
 
 /// How many of the people have a sequence among a card's `seen`.
 pub(super) fn people_among(seen: &[u32], sets: &[Vec<&Sequence>]) -> usize {
-    let known = sets.iter().flatten().filter(|sequence| seen.binary_search(&digest(sequence)).is_ok());
+    let known = sets
+        .iter()
+        .flatten()
+        .filter(|sequence| seen.binary_search(&digest(sequence)).is_ok());
     people::count(known.map(|sequence| sequence.participant.as_str()))
 }
 
@@ -56,9 +68,16 @@ pub fn cross_validate(
 ) -> Result<Report, Error> {
     let sets = timed(datasets)?;
     let trainer = Trainer::new(options, progress)?;
-    let people_seen_in_training = trainer.parent.as_ref().map_or(0, |card| people_among(&card.seen, &sets));
+    let people_seen_in_training = trainer
+        .parent
+        .as_ref()
+        .map_or(0, |card| people_among(&card.seen, &sets));
     let scored = trainer.cross_validate(&sets, folds)?;
-    Ok(Report { folds: Some(folds), people_seen_in_training, ..report(datasets, &scored, options.seed) })
+    Ok(Report {
+        folds: Some(folds),
+        people_seen_in_training,
+        ..report(datasets, &scored, options.seed)
+    })
 }
 
 pub(super) fn deal<'a>(
@@ -66,10 +85,16 @@ pub(super) fn deal<'a>(
     folds: usize,
     seed: u64,
 ) -> std::collections::HashMap<&'a str, usize> {
-    people::deal(sets.iter().map(|set| set.iter().map(|sequence| sequence.participant.as_str())), folds, seed)
+    people::deal(
+        sets.iter()
+            .map(|set| set.iter().map(|sequence| sequence.participant.as_str())),
+        folds,
+        seed,
+    )
 }
 
-/// The `tested` sequences, each with the index of its set. SDP is refitted to the rest of that set, where there is any.
+/// The `tested` sequences, each with the index of its set. SDP is refitted to the rest of that set,
+/// where there is any.
 pub(super) fn score<'a>(
     sets: &[Vec<&'a Sequence>],
     tested: impl Fn(&Sequence) -> bool,
@@ -77,15 +102,22 @@ pub(super) fn score<'a>(
 ) -> Result<Vec<(usize, Scored<'a>)>, Error> {
     let mut scored = Vec::new();
     for (index, set) in sets.iter().enumerate() {
-        let (test, rest): (Vec<&Sequence>, Vec<&Sequence>) = set.iter().partition(|sequence| tested(sequence));
+        let (test, rest): (Vec<&Sequence>, Vec<&Sequence>) =
+            set.iter().partition(|sequence| tested(sequence));
         let refitted = Sdp::refit(if rest.is_empty() { &test } else { &rest }.iter().copied());
-        let predicted = predict(&Vec::from_iter(test.iter().map(|sequence| sequence.trials.as_slice())))?;
+        let predicted = predict(&Vec::from_iter(
+            test.iter().map(|sequence| sequence.trials.as_slice()),
+        ))?;
         scored.extend(test.into_iter().zip(predicted).map(|(sequence, model)| {
             (
                 index,
                 Scored {
                     sequence,
-                    predicted_ms: [model, Sdp::published().predict(sequence), refitted.predict(sequence)],
+                    predicted_ms: [
+                        model,
+                        Sdp::published().predict(sequence),
+                        refitted.predict(sequence),
+                    ],
                 },
             )
         }));
@@ -94,14 +126,25 @@ pub(super) fn score<'a>(
 }
 
 pub(super) fn of_set<'a>(scored: &'a [(usize, Scored<'a>)], set: usize) -> Vec<&'a Scored<'a>> {
-    scored.iter().filter(|(index, _)| *index == set).map(|(_, scored)| scored).collect()
+    scored
+        .iter()
+        .filter(|(index, _)| *index == set)
+        .map(|(_, scored)| scored)
+        .collect()
 }
 
 fn report(datasets: &[Dataset<Sequence>], scored: &[(usize, Scored)], seed: u64) -> Report {
     let all: Vec<&Scored> = scored.iter().map(|(_, scored)| scored).collect();
-    let trials = || datasets.iter().flat_map(|set| &set.items).flat_map(|sequence| &sequence.trials);
-    let kinds: BTreeSet<MenuKind> =
-        trials().filter(|trial| trial.time_ms.is_some()).map(|trial| trial.menu.kind(trial.input)).collect();
+    let trials = || {
+        datasets
+            .iter()
+            .flat_map(|set| &set.items)
+            .flat_map(|sequence| &sequence.trials)
+    };
+    let kinds: BTreeSet<MenuKind> = trials()
+        .filter(|trial| trial.time_ms.is_some())
+        .map(|trial| trial.menu.kind(trial.input))
+        .collect();
     let organisations: BTreeSet<_> = kinds.iter().map(|kind| kind.organisation).collect();
     let lengths: BTreeSet<_> = kinds.iter().map(|kind| kind.length).collect();
     let where_ = |keep: &dyn Fn(MenuKind) -> bool| Cells::new(&all, keep).scores(seed);
@@ -112,12 +155,20 @@ fn report(datasets: &[Dataset<Sequence>], scored: &[(usize, Scored)], seed: u64)
         folds: None,
         overall: where_(&|_| true),
         by_source: (datasets.iter().enumerate())
-            .map(|(index, set)| (set.name.clone(), Cells::new(&of_set(scored, index), |_| true).scores(seed)))
+            .map(|(index, set)| {
+                (
+                    set.name.clone(),
+                    Cells::new(&of_set(scored, index), |_| true).scores(seed),
+                )
+            })
             .collect(),
         by_organisation: organisations
             .into_iter()
             .map(|it| (it.to_string(), where_(&|kind| kind.organisation == it)))
             .collect(),
-        by_length: lengths.into_iter().map(|length| (length, where_(&|kind| kind.length == length))).collect(),
+        by_length: lengths
+            .into_iter()
+            .map(|length| (length, where_(&|kind| kind.length == length)))
+            .collect(),
     }
 }

@@ -1,4 +1,5 @@
-//! The paper's loss (Li et al., Eq. 3), and our corrections to the times and weights that go into it.
+//! The paper's loss (Li et al., Eq. 3), and our corrections to the times and weights that go into
+//! it.
 
 use std::collections::BTreeMap;
 
@@ -12,7 +13,8 @@ const PACE_FORGIVEN: f32 = 0.8;
 
 /// Fewer times than this say little about how much a person varies.
 const ENOUGH_TIMES: usize = 20;
-/// How many times the median weight a sequence may have. Within a table of the reference data, the most is 7.
+/// How many times the median weight a sequence may have. Within a table of the reference data, the
+/// most is 7.
 const MOST_WEIGHT: f32 = 10.0;
 
 #[derive(Clone, Copy)]
@@ -25,38 +27,61 @@ pub struct Example<'a> {
     forgiven: f32,
 }
 
-/// The times as they are. Ours: a sequence counts as varying by at least a tenth of its mean, or a short or flat one
-/// would outweigh all others.
+/// The times as they are. Ours: a sequence counts as varying by at least a tenth of its mean, or a
+/// short or flat one would outweigh all others.
 pub fn examples<'a>(sequences: impl IntoIterator<Item = &'a Sequence>) -> Vec<Example<'a>> {
     let example = |sequence: &'a Sequence| {
         let count = sequence.times_ms().count().max(1) as f32;
         let mean_ms = sequence.times_ms().sum::<f32>() / count;
-        let squares: f32 = sequence.times_ms().map(|time_ms| (time_ms - mean_ms).powi(2)).sum();
+        let squares: f32 = sequence
+            .times_ms()
+            .map(|time_ms| (time_ms - mean_ms).powi(2))
+            .sum();
         let least = count.max(ENOUGH_TIMES as f32) * (0.1 * mean_ms).powi(2);
-        Example { trials: &sequence.trials, weight: 1.0 / squares.max(least).max(1.0), scale: 1.0, forgiven: 0.0 }
+        Example {
+            trials: &sequence.trials,
+            weight: 1.0 / squares.max(least).max(1.0),
+            scale: 1.0,
+            forgiven: 0.0,
+        }
     };
     sequences.into_iter().map(example).collect()
 }
 
-/// Keeps someone who left after a few trials, or who tapped without looking, from outweighing everyone else.
+/// Keeps someone who left after a few trials, or who tapped without looking, from outweighing
+/// everyone else.
 fn limit_weights(examples: &mut [Example]) {
-    let is_long = |example: &Example| example.trials.iter().filter(|it| it.time_ms.is_some()).count() >= ENOUGH_TIMES;
+    let is_long = |example: &Example| {
+        example
+            .trials
+            .iter()
+            .filter(|it| it.time_ms.is_some())
+            .count()
+            >= ENOUGH_TIMES
+    };
     let mut weights = Vec::from_iter(examples.iter().filter(|it| is_long(it)).map(|it| it.weight));
     weights.sort_by(f32::total_cmp);
-    let Some(&median) = weights.get(weights.len().saturating_sub(1) / 2) else { return };
+    let Some(&median) = weights.get(weights.len().saturating_sub(1) / 2) else {
+        return;
+    };
     for example in examples {
-        let most = if is_long(example) { MOST_WEIGHT * median } else { median };
+        let most = if is_long(example) {
+            MOST_WEIGHT * median
+        } else {
+            median
+        };
         example.weight = example.weight.min(most);
     }
 }
 
 /// Ours, for people's times.
 ///
-/// Eq. 3 favours people who vary little, who tend to be the quick ones, so a model fitted by it predicts too low. The
-/// times on each kind of menu are scaled so that their weighted mean is their plain one.
+/// Eq. 3 favours people who vary little, who tend to be the quick ones, so a model fitted by it
+/// predicts too low. The times on each kind of menu are scaled so that their weighted mean is their
+/// plain one.
 ///
-/// And no model can know a person's own pace. Left in, it teaches the network to recognise people, and among a few
-/// held-out people it decides when training stops.
+/// And no model can know a person's own pace. Left in, it teaches the network to recognise people,
+/// and among a few held-out people it decides when training stops.
 pub fn correct(examples: &mut [Example]) {
     limit_weights(examples);
     let kind = |example: &Example| example.trials[0].menu.kind(example.trials[0].input);
@@ -64,8 +89,15 @@ pub fn correct(examples: &mut [Example]) {
     for example in examples.iter() {
         let sums = sums.entry(kind(example)).or_default();
         let weight = f64::from(example.weight);
-        for time_ms in example.trials.iter().filter_map(|trial| trial.time_ms).map(f64::from) {
-            sums.iter_mut().zip([time_ms, 1.0, weight * time_ms, weight]).for_each(|(sum, term)| *sum += term);
+        for time_ms in example
+            .trials
+            .iter()
+            .filter_map(|trial| trial.time_ms)
+            .map(f64::from)
+        {
+            sums.iter_mut()
+                .zip([time_ms, 1.0, weight * time_ms, weight])
+                .for_each(|(sum, term)| *sum += term);
         }
     }
     for example in examples {
@@ -78,7 +110,8 @@ pub fn correct(examples: &mut [Example]) {
 impl Example<'_> {
     /// The trials in `range`, or as many of them as there are.
     pub fn window(mut self, range: std::ops::Range<usize>) -> Self {
-        self.trials = &self.trials[range.start.min(self.trials.len())..range.end.min(self.trials.len())];
+        self.trials =
+            &self.trials[range.start.min(self.trials.len())..range.end.min(self.trials.len())];
         self
     }
 
@@ -89,8 +122,9 @@ impl Example<'_> {
             .iter()
             .zip(predicted_ms)
             .filter_map(|(trial, predicted)| Some([trial.time_ms?, predicted.max(FLOOR_MS), 1.0]));
-        let [observed, predicted, count] =
-            timed.fold([1.0, 1.0, 0.0], |sums, terms| std::array::from_fn(|at| sums[at] + terms[at]));
+        let [observed, predicted, count] = timed.fold([1.0, 1.0, 0.0], |sums, terms| {
+            std::array::from_fn(|at| sums[at] + terms[at])
+        });
         self.scale / (self.scale * observed / predicted).powf(self.forgiven * count / (count + 5.0))
     }
 
@@ -116,10 +150,28 @@ mod tests {
 
     #[test]
     fn the_loss_is_one_less_r_squared_and_skips_trials_without_a_time() {
-        let menu = Arc::new(Menu { labels: vec![String::new(); 2], organisation: Organisation::Unordered });
-        let trial = |time_ms| Trial { menu: menu.clone(), input: Input::Touch, target: 0, block: 1, time_ms };
-        let trials = [Some(1000.0), None, Some(2000.0), Some(3000.0)].map(trial).to_vec();
-        let sequence = Sequence { participant: "p".into(), simulated: true, trials };
-        assert_eq!(examples([&sequence])[0].loss(&[1500.0, 9e9, 2000.0, 2500.0]), 0.25);
+        let menu = Arc::new(Menu {
+            labels: vec![String::new(); 2],
+            organisation: Organisation::Unordered,
+        });
+        let trial = |time_ms| Trial {
+            menu: menu.clone(),
+            input: Input::Touch,
+            target: 0,
+            block: 1,
+            time_ms,
+        };
+        let trials = [Some(1000.0), None, Some(2000.0), Some(3000.0)]
+            .map(trial)
+            .to_vec();
+        let sequence = Sequence {
+            participant: "p".into(),
+            simulated: true,
+            trials,
+        };
+        assert_eq!(
+            examples([&sequence])[0].loss(&[1500.0, 9e9, 2000.0, 2500.0]),
+            0.25
+        );
     }
 }

@@ -1,7 +1,8 @@
 //! An LSTM's loop over time as one operation with its own backward pass.
 //!
-//! Built from candle's operations, every step costs a dozen small tensors each way, which is several times too slow
-//! (see `docs/performance.md`). Everything around the loop is differentiated by candle.
+//! Built from candle's operations, every step costs a dozen small tensors each way, which is
+//! several times too slow (see `docs/performance.md`). Everything around the loop is differentiated
+//! by candle.
 
 use std::sync::{Arc, OnceLock};
 
@@ -20,19 +21,30 @@ pub struct State {
 
 impl State {
     pub fn zeros(sequences: usize, cells: usize) -> Self {
-        Self { hidden: Array2::zeros((sequences, cells)), cell: Array2::zeros((sequences, cells)) }
+        Self {
+            hidden: Array2::zeros((sequences, cells)),
+            cell: Array2::zeros((sequences, cells)),
+        }
     }
 }
 
-/// Runs from `state`, which it advances. `inputs` is `[step, sequence, 4 x cell]`: the input's share of the gates, in
-/// ONNX's order i, o, f, c. `recurrent` is `[cell, 4 x cell]`. Gives the hidden state as `[step, sequence, cell]`.
+/// Runs from `state`, which it advances. `inputs` is `[step, sequence, 4 x cell]`: the input's
+/// share of the gates, in ONNX's order i, o, f, c. `recurrent` is `[cell, 4 x cell]`. Gives the
+/// hidden state as `[step, sequence, cell]`.
 pub fn run(inputs: &Tensor, recurrent: &Tensor, state: &mut State) -> Result<Tensor> {
     let trace = Arc::new(OnceLock::new());
-    let output = inputs
-        .contiguous()?
-        .apply_op2(&recurrent.contiguous()?, Loop { start: state.clone(), trace: trace.clone() })?;
+    let output = inputs.contiguous()?.apply_op2(
+        &recurrent.contiguous()?,
+        Loop {
+            start: state.clone(),
+            trace: trace.clone(),
+        },
+    )?;
     if let Some(Trace { hidden, cell, .. }) = trace.get() {
-        *state = State { hidden: hidden.slice(s![-1, .., ..]).to_owned(), cell: cell.slice(s![-1, .., ..]).to_owned() };
+        *state = State {
+            hidden: hidden.slice(s![-1, .., ..]).to_owned(),
+            cell: cell.slice(s![-1, .., ..]).to_owned(),
+        };
     }
     Ok(output)
 }
@@ -50,7 +62,8 @@ struct Trace {
 }
 
 fn flat<D: ndarray::Dimension>(view: ndarray::ArrayViewMut<'_, f32, D>) -> &mut [f32] {
-    view.into_slice().expect("steps and sequences are the outer axes")
+    view.into_slice()
+        .expect("steps and sequences are the outer axes")
 }
 
 impl CustomOp2 for Loop {
@@ -67,9 +80,14 @@ impl CustomOp2 for Loop {
     ) -> Result<(CpuStorage, Shape)> {
         let (steps, sequences, width) = layout.shape().dims3()?;
         let cells = width / 4;
-        let inputs =
-            ArrayView3::from_shape((steps, sequences, width), &inputs.as_slice::<f32>()?[layout.start_offset()..]);
-        let recurrent = ArrayView2::from_shape((cells, width), &recurrent.as_slice::<f32>()?[at.start_offset()..]);
+        let inputs = ArrayView3::from_shape(
+            (steps, sequences, width),
+            &inputs.as_slice::<f32>()?[layout.start_offset()..],
+        );
+        let recurrent = ArrayView2::from_shape(
+            (cells, width),
+            &recurrent.as_slice::<f32>()?[at.start_offset()..],
+        );
         let mut gates = inputs.map_err(candle_core::Error::wrap)?.to_owned();
         let recurrent = recurrent.map_err(candle_core::Error::wrap)?;
         let mut hidden = Array3::zeros((steps + 1, sequences, cells));
@@ -77,17 +95,31 @@ impl CustomOp2 for Loop {
         hidden.index_axis_mut(Axis(0), 0).assign(&self.start.hidden);
         cell.index_axis_mut(Axis(0), 0).assign(&self.start.cell);
         for (step, mut gates) in gates.outer_iter_mut().enumerate() {
-            general_mat_mul(1.0, &hidden.index_axis(Axis(0), step), &recurrent, 1.0, &mut gates);
+            general_mat_mul(
+                1.0,
+                &hidden.index_axis(Axis(0), step),
+                &recurrent,
+                1.0,
+                &mut gates,
+            );
             let (before, after) = cell.multi_slice_mut((s![step, .., ..], s![step + 1, .., ..]));
-            let states = flat(before).chunks_exact(cells).zip(flat(after).chunks_exact_mut(cells));
+            let states = flat(before)
+                .chunks_exact(cells)
+                .zip(flat(after).chunks_exact_mut(cells));
             let outputs = flat(hidden.index_axis_mut(Axis(0), step + 1)).chunks_exact_mut(cells);
-            for ((gates, (before, after)), output) in flat(gates).chunks_exact_mut(width).zip(states).zip(outputs) {
+            for ((gates, (before, after)), output) in
+                flat(gates).chunks_exact_mut(width).zip(states).zip(outputs)
+            {
                 after.copy_from_slice(before);
                 lstm::step(gates, after, output);
             }
         }
         let output = flat(hidden.slice_mut(s![1.., .., ..])).to_vec();
-        self.trace.get_or_init(|| Trace { gates, hidden, cell });
+        self.trace.get_or_init(|| Trace {
+            gates,
+            hidden,
+            cell,
+        });
         Ok((CpuStorage::F32(output), (steps, sequences, cells).into()))
     }
 
@@ -104,19 +136,25 @@ impl CustomOp2 for Loop {
         let weights = Array2::from_shape_vec((cells, width), recurrent.flatten_all()?.to_vec1()?)
             .map_err(candle_core::Error::wrap)?;
         let outer: Vec<f32> = outer.flatten_all()?.to_vec1()?;
-        let [gates, cell, hidden] =
-            [&trace.gates, &trace.cell, &trace.hidden].map(|all| all.as_slice().expect("made in standard order"));
+        let [gates, cell, hidden] = [&trace.gates, &trace.cell, &trace.hidden]
+            .map(|all| all.as_slice().expect("made in standard order"));
         let mut by_gates = Array3::zeros((steps, sequences, width));
         let mut by = State::zeros(sequences, cells);
         for (step, mut by_gates) in by_gates.outer_iter_mut().enumerate().rev() {
-            let states =
-                flat(by.hidden.view_mut()).chunks_exact(cells).zip(flat(by.cell.view_mut()).chunks_exact_mut(cells));
-            let rows = flat(by_gates.view_mut()).chunks_exact_mut(width).zip(states);
+            let states = flat(by.hidden.view_mut())
+                .chunks_exact(cells)
+                .zip(flat(by.cell.view_mut()).chunks_exact_mut(cells));
+            let rows = flat(by_gates.view_mut())
+                .chunks_exact_mut(width)
+                .zip(states);
             for (row, (by_gates, (by_hidden, by_cell))) in (step * sequences..).zip(rows) {
                 let [i, o, f, c] = quarters(&gates[row * width..][..width]);
-                let [outer, before, after] =
-                    [&outer[row * cells..], &cell[row * cells..], &cell[(row + sequences) * cells..]]
-                        .map(|rest| &rest[..cells]);
+                let [outer, before, after] = [
+                    &outer[row * cells..],
+                    &cell[row * cells..],
+                    &cell[(row + sequences) * cells..],
+                ]
+                .map(|rest| &rest[..cells]);
                 let (front, back) = by_gates.split_at_mut(2 * cells);
                 let (by_i, by_o) = front.split_at_mut(cells);
                 let (by_f, by_c) = back.split_at_mut(cells);
@@ -128,18 +166,30 @@ impl CustomOp2 for Loop {
                     by_o[k] = by_output * squashed * o[k] * (1.0 - o[k]);
                     by_f[k] = by_after * before[k] * f[k] * (1.0 - f[k]);
                     by_c[k] = by_after * i[k] * (1.0 - c[k] * c[k]);
-                    // A gradient that dies away over many steps would become denormal, which processors handle slowly.
-                    by_cell[k] = if by_after.abs() < 1e-20 { 0.0 } else { by_after * f[k] };
+                    // A gradient that dies away over many steps would become denormal, which
+                    // processors handle slowly.
+                    by_cell[k] = if by_after.abs() < 1e-20 {
+                        0.0
+                    } else {
+                        by_after * f[k]
+                    };
                 }
             }
             general_mat_mul(1.0, &by_gates, &weights.t(), 0.0, &mut by.hidden);
         }
-        let by_gates = by_gates.into_shape_with_order((steps * sequences, width)).map_err(candle_core::Error::wrap)?;
-        let earlier = ArrayView2::from_shape((steps * sequences, cells), hidden).map_err(candle_core::Error::wrap)?;
-        let by_recurrent =
-            Tensor::from_iter(earlier.t().dot(&by_gates), inputs.device())?.reshape(recurrent.shape())?;
+        let by_gates = by_gates
+            .into_shape_with_order((steps * sequences, width))
+            .map_err(candle_core::Error::wrap)?;
+        let earlier = ArrayView2::from_shape((steps * sequences, cells), hidden)
+            .map_err(candle_core::Error::wrap)?;
+        let by_recurrent = Tensor::from_iter(earlier.t().dot(&by_gates), inputs.device())?
+            .reshape(recurrent.shape())?;
         Ok((
-            Some(Tensor::from_vec(by_gates.into_raw_vec_and_offset().0, inputs.shape(), inputs.device())?),
+            Some(Tensor::from_vec(
+                by_gates.into_raw_vec_and_offset().0,
+                inputs.shape(),
+                inputs.device(),
+            )?),
             Some(by_recurrent),
         ))
     }
@@ -155,7 +205,11 @@ mod tests {
 
     /// The same loop from candle's own operations.
     fn literal(inputs: &[Tensor], recurrent: &Tensor) -> Result<Tensor> {
-        let mut hidden = Tensor::zeros((inputs[0].dim(0)?, recurrent.dim(0)?), recurrent.dtype(), &Device::Cpu)?;
+        let mut hidden = Tensor::zeros(
+            (inputs[0].dim(0)?, recurrent.dim(0)?),
+            recurrent.dtype(),
+            &Device::Cpu,
+        )?;
         let mut cell = hidden.clone();
         let mut outputs = Vec::new();
         for input in inputs {
@@ -169,7 +223,8 @@ mod tests {
     }
 
     fn wavy(shape: &[usize], amplitude: f32) -> Var {
-        let values = (0..shape.iter().product()).map(|index: usize| amplitude * (index as f32 * 1.7).sin());
+        let values =
+            (0..shape.iter().product()).map(|index: usize| amplitude * (index as f32 * 1.7).sin());
         Var::from_vec(values.collect(), shape, &Device::Cpu).unwrap()
     }
 
@@ -189,8 +244,11 @@ mod tests {
         let inputs = wavy(&[6, 2, 16], 1.5);
         let recurrent = wavy(&[4, 16], 0.8);
         let weights = wavy(&[6, 2, 4], 1.0);
-        let loss = |output: Result<Tensor>| (output.unwrap() * &*weights).unwrap().sum_all().unwrap();
-        let fused = |inputs: &Tensor, recurrent: &Tensor| loss(run(inputs, recurrent, &mut State::zeros(2, 4)));
+        let loss =
+            |output: Result<Tensor>| (output.unwrap() * &*weights).unwrap().sum_all().unwrap();
+        let fused = |inputs: &Tensor, recurrent: &Tensor| {
+            loss(run(inputs, recurrent, &mut State::zeros(2, 4)))
+        };
         let steps: Vec<Tensor> = (0..6).map(|step| inputs.get(step).unwrap()).collect();
         let ours = fused(&inputs, &recurrent);
         let theirs = loss(literal(&steps, &recurrent));
@@ -204,11 +262,14 @@ mod tests {
                 let [up, down, _] = [0.01, -0.01, 0.0].map(|change| {
                     let mut moved = original.clone();
                     moved[index] += change;
-                    variable.set(&Tensor::from_vec(moved, variable.shape(), &Device::Cpu).unwrap()).unwrap();
+                    variable
+                        .set(&Tensor::from_vec(moved, variable.shape(), &Device::Cpu).unwrap())
+                        .unwrap();
                     values(&fused(&inputs, &recurrent))[0]
                 });
                 assert!(
-                    (gradient - expected[index]).abs() < 1e-5 && (gradient - (up - down) / 0.02).abs() < 1e-3,
+                    (gradient - expected[index]).abs() < 1e-5
+                        && (gradient - (up - down) / 0.02).abs() < 1e-3,
                     "{index}"
                 );
             }
@@ -230,7 +291,8 @@ mod tests {
         let fused = rate(&|| run(&inputs, &recurrent, &mut State::zeros(8, 32)));
         let plain = rate(&|| literal(&steps, &recurrent));
         println!(
-            "predictor loop, forward and back, one core: {fused:.0} trials/s fused, {plain:.0} from candle's operations"
+            "predictor loop, forward and back, one core: {fused:.0} trials/s fused, {plain:.0} \
+             from candle's operations"
         );
         assert!(fused > plain);
     }

@@ -72,7 +72,8 @@ impl Network {
                 // The target flag starts strong, and every other attribute has to earn its weight.
                 Part::EncoderInput if index < columns => rng.random_range(-2.0..2.0),
                 Part::EncoderInput => 0.0,
-                // Memories start out at many lengths, from one step to a whole menu or several blocks.
+                // Memories start out at many lengths, from one step to a whole menu or several
+                // blocks.
                 Part::EncoderBias if is_forget(index) => rng.random_range(0.0..3.0),
                 Part::PredictorBias if is_forget(index) => rng.random_range(-2.0..4.0),
                 Part::EncoderBias | Part::PredictorBias => rng.random_range(-0.5..0.5),
@@ -81,16 +82,30 @@ impl Network {
                 _ => rng.random_range(-1.0..1.0) / (rows as f32).sqrt(),
             }));
         }
-        Self { parameters, unit_ms }
+        Self {
+            parameters,
+            unit_ms,
+        }
     }
 
     /// The time in ms of each trial of each sequence.
     pub fn predict(&self, sequences: &[&[Trial]], words: &Words) -> Result<Vec<Vec<f32>>> {
         let parameters = Tensor::from_slice(&self.parameters, self.parameters.len(), &Device::Cpu)?;
-        let output = forward(&parameters, sequences, words, &mut State::zeros(sequences.len(), PREDICTOR_CELLS), None)?;
+        let output = forward(
+            &parameters,
+            sequences,
+            words,
+            &mut State::zeros(sequences.len(), PREDICTOR_CELLS),
+            None,
+        )?;
         let rows = output.t()?.to_vec2::<f32>()?.into_iter().zip(sequences);
         Ok(rows
-            .map(|(row, trials)| row[..trials.len()].iter().map(|units| (units * self.unit_ms).max(FLOOR_MS)).collect())
+            .map(|(row, trials)| {
+                row[..trials.len()]
+                    .iter()
+                    .map(|units| (units * self.unit_ms).max(FLOOR_MS))
+                    .collect()
+            })
             .collect())
     }
 }
@@ -114,32 +129,60 @@ pub fn forward(
     let mut encodings = Vec::new();
     for batch in tasks.batches(usize::MAX) {
         let (length, count, _) = batch.dim();
-        let items = Tensor::from_vec(batch.into_raw_vec_and_offset().0, (length * count, ITEM_FEATURES), device)?;
-        let gates = dense(&items, Part::EncoderInput, Part::EncoderBias)?.reshape((length, count, ()))?;
-        let hidden = lstm::run(&gates, &part(Part::EncoderRecurrent)?, &mut State::zeros(count, ENCODER_CELLS))?;
+        let items = Tensor::from_vec(
+            batch.into_raw_vec_and_offset().0,
+            (length * count, ITEM_FEATURES),
+            device,
+        )?;
+        let gates =
+            dense(&items, Part::EncoderInput, Part::EncoderBias)?.reshape((length, count, ()))?;
+        let hidden = lstm::run(
+            &gates,
+            &part(Part::EncoderRecurrent)?,
+            &mut State::zeros(count, ENCODER_CELLS),
+        )?;
         encodings.push(hidden.get(length - 1)?);
     }
 
-    let steps = sequences.iter().map(|trials| trials.len()).max().unwrap_or(0);
+    let steps = sequences
+        .iter()
+        .map(|trials| trials.len())
+        .max()
+        .unwrap_or(0);
     let width = sequences.len();
     let mut task_at = vec![0; steps * width];
     let mut contexts = vec![[0.0; CONTEXT_FEATURES]; steps * width];
-    let places = sequences.iter().enumerate().flat_map(|(column, trials)| (column..).step_by(width).zip(*trials));
+    let places = sequences
+        .iter()
+        .enumerate()
+        .flat_map(|(column, trials)| (column..).step_by(width).zip(*trials));
     for ((place, trial), &task) in places.zip(&tasks.of_trial) {
         task_at[place] = task as u32;
         contexts[place] = features::context(trial);
     }
-    let encodings = Tensor::cat(&encodings, 0)?.index_select(&Tensor::from_vec(task_at, steps * width, device)?, 0)?;
-    let contexts = Tensor::from_slice(contexts.as_flattened(), (steps * width, CONTEXT_FEATURES), device)?;
+    let encodings = Tensor::cat(&encodings, 0)?
+        .index_select(&Tensor::from_vec(task_at, steps * width, device)?, 0)?;
+    let contexts = Tensor::from_slice(
+        contexts.as_flattened(),
+        (steps * width, CONTEXT_FEATURES),
+        device,
+    )?;
     let mut inputs = Tensor::cat(&[encodings, contexts], 1)?;
     if let Some((share, rng)) = dropout.filter(|(share, _)| *share > 0.0) {
-        let mask =
-            (0..inputs.elem_count()).map(|_| if rng.random::<f32>() < share { 0.0 } else { 1.0 / (1.0 - share) });
+        let mask = (0..inputs.elem_count()).map(|_| {
+            if rng.random::<f32>() < share {
+                0.0
+            } else {
+                1.0 / (1.0 - share)
+            }
+        });
         inputs = inputs.mul(&Tensor::from_iter(mask, device)?.reshape(inputs.shape())?)?;
     }
 
-    let gates = dense(&inputs, Part::PredictorInput, Part::PredictorBias)?.reshape((steps, width, ()))?;
-    let hidden = lstm::run(&gates, &part(Part::PredictorRecurrent)?, state)?.reshape((steps * width, ()))?;
+    let gates =
+        dense(&inputs, Part::PredictorInput, Part::PredictorBias)?.reshape((steps, width, ()))?;
+    let hidden =
+        lstm::run(&gates, &part(Part::PredictorRecurrent)?, state)?.reshape((steps * width, ()))?;
     let projected = dense(&hidden, Part::Projection, Part::ProjectionBias)?.relu()?;
     dense(&projected, Part::Output, Part::OutputBias)?.reshape((steps, width))
 }

@@ -1,4 +1,5 @@
-//! The paper's scores (Li et al., "Performance Results"), with intervals from leaving out each person in turn.
+//! The paper's scores (Li et al., "Performance Results"), with intervals from leaving out each
+//! person in turn.
 
 use std::collections::BTreeMap;
 
@@ -43,7 +44,8 @@ pub struct Scores {
     pub predictors: BTreeMap<Predictor, Measures>,
     /// The model's target-level R² less the refitted SDP's, on the same people.
     pub gain_over_sdp_refitted: Option<Estimate>,
-    /// The target-level R² that the true cell means would get, from agreement between halves of the people.
+    /// The target-level R² that the true cell means would get, from agreement between halves of
+    /// the people.
     pub noise_ceiling: Option<f64>,
 }
 
@@ -60,7 +62,11 @@ impl Sums {
     fn add(&mut self, other: &Self) {
         self.count += other.count;
         self.observed += other.observed;
-        self.of.as_flattened_mut().iter_mut().zip(other.of.as_flattened()).for_each(|(sum, value)| *sum += value);
+        self.of
+            .as_flattened_mut()
+            .iter_mut()
+            .zip(other.of.as_flattened())
+            .for_each(|(sum, value)| *sum += value);
     }
 }
 
@@ -77,35 +83,63 @@ impl Cells {
         let mut menu_cells = BTreeMap::new();
         let mut menu_cell = Vec::new();
         let mut people: BTreeMap<&str, BTreeMap<usize, Sums>> = BTreeMap::new();
-        for Scored { sequence, predicted_ms } in scored {
+        for Scored {
+            sequence,
+            predicted_ms,
+        } in scored
+        {
             for (index, trial) in sequence.trials.iter().enumerate() {
                 let kind = trial.menu.kind(trial.input);
-                let Some(observed) = trial.time_ms.filter(|_| keep(kind)).map(f64::from) else { continue };
-                let cell = *cells.entry((kind, trial.block, trial.target)).or_insert_with(|| {
-                    let next = menu_cells.len();
-                    menu_cell.push(*menu_cells.entry((kind, trial.block)).or_insert(next));
-                    menu_cell.len() - 1
-                });
+                let Some(observed) = trial.time_ms.filter(|_| keep(kind)).map(f64::from) else {
+                    continue;
+                };
+                let cell = *cells
+                    .entry((kind, trial.block, trial.target))
+                    .or_insert_with(|| {
+                        let next = menu_cells.len();
+                        menu_cell.push(*menu_cells.entry((kind, trial.block)).or_insert(next));
+                        menu_cell.len() - 1
+                    });
                 let of = predicted_ms.each_ref().map(|times| f64::from(times[index]));
-                let of = of.map(|predicted| [predicted, (observed - predicted).powi(2), (observed - predicted).abs()]);
-                people.entry(&sequence.participant).or_default().entry(cell).or_default().add(&Sums {
-                    count: 1.0,
-                    observed,
-                    of,
+                let of = of.map(|predicted| {
+                    [
+                        predicted,
+                        (observed - predicted).powi(2),
+                        (observed - predicted).abs(),
+                    ]
                 });
+                people
+                    .entry(&sequence.participant)
+                    .or_default()
+                    .entry(cell)
+                    .or_default()
+                    .add(&Sums {
+                        count: 1.0,
+                        observed,
+                        of,
+                    });
             }
         }
-        Self { people: people.into_values().map(Vec::from_iter).collect(), menu_cell }
+        Self {
+            people: people.into_values().map(Vec::from_iter).collect(),
+            menu_cell,
+        }
     }
 
     fn pooled(&self, people: impl IntoIterator<Item = usize>) -> Vec<Sums> {
         let mut cells = vec![Sums::default(); self.menu_cell.len()];
-        people.into_iter().flat_map(|person| &self.people[person]).for_each(|(cell, sums)| cells[*cell].add(sums));
+        people
+            .into_iter()
+            .flat_map(|person| &self.people[person])
+            .for_each(|(cell, sums)| cells[*cell].add(sums));
         cells
     }
 
     /// For each predictor, the four [`Measures`].
-    fn measure(&self, people: impl IntoIterator<Item = usize>) -> [[Option<f64>; 4]; Predictor::ALL.len()] {
+    fn measure(
+        &self,
+        people: impl IntoIterator<Item = usize>,
+    ) -> [[Option<f64>; 4]; Predictor::ALL.len()] {
         let targets = self.pooled(people);
         let mut menus = vec![Sums::default(); targets.len()];
         let mut all = Sums::default();
@@ -114,7 +148,8 @@ impl Cells {
             all.add(sums);
         }
         std::array::from_fn(|predictor| {
-            let [_, squared, absolute] = all.of[predictor].map(|sum| (all.count > 0.0).then(|| sum / all.count));
+            let [_, squared, absolute] =
+                all.of[predictor].map(|sum| (all.count > 0.0).then(|| sum / all.count));
             [
                 r_squared(&means(&targets, predictor)),
                 r_squared(&means(&menus, predictor)),
@@ -128,36 +163,61 @@ impl Cells {
         let everyone = self.people.len();
         let jackknife = Jackknife::new(everyone, |people| self.measure(people.iter().copied()));
         let measures = |predictor: Predictor| {
-            let [target_r2, menu_r2, rmse_ms, mae_ms] =
-                std::array::from_fn(|measure| jackknife.estimate(|all| all[predictor as usize][measure]));
+            let [target_r2, menu_r2, rmse_ms, mae_ms] = std::array::from_fn(|measure| {
+                jackknife.estimate(|all| all[predictor as usize][measure])
+            });
             // No R² is over 1.
-            let [target_r2, menu_r2] =
-                [target_r2, menu_r2].map(|r2| r2.map(|r2| Estimate { high: r2.high.min(1.0), ..r2 }));
-            (predictor, Measures { target_r2, menu_r2, rmse_ms, mae_ms })
+            let [target_r2, menu_r2] = [target_r2, menu_r2].map(|r2| {
+                r2.map(|r2| Estimate {
+                    high: r2.high.min(1.0),
+                    ..r2
+                })
+            });
+            (
+                predictor,
+                Measures {
+                    target_r2,
+                    menu_r2,
+                    rmse_ms,
+                    mae_ms,
+                },
+            )
         };
         Scores {
             people: everyone,
-            selections: self.people.iter().flatten().map(|(_, sums)| sums.count).sum::<f64>() as usize,
+            selections: self
+                .people
+                .iter()
+                .flatten()
+                .map(|(_, sums)| sums.count)
+                .sum::<f64>() as usize,
             predictors: Predictor::ALL.map(measures).into(),
-            gain_over_sdp_refitted: jackknife
-                .estimate(|all| Some(all[Predictor::Model as usize][0]? - all[Predictor::SdpRefitted as usize][0]?)),
+            gain_over_sdp_refitted: jackknife.estimate(|all| {
+                Some(all[Predictor::Model as usize][0]? - all[Predictor::SdpRefitted as usize][0]?)
+            }),
             noise_ceiling: self.noise_ceiling(seed).map(rounded),
         }
     }
 
-    /// The correlation between the cell means of two random halves of the people, stepped up by Spearman and Brown.
+    /// The correlation between the cell means of two random halves of the people, stepped up by
+    /// Spearman and Brown.
     fn noise_ceiling(&self, seed: u64) -> Option<f64> {
         let mut rng = ChaCha8Rng::seed_from_u64(seed);
         let mut people = Vec::from_iter(0..self.people.len());
         let split = |_| {
             people.shuffle(&mut rng);
-            let [first, second] = [0, 1].map(|half| self.pooled(people.iter().copied().skip(half).step_by(2)));
-            let shared = first.iter().zip(&second).filter(|(a, b)| a.count > 0.0 && b.count > 0.0);
+            let [first, second] =
+                [0, 1].map(|half| self.pooled(people.iter().copied().skip(half).step_by(2)));
+            let shared = first
+                .iter()
+                .zip(&second)
+                .filter(|(a, b)| a.count > 0.0 && b.count > 0.0);
             correlation(shared.map(|(a, b)| (a.observed / a.count, b.observed / b.count)))
         };
         let correlations: Vec<f64> = (0..SPLITS).filter_map(split).collect();
-        let mean =
-            (!correlations.is_empty()).then(|| correlations.iter().sum::<f64>() / correlations.len() as f64)?.max(0.0);
+        let mean = (!correlations.is_empty())
+            .then(|| correlations.iter().sum::<f64>() / correlations.len() as f64)?
+            .max(0.0);
         Some(2.0 * mean / (1.0 + mean))
     }
 }
@@ -165,23 +225,44 @@ impl Cells {
 /// Observed and predicted means of the cells that have any selection.
 fn means(cells: &[Sums], predictor: usize) -> Vec<(f64, f64)> {
     let filled = cells.iter().filter(|sums| sums.count > 0.0);
-    filled.map(|sums| (sums.observed / sums.count, sums.of[predictor][0] / sums.count)).collect()
+    filled
+        .map(|sums| {
+            (
+                sums.observed / sums.count,
+                sums.of[predictor][0] / sums.count,
+            )
+        })
+        .collect()
 }
 
 /// How far the observed times lie from the model's.
 pub fn spread(scored: &[&Scored]) -> Option<Spread> {
-    let selections = scored
-        .iter()
-        .flat_map(|scored| scored.sequence.trials.iter().zip(&scored.predicted_ms[Predictor::Model as usize]));
-    let selections = selections.filter_map(|(trial, predicted)| Some(f64::from(trial.time_ms? / predicted)));
+    let selections = scored.iter().flat_map(|scored| {
+        scored
+            .sequence
+            .trials
+            .iter()
+            .zip(&scored.predicted_ms[Predictor::Model as usize])
+    });
+    let selections =
+        selections.filter_map(|(trial, predicted)| Some(f64::from(trial.time_ms? / predicted)));
     let cells = Cells::new(scored, |_| true);
-    let cells = means(&cells.pooled(0..cells.people.len()), Predictor::Model as usize);
+    let cells = means(
+        &cells.pooled(0..cells.people.len()),
+        Predictor::Model as usize,
+    );
     // An interval always holds its prediction, also where the model is off to one side.
     let ends = |ratios| {
-        quantiles(ratios, [0.05, 0.95]).map(|[low, high]| [low.min(1.0), high.max(1.0)].map(|end| rounded(end) as f32))
+        quantiles(ratios, [0.05, 0.95])
+            .map(|[low, high]| [low.min(1.0), high.max(1.0)].map(|end| rounded(end) as f32))
     };
     Some(Spread {
         selection: ends(selections.collect())?,
-        mean: ends(cells.iter().map(|(observed, predicted)| observed / predicted).collect())?,
+        mean: ends(
+            cells
+                .iter()
+                .map(|(observed, predicted)| observed / predicted)
+                .collect(),
+        )?,
     })
 }

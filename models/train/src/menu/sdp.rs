@@ -1,4 +1,5 @@
-//! The search, decision and pointing model (Cockburn, Gutwin and Greenberg 2007), the baseline for menus.
+//! The search, decision and pointing model (Cockburn, Gutwin and Greenberg 2007), the baseline for
+//! menus.
 
 use std::collections::HashMap;
 
@@ -8,10 +9,12 @@ use tapsight_data::menu::{Menu, Sequence};
 use crate::ridge::Equations;
 
 const TERMS: usize = 5;
-/// In ms, for the terms below: pointing 370 + 130 ID, search 300 + 80 n, and decision 240 + 80 log2(1/p).
+/// In ms, for the terms below: pointing 370 + 130 ID, search 300 + 80 n, and decision 240 + 80
+/// log2(1/p).
 const PUBLISHED: [f32; TERMS] = [370.0 + 240.0, 130.0, 300.0 - 240.0, 80.0, 80.0];
 
-/// For each trial: 1, the index of difficulty, inexperience, inexperience times length, and expertise times bits.
+/// For each trial: 1, the index of difficulty, inexperience, inexperience times length, and
+/// expertise times bits.
 fn terms(sequence: &Sequence) -> Vec<[f32; TERMS]> {
     let mut totals: HashMap<(&Menu, Option<usize>), f32> = HashMap::new();
     for trial in &sequence.trials {
@@ -21,11 +24,21 @@ fn terms(sequence: &Sequence) -> Vec<[f32; TERMS]> {
     }
     let mut uses: HashMap<(&Menu, usize), f32> = HashMap::new();
     let terms = sequence.trials.iter().map(|trial| {
-        let used = uses.entry((&trial.menu, trial.target)).and_modify(|count| *count += 1.0).or_insert(1.0);
+        let used = uses
+            .entry((&trial.menu, trial.target))
+            .and_modify(|count| *count += 1.0)
+            .or_insert(1.0);
         let novice = 1.0 / *used;
         let length = trial.menu.labels.len() as f32;
-        let bits = (totals[&(&*trial.menu, None)] / totals[&(&*trial.menu, Some(trial.target))]).log2();
-        [1.0, (trial.target as f32 + 2.0).log2(), novice, novice * length, (1.0 - novice) * bits]
+        let bits =
+            (totals[&(&*trial.menu, None)] / totals[&(&*trial.menu, Some(trial.target))]).log2();
+        [
+            1.0,
+            (trial.target as f32 + 2.0).log2(),
+            novice,
+            novice * length,
+            (1.0 - novice) * bits,
+        ]
     });
     terms.collect()
 }
@@ -41,18 +54,28 @@ impl Sdp {
     pub fn refit<'a>(sequences: impl Iterator<Item = &'a Sequence>) -> Self {
         let mut equations = Equations::new(TERMS);
         for sequence in sequences {
-            let timed = terms(sequence).into_iter().zip(&sequence.trials).filter(|(_, trial)| trial.time_ms.is_some());
+            let timed = terms(sequence)
+                .into_iter()
+                .zip(&sequence.trials)
+                .filter(|(_, trial)| trial.time_ms.is_some());
             let rows = Array2::from(timed.map(|(terms, _)| terms).collect::<Vec<_>>());
             equations.add(rows.view(), Array1::from_iter(sequence.times_ms()).view());
         }
-        // With one menu length some terms are multiples of others, so a trace of a penalty picks among equal fits.
+        // With one menu length some terms are multiples of others, so a trace of a penalty picks
+        // among equal fits.
         Self(equations.solve(1e-4))
     }
 
     pub fn predict(&self, sequence: &Sequence) -> Vec<f32> {
         terms(sequence)
             .iter()
-            .map(|terms| terms.iter().zip(&self.0).map(|(term, constant)| term * constant).sum())
+            .map(|terms| {
+                terms
+                    .iter()
+                    .zip(&self.0)
+                    .map(|(term, constant)| term * constant)
+                    .sum()
+            })
             .collect()
     }
 }
@@ -67,7 +90,10 @@ mod tests {
 
     #[test]
     fn the_published_constants_give_a_worked_answer() {
-        let menu = Arc::new(Menu { labels: vec![String::new(); 8], organisation: Organisation::Unordered });
+        let menu = Arc::new(Menu {
+            labels: vec![String::new(); 8],
+            organisation: Organisation::Unordered,
+        });
         let trials = [2, 0, 2, 0].map(|target| Trial {
             menu: menu.clone(),
             input: Input::Mouse,
@@ -75,8 +101,11 @@ mod tests {
             block: 1,
             time_ms: None,
         });
-        let times =
-            Sdp::published().predict(&Sequence { participant: "p".into(), simulated: true, trials: trials.to_vec() });
+        let times = Sdp::published().predict(&Sequence {
+            participant: "p".into(),
+            simulated: true,
+            trials: trials.to_vec(),
+        });
         assert_eq!(times[0], 370.0 + 130.0 * 2.0 + 300.0 + 80.0 * 8.0);
         assert_eq!(times[2], 370.0 + 130.0 * 2.0 + (940.0 + 320.0) / 2.0);
     }

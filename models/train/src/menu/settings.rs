@@ -15,12 +15,13 @@ pub struct Settings {
     pub dropout: f32,
     /// The pull of each parameter towards where it began, for each unit of the rate.
     pub decay: f32,
-    /// A further pull on the weights of the labels, by which a network could otherwise tell one person's menu from another's.
+    /// A further pull on the weights of the labels, by which a network could otherwise tell one
+    /// person's menu from another's.
     pub label_decay: f32,
     /// Updates between two looks at the held-out people.
     pub check_every: usize,
-    /// After this many looks without a gain the rate falls, and the next time training ends with its best network.
-    /// With none, it ends after `max_updates` with its last.
+    /// After this many looks without a gain the rate falls, and the next time training ends with
+    /// its best network. With none, it ends after `max_updates` with its last.
     pub patience: Option<usize>,
     /// The rate falls steadily, to reach nothing here.
     pub max_updates: usize,
@@ -55,9 +56,16 @@ impl Settings {
     };
 
     pub fn descent(&self, origin: &[f32]) -> Descent {
-        let mut descent = Descent::new(self.optimizer, self.rate, self.decay, self.max_updates, origin);
+        let mut descent = Descent::new(
+            self.optimizer,
+            self.rate,
+            self.decay,
+            self.max_updates,
+            origin,
+        );
         // The first row of the encoder's input is the target flag's.
-        descent.decays[Part::EncoderInput.shape().1..Part::EncoderInput.size()].fill(self.decay + self.label_decay);
+        descent.decays[Part::EncoderInput.shape().1..Part::EncoderInput.size()]
+            .fill(self.decay + self.label_decay);
         descent
     }
 
@@ -74,8 +82,8 @@ impl Settings {
         }
     }
 
-    /// A few held-out people cannot tell when to stop, so the amount of data sets how far the network may move.
-    /// `firmness` is the decay for one sequence.
+    /// A few held-out people cannot tell when to stop, so the amount of data sets how far the
+    /// network may move. `firmness` is the decay for one sequence.
     fn fine_tuning(sequences: usize, firmness: f32, least_updates: usize) -> Self {
         let decay = firmness / sequences.max(15) as f32;
         let max_updates = (14 * sequences).clamp(least_updates, 8000);
@@ -95,12 +103,16 @@ impl Settings {
         Self::fine_tuning(sequences, 20.0, 800)
     }
 
-    /// For an existing model. The first suits people who are much like those that it knows, whose noise the second would
-    /// learn; the second suits people who are not.
+    /// For an existing model. The first suits people who are much like those that it knows, whose
+    /// noise the second would learn; the second suits people who are not.
     pub fn adapting(sequences: usize) -> [Self; 2] {
         [(250.0, 0.002), (35.0, 0.003)].map(|(firmness, rate)| {
             let settings = Self::fine_tuning(sequences, firmness, 400);
-            Self { rate, label_decay: 4.0 * settings.decay, ..settings }
+            Self {
+                rate,
+                label_decay: 4.0 * settings.decay,
+                ..settings
+            }
         })
     }
 }

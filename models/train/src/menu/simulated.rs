@@ -1,4 +1,5 @@
-//! Sequences of the simulated participant, for pre-training. They cover what the real tables do not.
+//! Sequences of the simulated participant, for pre-training. They cover what the real tables do
+//! not.
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -14,10 +15,14 @@ use tapsight_study::simulate::person::Person;
 const USUAL_LENGTHS: RangeInclusive<usize> = 2..=32;
 const RARE_LENGTHS: [RangeInclusive<usize>; 2] = [33..=72, 73..=MAX_ITEMS];
 
-/// The typical simulated person's expected times, without noise, on menus of every kind under many patterns of use.
+/// The typical simulated person's expected times, without noise, on menus of every kind under many
+/// patterns of use.
 pub fn sequences(count: usize, seed: u64) -> Vec<Sequence> {
     let rng = &mut ChaCha8Rng::seed_from_u64(seed);
-    let mut pool: Vec<String> = words::countries().map(String::from).chain(words::groups().concat()).collect();
+    let mut pool: Vec<String> = words::countries()
+        .map(String::from)
+        .chain(words::groups().concat())
+        .collect();
     // Longer labels, as real menus have.
     pool.extend(pool.clone().chunks_exact(2).map(|pair| pair.join(" ")));
     let sequence = |index: usize| {
@@ -31,15 +36,32 @@ pub fn sequences(count: usize, seed: u64) -> Vec<Sequence> {
             true => pool.sample(rng, length).cloned().collect(),
             false => vec![String::new(); length],
         };
-        let menu = Arc::new(Menu { labels, organisation: Organisation::ALL[index % 3] });
+        let menu = Arc::new(Menu {
+            labels,
+            organisation: Organisation::ALL[index % 3],
+        });
         let input = Input::ALL[index / 3 % 2];
         let mut person = Person::typical();
         let trial = |(number, target): (usize, usize)| {
             let time_ms = Some(person.select_ms(&menu, input, target) as f32);
-            Trial { menu: menu.clone(), input, target, block: (number / length + 1) as u32, time_ms }
+            Trial {
+                menu: menu.clone(),
+                input,
+                target,
+                block: (number / length + 1) as u32,
+                time_ms,
+            }
         };
-        let trials = targets(length, rng).into_iter().enumerate().map(trial).collect();
-        Sequence { participant: format!("simulated-{index}"), simulated: true, trials }
+        let trials = targets(length, rng)
+            .into_iter()
+            .enumerate()
+            .map(trial)
+            .collect();
+        Sequence {
+            participant: format!("simulated-{index}"),
+            simulated: true,
+            trials,
+        }
     };
     (0..count).map(sequence).collect()
 }
@@ -59,10 +81,20 @@ fn targets(length: usize, rng: &mut ChaCha8Rng) -> Vec<usize> {
         // A spell in which some items are favoured and others go unused.
         let skew = rng.random_range(0.0..1.5);
         let in_use = rng.random_range(2..=2 * length).min(length);
-        let weighted: Vec<(usize, f64)> =
-            (1..).zip(&ranked[..in_use]).map(|(rank, &item)| (item, f64::from(rank).powf(-skew))).collect();
-        for _ in 0..if drifts { rng.random_range(20..120) } else { count } {
-            targets.extend(weighted.choose_weighted(rng, |entry| entry.1).map(|entry| entry.0));
+        let weighted: Vec<(usize, f64)> = (1..)
+            .zip(&ranked[..in_use])
+            .map(|(rank, &item)| (item, f64::from(rank).powf(-skew)))
+            .collect();
+        for _ in 0..if drifts {
+            rng.random_range(20..120)
+        } else {
+            count
+        } {
+            targets.extend(
+                weighted
+                    .choose_weighted(rng, |entry| entry.1)
+                    .map(|entry| entry.0),
+            );
         }
     }
     targets.truncate(count);

@@ -14,26 +14,40 @@ const DEVIATION: f32 = 0.5;
 
 /// From a GloVe or word2vec text file to a model folder's word table, which has the same format.
 pub fn reduce(text: &str) -> Result<Vec<u8>, ReadError> {
-    let head: usize = text.split_inclusive('\n').take(MAX_WORDS).map(str::len).sum();
+    let head: usize = text
+        .split_inclusive('\n')
+        .take(MAX_WORDS)
+        .map(str::len)
+        .sum();
     let entries = read_vectors(&text[..head])?;
     if entries.len() <= DIMENSIONS {
-        return Err(ReadError::File(format!("expected more than {DIMENSIONS} words, each with its vector")));
+        return Err(ReadError::File(format!(
+            "expected more than {DIMENSIONS} words, each with its vector"
+        )));
     }
     let size = entries[0].1.len();
-    let mut vectors = Array2::from_shape_fn((entries.len(), size), |(word, axis)| entries[word].1[axis]);
+    let mut vectors =
+        Array2::from_shape_fn((entries.len(), size), |(word, axis)| entries[word].1[axis]);
     vectors -= &(vectors.sum_axis(Axis(0)) / entries.len() as f32);
     let covariance = vectors.t().dot(&vectors) / entries.len() as f32;
-    let eigen = DMatrix::from_fn(size, size, |i, j| f64::from(covariance[[i, j]])).symmetric_eigen();
+    let eigen =
+        DMatrix::from_fn(size, size, |i, j| f64::from(covariance[[i, j]])).symmetric_eigen();
     let mut order = Vec::from_iter(0..size);
     order.sort_by(|&a, &b| eigen.eigenvalues[b].total_cmp(&eigen.eigenvalues[a]));
     let axes = Array2::from_shape_fn((size, DIMENSIONS), |(i, rank)| {
-        DEVIATION * (eigen.eigenvectors[(i, order[rank])] / eigen.eigenvalues[order[rank]].max(1e-12).sqrt()) as f32
+        DEVIATION
+            * (eigen.eigenvectors[(i, order[rank])]
+                / eigen.eigenvalues[order[rank]].max(1e-12).sqrt()) as f32
     });
 
     let mut table = String::new();
     for ((word, _), reduced) in entries.iter().zip(vectors.dot(&axes).rows()) {
         // Labels are split at everything else, so no other entry could be looked up.
-        if word.trim_start_matches("##").chars().all(char::is_alphanumeric) {
+        if word
+            .trim_start_matches("##")
+            .chars()
+            .all(char::is_alphanumeric)
+        {
             let numbers: Vec<String> = reduced.iter().map(|value| format!("{value:.2}")).collect();
             writeln!(table, "{word} {}", numbers.join(" ")).expect("a string takes any text");
         }
@@ -49,11 +63,15 @@ mod tests {
 
     #[test]
     fn the_first_dimension_is_the_one_that_varies_most() {
-        let file = "cat 0 0 9 0 1\ndog 0 1 9 0 0\ncar 1 0 -9 0 0\nbus 0 0 -9 1 0\nthe 0 0 0 0 0\n[SEP] 0 0 0 0 0\n";
+        let file = "cat 0 0 9 0 1\ndog 0 1 9 0 0\ncar 1 0 -9 0 0\nbus 0 0 -9 1 0\nthe 0 0 0 0 \
+                    0\n[SEP] 0 0 0 0 0\n";
         let table = reduce(file).unwrap();
         let words = Words::read(&table).unwrap();
         let [cat, dog, car] = ["Cat", "Dog", "Car"].map(|label| words.vector(label)[0]);
-        assert!(cat.abs() > 0.5 && (cat - dog).abs() < 0.02 && (cat + car).abs() < 0.02, "{cat} {dog} {car}");
+        assert!(
+            cat.abs() > 0.5 && (cat - dog).abs() < 0.02 && (cat + car).abs() < 0.02,
+            "{cat} {dog} {car}"
+        );
         assert!(!String::from_utf8(table).unwrap().contains("SEP"));
     }
 }

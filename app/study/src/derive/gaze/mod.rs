@@ -1,4 +1,5 @@
-//! Lines an eye tracker's file up with a session's recordings: in time, and from the display to the page.
+//! Lines an eye tracker's file up with a session's recordings: in time, and from the display to the
+//! page.
 
 mod clock;
 
@@ -10,7 +11,8 @@ use super::placement::Placement;
 use super::recordings::TaskRecording;
 
 // Ours.
-/// Clicks that the two logs place further apart than this, after the best shift, are not on the same screen.
+/// Clicks that the two logs place further apart than this, after the best shift, are not on the
+/// same screen.
 const MATCH_PX: f32 = 20.0;
 
 /// Why an alignment is refused.
@@ -25,7 +27,8 @@ pub enum Basis {
         matched: usize,
         error_ms: f64,
     },
-    /// By this many messages that each mark a task's start, of which the worst is left this far off.
+    /// By this many messages that each mark a task's start, of which the worst is left this far
+    /// off.
     Marks {
         count: usize,
         error_ms: f64,
@@ -39,7 +42,8 @@ pub enum Basis {
 pub struct Attached {
     pub fixations: Vec<(f64, f64, f32, f32)>,
     pub px_per_degree: Option<f32>,
-    /// The name of the tracker's file, and how well it lined up, in words. Both are empty where they were not kept.
+    /// The name of the tracker's file, and how well it lined up, in words. Both are empty where
+    /// they were not kept.
     #[serde(default)]
     pub file: String,
     #[serde(default)]
@@ -49,7 +53,8 @@ pub struct Attached {
 /// What a researcher may add to a tracker's file.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Hints {
-    /// The tracker's time at the start of the session's first task. It takes the place of the search in time.
+    /// The tracker's time at the start of the session's first task. It takes the place of the
+    /// search in time.
     pub offset_ms: Option<f64>,
     /// The number of the task that the file's first start message marks, if that is not 1.
     pub first_task: Option<usize>,
@@ -77,47 +82,76 @@ impl Alignment {
         let basis = match self.basis {
             Basis::Acts { matched, error_ms } => {
                 format!(
-                    "Aligned by {matched} clicks and keys in both logs; the remaining error is {error_ms:.1} ms (RMS)."
+                    "Aligned by {matched} clicks and keys in both logs; the remaining error is \
+                     {error_ms:.1} ms (RMS)."
                 )
             }
             Basis::Marks { count: 1, .. } => {
                 "Aligned by one start message. The remaining error is its own delay.".into()
             }
             Basis::Marks { count, error_ms } => {
-                format!("Aligned by {count} start messages; the remaining error is at most {error_ms:.1} ms.")
+                format!(
+                    "Aligned by {count} start messages; the remaining error is at most \
+                     {error_ms:.1} ms."
+                )
             }
-            Basis::WallClock => {
-                "Aligned by wall clock. The remaining error is that between the two computers' clocks, \
-                                 which cannot be measured here."
-                    .into()
+            Basis::WallClock => "Aligned by wall clock. The remaining error is that between the \
+                                 two computers' clocks, which cannot be measured here."
+                .into(),
+            Basis::Given => {
+                "Aligned by the given offset. The remaining error is that offset's own.".into()
             }
-            Basis::Given => "Aligned by the given offset. The remaining error is that offset's own.".into(),
         };
         let is_zoomed = (self.zoom - 1.0).abs() > 0.01;
         let lines = [
             Some(basis),
-            Some(format!("The first task began at {:.1} ms on the tracker's clock.", self.offset_ms)),
-            self.error_px.map(|error_px| format!("Clicks in the two logs lie {error_px:.1} px apart (median).")),
-            is_zoomed.then(|| format!("The browser was zoomed to {:.0}%, which is allowed for.", 100.0 * self.zoom)),
-            Some(format!("{:.0}% of the fixations lie on the page.", 100.0 * self.share_on_page)),
+            Some(format!(
+                "The first task began at {:.1} ms on the tracker's clock.",
+                self.offset_ms
+            )),
+            self.error_px.map(|error_px| {
+                format!("Clicks in the two logs lie {error_px:.1} px apart (median).")
+            }),
+            is_zoomed.then(|| {
+                format!(
+                    "The browser was zoomed to {:.0}%, which is allowed for.",
+                    100.0 * self.zoom
+                )
+            }),
+            Some(format!(
+                "{:.0}% of the fixations lie on the page.",
+                100.0 * self.share_on_page
+            )),
         ];
-        lines.into_iter().flatten().map(|line| line + "\n").collect()
+        lines
+            .into_iter()
+            .flatten()
+            .map(|line| line + "\n")
+            .collect()
     }
 }
 
 /// `screen` is the size in CSS px of the display that the session began on.
-pub fn align(gaze: &Gaze, tasks: &[TaskRecording], screen: [f32; 2], hints: Hints) -> Result<Alignment, Unsupported> {
-    let first =
-        tasks.first().ok_or_else(|| Unsupported("the session has no editing task that a model can read".into()))?;
+pub fn align(
+    gaze: &Gaze,
+    tasks: &[TaskRecording],
+    screen: [f32; 2],
+    hints: Hints,
+) -> Result<Alignment, Unsupported> {
+    let first = tasks.first().ok_or_else(|| {
+        Unsupported("the session has no editing task that a model can read".into())
+    })?;
     let first_ms = first.wall_ms.unwrap_or(0.0);
     let start_ms = |task: &TaskRecording| task.wall_ms.unwrap_or(0.0) - first_ms;
     let placement = |task: &TaskRecording| Placement::new(task.viewport, screen, gaze.screen);
     let [across, down] = placement(first).display.size;
-    if let Some([width, height]) =
-        gaze.screen.filter(|[width, height]| (width / height / (across / down) - 1.0).abs() > 0.02)
+    if let Some([width, height]) = gaze
+        .screen
+        .filter(|[width, height]| (width / height / (across / down) - 1.0).abs() > 0.02)
     {
         return Err(Unsupported(format!(
-            "the tracker's screen is {width} x {height}, and the session's {across} x {down} has another shape"
+            "the tracker's screen is {width} x {height}, and the session's {across} x {down} has \
+             another shape"
         )));
     }
 
@@ -131,40 +165,72 @@ pub fn align(gaze: &Gaze, tasks: &[TaskRecording], screen: [f32; 2], hints: Hint
             at: Some(placement(task).to_tracker(Point { x, y })),
         };
         acts.extend(task.recording.clicks.iter().map(click));
-        acts.extend(task.recording.keys.iter().map(|t_ms| Act { t_ms: start_ms + t_ms, is_click: false, at: None }));
+        acts.extend(task.recording.keys.iter().map(|t_ms| Act {
+            t_ms: start_ms + t_ms,
+            is_click: false,
+            at: None,
+        }));
     }
     acts.sort_by(|a, b| a.t_ms.total_cmp(&b.t_ms));
-    let in_a_task =
-        |t_ms: f64| tasks.iter().any(|task| (0.0..task.recording.duration_ms).contains(&(t_ms - start_ms(task))));
+    let in_a_task = |t_ms: f64| {
+        tasks
+            .iter()
+            .any(|task| (0.0..task.recording.duration_ms).contains(&(t_ms - start_ms(task))))
+    };
 
-    let (clock, basis, pairs) = match (hints.offset_ms, by_acts(&gaze.acts, &acts, in_a_task), gaze.zero_of_day_ms) {
+    let (clock, basis, pairs) = match (
+        hints.offset_ms,
+        by_acts(&gaze.acts, &acts, in_a_task),
+        gaze.zero_of_day_ms,
+    ) {
         (Some(offset_ms), ..) => (Clock::shifted(-offset_ms), Basis::Given, Vec::new()),
         _ if !gaze.task_starts_ms.is_empty() => {
             // A task that a reload cut in two starts once.
-            let first_parts = tasks.chunk_by(|a, b| a.task.number == b.task.number).map(|parts| &parts[0]);
-            let marked = first_parts.filter(|task| task.task.number >= hints.first_task.unwrap_or(1));
-            let (clock, basis) = by_marks(&gaze.task_starts_ms, &Vec::from_iter(marked.map(start_ms)))?;
+            let first_parts = tasks
+                .chunk_by(|a, b| a.task.number == b.task.number)
+                .map(|parts| &parts[0]);
+            let marked =
+                first_parts.filter(|task| task.task.number >= hints.first_task.unwrap_or(1));
+            let (clock, basis) =
+                by_marks(&gaze.task_starts_ms, &Vec::from_iter(marked.map(start_ms)))?;
             (clock, basis, Vec::new())
         }
         (None, Ok((clock, pairs)), _) => {
-            let squares = pairs.iter().map(|(theirs, ours)| (clock.session_ms(theirs.t_ms) - ours.t_ms).powi(2));
+            let squares = pairs
+                .iter()
+                .map(|(theirs, ours)| (clock.session_ms(theirs.t_ms) - ours.t_ms).powi(2));
             (
                 clock,
-                Basis::Acts { matched: pairs.len(), error_ms: (squares.sum::<f64>() / pairs.len() as f64).sqrt() },
+                Basis::Acts {
+                    matched: pairs.len(),
+                    error_ms: (squares.sum::<f64>() / pairs.len() as f64).sqrt(),
+                },
                 pairs,
             )
         }
         (None, Err(None), Some(zero_ms)) => {
-            // A file that gives only its time of day is taken to be of the day that brings it nearest to the session.
+            // A file that gives only its time of day is taken to be of the day that brings it
+            // nearest to the session.
             let apart_ms = zero_ms + gaze.fixations[0].start_ms - first_ms;
-            let days = if zero_ms == 0.0 { 0.0 } else { (apart_ms / DAY_MS).round() };
+            let days = if zero_ms == 0.0 {
+                0.0
+            } else {
+                (apart_ms / DAY_MS).round()
+            };
             if !may_be_on(&gaze.date, -days) {
-                return Err(Unsupported("it was recorded on another day than the session".into()));
+                return Err(Unsupported(
+                    "it was recorded on another day than the session".into(),
+                ));
             }
-            (Clock::shifted(zero_ms - first_ms - days * DAY_MS), Basis::WallClock, Vec::new())
+            (
+                Clock::shifted(zero_ms - first_ms - days * DAY_MS),
+                Basis::WallClock,
+                Vec::new(),
+            )
         }
         (None, Err(cause), _) => {
-            let cause = cause.unwrap_or("the file has too few clicks and keys to go by, and no time in UTC");
+            let cause = cause
+                .unwrap_or("the file has too few clicks and keys to go by, and no time in UTC");
             return Err(Unsupported(format!(
                 "{cause}; check that it is this session's, or pass --start-message or --offset-ms"
             )));
@@ -180,7 +246,10 @@ pub fn align(gaze: &Gaze, tasks: &[TaskRecording], screen: [f32; 2], hints: Hint
             let from_ms = clock.session_ms(fixation.start_ms) - start_ms(task);
             let [from_ms, until_ms] = [from_ms, from_ms + fixation.duration_ms]
                 .map(|t_ms| t_ms.clamp(0.0, task.recording.duration_ms).round());
-            let at = placement.to_page(Point { x: fixation.at.x + shift.x, y: fixation.at.y + shift.y });
+            let at = placement.to_page(Point {
+                x: fixation.at.x + shift.x,
+                y: fixation.at.y + shift.y,
+            });
             let [x, y] = [at.x, at.y].map(|px| (px * 10.0).round() / 10.0);
             (until_ms > from_ms).then_some((from_ms, until_ms - from_ms, x, y))
         });
@@ -188,28 +257,46 @@ pub fn align(gaze: &Gaze, tasks: &[TaskRecording], screen: [f32; 2], hints: Hint
         if fixations.is_empty() {
             continue;
         }
-        if !placement.page_px().is_normal() || fixations.iter().any(|&(_, _, x, y)| !(x + y).is_finite()) {
-            return Err(Unsupported(format!("task {} logged an impossible window or display", task.task.number)));
-        }
-        if placement.origin.is_none() && error_px.is_none() {
+        if !placement.page_px().is_normal()
+            || fixations.iter().any(|&(_, _, x, y)| !(x + y).is_finite())
+        {
             return Err(Unsupported(format!(
-                "task {} ran in a window that was zoomed or on a second display, and its place there is not known; \
-                 only a file with the places of three or more clicks can tell it",
+                "task {} logged an impossible window or display",
                 task.task.number
             )));
         }
-        on_page +=
-            fixations.iter().filter(|&&(_, _, x, y)| task.recording.screen.area().contains(Point { x, y })).count();
+        if placement.origin.is_none() && error_px.is_none() {
+            return Err(Unsupported(format!(
+                "task {} ran in a window that was zoomed or on a second display, and its place \
+                 there is not known; only a file with the places of three or more clicks can tell \
+                 it",
+                task.task.number
+            )));
+        }
+        on_page += fixations
+            .iter()
+            .filter(|&&(_, _, x, y)| task.recording.screen.area().contains(Point { x, y }))
+            .count();
         let px_per_degree = hints.px_per_degree.map(|px| px * placement.page_px());
-        let attached = Attached { fixations, px_per_degree, file: String::new(), report: String::new() };
+        let attached = Attached {
+            fixations,
+            px_per_degree,
+            file: String::new(),
+            report: String::new(),
+        };
         recordings.push((task.recording.id.clone(), attached));
     }
     if recordings.is_empty() {
         return Err(Unsupported(
-            "none of its fixations falls within a task; check that it is this session's, or pass --offset-ms".into(),
+            "none of its fixations falls within a task; check that it is this session's, or pass \
+             --offset-ms"
+                .into(),
         ));
     }
-    let attached: usize = recordings.iter().map(|(_, attached)| attached.fixations.len()).sum();
+    let attached: usize = recordings
+        .iter()
+        .map(|(_, attached)| attached.fixations.len())
+        .sum();
     Ok(Alignment {
         basis,
         offset_ms: clock.first_task_ms(),
@@ -220,13 +307,17 @@ pub fn align(gaze: &Gaze, tasks: &[TaskRecording], screen: [f32; 2], hints: Hint
     })
 }
 
-/// Outside full screen the page's place on the display is an estimate, which clicks in both logs correct.
-/// Gives the shift in the tracker's pixels, and the error left in the page's, of which there are `page_px` to each.
+/// Outside full screen the page's place on the display is an estimate, which clicks in both logs
+/// correct. Gives the shift in the tracker's pixels, and the error left in the page's, of which
+/// there are `page_px` to each.
 fn shift_of(pairs: &[Pair], page_px: f32) -> Result<(Point, Option<f32>), Unsupported> {
     let apart: Vec<Point> = pairs
         .iter()
         .filter_map(|(theirs, ours)| theirs.at.zip(ours.at))
-        .map(|(a, b)| Point { x: b.x - a.x, y: b.y - a.y })
+        .map(|(a, b)| Point {
+            x: b.x - a.x,
+            y: b.y - a.y,
+        })
         .collect();
     if apart.len() < 3 {
         return Ok((Point { x: 0.0, y: 0.0 }, None));
@@ -236,10 +327,14 @@ fn shift_of(pairs: &[Pair], page_px: f32) -> Result<(Point, Option<f32>), Unsupp
         values.sort_unstable_by(f32::total_cmp);
         values[values.len() / 2]
     };
-    let shift = Point { x: median(&|at| at.x), y: median(&|at| at.y) };
+    let shift = Point {
+        x: median(&|at| at.x),
+        y: median(&|at| at.y),
+    };
     match page_px * median(&|at| (at.x - shift.x).hypot(at.y - shift.y)) {
         error_px if error_px > MATCH_PX => Err(Unsupported(format!(
-            "its clicks lie {error_px:.0} px from the session's, whatever the shift; check --screen"
+            "its clicks lie {error_px:.0} px from the session's, whatever the shift; check \
+             --screen"
         ))),
         error_px => Ok((shift, Some(error_px))),
     }

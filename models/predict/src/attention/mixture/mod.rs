@@ -1,5 +1,6 @@
-//! Ours: attention as a probability density, a sum of blurred boxes tied to the caret, the mouse, the screen and each
-//! box of the layout. A small network reads what the person is doing, and gives each its weight, shift and blur.
+//! Ours: attention as a probability density, a sum of blurred boxes tied to the caret, the mouse,
+//! the screen and each box of the layout. A small network reads what the person is doing, and gives
+//! each its weight, shift and blur.
 
 pub mod moment;
 pub mod scene;
@@ -18,8 +19,8 @@ pub const GRAPH_FILE: &str = super::files(Method::Mixture)[1];
 /// Anchors are padded to a multiple of this, so that few plans serve a task.
 const ANCHORS_AT_A_TIME: usize = 16;
 
-/// The static map is the mean of the offline ones, with this share of the layout's. It counts each fixation once, and the
-/// mean over time alone gives too much to the long ones at the caret.
+/// The static map is the mean of the offline ones, with this share of the layout's. It counts each
+/// fixation once, and the mean over time alone gives too much to the long ones at the caret.
 const LAYOUT_IN_STATIC: f32 = 0.25;
 
 pub struct Mixture(Graph);
@@ -30,7 +31,12 @@ impl Mixture {
     }
 
     /// Every map sums to 1.
-    pub fn map_at(&mut self, features: &Features, mode: Mode, t_ms: f64) -> Result<Array2<f32>, Error> {
+    pub fn map_at(
+        &mut self,
+        features: &Features,
+        mode: Mode,
+        t_ms: f64,
+    ) -> Result<Array2<f32>, Error> {
         let recording = features.recording;
         let grid = features.grid;
         match mode {
@@ -41,7 +47,8 @@ impl Mixture {
         }
     }
 
-    /// The static map. `on_part` gets each map that goes into it, with its weight and its moment; the layout's has none.
+    /// The static map. `on_part` gets each map that goes into it, with its weight and its moment;
+    /// the layout's has none.
     pub fn whole_task(
         &mut self,
         features: &Features,
@@ -61,13 +68,18 @@ impl Mixture {
     }
 
     pub fn render(&mut self, moment: &Moment, grid: Grid) -> Result<Array2<f32>, Error> {
-        let Scene { context, mut places, mut anchors } = Scene::new(moment, grid.screen);
+        let Scene {
+            context,
+            mut places,
+            mut anchors,
+        } = Scene::new(moment, grid.screen);
         let count = anchors.len();
         let padded = anchors.len().next_multiple_of(ANCHORS_AT_A_TIME);
         places.resize(padded, [0.0; 4]);
         anchors.resize(padded, [0.0; ANCHOR_FEATURES]);
         let present = Array2::from_shape_fn((padded, 1), |(anchor, _)| f32::from(anchor < count));
-        let [xs, ys] = [grid.columns, grid.rows].map(|cells| Grid::centres(cells) / grid.screen.px_per_degree);
+        let [xs, ys] =
+            [grid.columns, grid.rows].map(|cells| Grid::centres(cells) / grid.screen.px_per_degree);
         let anchors = Array2::from(anchors);
         let places = Array2::from(places);
         let context = ArrayView1::from(&context).insert_axis(Axis(0));
@@ -80,6 +92,8 @@ impl Mixture {
             ys.view().into_dyn(),
         ];
         let [map] = self.0.run(&inputs, [&[grid.rows, grid.columns]])?;
-        Ok(map.into_dimensionality().expect("the output's shape is checked"))
+        Ok(map
+            .into_dimensionality()
+            .expect("the output's shape is checked"))
     }
 }

@@ -1,4 +1,5 @@
-//! What a person has been doing at one moment. Every look-up is a binary search, so its cost does not grow with the task.
+//! What a person has been doing at one moment. Every look-up is a binary search, so its cost does
+//! not grow with the task.
 
 use tapsight_data::geometry::{Point, ScreenBox};
 use tapsight_data::recording::{Group, Recording, latest};
@@ -43,8 +44,8 @@ pub struct Pointer {
     pub earlier: [Point; 2],
     /// Since it last moved.
     pub idle_ms: f64,
-    /// Over each span, the share of eight moments between which it moved. Unlike a count of events, this does not
-    /// depend on how often a device reports.
+    /// Over each span, the share of eight moments between which it moved. Unlike a count of
+    /// events, this does not depend on how often a device reports.
     pub busy: [f32; SPANS_MS.len()],
 }
 
@@ -53,7 +54,11 @@ impl Pointer {
         let now = at(t_ms)?;
         let busy = SPANS_MS.map(|span| {
             let places: [_; 9] = std::array::from_fn(|step| at(t_ms - span * step as f64 / 8.0));
-            places.array_windows().filter(|[later, earlier]| later != earlier).count() as f32 / 8.0
+            places
+                .array_windows()
+                .filter(|[later, earlier]| later != earlier)
+                .count() as f32
+                / 8.0
         });
         Some(Self {
             at: now,
@@ -94,8 +99,13 @@ pub struct Moment {
     pub future: Option<Future>,
 }
 
-fn visible(recording: &Recording, boxes: impl Iterator<Item = (Group, ScreenBox)>) -> Vec<(Group, ScreenBox)> {
-    let mut boxes: Vec<_> = boxes.filter(|(_, area)| area.intersection(recording.screen.area()).is_some()).collect();
+fn visible(
+    recording: &Recording,
+    boxes: impl Iterator<Item = (Group, ScreenBox)>,
+) -> Vec<(Group, ScreenBox)> {
+    let mut boxes: Vec<_> = boxes
+        .filter(|(_, area)| area.intersection(recording.screen.area()).is_some())
+        .collect();
     if boxes.len() > MAX_BOXES {
         boxes.sort_by(|(_, a), (_, b)| (b.width * b.height).total_cmp(&(a.width * a.height)));
         boxes.truncate(MAX_BOXES);
@@ -105,7 +115,10 @@ fn visible(recording: &Recording, boxes: impl Iterator<Item = (Group, ScreenBox)
 
 impl Moment {
     pub fn unused(recording: &Recording) -> Self {
-        Self { boxes: visible(recording, recording.boxes_as_designed()), ..Self::default() }
+        Self {
+            boxes: visible(recording, recording.boxes_as_designed()),
+            ..Self::default()
+        }
     }
 
     /// Reads nothing after `t_ms`, and not the duration.
@@ -117,7 +130,8 @@ impl Moment {
             boxes: visible(recording, recording.boxes_at(t_ms)),
             mouse: Pointer::new(|t_ms| recording.mouse_at(t_ms), t_ms, moved_ms),
             caret: Pointer::new(|t_ms| recording.caret_at(t_ms), t_ms, typed_ms),
-            click: latest(&recording.clicks, t_ms, |click| click.0).map(|&(_, x, y)| Point { x, y }),
+            click: latest(&recording.clicks, t_ms, |click| click.0)
+                .map(|&(_, x, y)| Point { x, y }),
             keys: Activity::before(&recording.keys, t_ms, |&t_ms| t_ms),
             clicks: Activity::before(&recording.clicks, t_ms, |click| click.0),
             scrolls: Activity::before(&recording.scroll, t_ms, |sample| sample.0),
@@ -127,7 +141,9 @@ impl Moment {
     }
 
     pub fn around(recording: &Recording, t_ms: f64) -> Self {
-        let next_click = recording.clicks.get(recording.clicks.partition_point(|click| click.0 <= t_ms));
+        let next_click = recording
+            .clicks
+            .get(recording.clicks.partition_point(|click| click.0 <= t_ms));
         let future = Future {
             mouse: [500.0, 2000.0].map(|ahead| recording.mouse_at(t_ms + ahead)),
             caret: recording.caret_at(t_ms + 2000.0),
@@ -141,6 +157,9 @@ impl Moment {
             share_done: (t_ms / recording.duration_ms.max(1.0)) as f32,
             is_coarse: recording.has_coarse_clock(),
         };
-        Self { future: Some(future), ..Self::past(recording, t_ms) }
+        Self {
+            future: Some(future),
+            ..Self::past(recording, t_ms)
+        }
     }
 }

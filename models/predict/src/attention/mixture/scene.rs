@@ -1,5 +1,6 @@
-//! A moment as the mixture's network sees it: some anchors, each of which may draw the eye, and a context that they share.
-//! Distances are in degrees and places in shares of the screen, so that one model serves other screens.
+//! A moment as the mixture's network sees it: some anchors, each of which may draw the eye, and a
+//! context that they share. Distances are in degrees and places in shares of the screen, so that
+//! one model serves other screens.
 
 use tapsight_data::geometry::{Point, ScreenBox};
 use tapsight_data::recording::{Group, Screen};
@@ -29,14 +30,17 @@ pub const CONTEXT_FEATURES: usize = 65;
 #[derive(Debug, Default)]
 pub struct Scene {
     pub context: Vec<f32>,
-    /// For each anchor, the x and y of its centre, its width and its height, in degrees. A point has no size.
+    /// For each anchor, the x and y of its centre, its width and its height, in degrees. A point
+    /// has no size.
     pub places: Vec<[f32; 4]>,
     pub anchors: Vec<[f32; ANCHOR_FEATURES]>,
 }
 
 /// 1 for just now, falling to 0 at about two minutes, and 0 for never.
 fn recency(gap_ms: Option<f64>) -> f32 {
-    gap_ms.map_or(0.0, |gap_ms| (1.0 - (1.0 + gap_ms.max(0.0) / 100.0).ln() / 7.0).max(0.0) as f32)
+    gap_ms.map_or(0.0, |gap_ms| {
+        (1.0 - (1.0 + gap_ms.max(0.0) / 100.0).ln() / 7.0).max(0.0) as f32
+    })
 }
 
 /// Keeps a distance in degrees within about -1 to 1, and small ones apart.
@@ -51,33 +55,54 @@ fn activity(Activity { gap_ms, counts }: Activity) -> [f32; 4] {
 
 impl Scene {
     pub fn new(moment: &Moment, screen: Screen) -> Self {
-        let mut scene = Self { context: context(moment, screen), ..Self::default() };
+        let mut scene = Self {
+            context: context(moment, screen),
+            ..Self::default()
+        };
         let mut add = |kind: usize, whole: ScreenBox| {
-            let on_screen = |at: Point| Point { x: at.x.clamp(0.0, screen.width), y: at.y.clamp(0.0, screen.height) };
-            let area =
-                whole.intersection(screen.area()).unwrap_or(ScreenBox::around(on_screen(whole.centre()), 0.0, 0.0));
+            let on_screen = |at: Point| Point {
+                x: at.x.clamp(0.0, screen.width),
+                y: at.y.clamp(0.0, screen.height),
+            };
+            let area = whole
+                .intersection(screen.area())
+                .unwrap_or(ScreenBox::around(on_screen(whole.centre()), 0.0, 0.0));
             let mut features = [0.0; ANCHOR_FEATURES];
             features[kind] = 1.0;
-            features[KINDS..].copy_from_slice(&anchor(moment, screen, area, whole, kind < Group::ALL.len()));
-            scene
-                .places
-                .push([area.centre().x, area.centre().y, area.width, area.height].map(|px| px / screen.px_per_degree));
+            features[KINDS..].copy_from_slice(&anchor(
+                moment,
+                screen,
+                area,
+                whole,
+                kind < Group::ALL.len(),
+            ));
+            scene.places.push(
+                [area.centre().x, area.centre().y, area.width, area.height]
+                    .map(|px| px / screen.px_per_degree),
+            );
             scene.anchors.push(features);
         };
         add(Kind::Screen as usize, screen.area());
-        moment.boxes.iter().for_each(|&(group, area)| add(group as usize, area));
+        moment
+            .boxes
+            .iter()
+            .for_each(|&(group, area)| add(group as usize, area));
         let future = moment.future.unwrap_or_default();
         for (kind, at) in [
             (Kind::Caret, moment.caret.map(|caret| caret.at)),
             (Kind::Mouse, moment.mouse.map(|mouse| mouse.at)),
-            (Kind::EarlierMouse, moment.mouse.map(|mouse| mouse.earlier[1])),
+            (
+                Kind::EarlierMouse,
+                moment.mouse.map(|mouse| mouse.earlier[1]),
+            ),
             (Kind::Click, moment.click),
             (Kind::SoonMouse, future.mouse[0]),
             (Kind::LaterMouse, future.mouse[1]),
             (Kind::LaterCaret, future.caret),
             (Kind::NextClick, future.click),
         ] {
-            at.into_iter().for_each(|at| add(kind as usize, ScreenBox::around(at, 0.0, 0.0)));
+            at.into_iter()
+                .for_each(|at| add(kind as usize, ScreenBox::around(at, 0.0, 0.0)));
         }
         scene
     }
@@ -86,7 +111,9 @@ impl Scene {
     pub fn measurements(&mut self) -> (&mut [f32], impl Iterator<Item = &mut f32>) {
         (
             &mut self.context[FLAGS..],
-            self.anchors.iter_mut().flat_map(|anchor| &mut anchor[KINDS..KINDS + PLACE_FEATURES]),
+            self.anchors
+                .iter_mut()
+                .flat_map(|anchor| &mut anchor[KINDS..KINDS + PLACE_FEATURES]),
         )
     }
 }
@@ -97,16 +124,25 @@ fn share(at: Point, screen: Screen) -> [f32; 2] {
 }
 
 /// `area` is the visible part of `whole`.
-fn anchor(moment: &Moment, screen: Screen, area: ScreenBox, whole: ScreenBox, is_box: bool) -> Vec<f32> {
+fn anchor(
+    moment: &Moment,
+    screen: Screen,
+    area: ScreenBox,
+    whole: ScreenBox,
+    is_box: bool,
+) -> Vec<f32> {
     let degrees = |px: f32| squash(px / screen.px_per_degree);
     let mut features = Vec::with_capacity(ANCHOR_FEATURES - KINDS);
     features.extend(share(area.centre(), screen));
     features.extend([degrees(area.width), degrees(area.height)]);
-    // For a box: how much of it shows, how far down the page it begins, and how early it comes in reading order.
+    // For a box: how much of it shows, how far down the page it begins, and how early it comes in
+    // reading order.
     let above = moment
         .boxes
         .iter()
-        .filter(|(_, other)| other.y < whole.y && other.x < whole.right() && whole.x < other.right())
+        .filter(|(_, other)| {
+            other.y < whole.y && other.x < whole.right() && whole.x < other.right()
+        })
         .count();
     let of_box = [
         area.height / whole.height.max(1.0),
@@ -116,7 +152,10 @@ fn anchor(moment: &Moment, screen: Screen, area: ScreenBox, whole: ScreenBox, is
     features.extend(of_box.map(|value| if is_box { value } else { 0.0 }));
     for pointer in [moment.caret, moment.mouse] {
         let beside = |Pointer { at, idle_ms, .. }| {
-            let outside = [at.x - at.x.clamp(area.x, area.right()), at.y - at.y.clamp(area.y, area.bottom())];
+            let outside = [
+                at.x - at.x.clamp(area.x, area.right()),
+                at.y - at.y.clamp(area.y, area.bottom()),
+            ];
             let near = (-outside[0].hypot(outside[1]) / screen.px_per_degree).exp();
             [
                 degrees(outside[0]),
@@ -129,7 +168,10 @@ fn anchor(moment: &Moment, screen: Screen, area: ScreenBox, whole: ScreenBox, is
         features.extend(pointer.map_or([0.0; 5], beside));
     }
     let holds = |at: Option<Point>| f32::from(at.is_some_and(|at| area.contains(at)));
-    features.extend([holds(moment.click), holds(moment.future.and_then(|future| future.click))]);
+    features.extend([
+        holds(moment.click),
+        holds(moment.future.and_then(|future| future.click)),
+    ]);
     features
 }
 
@@ -137,25 +179,73 @@ fn context(moment: &Moment, screen: Screen) -> Vec<f32> {
     let degrees = |px: f32| squash(px / screen.px_per_degree);
     let future = moment.future.unwrap_or_default();
     let mut context = Vec::with_capacity(CONTEXT_FEATURES);
-    let has_text_area = moment.boxes.iter().any(|(group, _)| *group == Group::Content);
-    context
-        .extend([moment.elapsed_ms.is_none(), moment.future.is_some(), future.is_coarse, has_text_area].map(f32::from));
+    let has_text_area = moment
+        .boxes
+        .iter()
+        .any(|(group, _)| *group == Group::Content);
+    context.extend(
+        [
+            moment.elapsed_ms.is_none(),
+            moment.future.is_some(),
+            future.is_coarse,
+            has_text_area,
+        ]
+        .map(f32::from),
+    );
     context.push(2.0 * recency(moment.elapsed_ms));
     for pointer in [moment.caret, moment.mouse] {
-        let describe = |Pointer { at, earlier: [lately, before], idle_ms, busy: [short, middle, long] }| {
+        let describe = |Pointer {
+                            at,
+                            earlier: [lately, before],
+                            idle_ms,
+                            busy: [short, middle, long],
+                        }| {
             let [x, y] = share(at, screen);
             let fresh = (-idle_ms / 400.0).exp() as f32;
-            let [a, b, c, d] = [at.x - lately.x, at.y - lately.y, at.x - before.x, at.y - before.y].map(degrees);
-            [1.0, 2.0 * recency(Some(idle_ms)), fresh, short, middle, long, x, y, a, b, c, d]
+            let [a, b, c, d] = [
+                at.x - lately.x,
+                at.y - lately.y,
+                at.x - before.x,
+                at.y - before.y,
+            ]
+            .map(degrees);
+            [
+                1.0,
+                2.0 * recency(Some(idle_ms)),
+                fresh,
+                short,
+                middle,
+                long,
+                x,
+                y,
+                a,
+                b,
+                c,
+                d,
+            ]
         };
         context.extend(pointer.map_or([0.0; 12], describe));
     }
-    context.extend([moment.keys, moment.clicks, moment.scrolls].into_iter().chain(future.activity).flat_map(activity));
+    context.extend(
+        [moment.keys, moment.clicks, moment.scrolls]
+            .into_iter()
+            .chain(future.activity)
+            .flat_map(activity),
+    );
     let [now_px, lately_px, before_px] = moment.scroll_px;
-    context.extend([degrees(now_px), degrees(now_px - lately_px), degrees(now_px - before_px), future.share_done]);
-    for (now, then) in [(moment.caret.map(|it| it.at), future.caret), (moment.mouse.map(|it| it.at), future.mouse[1])] {
-        context
-            .extend(now.zip(then).map_or([0.0; 2], |(now, then)| [degrees(then.x - now.x), degrees(then.y - now.y)]));
+    context.extend([
+        degrees(now_px),
+        degrees(now_px - lately_px),
+        degrees(now_px - before_px),
+        future.share_done,
+    ]);
+    for (now, then) in [
+        (moment.caret.map(|it| it.at), future.caret),
+        (moment.mouse.map(|it| it.at), future.mouse[1]),
+    ] {
+        context.extend(now.zip(then).map_or([0.0; 2], |(now, then)| {
+            [degrees(then.x - now.x), degrees(then.y - now.y)]
+        }));
     }
     context
 }

@@ -1,5 +1,5 @@
-//! A real editor has a mouse, a caret and a text area at once. Where no recording does, training makes up what is missing,
-//! so that the input used last leads.
+//! A real editor has a mouse, a caret and a text area at once. Where no recording does, training
+//! makes up what is missing, so that the input used last leads.
 
 use rand::RngExt;
 use rand::rngs::ChaCha8Rng;
@@ -11,16 +11,19 @@ use tapsight_data::recording::{Group, Recording};
 use tapsight_predict::attention::mixture::moment::{Activity, Moment, Pointer, SPANS_MS};
 use tapsight_study::layout::{Application, Layout, MIN_SCREEN_PX};
 
-/// How often a moment of typing is given a mouse at rest, and a moment of pointing is moved into an editor.
+/// How often a moment of typing is given a mouse at rest, and a moment of pointing is moved into an
+/// editor.
 const WITH_IDLE_MOUSE: f64 = 0.4;
 const IN_AN_EDITOR: f64 = 0.12;
-/// Xu et al. find that the mouse alone predicts gaze in an editor well (Table 3). The figures are ours: the share of
-/// looks that fall within about a degree of a moving mouse, and how soon that fades once it rests.
+/// Xu et al. find that the mouse alone predicts gaze in an editor well (Table 3). The figures are
+/// ours: the share of looks that fall within about a degree of a moving mouse, and how soon that
+/// fades once it rests.
 const AT_THE_MOUSE: f64 = 0.7;
 const FADES_MS: f64 = 4000.0;
 
-pub const NOTE: &str = "So that the input used last leads, some training moments are simulated: typing with a mouse at rest, and \
-    real pointing moved into a synthesized editor, where the looks are made up to fall mostly near a moving mouse.";
+pub const NOTE: &str = "So that the input used last leads, some training moments are simulated: \
+                        typing with a mouse at rest, and real pointing moved into a synthesized \
+                        editor, where the looks are made up to fall mostly near a moving mouse.";
 
 pub struct Editors {
     are_made_up: bool,
@@ -28,34 +31,68 @@ pub struct Editors {
 
 /// The card's entry for the moments that training on `recordings` makes up, if it makes up any.
 pub fn source(recordings: &[&Recording]) -> Option<Source> {
-    Editors::unless_among(recordings).are_made_up.then(|| Source {
-        name: "Made-up moments in an editor, on which the pointer's lead there rests".into(),
-        people: 0,
-        amount: format!("{:.0}% of the moments of pointing", 100.0 * IN_AN_EDITOR),
-        simulated: true,
-    })
+    Editors::unless_among(recordings)
+        .are_made_up
+        .then(|| Source {
+            name: "Made-up moments in an editor, on which the pointer's lead there rests".into(),
+            people: 0,
+            amount: format!("{:.0}% of the moments of pointing", 100.0 * IN_AN_EDITOR),
+            simulated: true,
+        })
 }
 
 fn somewhere_in(area: ScreenBox, rng: &mut ChaCha8Rng) -> Point {
-    Point { x: area.x + rng.random::<f32>() * area.width, y: area.y + rng.random::<f32>() * area.height }
+    Point {
+        x: area.x + rng.random::<f32>() * area.width,
+        y: area.y + rng.random::<f32>() * area.height,
+    }
 }
 
-/// An input that was left in `area` before `used` last moved, and its events at a rate of `each_second`.
-fn idle(used: Pointer, area: ScreenBox, each_second: f32, rng: &mut ChaCha8Rng) -> (Pointer, Activity) {
+/// An input that was left in `area` before `used` last moved, and its events at a rate of
+/// `each_second`.
+fn idle(
+    used: Pointer,
+    area: ScreenBox,
+    each_second: f32,
+    rng: &mut ChaCha8Rng,
+) -> (Pointer, Activity) {
     let at = somewhere_in(area, rng);
     let idle_ms = used.idle_ms + 300.0 * 150f64.powf(rng.random());
     let busy = SPANS_MS.map(|span| (1.0 - idle_ms / span).max(0.0) as f32 * rng.random::<f32>());
-    let counts = std::array::from_fn(|span| (busy[span] * each_second * SPANS_MS[span] as f32 / 1000.0).ceil());
-    (Pointer { at, earlier: [at; 2], idle_ms, busy }, Activity { gap_ms: Some(idle_ms), counts })
+    let counts = std::array::from_fn(|span| {
+        (busy[span] * each_second * SPANS_MS[span] as f32 / 1000.0).ceil()
+    });
+    (
+        Pointer {
+            at,
+            earlier: [at; 2],
+            idle_ms,
+            busy,
+        },
+        Activity {
+            gap_ms: Some(idle_ms),
+            counts,
+        },
+    )
 }
 
 impl Editors {
     pub fn unless_among(recordings: &[&Recording]) -> Self {
-        Self { are_made_up: !recordings.iter().any(|recording| recording.has_both_inputs()) }
+        Self {
+            are_made_up: !recordings
+                .iter()
+                .any(|recording| recording.has_both_inputs()),
+        }
     }
 
-    /// Sometimes adds what `moment` lacks of an editor. Gives a simulated look where the real one no longer applies.
-    pub fn complete(&self, moment: &mut Moment, recording: &Recording, rng: &mut ChaCha8Rng) -> Option<Point> {
+    /// Sometimes adds what `moment` lacks of an editor. Gives a simulated look where the real one
+    /// no longer applies.
+    pub fn complete(
+        &self,
+        moment: &mut Moment,
+        recording: &Recording,
+        rng: &mut ChaCha8Rng,
+    ) -> Option<Point> {
         match (moment.caret, moment.mouse) {
             _ if !self.are_made_up => None,
             (Some(caret), None) if rng.random_bool(WITH_IDLE_MOUSE) => {
@@ -63,7 +100,10 @@ impl Editors {
                 moment.mouse = Some(mouse);
                 moment.click = Some(mouse.at);
                 moment.clicks = clicks;
-                moment.future.iter_mut().for_each(|future| future.mouse = [Some(mouse.at); 2]);
+                moment
+                    .future
+                    .iter_mut()
+                    .for_each(|future| future.mouse = [Some(mouse.at); 2]);
                 None
             }
             (None, Some(mouse)) if rng.random_bool(IN_AN_EDITOR) => {
@@ -75,18 +115,41 @@ impl Editors {
 }
 
 /// Keeps the real mouse, and makes up the boxes, the caret and the look.
-fn point_in_an_editor(moment: &mut Moment, mouse: Pointer, recording: &Recording, rng: &mut ChaCha8Rng) -> Point {
+fn point_in_an_editor(
+    moment: &mut Moment,
+    mouse: Pointer,
+    recording: &Recording,
+    rng: &mut ChaCha8Rng,
+) -> Point {
     let screen = recording.screen;
-    let layout = Layout::synthesize(*Application::ALL.choose(rng).expect("there are applications"), rng.random());
-    moment.boxes = layout.arrange([screen.width.max(MIN_SCREEN_PX[0]), screen.height.max(MIN_SCREEN_PX[1])]).groups;
+    let layout = Layout::synthesize(
+        *Application::ALL
+            .choose(rng)
+            .expect("there are applications"),
+        rng.random(),
+    );
+    moment.boxes = layout
+        .arrange([
+            screen.width.max(MIN_SCREEN_PX[0]),
+            screen.height.max(MIN_SCREEN_PX[1]),
+        ])
+        .groups;
     (moment.scrolls, moment.scroll_px) = Default::default();
-    let text_area = moment.boxes.iter().find(|(group, _)| *group == Group::Content).expect("every layout has G2").1;
+    let text_area = moment
+        .boxes
+        .iter()
+        .find(|(group, _)| *group == Group::Content)
+        .expect("every layout has G2")
+        .1;
     // Some have no caret yet.
     if rng.random_bool(0.7) {
         let (caret, keys) = idle(mouse, text_area, 5.0, rng);
         moment.caret = Some(caret);
         moment.keys = keys;
-        moment.future.iter_mut().for_each(|future| future.caret = Some(caret.at));
+        moment
+            .future
+            .iter_mut()
+            .for_each(|future| future.caret = Some(caret.at));
         // A click put the caret there.
         let (clicked, clicks) = idle(caret, text_area, 0.2, rng);
         moment.click = Some(clicked.at);
@@ -98,8 +161,14 @@ fn point_in_an_editor(moment: &mut Moment, mouse: Pointer, recording: &Recording
     }
     if rng.random_bool(AT_THE_MOUSE * (-mouse.idle_ms / FADES_MS).exp()) {
         let [x, y]: [f32; 2] = [(); 2].map(|()| StandardNormal.sample(rng));
-        return Point { x: mouse.at.x + x * screen.px_per_degree, y: mouse.at.y + y * screen.px_per_degree };
+        return Point {
+            x: mouse.at.x + x * screen.px_per_degree,
+            y: mouse.at.y + y * screen.px_per_degree,
+        };
     }
-    let other = moment.boxes.choose(rng).map_or(text_area, |&(_, area)| area);
+    let other = moment
+        .boxes
+        .choose(rng)
+        .map_or(text_area, |&(_, area)| area);
     somewhere_in(if rng.random() { text_area } else { other }, rng)
 }

@@ -39,47 +39,78 @@ pub fn write(parameters: &[f32]) -> ModelFiles {
     let gated = graph.step("Relu", &[&gated]);
     let hidden = apply(&mut graph, &gated, Layer::Hidden);
     let hidden = graph.step("Relu", &[&hidden]);
-    let [weight, shift, size, blur] =
-        [Layer::Weight, Layer::Shift, Layer::Size, Layer::Blur].map(|layer| apply(&mut graph, &hidden, layer));
+    let [weight, shift, size, blur] = [Layer::Weight, Layer::Shift, Layer::Size, Layer::Blur]
+        .map(|layer| apply(&mut graph, &hidden, layer));
 
-    let weight = graph
-        .chain(&weight, &[("Div", Some(WEIGHT_RANGE)), ("Tanh", None), ("Mul", Some(WEIGHT_RANGE)), ("Exp", None)]);
+    let weight = graph.chain(
+        &weight,
+        &[
+            ("Div", Some(WEIGHT_RANGE)),
+            ("Tanh", None),
+            ("Mul", Some(WEIGHT_RANGE)),
+            ("Exp", None),
+        ],
+    );
     let weight = graph.step("Mul", &[&weight, "present"]);
     let all_weights = graph.step("ReduceSum", &[&weight]);
     let weight = graph.step("Div", &[&weight, &all_weights]);
-    let size = graph.chain(&size, &[("Tanh", None), ("Add", Some(1.0)), ("Mul", Some(0.25))]);
-    let blur =
-        graph.chain(&blur, &[("Tanh", None), ("Mul", Some(BLUR_RANGE)), ("Exp", None), ("Add", Some(LEAST_BLUR))]);
-    graph.node_with(&["x", "y", "width", "height"], "Split", &["places"], Some(("axis", 1)));
+    let size = graph.chain(
+        &size,
+        &[("Tanh", None), ("Add", Some(1.0)), ("Mul", Some(0.25))],
+    );
+    let blur = graph.chain(
+        &blur,
+        &[
+            ("Tanh", None),
+            ("Mul", Some(BLUR_RANGE)),
+            ("Exp", None),
+            ("Add", Some(LEAST_BLUR)),
+        ],
+    );
+    graph.node_with(
+        &["x", "y", "width", "height"],
+        "Split",
+        &["places"],
+        Some(("axis", 1)),
+    );
     for (name, both) in [("shift", &shift), ("size", &size), ("blur", &blur)] {
-        graph.node_with(&[&format!("x_{name}"), &format!("y_{name}")], "Split", &[both], Some(("axis", 1)));
+        graph.node_with(
+            &[&format!("x_{name}"), &format!("y_{name}")],
+            "Split",
+            &[both],
+            Some(("axis", 1)),
+        );
     }
 
     // From here on, every component is a row.
     graph.integers("one_column", &[-1, 1]);
-    let [across, down] = [("x", "width", "xs"), ("y", "height", "ys")].map(|(axis, extent, cells)| {
-        let reach = graph.chain(extent, &[("Mul", Some(0.25)), ("Add", Some(1.0))]);
-        let shift = graph.step("Mul", &[&format!("{axis}_shift"), &reach]);
-        let centre = graph.step("Add", &[axis, &shift]);
-        let half = graph.step("Mul", &[&format!("{axis}_size"), extent]);
-        let half = graph.chain(&half, &[("Add", Some(LEAST_HALF_SIZE))]);
-        let [centre, half, blur] =
-            [centre, half, format!("{axis}_blur")].map(|values| graph.step("Reshape", &[&values, "one_column"]));
-        let distance = graph.step("Sub", &[cells, &centre]);
-        let [near, far] = ["Add", "Sub"].map(|side| {
-            let edge = graph.step(side, &[&distance, &half]);
-            let edge = graph.step("Div", &[&edge, &blur]);
-            graph.step("Tanh", &[&edge])
+    let [across, down] =
+        [("x", "width", "xs"), ("y", "height", "ys")].map(|(axis, extent, cells)| {
+            let reach = graph.chain(extent, &[("Mul", Some(0.25)), ("Add", Some(1.0))]);
+            let shift = graph.step("Mul", &[&format!("{axis}_shift"), &reach]);
+            let centre = graph.step("Add", &[axis, &shift]);
+            let half = graph.step("Mul", &[&format!("{axis}_size"), extent]);
+            let half = graph.chain(&half, &[("Add", Some(LEAST_HALF_SIZE))]);
+            let [centre, half, blur] = [centre, half, format!("{axis}_blur")]
+                .map(|values| graph.step("Reshape", &[&values, "one_column"]));
+            let distance = graph.step("Sub", &[cells, &centre]);
+            let [near, far] = ["Add", "Sub"].map(|side| {
+                let edge = graph.step(side, &[&distance, &half]);
+                let edge = graph.step("Div", &[&edge, &blur]);
+                graph.step("Tanh", &[&edge])
+            });
+            let profile = graph.step("Sub", &[&near, &far]);
+            graph.step("Div", &[&profile, &half])
         });
-        let profile = graph.step("Sub", &[&near, &far]);
-        graph.step("Div", &[&profile, &half])
-    });
     let weight = graph.step("Reshape", &[&weight, "one_column"]);
     let down = graph.step("Mul", &[&down, &weight]);
     let down = graph.step("Transpose", &[&down]);
     let density = graph.step("MatMul", &[&down, &across]);
     // The two profiles each lack a factor of 4, and rounding can leave a trace below 0.
-    let density = graph.chain(&density, &[("Relu", None), ("Mul", Some((1.0 - FLOOR) / 16.0))]);
+    let density = graph.chain(
+        &density,
+        &[("Relu", None), ("Mul", Some((1.0 - FLOOR) / 16.0))],
+    );
 
     // The last cell's centre and the first one's add up to the screen's size.
     let [width, height] = ["xs", "ys"].map(|cells| {
@@ -100,8 +131,16 @@ pub fn read(files: &ModelFiles) -> Result<Vec<f32>, Error> {
     let mut parameters = Vec::new();
     for layer in Layer::ALL {
         let (rows, columns) = layer.shape();
-        for (name, size) in [(layer.to_string(), (rows - 1) * columns), (bias_of(layer), columns)] {
-            parameters.extend(onnx::constant(files.get(GRAPH_FILE)?, GRAPH_FILE, &name, size)?);
+        for (name, size) in [
+            (layer.to_string(), (rows - 1) * columns),
+            (bias_of(layer), columns),
+        ] {
+            parameters.extend(onnx::constant(
+                files.get(GRAPH_FILE)?,
+                GRAPH_FILE,
+                &name,
+                size,
+            )?);
         }
     }
     Ok(parameters)

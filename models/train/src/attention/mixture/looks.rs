@@ -29,10 +29,15 @@ pub struct Source<'a> {
 
 impl<'a> Source<'a> {
     pub fn new(recording: &'a Recording) -> Self {
-        let fixations = recording.fixations.iter().map(|&(t_ms, _, x, y)| (t_ms, Point { x, y }));
+        let fixations = recording
+            .fixations
+            .iter()
+            .map(|&(t_ms, _, x, y)| (t_ms, Point { x, y }));
         Self {
             recording,
-            fixations: fixations.filter(|(_, at)| recording.screen.area().contains(*at)).collect(),
+            fixations: fixations
+                .filter(|(_, at)| recording.screen.area().contains(*at))
+                .collect(),
             is_coarse: recording.has_coarse_clock(),
         }
     }
@@ -43,7 +48,10 @@ impl<'a> Source<'a> {
         let screen = self.recording.screen;
         let kind = rng.random::<f64>();
         let (mut moment, mut at) = if kind < LAYOUT {
-            (Moment::unused(recording), self.fixations[rng.random_range(0..self.fixations.len())].1)
+            (
+                Moment::unused(recording),
+                self.fixations[rng.random_range(0..self.fixations.len())].1,
+            )
         } else {
             let t_ms = rng.random::<f64>() * recording.duration_ms;
             let &(_, _, x, y) = latest(&recording.fixations, t_ms, |fixation| fixation.0)
@@ -54,7 +62,10 @@ impl<'a> Source<'a> {
             } else {
                 Moment::past(recording, t_ms)
             };
-            (moment, Some(Point { x, y }).filter(|&at| screen.area().contains(at))?)
+            (
+                moment,
+                Some(Point { x, y }).filter(|&at| screen.area().contains(at))?,
+            )
         };
         if !self.is_coarse {
             at = editors.complete(&mut moment, recording, rng).unwrap_or(at);
@@ -68,6 +79,10 @@ impl<'a> Source<'a> {
             .filter(|value| **value != 0.0)
             .for_each(|value| *value += rng.random_range(-CONTEXT_NOISE..CONTEXT_NOISE));
         anchors.for_each(|value| *value += rng.random_range(-PLACE_NOISE..PLACE_NOISE));
-        Some(Look { scene, at, screen_square_degrees })
+        Some(Look {
+            scene,
+            at,
+            screen_square_degrees,
+        })
     }
 }

@@ -19,8 +19,9 @@ use crate::Error;
 use crate::descent::{Descent, Optimizer};
 use crate::layers::Matrix;
 
-pub const DESCRIPTION: &str = "A gated mixture: a small network reads recent input, and weights blurred boxes tied to the caret, \
-    the mouse, the screen and each box of the layout. Its maps are probabilities.";
+pub const DESCRIPTION: &str = "A gated mixture: a small network reads recent input, and weights \
+                               blurred boxes tied to the caret, the mouse, the screen and each \
+                               box of the layout. Its maps are probabilities.";
 // Chosen by cross-validation within the training data.
 const BATCH: usize = 256;
 const UPDATES_FOR_A_RECORDING: usize = 20;
@@ -30,9 +31,15 @@ const FINE_RATE_AND_DECAY: (f32, f32) = (0.002, 1.0);
 /// The model without the held-out people, and with them. The two fits run side by side.
 pub(super) fn train(job: &Job) -> Result<[ModelFiles; 2], Error> {
     let start = job.start.map(graph::read).transpose()?;
-    let kept: Vec<&Recording> = job.recordings.iter().copied().filter(|recording| !(job.held_out)(recording)).collect();
-    let report =
-        |update: usize, updates: usize| (job.progress)(format!("Fitting the mixture: update {update} of {updates}"));
+    let kept: Vec<&Recording> = job
+        .recordings
+        .iter()
+        .copied()
+        .filter(|recording| !(job.held_out)(recording))
+        .collect();
+    let report = |update: usize, updates: usize| {
+        (job.progress)(format!("Fitting the mixture: update {update} of {updates}"))
+    };
     let (without, with) = rayon::join(
         || fit(&kept, start.as_deref(), job.seed, |_, _| {}),
         || fit(job.recordings, start.as_deref(), job.seed, report),
@@ -47,20 +54,38 @@ fn fit(
     report: impl Fn(usize, usize),
 ) -> Result<Vec<f32>, Error> {
     let mut rng = ChaCha8Rng::seed_from_u64(seed);
-    let sources: Vec<Source> = recordings.iter().map(|recording| Source::new(recording)).collect();
+    let sources: Vec<Source> = recordings
+        .iter()
+        .map(|recording| Source::new(recording))
+        .collect();
     let editors = Editors::unless_among(recordings);
     let mut parameters = start.map_or_else(|| network::initial(&mut rng), <[f32]>::to_vec);
     // Little data is soon learned by heart, so it gets fewer updates.
     let updates = (UPDATES_FOR_A_RECORDING * recordings.len()).clamp(400, 3000);
-    let (rate, decay) = if start.is_some() { FINE_RATE_AND_DECAY } else { RATE_AND_DECAY };
+    let (rate, decay) = if start.is_some() {
+        FINE_RATE_AND_DECAY
+    } else {
+        RATE_AND_DECAY
+    };
     let mut descent = Descent::new(Optimizer::Adam, rate, decay, updates, &parameters);
     while descent.updates < updates {
-        let draws = std::iter::repeat_with(|| sources[rng.random_range(0..sources.len())].draw(&editors, &mut rng));
+        let draws = std::iter::repeat_with(|| {
+            sources[rng.random_range(0..sources.len())].draw(&editors, &mut rng)
+        });
         let looks: Vec<Look> = draws.flatten().take(BATCH).collect();
         let variable = Var::from_slice(&parameters, parameters.len(), &Device::Cpu)?;
-        let gradients = network::density(&variable, &looks)?.log()?.mean_all()?.neg()?.backward()?;
-        descent
-            .update(&mut parameters, &gradients.get(&variable).expect("the loss depends on the parameters").to_vec1()?);
+        let gradients = network::density(&variable, &looks)?
+            .log()?
+            .mean_all()?
+            .neg()?
+            .backward()?;
+        descent.update(
+            &mut parameters,
+            &gradients
+                .get(&variable)
+                .expect("the loss depends on the parameters")
+                .to_vec1()?,
+        );
         report(descent.updates, updates);
     }
     if start.is_none() {
@@ -95,10 +120,14 @@ mod tests {
         assert_eq!(graph::read(&files).unwrap(), parameters);
         let grid = Grid::new(unseen.screen);
         let moment = Moment::around(&unseen, 9000.0);
-        let map = Mixture::load(&files).unwrap().render(&moment, grid).unwrap();
+        let map = Mixture::load(&files)
+            .unwrap()
+            .render(&moment, grid)
+            .unwrap();
 
         let degrees = |cell| Grid::centre(cell) / unseen.screen.px_per_degree;
-        let screen_square_degrees = (degrees(0) + degrees(grid.columns - 1)) * (degrees(0) + degrees(grid.rows - 1));
+        let screen_square_degrees =
+            (degrees(0) + degrees(grid.columns - 1)) * (degrees(0) + degrees(grid.rows - 1));
         let look = |((row, column), _)| Look {
             scene: Scene::new(&moment, unseen.screen),
             at: [degrees(column), degrees(row)],
@@ -106,12 +135,21 @@ mod tests {
         };
         let looks: Vec<Look> = map.indexed_iter().map(look).collect();
         let density: Vec<f32> =
-            network::density(&Tensor::new(parameters, &Device::Cpu).unwrap(), &looks).unwrap().to_vec1().unwrap();
+            network::density(&Tensor::new(parameters, &Device::Cpu).unwrap(), &looks)
+                .unwrap()
+                .to_vec1()
+                .unwrap();
         let total: f32 = density.iter().sum();
         assert!(
             (map.sum() - 1.0).abs() < 1e-4
-                && map.iter().zip(&density).all(|(ours, theirs)| (ours - theirs / total).abs() < 1e-5)
+                && map
+                    .iter()
+                    .zip(&density)
+                    .all(|(ours, theirs)| (ours - theirs / total).abs() < 1e-5)
         );
-        assert!(map[grid.cell(unseen.mouse_at(9000.0).unwrap()).unwrap()] > 0.1, "these people look at the mouse");
+        assert!(
+            map[grid.cell(unseen.mouse_at(9000.0).unwrap()).unwrap()] > 0.1,
+            "these people look at the mouse"
+        );
     }
 }

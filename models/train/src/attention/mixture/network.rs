@@ -1,7 +1,8 @@
 //! The mixture's network and its likelihood, over one flat list of parameters.
 //!
-//! Each anchor gives a few components. A component is a box, shifted and shrunk within its anchor, whose edges are blurred
-//! by a logistic curve. So its density is the product of one profile across and one down, and renders as the paper's does.
+//! Each anchor gives a few components. A component is a box, shifted and shrunk within its anchor,
+//! whose edges are blurred by a logistic curve. So its density is the product of one profile across
+//! and one down, and renders as the paper's does.
 
 use candle_core::{Device, Result, Tensor};
 use rand::RngExt;
@@ -60,9 +61,13 @@ pub fn initial(rng: &mut ChaCha8Rng) -> Vec<f32> {
         let spread = if layer < Layer::Weight { 1.5 } else { 0.1 } / (rows as f32).sqrt();
         parameters.extend((0..(rows - 1) * columns).map(|_| rng.random_range(-spread..spread)));
         // The components begin sharp, middling and wide.
-        parameters.extend(
-            (0..columns).map(|column| if layer == Layer::Blur { 0.3 * (column % COMPONENTS) as f32 } else { 0.0 }),
-        );
+        parameters.extend((0..columns).map(|column| {
+            if layer == Layer::Blur {
+                0.3 * (column % COMPONENTS) as f32
+            } else {
+                0.0
+            }
+        }));
     }
     parameters
 }
@@ -78,41 +83,71 @@ pub struct Look {
 pub fn density(parameters: &Tensor, looks: &[Look]) -> Result<Tensor> {
     let device = &Device::Cpu;
     let apply = |input: &Tensor, layer: Layer| dense(input, &layer.of(parameters)?);
-    let places = || looks.iter().flat_map(|look| look.scene.places.iter().map(move |place| (place, look.at)));
+    let places = || {
+        looks
+            .iter()
+            .flat_map(|look| look.scene.places.iter().map(move |place| (place, look.at)))
+    };
     let count = places().count();
     let owners = Tensor::from_iter(
-        (0u32..).zip(looks).flat_map(|(index, look)| look.scene.places.iter().map(move |_| index)),
+        (0u32..)
+            .zip(looks)
+            .flat_map(|(index, look)| look.scene.places.iter().map(move |_| index)),
         device,
     )?;
-    let contexts = Tensor::from_iter(looks.iter().flat_map(|look| look.scene.context.iter().copied()), device)?
-        .reshape((looks.len(), ()))?;
-    let anchors =
-        Tensor::from_iter(looks.iter().flat_map(|look| look.scene.anchors.as_flattened().iter().copied()), device)?
-            .reshape((count, ()))?;
+    let contexts = Tensor::from_iter(
+        looks
+            .iter()
+            .flat_map(|look| look.scene.context.iter().copied()),
+        device,
+    )?
+    .reshape((looks.len(), ()))?;
+    let anchors = Tensor::from_iter(
+        looks
+            .iter()
+            .flat_map(|look| look.scene.anchors.as_flattened().iter().copied()),
+        device,
+    )?
+    .reshape((count, ()))?;
     let for_components = |value: fn(&[f32; 4], [f32; 2], usize) -> f32| {
-        let values = places()
-            .flat_map(|(place, at)| (0..2 * COMPONENTS).map(move |column| value(place, at, column / COMPONENTS)));
+        let values = places().flat_map(|(place, at)| {
+            (0..2 * COMPONENTS).map(move |column| value(place, at, column / COMPONENTS))
+        });
         Tensor::from_iter(values, device)?.reshape((count, ()))
     };
     let distance = for_components(|place, at, axis| at[axis] - place[axis])?;
     let half_size = for_components(|place, _, axis| place[2 + axis] / 2.0)?;
 
-    let gates = apply(&apply(&contexts, Layer::Context)?.relu()?, Layer::Gate)?.index_select(&owners, 0)?;
-    let hidden = apply(&(apply(&anchors, Layer::Anchor)? + gates)?.relu()?, Layer::Hidden)?.relu()?;
-    let weight =
-        ((apply(&hidden, Layer::Weight)? / f64::from(WEIGHT_RANGE))?.tanh()? * f64::from(WEIGHT_RANGE))?.exp()?;
+    let gates =
+        apply(&apply(&contexts, Layer::Context)?.relu()?, Layer::Gate)?.index_select(&owners, 0)?;
+    let hidden = apply(
+        &(apply(&anchors, Layer::Anchor)? + gates)?.relu()?,
+        Layer::Hidden,
+    )?
+    .relu()?;
+    let weight = ((apply(&hidden, Layer::Weight)? / f64::from(WEIGHT_RANGE))?.tanh()?
+        * f64::from(WEIGHT_RANGE))?
+    .exp()?;
     let distance = (distance - (apply(&hidden, Layer::Shift)? * half_size.affine(0.5, 1.0)?)?)?;
-    let half = ((apply(&hidden, Layer::Size)?.tanh()?.affine(0.5, 0.5)? * half_size)? + f64::from(LEAST_HALF_SIZE))?;
-    let blur = ((apply(&hidden, Layer::Blur)?.tanh()? * f64::from(BLUR_RANGE))?.exp()? + f64::from(LEAST_BLUR))?;
-    let edges = (((&distance + &half)? / &blur)?.tanh()? - ((&distance - &half)? / &blur)?.tanh()?)?;
+    let half = ((apply(&hidden, Layer::Size)?.tanh()?.affine(0.5, 0.5)? * half_size)?
+        + f64::from(LEAST_HALF_SIZE))?;
+    let blur = ((apply(&hidden, Layer::Blur)?.tanh()? * f64::from(BLUR_RANGE))?.exp()?
+        + f64::from(LEAST_BLUR))?;
+    let edges =
+        (((&distance + &half)? / &blur)?.tanh()? - ((&distance - &half)? / &blur)?.tanh()?)?;
     let profiles = (edges / (half * 4.0)?)?;
-    let weighted = ((profiles.narrow(1, 0, COMPONENTS)? * profiles.narrow(1, COMPONENTS, COMPONENTS)?)? * &weight)?;
+    let weighted = ((profiles.narrow(1, 0, COMPONENTS)?
+        * profiles.narrow(1, COMPONENTS, COMPONENTS)?)?
+        * &weight)?;
 
     let total = |terms: Tensor| {
         Tensor::zeros((looks.len(), COMPONENTS), terms.dtype(), device)?
             .index_add(&owners, &terms.contiguous()?, 0)?
             .sum(1)
     };
-    let floor = Tensor::from_iter(looks.iter().map(|look| FLOOR / look.screen_square_degrees), device)?;
+    let floor = Tensor::from_iter(
+        looks.iter().map(|look| FLOOR / look.screen_square_degrees),
+        device,
+    )?;
     ((total(weighted)? / total(weight)?)? * f64::from(1.0 - FLOOR))? + floor
 }

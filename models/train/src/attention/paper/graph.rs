@@ -1,4 +1,5 @@
-//! The attention model as ONNX, in its fast form: one product of profiles in place of a blur for each channel.
+//! The attention model as ONNX, in its fast form: one product of profiles in place of a blur for
+//! each channel.
 
 use tapsight_data::attention::Mode;
 use tapsight_data::recording::Group;
@@ -33,11 +34,19 @@ pub fn write(weights: &Weights) -> Vec<u8> {
     graph.output("map", "rows, columns");
     graph.output("normalised_time", "1");
 
-    graph.constant("time_weights", &[groups], weights.time[1..].iter().map(|weight| weight * sets as f32));
+    graph.constant(
+        "time_weights",
+        &[groups],
+        weights.time[1..].iter().map(|weight| weight * sets as f32),
+    );
     graph.constant("time_bias", &[1], [weights.time[0] * sets as f32]);
     graph.constant("first_set", &[], [0.0]);
     graph.constant("last_set", &[], [(sets - 1) as f32]);
-    graph.constant("weights", &[sets, channels], weights.sets.iter().flatten().copied());
+    graph.constant(
+        "weights",
+        &[sets, channels],
+        weights.sets.iter().flatten().copied(),
+    );
     graph.node("time_terms", "Mul", &["clock", "time_weights"]);
     graph.node("time_sum", "ReduceSum", &["time_terms"]);
     graph.node("time", "Add", &["time_sum", "time_bias"]);
@@ -53,8 +62,18 @@ pub fn write(weights: &Weights) -> Vec<u8> {
     graph.constant("root_half", &[1], [std::f32::consts::FRAC_1_SQRT_2]);
     graph.constant("quarter", &[1], [0.25]);
     graph.node("per_px", "Div", &["root_half", "sigma"]);
-    graph.node_with(&["left", "top", "right", "bottom"], "Split", &["edges"], Some(("axis", 1)));
-    for (centres, edge) in [("xs", "left"), ("xs", "right"), ("ys", "top"), ("ys", "bottom")] {
+    graph.node_with(
+        &["left", "top", "right", "bottom"],
+        "Split",
+        &["edges"],
+        Some(("axis", 1)),
+    );
+    for (centres, edge) in [
+        ("xs", "left"),
+        ("xs", "right"),
+        ("ys", "top"),
+        ("ys", "bottom"),
+    ] {
         let [px, z, erf] = ["px", "z", "erf"].map(|stage| format!("{edge}_{stage}"));
         graph.node(&px, "Sub", &[centres, edge]);
         graph.node(&z, "Mul", &[&px, "per_px"]);
@@ -71,12 +90,21 @@ pub fn write(weights: &Weights) -> Vec<u8> {
 
 /// The inverse of [`write`]. None where the model lacks the mode.
 pub fn read(files: &ModelFiles, mode: Mode) -> Result<Option<Weights>, Error> {
-    let Ok(file) = files.get(graph_file(mode)) else { return Ok(None) };
+    let Ok(file) = files.get(graph_file(mode)) else {
+        return Ok(None);
+    };
     let sets = crate::attention::truth::moments(mode);
     let constant = |name, size| onnx::constant(file, graph_file(mode), name, size);
-    let time = [constant("time_bias", 1)?, constant("time_weights", Group::ALL.len())?].concat();
+    let time = [
+        constant("time_bias", 1)?,
+        constant("time_weights", Group::ALL.len())?,
+    ]
+    .concat();
     Ok(Some(Weights {
-        sets: constant("weights", sets * channels(mode))?.chunks(channels(mode)).map(<[f32]>::to_vec).collect(),
+        sets: constant("weights", sets * channels(mode))?
+            .chunks(channels(mode))
+            .map(<[f32]>::to_vec)
+            .collect(),
         time: time.iter().map(|weight| weight / sets as f32).collect(),
         step_ms: Paper::load(files)?.online_step_ms,
     }))

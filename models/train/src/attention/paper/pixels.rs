@@ -15,12 +15,27 @@ use crate::ridge::Equations;
 const THRESHOLD: f32 = 0.1;
 
 /// Adds the sampled pixels of one map.
-pub fn add_map(equations: &mut Equations, marks: &[Mark], fixations: &[Point], grid: Grid, rng: &mut ChaCha8Rng) {
+pub fn add_map(
+    equations: &mut Equations,
+    marks: &[Mark],
+    fixations: &[Point],
+    grid: Grid,
+    rng: &mut ChaCha8Rng,
+) {
     let truth = truth::map(fixations, grid);
     let peak = truth.fold(0.0, |peak: f32, &value| peak.max(value));
     let is_kept = |value: f32| value > THRESHOLD * peak;
-    let mut cells: Vec<_> = truth.indexed_iter().filter(|&(_, &value)| is_kept(value)).map(|(cell, _)| cell).collect();
-    let others = std::iter::repeat_with(|| (rng.random_range(0..grid.rows), rng.random_range(0..grid.columns)));
+    let mut cells: Vec<_> = truth
+        .indexed_iter()
+        .filter(|&(_, &value)| is_kept(value))
+        .map(|(cell, _)| cell)
+        .collect();
+    let others = std::iter::repeat_with(|| {
+        (
+            rng.random_range(0..grid.rows),
+            rng.random_range(0..grid.columns),
+        )
+    });
     let wanted = cells.len().min(truth.len() - cells.len());
     cells.extend(others.filter(|&cell| !is_kept(truth[cell])).take(wanted));
 
@@ -29,5 +44,8 @@ pub fn add_map(equations: &mut Equations, marks: &[Mark], fixations: &[Point], g
     for (&cell, channels) in cells.iter().zip(terms.rows_mut()) {
         profiles.add_at(marks, cell, channels);
     }
-    equations.add(terms.view(), Array1::from_iter(cells.iter().map(|&cell| truth[cell] / peak)).view());
+    equations.add(
+        terms.view(),
+        Array1::from_iter(cells.iter().map(|&cell| truth[cell] / peak)).view(),
+    );
 }

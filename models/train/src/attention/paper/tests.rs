@@ -11,8 +11,22 @@ use crate::attention::made_up::recording;
 use crate::attention::{Options, train};
 
 fn trained() -> ModelFiles {
-    let datasets = [Dataset { name: "made-up".into(), items: (0..12).map(recording).collect() }];
-    train(&datasets, &Options { method: Method::Paper, start: None, rival: None, seed: 1 }, &[], &|_| {}).unwrap()
+    let datasets = [Dataset {
+        name: "made-up".into(),
+        items: (0..12).map(recording).collect(),
+    }];
+    train(
+        &datasets,
+        &Options {
+            method: Method::Paper,
+            start: None,
+            rival: None,
+            seed: 1,
+        },
+        &[],
+        &|_| {},
+    )
+    .unwrap()
 }
 
 /// The paper's way: a binary map of pixels for each channel, convolved with a Gaussian.
@@ -21,7 +35,10 @@ fn literal_blur(covers: impl Fn(Point) -> bool, grid: Grid, (row, column): (usiz
     let mut sum = 0.0;
     for dy in (-60..60).map(|pixel| pixel as f32 + 0.5) {
         for dx in (-60..60).map(|pixel| pixel as f32 + 0.5) {
-            if covers(Point { x: Grid::centre(column) + dx, y: Grid::centre(row) + dy }) {
+            if covers(Point {
+                x: Grid::centre(column) + dx,
+                y: Grid::centre(row) + dy,
+            }) {
                 sum += (-(dx * dx + dy * dy) / (2.0 * sigma * sigma)).exp();
             }
         }
@@ -33,17 +50,31 @@ fn literal_blur(covers: impl Fn(Point) -> bool, grid: Grid, (row, column): (usiz
 fn the_fast_graph_equals_blurring_each_channel() {
     let mut rng = ChaCha8Rng::seed_from_u64(3);
     let sets: Vec<Vec<f32>> = (0..TIME_POINTS)
-        .map(|_| (0..features::channels(Mode::Online)).map(|_| rng.random_range(-1.0..1.0)).collect())
+        .map(|_| {
+            (0..features::channels(Mode::Online))
+                .map(|_| rng.random_range(-1.0..1.0))
+                .collect()
+        })
         .collect();
     let mut time = vec![0.0; 11];
     let step_ms = 700.0;
     let t_ms = 9000.0;
     time[0] = 0.3725;
     let mut files = trained();
-    files.0.insert(graph_file(Mode::Online), graph::write(&Weights { sets: sets.clone(), time, step_ms }));
+    files.0.insert(
+        graph_file(Mode::Online),
+        graph::write(&Weights {
+            sets: sets.clone(),
+            time,
+            step_ms,
+        }),
+    );
     let recording = recording(99);
     let features = Features::new(&recording);
-    let fast = AttentionModel::load(&files, Method::Paper).unwrap().map_at(&features, Mode::Online, t_ms).unwrap();
+    let fast = AttentionModel::load(&files, Method::Paper)
+        .unwrap()
+        .map_at(&features, Mode::Online, t_ms)
+        .unwrap();
 
     let grid = features.grid;
     let weights = &sets[74];
@@ -52,19 +83,31 @@ fn the_fast_graph_equals_blurring_each_channel() {
         for group in [Group::Content, Group::Finish] {
             let covers = |at| {
                 grid.screen.area().contains(at)
-                    && recording.boxes_at(t_ms).any(|(of, area)| of == group && area.contains(at))
+                    && recording
+                        .boxes_at(t_ms)
+                        .any(|(of, area)| of == group && area.contains(at))
             };
             literal += weights[features::group_channel(group)] * literal_blur(covers, grid, cell);
         }
         for tap in 0..11 {
             let then_ms = t_ms - (10 - tap) as f64 * step_ms;
-            for (first, point) in [(11, recording.mouse_at(then_ms)), (22, recording.caret_at(then_ms))] {
+            for (first, point) in [
+                (11, recording.mouse_at(then_ms)),
+                (22, recording.caret_at(then_ms)),
+            ] {
                 let Point { x, y } = point.unwrap();
-                let blur = literal_blur(|at| (at.x - x).abs() < 4.0 && (at.y - y).abs() < 4.0, grid, cell);
+                let blur = literal_blur(
+                    |at| (at.x - x).abs() < 4.0 && (at.y - y).abs() < 4.0,
+                    grid,
+                    cell,
+                );
                 literal += weights[first + tap] * blur * std::f32::consts::TAU * 1.5 * 1.5;
             }
         }
-        assert!((literal - value).abs() < 2e-3, "{cell:?}: {literal} against {value}");
+        assert!(
+            (literal - value).abs() < 2e-3,
+            "{cell:?}: {literal} against {value}"
+        );
     }
 }
 
@@ -74,13 +117,38 @@ fn training_finds_the_input_that_gaze_follows() {
     assert_eq!(files, trained());
     let mut model = AttentionModel::load(&files, Method::Paper).unwrap();
     assert!(model.card.sources[0].simulated);
-    let online = model.card.scores.iter().find(|score| score.measure == "NSS, online").unwrap();
-    assert!(online.people == 3 && online.baselines.iter().all(|(_, baseline)| online.model > *baseline), "{online:?}");
+    let online = model
+        .card
+        .scores
+        .iter()
+        .find(|score| score.measure == "NSS, online")
+        .unwrap();
+    assert!(
+        online.people == 3
+            && online
+                .baselines
+                .iter()
+                .all(|(_, baseline)| online.model > *baseline),
+        "{online:?}"
+    );
 
     let unseen = recording(50);
-    let map = model.predict(&unseen, Mode::Static).unwrap().into_dimensionality::<Ix2>().unwrap();
+    let map = model
+        .predict(&unseen, Mode::Static)
+        .unwrap()
+        .into_dimensionality::<Ix2>()
+        .unwrap();
     let grid = Grid::new(unseen.screen);
-    let sum = |points: Vec<Point>| points.into_iter().map(|point| map[grid.cell(point).unwrap()]).sum::<f32>();
-    let carets = unseen.caret.iter().filter_map(|sample| unseen.caret_at(sample.0)).collect();
+    let sum = |points: Vec<Point>| {
+        points
+            .into_iter()
+            .map(|point| map[grid.cell(point).unwrap()])
+            .sum::<f32>()
+    };
+    let carets = unseen
+        .caret
+        .iter()
+        .filter_map(|sample| unseen.caret_at(sample.0))
+        .collect();
     assert!(sum(truth::fixations(&unseen, Mode::Static, 0)) > sum(carets));
 }
