@@ -46,6 +46,7 @@ fn build() -> Result<PathBuf> {
         "models/data",
         "models/predict",
         "models/shipped",
+        "models/synthesis",
         "public",
     ] {
         println!("cargo::rerun-if-changed={}", root.join(source).display());

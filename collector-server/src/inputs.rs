@@ -7,15 +7,16 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use tapsight_data::attention::Method;
 use tapsight_data::menu::{LAPSE_RULE, Sequence};
+use tapsight_data::model::Model;
 use tapsight_data::recording::Recording;
 use tapsight_data::table::{self, Times};
 use tapsight_predict::ModelFiles;
 use tapsight_predict::attention::{self, AttentionModel};
-use tapsight_predict::menu::{self, MenuModel};
+use tapsight_predict::menu::MenuModel;
 use tapsight_train::Dataset;
 
-use crate::commands::export;
 use crate::scratch::{self, Scratch};
+use crate::services::export::manifest::Manifest;
 use crate::{embedded, files};
 
 /// Stands for the shipped model where a model's folder is expected.
@@ -44,7 +45,7 @@ fn find(
         .filter_entry(|entry| !hidden(entry));
     while let Some(entry) = entries.next() {
         let path = entry?.into_path();
-        if let Some(manifest) = export::Manifest::read(&path)? {
+        if let Some(manifest) = Manifest::read(&path)? {
             found.extend(manifest.whole_files(&path, exported)?);
             entries.skip_current_dir();
         } else if path.is_file()
@@ -150,7 +151,7 @@ fn is_as_exported(file: &Path) -> bool {
     let Some(folder) = file.ancestors().nth(2) else {
         return false;
     };
-    let Ok(Some(manifest)) = export::Manifest::read(folder) else {
+    let Ok(Some(manifest)) = Manifest::read(folder) else {
         return false;
     };
     manifest
@@ -222,7 +223,7 @@ fn model<T>(
 
 /// A model from a folder is checked against its card.
 pub fn menu_model(folder: Option<&Path>) -> Result<(MenuModel, ModelFiles)> {
-    model(folder, menu::FILES, |files| {
+    model(folder, &Model::Menu.files(), |files| {
         let mut model = MenuModel::load(&files)?;
         if folder.is_some() {
             model.verify(&files)?;
@@ -243,8 +244,7 @@ pub fn attention_model(
         &Vec::from_iter(
             methods
                 .iter()
-                .flat_map(|&method| attention::files(method))
-                .copied(),
+                .flat_map(|&method| Model::Attention(method).files()),
         ),
         |files| {
             let load = |method: Method| {

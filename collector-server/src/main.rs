@@ -1,25 +1,25 @@
 //! The `tapsight` executable: HTTP API, store and command line.
 
-mod admission;
 mod background;
-mod collect;
 mod commands;
-mod completion;
 mod embedded;
 mod files;
 mod http;
 mod inputs;
+mod kinds;
 mod limits;
 mod refusal;
-mod research;
 mod scratch;
 mod secrets;
+mod services;
 mod store;
 
 use std::io::ErrorKind;
 use std::process::ExitCode;
 
 use clap::Parser;
+
+use crate::background::ChildReport;
 
 fn main() -> ExitCode {
     if scratch::watch_if_asked() {
@@ -43,6 +43,10 @@ fn main() -> ExitCode {
             message = format!("{message}: {cause}");
         }
     }
-    eprintln!("error: {message}");
+    if background::is_child() {
+        ChildReport::Failed(message).send().ok();
+    } else {
+        eprintln!("error: {message}");
+    }
     ExitCode::FAILURE
 }

@@ -1,6 +1,6 @@
 //! Why a request was not carried out.
 
-use tapsight_study::api::{Problem, Reason};
+use tapsight_study::api::problem::{Problem, Reason};
 
 pub enum Refusal {
     /// The client's to know.
@@ -50,6 +50,13 @@ pub fn unknown_session() -> Problem {
     Problem::new(
         Reason::Unauthorized,
         "The server has no session with this secret.",
+    )
+}
+
+pub fn deleted_session() -> Problem {
+    Problem::new(
+        Reason::NotFound,
+        "There is no such session. It may have been deleted.",
     )
 }
 

@@ -4,13 +4,17 @@
 use tapsight_data::recording::Recording;
 use tapsight_data::table::{self, Times};
 use tapsight_data::tracker::{self, Eye, Options, TimeUnit};
-use tapsight_study::api::Upload;
-use tapsight_study::definition::{Definition, Kind};
-use tapsight_study::derive::replay::{Clip, parts};
-use tapsight_study::derive::tables::{Facts, Session, Table};
-use tapsight_study::derive::{History, Log, Stored};
-use tapsight_study::event;
-use tapsight_study::plan::Plan;
+use tapsight_study::api::participant::Upload;
+use tapsight_study::kinds::Kind;
+use tapsight_study::kinds::editing::replay::TaskView;
+use tapsight_study::kinds::menu::replay::TrialView;
+use tapsight_study::kinds::results::KindResults;
+use tapsight_study::session::definition::Definition;
+use tapsight_study::session::event;
+use tapsight_study::session::log::{Log, Stored};
+use tapsight_study::session::replay::Clip;
+use tapsight_study::session::results::{Results, StoredSession};
+use tapsight_study::session::tables::Table;
 
 /// Gives whether the input was accepted. No input may make it panic.
 pub fn read(reader: &str, bytes: &[u8]) -> bool {
@@ -50,40 +54,59 @@ fn derive(upload: Upload) {
                 .map(|(number, timed)| Stored::new(batch.load, number, timed)),
         );
     }
-    let log = Log::new(events, 2);
-    let facts = Facts::default();
     for kind in Kind::ALL {
-        let study = Definition {
-            kind,
-            lengths: vec![2],
-            labels: vec!["a".into(), "b".into()],
-            blocks: 1,
-            practice_trials: 0,
-            layouts: 1,
-            rounds: 1,
-            tasks_per_round: vec![1],
-            ..Definition::default()
+        let study = short_study(kind);
+        let stored = StoredSession {
+            facts: Default::default(),
+            plan: study.plan(&study.conditions()[0], 1),
+            log: Log::new(events.clone(), 2),
+            gaze: Default::default(),
         };
-        let plan = Plan::new(&study, &study.conditions()[0], 1);
-        let history = History::new(&plan, &log);
-        let session = Session::new(&facts, &history);
-        assert!(Table::ALL.into_iter().all(|table| {
-            session
-                .rows(table)
-                .iter()
-                .all(|row| row.len() == table.header().len())
-        }));
-        assert!(
-            session
-                .sequences()
-                .iter()
-                .all(|sequence| sequence.times_ms().all(f32::is_finite))
-        );
-        let clips = parts(&history)
-            .into_iter()
-            .flat_map(|part| part.1)
-            .filter_map(|attempt| Clip::new(&history, attempt));
-        clips.for_each(|clip| drop(clip.frame(clip.duration_ms())));
+        let results = stored.results();
+        for table in Table::ALL {
+            let columns = table.header(kind).len();
+            assert!(table.rows(&results).iter().all(|row| row.len() == columns));
+        }
+        if let KindResults::Menu(menus) = &results.own {
+            for rows in menus.trials_by_menu() {
+                assert!(
+                    menus
+                        .sequence(results.facts, rows)
+                        .times_ms()
+                        .all(f32::is_finite)
+                );
+            }
+        }
+        replay(&results);
+    }
+}
+
+/// A study without questions, whose first trial or task comes within its first few steps.
+fn short_study(kind: Kind) -> Definition {
+    let keys = match kind {
+        Kind::Menu => "lengths = [2]\nlabels = ['a', 'b']\nblocks = 1\npractice_trials = 0",
+        Kind::Editing => "layouts = 1\nrounds = 1\ntasks_per_round = [1]",
+    };
+    let shared = format!("name = 's'\nkind = '{kind}'\nquestions = []\nfinal_questions = []");
+    Definition::read(&format!("{shared}\n{keys}")).expect("the study is valid")
+}
+
+fn replay(results: &Results) {
+    let own = results.own.get();
+    for attempt in own
+        .replay_parts(&results.history)
+        .into_iter()
+        .flat_map(|part| part.attempts)
+    {
+        let scene = own.scene(&results.history.plan.steps[attempt.step]);
+        if let Some(clip) = scene.and_then(|scene| Clip::new(scene, attempt)) {
+            let end_ms = clip.duration_ms();
+            std::hint::black_box((
+                clip.pointer_at(end_ms),
+                TrialView::at(&clip, end_ms),
+                TaskView::at(&clip, end_ms),
+            ));
+        }
     }
 }
 
@@ -100,5 +123,5 @@ fn look_up(recording: &Recording) {
 
 fn plan(study: &Definition) {
     assert_eq!(Definition::read(&study.write()).as_ref(), Ok(study));
-    assert!(!Plan::new(study, &study.conditions()[0], 1).steps.is_empty());
+    assert!(!study.plan(&study.conditions()[0], 1).steps.is_empty());
 }

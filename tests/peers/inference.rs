@@ -39,7 +39,7 @@ fn known(name: &str) -> &'static str {
         .chain([Model::Menu]);
     models
         .flat_map(Model::files)
-        .find(|known| **known == name)
+        .find(|known| *known == name)
         .unwrap()
 }
 
@@ -56,10 +56,7 @@ impl Folder {
 
     pub fn menu(&self, labels: Vec<String>, targets: Vec<usize>) -> Job {
         let mut model = MenuModel::load(&self.0).unwrap();
-        let menu = Arc::new(Menu {
-            labels,
-            organisation: Organisation::Unordered,
-        });
+        let menu = Arc::new(Menu::from_labels(labels, Organisation::Unordered));
         let trial = |target| Trial {
             menu: menu.clone(),
             input: Input::Touch,

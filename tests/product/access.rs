@@ -4,8 +4,10 @@ use std::io::Write;
 
 use reqwest::Method;
 use serde_json::{Value, json};
-use tapsight_study::api::{Batch, Open, Opened, Reason, Saved, Ticket, Upload};
-use tapsight_study::event::Event;
+use tapsight_study::api::participant::{Open, Opened, Saved, Ticket, Upload};
+use tapsight_study::api::problem::Reason;
+use tapsight_study::kinds::editing::event::EditingEvent;
+use tapsight_study::session::event::{Batch, Event};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 
 use crate::support::api::{self, Page, consent};
@@ -177,7 +179,7 @@ async fn a_faulty_upload_gets_a_clear_refusal_and_stores_nothing() {
     let good = serde_json::to_string(&page.upload(&[Batch {
         load: 1,
         first: 0,
-        events: vec![Event::Wheel { by: [1.5, 0.0].into() }.at(1.0)],
+        events: vec![Event::Editing(EditingEvent::Wheel { by: [1.5, 0.0].into() }).at(1.0)],
     }]))
     .unwrap();
     let mut bomb = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());

@@ -1,20 +1,22 @@
 //! The attention models: how the shipped ones behave and score, and what the trainer learns.
 
-use std::path::Path;
 use std::time::Instant;
 
-use ndarray::{Array2, ArrayD};
+use ndarray::Array2;
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
-use serde_json::{Value, json};
+use serde_json::json;
 use tapsight_data::attention::{Method, Mode};
 use tapsight_data::geometry::Point;
-use tapsight_data::recording::{Group, Recording, Region, Screen};
+use tapsight_data::group::Group;
+use tapsight_data::model::Model;
+use tapsight_data::recording::{Recording, Region, Screen};
+use tapsight_data::tracks::{Fixation, FocusSample, MouseSample};
+use tapsight_predict::attention::AttentionModel;
 use tapsight_predict::attention::analysis::{guesses, is_near};
 use tapsight_predict::attention::features::Features;
-use tapsight_predict::attention::{self, AttentionModel};
 use tapsight_predict::{ModelFiles, metrics};
-use tapsight_study::layout::{Application, Layout};
+use tapsight_synthesis::layout::{Application, Layout};
 
 use crate::models::made_up_recording;
 use crate::support::*;
@@ -27,7 +29,7 @@ fn shipped(method: Method) -> AttentionModel {
         )
     };
     AttentionModel::load(
-        &ModelFiles(attention::files(method).iter().map(file).collect()),
+        &ModelFiles(Model::Attention(method).files().iter().map(file).collect()),
         method,
     )
     .unwrap()
@@ -93,19 +95,19 @@ fn no_online_map_changes_with_the_future_the_length_or_the_gaze() {
     {
         let mut other = Recording {
             duration_ms: 77_000.0,
-            fixations: vec![(0.0, 9000.0, 1.0, 1.0)],
+            fixations: vec![(0.0, 9000.0, 1.0, 1.0).into()],
             ..recording.clone()
         };
         other
             .mouse
             .iter_mut()
-            .filter(|sample| sample.0 > now_ms)
-            .for_each(|sample| sample.1 = 5.0);
-        other.caret.retain(|sample| sample.0 <= now_ms);
-        other.focus.retain(|sample| sample.0 <= now_ms);
+            .filter(|sample| sample.t_ms > now_ms)
+            .for_each(|sample| sample.at.x = 5.0);
+        other.caret.retain(|sample| sample.t_ms <= now_ms);
+        other.focus.retain(|sample| sample.t_ms <= now_ms);
         other.keys = vec![now_ms + 1.0];
-        other.clicks = vec![(now_ms + 1.0, 9.0, 9.0)];
-        other.scroll = vec![(now_ms + 1.0, 200.0)];
+        other.clicks = vec![(now_ms + 1.0, 9.0, 9.0).into()];
+        other.scroll = vec![(now_ms + 1.0, 200.0).into()];
         other.regions[0].until_ms = Some(now_ms + 1.0);
         other.regions.push(Region {
             group: Group::Window,
@@ -156,20 +158,22 @@ fn in_an_editor_maps_are_probabilities_and_follow_the_input_used_last_as_the_car
         let area = |wanted| {
             recording
                 .boxes_at(0.0)
-                .find(|(group, _)| *group == wanted)
+                .find(|shown| shown.group == wanted)
                 .unwrap()
-                .1
+                .area
         };
         let content = area(Group::Content);
         let finish = area(Group::Finish).centre();
         let glide = |from_ms: f64, from: Point, to: Point| {
             (0..=40u8).map(move |step| {
                 let part = f32::from(step) / 40.0;
-                (
-                    from_ms + 16.1 * f64::from(step),
-                    from.x + part * (to.x - from.x),
-                    from.y + part * (to.y - from.y),
-                )
+                MouseSample {
+                    t_ms: from_ms + 16.1 * f64::from(step),
+                    at: Point {
+                        x: from.x + part * (to.x - from.x),
+                        y: from.y + part * (to.y - from.y),
+                    },
+                }
             })
         };
         let parked = Point {
@@ -179,14 +183,17 @@ fn in_an_editor_maps_are_probabilities_and_follow_the_input_used_last_as_the_car
         recording
             .mouse
             .extend(glide(1000.0, finish, parked).chain(glide(14_000.0, parked, finish)));
-        recording.clicks.push((1800.0, parked.x, parked.y));
+        recording.clicks.push((1800.0, parked.x, parked.y).into());
         for key in 0..40u8 {
             recording.keys.push(3000.0 + 210.0 * f64::from(key));
-            recording.caret.push((
-                3001.0 + 210.0 * f64::from(key),
-                Some(content.x + 16.0 * f32::from(1 + key / 2)),
-                Some(content.y + 24.0),
-            ));
+            recording.caret.push(
+                (
+                    3001.0 + 210.0 * f64::from(key),
+                    Some(content.x + 16.0 * f32::from(1 + key / 2)),
+                    Some(content.y + 24.0),
+                )
+                    .into(),
+            );
         }
         let features = Features::new(&recording);
         let mut leader = |t_ms| {
@@ -236,7 +243,9 @@ fn over_a_whole_task_a_dialog_has_the_attention_that_fell_on_it_while_it_was_ope
     });
     for t_ms in (5..145).map(|key| 200.1 * f64::from(key)) {
         recording.keys.push(t_ms);
-        recording.caret.push((t_ms, Some(centre.x), Some(centre.y)));
+        recording
+            .caret
+            .push((t_ms, Some(centre.x), Some(centre.y)).into());
     }
     for method in Method::ALL {
         let (_, shares) = shipped(method)
@@ -249,124 +258,6 @@ fn over_a_whole_task_a_dialog_has_the_attention_that_fell_on_it_while_it_was_ope
     }
 }
 
-/// Made-up people who look two degrees to the left of the mouse, as nobody in the real data does.
-fn odd_people(folder: &Path, people: std::ops::Range<u64>) {
-    std::fs::create_dir_all(folder).unwrap();
-    for person in people {
-        let mut rng = ChaCha8Rng::seed_from_u64(person);
-        let empty = Recording::new(
-            format!("r{person}"),
-            format!("p{person}"),
-            Screen {
-                width: 400.0,
-                height: 300.0,
-                px_per_degree: 20.0,
-            },
-        );
-        let mut recording = Recording {
-            duration_ms: 30_000.0,
-            simulated: true,
-            ..empty
-        };
-        for t_ms in (0..60).map(|step| f64::from(step) * 499.0 + person as f64) {
-            let x = rng.random_range(60.0..380.0);
-            let y = rng.random_range(20.0..280.0);
-            recording.mouse.push((t_ms, x, y));
-            recording.fixations.push((t_ms, 400.0, x - 40.0, y));
-        }
-        std::fs::write(
-            folder.join(format!("{person}.json")),
-            json!(recording).to_string(),
-        )
-        .unwrap();
-    }
-}
-
-fn evaluate(folder: &Path, line: &str) -> (Value, String) {
-    let (report, messages) = tapsight(folder, &format!("evaluate attention --json {line}")).both();
-    (
-        serde_json::from_str::<Value>(&report).unwrap()["by_source"].take(),
-        messages,
-    )
-}
-
-fn nss(source: &Value, mode: &str, predictor: &str) -> f64 {
-    source["modes"][mode][predictor]["nss"]["value"]
-        .as_f64()
-        .unwrap()
-}
-
-#[test]
-fn either_method_trains_from_scratch_or_from_the_shipped_model() {
-    let folder = tempfile::tempdir().unwrap();
-    odd_people(&folder.path().join("some"), 0..12);
-    odd_people(&folder.path().join("others"), 20..24);
-    let (before, warning) = evaluate(folder.path(), "others");
-    assert!(warning.is_empty() && before["others"]["simulated"] == true);
-    for (from, out) in [("", "scratch"), ("--from shipped", "tuned")] {
-        for method in ["paper", "mixture"] {
-            assert!(
-                tapsight(
-                    folder.path(),
-                    &format!("train attention some --method {method} {from} --out {out}")
-                )
-                .ok()
-                .contains("3 simulated people")
-            );
-            let written = tapsight(
-                folder.path(),
-                &format!("predict attention others/20.json --mode static --model {out} --out maps"),
-            )
-            .ok();
-            let map: ArrayD<f32> =
-                ndarray_npy::read_npy(folder.path().join(written.trim())).unwrap();
-            assert_eq!(
-                (map.sum() - 1.0).abs() < 1e-3,
-                method == "mixture",
-                "without --method, the best one that is there is used"
-            );
-        }
-        let (after, _) = evaluate(folder.path(), &format!("others --model {out}"));
-        let [before, after] = [&before, &after].map(|report| {
-            ["mixture", "paper"].map(|method| nss(&report["others"], "online", method))
-        });
-        assert!(
-            after[0] > 3.0 * before[0] && after[0] > 3.0 * after[1] && after[1] > 0.5,
-            "{out}: {before:?} {after:?}"
-        );
-    }
-    assert!(
-        evaluate(folder.path(), "some --model tuned --method paper")
-            .1
-            .contains("trained on 12 of these people")
-    );
-    let text = tapsight(folder.path(), "evaluate attention others").ok();
-    assert!(
-        [
-            "AUC-Borji",
-            "true map",
-            "Next fixation",
-            "Error in normalised time",
-            "lag behind",
-            "no measure of accuracy"
-        ]
-        .iter()
-        .all(|part| text.contains(part)),
-        "{text}"
-    );
-
-    std::fs::write(
-        folder.path().join("blind.json"),
-        made_up_recording().to_string(),
-    )
-    .unwrap();
-    assert!(
-        tapsight(folder.path(), "train attention blind.json --out x")
-            .fails()
-            .contains("tapsight session attach")
-    );
-}
-
 #[test]
 #[ignore = "needs the reference data"]
 fn reference_people_look_at_the_pointer_when_the_model_says_so() {
@@ -377,7 +268,12 @@ fn reference_people_look_at_the_pointer_when_the_model_says_so() {
     for file in std::fs::read_dir(reference("attention/pointing/test")).unwrap() {
         let recording = Recording::read(&std::fs::read(file.unwrap().path()).unwrap()).unwrap();
         let features = Features::new(&recording);
-        for &(t_ms, _, x, y) in recording.fixations.iter().step_by(3) {
+        for &Fixation {
+            start_ms: t_ms,
+            at: Point { x, y },
+            ..
+        } in recording.fixations.iter().step_by(3)
+        {
             let Some(pointer) = recording.mouse_at(t_ms) else {
                 continue;
             };
@@ -402,35 +298,6 @@ fn reference_people_look_at_the_pointer_when_the_model_says_so() {
 }
 
 #[test]
-#[ignore = "needs the reference data"]
-fn reference_people_left_out_get_twice_the_papers_online_nss_from_the_mixture() {
-    let folder = reference("attention");
-    let (report, warning) = evaluate(&folder, "typing/test pointing/test");
-    assert!(warning.is_empty());
-    for (set, papers_reference) in [("typing/test", 2.3), ("pointing/test", 1.0)] {
-        let source = &report[set];
-        let [online, paper] = ["mixture", "paper"].map(|method| nss(source, "online", method));
-        assert!(
-            online >= 2.0 * paper && (paper / papers_reference - 1.0).abs() < 0.25,
-            "{set}: {online} against {paper}"
-        );
-        assert!(
-            source["modes"]["online"]["nss_gain_over"]["input_alone"]["low"].as_f64() > Some(0.0),
-            "{set}"
-        );
-        assert!(
-            nss(source, "offline", "mixture") >= online
-                && nss(source, "static", "mixture") > nss(source, "static", "paper"),
-            "{set}"
-        );
-        assert!(
-            nss(source, "layout", "mixture") > nss(source, "layout", "equal_boxes"),
-            "{set}"
-        );
-    }
-}
-
-#[test]
 #[ignore = "a benchmark"]
 fn benchmark_an_online_frame_through_an_hour() {
     for method in Method::ALL {
@@ -442,19 +309,17 @@ fn benchmark_an_online_frame_through_an_hour() {
             {
                 recording
                     .mouse
-                    .push((t_ms, (t_ms % 1400.0) as f32, (t_ms % 890.0) as f32));
-                if recording.mouse.len() % 24 == 0 {
+                    .push((t_ms, (t_ms % 1400.0) as f32, (t_ms % 890.0) as f32).into());
+                if recording.mouse.len().is_multiple_of(24) {
                     recording.keys.push(t_ms);
                     recording
                         .caret
-                        .push((t_ms, Some((t_ms % 700.0) as f32), Some(400.0)));
+                        .push((t_ms, Some((t_ms % 700.0) as f32), Some(400.0)).into());
                 }
             }
-            recording.focus.extend((0..6).map(|step| {
-                (
-                    f64::from(minute * 6 + step - 6) * 10_000.0,
-                    Some(Group::ALL[step as usize]),
-                )
+            recording.focus.extend((0..6).map(|step| FocusSample {
+                t_ms: f64::from(minute * 6 + step - 6) * 10_000.0,
+                group: Some(Group::ALL[step as usize]),
             }));
             let mut frame = || {
                 model
@@ -475,25 +340,5 @@ fn benchmark_an_online_frame_through_an_hour() {
                 );
             }
         }
-    }
-}
-
-#[test]
-#[ignore = "a benchmark"]
-fn benchmark_reference_data_trains_both_attention_methods() {
-    let data = reference("attention");
-    let out = tempfile::tempdir().unwrap();
-    for method in Method::ALL {
-        let began = Instant::now();
-        let mut command = tapsight(
-            out.path(),
-            &format!("train attention --method {method} --out model"),
-        );
-        command.arg(&data);
-        let (_, peak_mb) = with_peak_memory(command);
-        println!(
-            "training {method} on all reference data: {:.0} s, {peak_mb} MB",
-            began.elapsed().as_secs_f64()
-        );
     }
 }

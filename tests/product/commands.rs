@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::os::unix::fs::PermissionsExt;
 
+use crate::support::api;
 use crate::support::server::{Place, Server};
 use crate::support::*;
 

@@ -2,10 +2,10 @@
 
 use fantoccini::key::Key;
 use serde_json::json;
-use tapsight_study::event::Event;
+use tapsight_study::session::event::Event;
 
 use crate::support::api::{Page, consent};
-use crate::support::browser::Browser;
+use crate::support::browser::{self, Browser};
 use crate::support::server::Server;
 use crate::support::studio::{HOSTILE, READY, SHOWN_TIMES, dashboard, open};
 use crate::support::*;
@@ -185,7 +185,7 @@ async fn a_study_is_written_with_errors_in_place_piloted_while_closed_and_revise
     browser.act_on("pilot").await;
     browser.area("[data-pilot]").await;
     let link: String = browser.eval("$('[data-pilot]').href").await;
-    let phone: _ = Browser::phone().await;
+    let phone = Browser::phone().await;
     phone.go(&format!("{link}0")).await;
     assert_eq!(
         phone.read_on().await,

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use fantoccini::key::Key;
 use tapsight_data::geometry::{Point, ScreenBox};
-use tapsight_data::recording::Group;
-use tapsight_study::layout::Application;
+use tapsight_data::group::{Group, GroupBox};
+use tapsight_synthesis::layout::Application;
 
 use crate::support::browser::Browser;
 use crate::support::editor::{CONTENT, in_editor, one_task};
@@ -47,18 +47,14 @@ async fn a_finished_task_has_the_right_pointer_path_caret_and_boxes() {
 
     let export = desktop.hand_in(&server).await;
     let recording = &export.recordings()[0];
-    let mouse: Vec<Point> = recording
-        .mouse
-        .iter()
-        .map(|&(_, x, y)| Point { x, y })
-        .collect();
+    let mouse: Vec<Point> = recording.mouse.iter().map(|sample| sample.at).collect();
     assert!(mouse.windows(4).any(|part| part == path), "{mouse:?}");
     assert_eq!(
         (recording.clicks.len(), recording.keys.len()),
         (5, 18 + 14 + 1)
     );
     assert_eq!(
-        (recording.clicks[0].1, recording.clicks[0].2),
+        (recording.clicks[0].at.x, recording.clicks[0].at.y),
         (click.x.floor(), click.y.floor())
     );
     assert_eq!(
@@ -70,7 +66,7 @@ async fn a_finished_task_has_the_right_pointer_path_caret_and_boxes() {
         (1440.0, 900.0, false)
     );
 
-    let caret = recording.caret_at(recording.clicks[1].0).unwrap();
+    let caret = recording.caret_at(recording.clicks[1].t_ms).unwrap();
     assert!(
         (caret.x - end.x).abs() <= 8.0 && (caret.y - end.centre().y).abs() <= 1.0,
         "{caret:?} {end:?}"
@@ -79,14 +75,14 @@ async fn a_finished_task_has_the_right_pointer_path_caret_and_boxes() {
         recording
             .caret
             .iter()
-            .all(|sample| sample.1.is_none_or(|x| x % 16.0 == 0.0))
+            .all(|sample| sample.at.is_none_or(|at| at.x % 16.0 == 0.0))
             && recording.caret_at(0.0).is_none()
     );
     assert!(dialog.contains(recording.caret_at(recording.keys[31]).unwrap()));
 
     let at_start: Vec<(String, ScreenBox)> = recording
         .boxes_at(0.0)
-        .map(|(group, area)| (group.to_string(), area))
+        .map(|GroupBox { group, area }| (group.to_string(), area))
         .collect();
     assert_eq!(at_start, groups);
     let passing: Vec<_> = recording
@@ -102,15 +98,15 @@ async fn a_finished_task_has_the_right_pointer_path_caret_and_boxes() {
         [(Group::Window, dialog), (Group::Formatting, options)]
     );
     assert!(
-        passing[0].from_ms > Some(recording.clicks[1].0)
+        passing[0].from_ms > Some(recording.clicks[1].t_ms)
             && passing[0].shown_at(recording.keys[25])
-            && !passing[0].shown_at(recording.clicks[2].0)
+            && !passing[0].shown_at(recording.clicks[2].t_ms)
     );
     assert!(passing[1].until_ms.is_some() && dialog.centre() == [720.0, 450.0].into());
     let focus: Vec<_> = recording
         .focus
         .iter()
-        .filter_map(|sample| sample.1)
+        .filter_map(|sample| sample.group)
         .map(Group::name)
         .collect();
     assert_eq!(focus, ["G2", "G3", "G8", "G2", "G3", "G5"]);

@@ -39,7 +39,7 @@ async fn everything_runs(engine: Engine) {
     let carets: Vec<_> = recording
         .caret
         .iter()
-        .filter_map(|sample| recording.caret_at(sample.0))
+        .filter_map(|sample| recording.caret_at(sample.t_ms))
         .collect();
     assert!(
         carets.len() > 5

@@ -7,7 +7,9 @@ use std::sync::Arc;
 use reqwest::Method;
 use serde_json::Value;
 use sqlx::{Connection, Executor};
-use tapsight_study::event::Event;
+use tapsight_study::kinds::editing::event::EditingEvent;
+use tapsight_study::kinds::menu::event::MenuEvent;
+use tapsight_study::session::event::Event;
 
 use crate::support::api::{PHONE, Page, research};
 use crate::support::server::{Place, Server};
@@ -18,11 +20,11 @@ async fn signed_page(server: &Server, id: &str) -> Page {
     let mut page = Page::of(&server.url, "s", id, PHONE).await;
     for timed in page
         .events()
-        .filter(|timed| matches!(timed.event, Event::StartPlaced { .. }))
+        .filter(|timed| matches!(timed.event, Event::Menu(MenuEvent::StartPlaced { .. })))
     {
-        timed.event = Event::Action {
+        timed.event = Event::Editing(EditingEvent::Action {
             name: format!("said-by-{id}"),
-        };
+        });
     }
     page
 }
@@ -251,4 +253,12 @@ async fn a_killed_export_backup_or_restore_leaves_no_copy() {
     assert_eq!(files_below(place.path()), 1);
     place.command("restore all.db").ok();
     assert_eq!(Server::at(place).sessions("menu").len(), 150);
+}
+
+#[tokio::test]
+async fn a_participant_is_deleted_by_their_id_in_any_letter_case() {
+    let server = Server::with_study(SHORT_MENU).await;
+    signed_page(&server, "Zoë").await.complete().await;
+    server.command("session delete s ZOË").ok();
+    assert!(!server.holds("Zoë").await);
 }

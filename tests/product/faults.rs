@@ -7,12 +7,13 @@ use std::sync::Arc;
 use futures_util::future::join_all;
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
-use tapsight_study::api::{Batch, Problem, Reason};
-use tapsight_study::event::{Event, Timed};
+use tapsight_study::api::problem::{Problem, Reason};
+use tapsight_study::kinds::menu::event::MenuEvent;
+use tapsight_study::session::event::{Batch, Event, Timed};
 
 use crate::support::api::{self, Page, consent};
 use crate::support::proxy::{Fault, Proxy};
-use crate::support::server::{Export, Place, Server, postgres};
+use crate::support::server::{self, Export, Place, Server, postgres};
 use crate::support::*;
 
 async fn insist<T>(mut request: impl AsyncFnMut() -> Result<T, Problem>) -> T {
@@ -264,7 +265,7 @@ async fn d7_a_batch_by_fetch_beacon_and_file_is_stored_once_and_other_content_ap
     let other = [Batch {
         load: 1,
         first: 7,
-        events: vec![Event::LabelChanged.at(1.0)],
+        events: vec![Event::Menu(MenuEvent::LabelChanged).at(1.0)],
     }];
     page.send(&other)
         .await

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use serde_json::json;
+use tapsight_data::geometry::Point;
 
 use crate::support::api::{DESKTOP, Page};
 use crate::support::browser::Browser;
@@ -66,7 +67,7 @@ async fn an_eyelink_file_is_aligned_by_its_messages_and_detached_again() {
     );
     for recording in server.export("s").recordings() {
         assert!(
-            (recording.fixations[0].0 - 500.0).abs() < 20.0,
+            (recording.fixations[0].start_ms - 500.0).abs() < 20.0,
             "{:?}",
             recording.fixations
         );
@@ -145,9 +146,24 @@ async fn a_zoomed_page_on_a_second_display_gets_its_gaze_in_the_right_place() {
     let report = server
         .command("session attach s P01 gaze.csv --offset-ms 0")
         .ok();
-    let (_, _, x, y) = server.export("s").recordings()[0].fixations[0];
+    let Point { x, y } = server.export("s").recordings()[0].fixations[0].at;
     assert!(
         report.contains("zoomed to 110%") && (x, y) == (500.0, 300.0),
         "{report} {x} {y}"
     );
+}
+
+#[tokio::test]
+async fn detached_and_replaced_gaze_is_gone_from_the_databases_files() {
+    let server = with_two_tasks().await;
+    for name in ["first-gaze.csv", "second-gaze.csv"] {
+        server.write(name, "start_ms,duration_ms,x,y\n500,200,400,300\n");
+        server
+            .command(&format!("session attach s P01 {name} --offset-ms 0"))
+            .ok();
+        assert!(server.holds(name).await);
+    }
+    assert!(!server.holds("first-gaze.csv").await);
+    server.command("session detach s P01").ok();
+    assert!(!server.holds("second-gaze.csv").await);
 }

@@ -1,6 +1,7 @@
 //! What a participant is told on leaving, for now or for good.
 
 use crate::support::browser::Browser;
+use crate::support::participant;
 use crate::support::proxy::Proxy;
 use crate::support::server::Server;
 use crate::support::*;

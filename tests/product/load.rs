@@ -6,8 +6,9 @@ use std::time::Instant;
 use futures_util::future::join_all;
 use reqwest::Method;
 use serde_json::Value;
-use tapsight_study::api::{Batch, Open, Opened};
-use tapsight_study::event::Event;
+use tapsight_study::api::participant::{Open, Opened};
+use tapsight_study::kinds::editing::event::EditingEvent;
+use tapsight_study::session::event::{Batch, Event};
 
 use crate::support::api::{DESKTOP, PHONE, Page, consent, post, research};
 use crate::support::editor::one_task;
@@ -26,7 +27,7 @@ async fn long_session(server: &Server, moves: u32) -> Open {
     let mut rest = events.split_off(
         events
             .iter()
-            .rposition(|it| matches!(it.event, Event::Region { .. }))
+            .rposition(|it| matches!(it.event, Event::Editing(EditingEvent::Region { .. })))
             .unwrap()
             + 1,
     );

@@ -9,6 +9,7 @@
 
 mod access;
 mod attention_model;
+mod attention_training;
 mod commands;
 mod dashboard;
 mod dashboard_statements;
@@ -18,6 +19,7 @@ mod editor_behaviour;
 mod engines;
 mod erasing;
 mod faults;
+mod figures;
 mod fuzzed;
 mod gaze;
 mod leaving;
@@ -25,6 +27,7 @@ mod lists;
 mod load;
 mod menu_model;
 mod menu_study;
+mod menu_training;
 mod models;
 mod odd_data;
 mod old_engine;

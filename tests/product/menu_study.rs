@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use fantoccini::key::Key;
 use tapsight_data::table::{self, Times};
 
+use crate::support::api;
 use crate::support::browser::Browser;
 use crate::support::participant::{CONTINUE, START};
 use crate::support::server::Server;
@@ -268,9 +269,11 @@ async fn t4_hostile_labels_and_answers_stay_text_and_come_back_whole() {
     let export = server.export("s");
     let text = std::fs::read_to_string(export.path("trials")).unwrap();
     assert_eq!(
-        table::read(&text, Times::Required).unwrap().sequences[0].trials[0]
-            .menu
-            .labels,
+        Vec::from_iter(
+            table::read(&text, Times::Required).unwrap().sequences[0].trials[0]
+                .menu
+                .labels()
+        ),
         labels
     );
     assert_eq!(export.table("answers")[0]["answer"], "'@x, \"y\"\n😀");

@@ -2,6 +2,7 @@
 
 use ndarray::ArrayD;
 use serde_json::json;
+use tapsight_data::model::Model;
 use tapsight_data::recording::Recording;
 use tapsight_predict::attention::features::time_point_ms;
 use tapsight_predict::attention::grid::Grid;
@@ -151,7 +152,7 @@ fn a_damaged_model_gives_a_message() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::create_dir(folder.path().join("model")).unwrap();
     std::fs::write(folder.path().join("labels.txt"), "a\nb\n").unwrap();
-    for file in tapsight_predict::menu::FILES {
+    for file in Model::Menu.files() {
         std::fs::copy(
             root().join("models/shipped").join(file),
             folder.path().join("model").join(file),

@@ -3,7 +3,8 @@
 use std::path::Path;
 use std::process::Command;
 
-use tapsight_study::event::Event;
+use tapsight_study::kinds::editing::event::EditingEvent;
+use tapsight_study::session::event::Event;
 
 use crate::support::api::{DESKTOP, Page};
 use crate::support::editor::one_task;
@@ -144,9 +145,9 @@ async fn odd_editing_sessions_leave_their_export_readable() {
                 }
                 (
                     "negative-box",
-                    Event::Region {
+                    Event::Editing(EditingEvent::Region {
                         area: Some(area), ..
-                    },
+                    }),
                 ) => area.width = -5.0,
                 ("endless", Event::StepEnd { .. }) => timed.t_ms = 1e306,
                 _ => {}

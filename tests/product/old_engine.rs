@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::process::Command;
 
+use crate::support::api;
 use crate::support::server::Server;
 use crate::support::*;
 

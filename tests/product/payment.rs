@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use reqwest::Method;
 use serde_json::Value;
-use tapsight_study::api::{Open, Reason};
-use tapsight_study::recruiter::Identity;
+use tapsight_study::api::participant::Open;
+use tapsight_study::api::problem::Reason;
+use tapsight_study::session::recruiter::Identity;
 
 use crate::support::api::{PHONE, Page, consent, research};
 use crate::support::browser::Browser;

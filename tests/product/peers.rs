@@ -19,6 +19,7 @@ use tempfile::TempDir;
 use crate::support::browser::Browser;
 use crate::support::participant::START;
 use crate::support::server::Server;
+use crate::support::throttle;
 use crate::support::*;
 
 fn peers() -> PathBuf {

@@ -3,6 +3,7 @@
 use serde_json::json;
 use wasmparser::{Validator, WasmFeatures};
 
+use crate::support::api;
 use crate::support::browser::{Browser, LAB_HOST};
 use crate::support::editor::one_task;
 use crate::support::participant::START;

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use futures_util::future::join_all;
-use tapsight_study::api::{Open, Reason};
+use tapsight_study::api::participant::Open;
+use tapsight_study::api::problem::Reason;
 
 use crate::support::api::{Page, consent};
 use crate::support::browser::Browser;
@@ -174,7 +175,13 @@ async fn r8_every_length_reaches_its_target_despite_dropouts_and_crowds() {
         .await
         {
             match arrival {
-                Ok(page) if page.opened.plan.menus[0].menu.labels.len() == 4 => {
+                Ok(page)
+                    if page.opened.plan.menu_plan().unwrap().menus[0]
+                        .menu
+                        .items
+                        .len()
+                        == 4 =>
+                {
                     longest += 1;
                     if longest % 5 < 2 {
                         dropouts.push(page)

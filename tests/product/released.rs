@@ -9,6 +9,7 @@ use ndarray::ArrayD;
 use serde_json::{Value, json};
 use sqlx::{AnyConnection, AssertSqlSafe, Connection, Row as _};
 
+use crate::support::api;
 use crate::support::browser::Browser;
 use crate::support::editor::{in_editor, one_task};
 use crate::support::server::{Place, Server, sql};

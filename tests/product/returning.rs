@@ -2,6 +2,7 @@
 
 use serde_json::json;
 
+use crate::support::api;
 use crate::support::browser::Browser;
 use crate::support::editor::{CONTENT, in_editor, one_task};
 use crate::support::participant::CONTINUE;

@@ -177,7 +177,7 @@ async fn d6_a_page_that_closes_with_500_kb_unsent_sends_little_and_keeps_all() {
         server.export("s").recordings()[0]
             .mouse
             .iter()
-            .filter(|sample| sample.2 == -7.0)
+            .filter(|sample| sample.at.y == -7.0)
             .count(),
         10_000
     );

@@ -5,6 +5,7 @@ use std::path::Path;
 use axum::http::Uri;
 use axum::response::IntoResponse;
 use ndarray::ArrayD;
+use tapsight_data::model::Model;
 
 use crate::support::browser::Browser;
 use crate::support::editor::one_task;
@@ -97,7 +98,8 @@ async fn a_model_from_files_is_used_and_a_wrong_or_damaged_one_changes_nothing()
         .arg(server.export("menu").path("trials"))
         .ok();
     let paths = Vec::from_iter(
-        tapsight_predict::menu::FILES
+        Model::Menu
+            .files()
             .iter()
             .map(|name| server.path().join("model").join(name)),
     );

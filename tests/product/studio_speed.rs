@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use reqwest::Method;
 use serde_json::Value;
-use tapsight_study::research::StudyDetail;
+use tapsight_study::api::research::StudyDetail;
 
 use crate::support::api::{self, Page, research};
 use crate::support::browser::Browser;
@@ -166,7 +166,7 @@ async fn download(server: &Server) -> (usize, u64) {
         .parse()
         .unwrap();
     while let Some(chunk) = response.chunk().await.unwrap() {
-        bytes = bytes + chunk.len();
+        bytes += chunk.len();
         helper_mb = peak_mb(helper).unwrap_or(helper_mb);
     }
     (bytes, helper_mb + peak_mb(server.process.id()).unwrap())
@@ -217,6 +217,7 @@ async fn benchmark_the_dashboard_with_1000_and_10000_sessions() {
             while research::<StudyDetail>(&server, Method::GET, "studies/menu", Value::Null)
                 .await
                 .unwrap()
+                .census
                 .unread
                 > 0
             {

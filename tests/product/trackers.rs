@@ -2,6 +2,10 @@
 
 use std::fmt::Write;
 
+use tapsight_data::tracks::MouseSample;
+use tapsight_study::api::participant::Open;
+use tapsight_study::session::device::Device;
+
 use crate::support::api::{PHONE, Page, consent};
 use crate::support::server::Server;
 use crate::support::*;
@@ -97,7 +101,7 @@ fn a_byte_order_mark_is_honoured_and_an_odd_byte_in_a_message_does_no_harm() {
 #[tokio::test]
 async fn an_attached_file_gives_exported_recordings_their_fixations() {
     let server = Server::with_study("kind = 'editing'\nrounds = 1\ntasks_per_round = [3]").await;
-    let device = tapsight_study::device::Device {
+    let device = Device {
         screen: [1920.0, 1080.0],
         viewport: [1920.0, 1080.0],
         pixel_ratio: 1.0,
@@ -107,7 +111,7 @@ async fn an_attached_file_gives_exported_recordings_their_fixations() {
     Page::open(
         &server.url,
         "s",
-        &tapsight_study::api::Open {
+        &Open {
             device,
             ..consent(Some("P01"))
         },
@@ -136,9 +140,9 @@ async fn an_attached_file_gives_exported_recordings_their_fixations() {
     for (recording, start_ms) in recordings.iter().zip(&starts_ms) {
         let late =
             |t_ms: f64| (planted_ms + start_ms - starts_ms[0] + t_ms + t_ms % 9.0).round() as u64;
-        for &(t_ms, x, y) in &recording.clicks {
-            let x = 2.0 * x;
-            let y = 2.0 * y;
+        for &MouseSample { t_ms, at } in &recording.clicks {
+            let x = 2.0 * at.x;
+            let y = 2.0 * at.y;
             lines.push((
                 late(t_ms),
                 format!("\tMouseEvent\tDown, Left\t{x}\t{y}\t\t\t\t\t"),
@@ -195,8 +199,7 @@ async fn an_attached_file_gives_exported_recordings_their_fixations() {
         assert_eq!(recording.fixations.len(), recording.clicks.len());
         for (fixation, click) in recording.fixations.iter().zip(&recording.clicks) {
             assert!(
-                (fixation.0 + 200.0 - click.0).abs() < 20.0
-                    && (fixation.2, fixation.3) == (click.1, click.2),
+                (fixation.start_ms + 200.0 - click.t_ms).abs() < 20.0 && fixation.at == click.at,
                 "{fixation:?} {click:?}"
             );
         }

@@ -6,14 +6,16 @@ use futures_util::FutureExt;
 use futures_util::future::{LocalBoxFuture, Shared};
 use gloo::events::EventListener;
 use leptos::prelude::*;
-use tapsight_study::api::{Open, Opened, Problem, Reason, Ticket, Welcome};
+use tapsight_study::api::participant::{Open, Opened, Ticket, Welcome};
+use tapsight_study::api::problem::{Problem, Reason};
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::spawn_local;
 
-use crate::keeper::{self, EarlierSession, Keeper, Visitor};
+use crate::browser_storage::{self, BrowserStorage, EarlierSession, Visitor};
+use crate::net;
 use crate::outbox::Outbox;
-use crate::shelf::Shelf;
-use crate::{net, probe};
+use crate::probe::{self, Timings};
+use crate::unsent_events::UnsentEvents;
 
 /// What the page shows.
 #[derive(Clone)]
@@ -36,18 +38,18 @@ pub enum Page {
 pub type PageSignal = RwSignal<Page, LocalStorage>;
 
 pub struct Visit {
-    pub keeper: Keeper,
+    pub storage: BrowserStorage,
     pub welcome: Welcome,
     page: PageSignal,
     nonce: String,
-    shelf: Shared<LocalBoxFuture<'static, Shelf>>,
-    timings: Shared<LocalBoxFuture<'static, (f64, Option<f64>)>>,
+    unsent: Shared<LocalBoxFuture<'static, UnsentEvents>>,
+    timings: Shared<LocalBoxFuture<'static, Timings>>,
 }
 
 pub struct Admitted {
     pub opened: Opened,
     pub outbox: Rc<Outbox>,
-    pub timings: (f64, Option<f64>),
+    pub timings: Timings,
     pub resumed: bool,
 }
 
@@ -82,41 +84,41 @@ pub fn start(page: PageSignal) {
     };
     EventListener::new(&window(), "pageshow", on_show).forget();
     spawn_local(async move {
-        let keeper = Keeper::from_address();
-        let shelf = ahead(Shelf::open());
+        let storage = BrowserStorage::from_address();
+        let unsent = ahead(UnsentEvents::open());
         let timings = ahead(probe::timings());
-        let visitor = keeper.visitor();
+        let visitor = storage.visitor();
         let secret = if let Visitor::Returning(secret) = &visitor {
             Some(secret.clone())
         } else {
             None
         };
-        let catching_up = catch_up(page, shelf.clone(), secret.clone());
+        let catching_up = catch_up(page, unsent.clone(), secret.clone());
         if secret.is_some() {
             catching_up.await
         } else {
             spawn_local(catching_up)
         }
-        match net::insist(&format!("studies/{}", keeper.study), None, |problem| {
+        match net::call_until_answered(&format!("studies/{}", storage.study), None, |problem| {
             page.set(Page::Waiting(problem))
         })
         .await
         {
             Ok(welcome) => {
                 let visit = Rc::new(Visit {
-                    keeper,
+                    storage,
                     welcome,
                     page,
-                    nonce: keeper::random(),
-                    shelf,
+                    nonce: browser_storage::random(),
+                    unsent,
                     timings,
                 });
                 match visitor {
                     Visitor::Unknown(earlier) => {
                         // Back from here must ask too. With an ID, the note would answer the
                         // question at a reload.
-                        if visit.keeper.identity.participant.is_none() {
-                            visit.keeper.note_newcomer();
+                        if visit.storage.identity.participant.is_none() {
+                            visit.storage.note_newcomer();
                         }
                         page.set(Page::WhoIsThis(visit, earlier));
                     }
@@ -129,19 +131,23 @@ pub fn start(page: PageSignal) {
 }
 
 /// Sends whatever any earlier page left in this browser, and waits for that of `secret`.
-async fn catch_up(page: PageSignal, shelf: impl Future<Output = Shelf>, secret: Option<String>) {
-    let shelf = shelf.await;
-    let chunks = shelf.chunks().await;
+async fn catch_up(
+    page: PageSignal,
+    unsent: impl Future<Output = UnsentEvents>,
+    secret: Option<String>,
+) {
+    let unsent = unsent.await;
+    let chunks = unsent.chunks().await;
     let sessions = chunks.chunk_by(|a, b| a.ticket == b.ticket);
     let outboxes: Vec<_> = sessions
-        .map(|chunks| Outbox::new(chunks[0].ticket.clone(), shelf.clone(), chunks.to_vec()))
+        .map(|chunks| Outbox::new(chunks[0].ticket.clone(), unsent.clone(), chunks.to_vec()))
         .collect();
     for outbox in outboxes
         .into_iter()
         .filter(|outbox| Some(&outbox.ticket.secret) == secret.as_ref())
     {
         page.set(Page::CatchingUp(outbox.clone()));
-        // What the server refuses for good stays on the shelf.
+        // What the server refuses for good stays in the browser.
         outbox.drained().await.ok();
     }
 }
@@ -150,10 +156,10 @@ impl Visit {
     async fn arrive(self: Rc<Self>, secret: Option<String>) {
         // Nothing is stored before consent: this only asks whether a session exists.
         if secret.is_none() {
-            self.keeper.note_newcomer();
+            self.storage.note_newcomer();
         }
-        if secret.is_some() || self.keeper.identity.participant.is_some() {
-            let secret = secret.unwrap_or_else(keeper::random);
+        if secret.is_some() || self.storage.identity.participant.is_some() {
+            let secret = secret.unwrap_or_else(browser_storage::random);
             let window_before = probe::viewport();
             match self.open(secret.clone(), false).await {
                 Ok(()) => return,
@@ -166,7 +172,7 @@ impl Visit {
                 Err(problem) if problem.reason == Reason::WrongDevice => {
                     return self.page.set(Page::Unfit(self.clone(), secret, problem));
                 }
-                Err(_) if self.keeper.from_link.is_some() => {
+                Err(_) if self.storage.from_link.is_some() => {
                     let message = "This resume link leads to no session. Check that it is whole, \
                                    or ask the researcher for a new one.";
                     return self.refuse(Problem::new(Reason::BadLink, message));
@@ -178,7 +184,7 @@ impl Visit {
             }
         }
         let bad_link = self
-            .keeper
+            .storage
             .identity
             .refusal(self.welcome.service)
             .map(|message| Problem::new(Reason::BadLink, message));
@@ -187,7 +193,7 @@ impl Visit {
             self.welcome
                 .unavailable
                 .clone()
-                .filter(|_| !self.keeper.identity.claims_to_pilot())
+                .filter(|_| !self.storage.identity.claims_to_pilot())
         }) {
             Some(problem) => self.refuse(problem),
             None => self.page.set(Page::Consent(self.clone())),
@@ -202,7 +208,7 @@ impl Visit {
 
     /// The visitor says that this session is theirs. A new page load sends its unsent events first.
     pub fn claim(&self, session: &EarlierSession) {
-        self.keeper.keep_secret(&session.secret);
+        self.storage.keep_secret(&session.secret);
         window().location().reload().ok();
     }
 
@@ -220,13 +226,16 @@ impl Visit {
             // The secret is kept before it is sent, so a lost answer cannot leave a session that
             // nobody holds. Without an ID, a secret that another tab has kept in the
             // meantime is another person's.
-            let secret = self.keeper.secret_of_id().unwrap_or_else(keeper::random);
-            self.keeper.keep_secret(&secret);
+            let secret = self
+                .storage
+                .secret_of_id()
+                .unwrap_or_else(browser_storage::random);
+            self.storage.keep_secret(&secret);
             self.timings.clone().await;
             let Err(problem) = self.open(secret.clone(), true).await else {
                 return;
             };
-            self.keeper.forget_refused(&secret);
+            self.storage.forget_refused(&secret);
             if problem.reason == Reason::Revised {
                 window().location().reload().ok();
             } else {
@@ -236,8 +245,8 @@ impl Visit {
     }
 
     async fn open(self: &Rc<Self>, secret: String, consent: bool) -> Result<(), Problem> {
-        let identity = self.keeper.identity.clone();
-        let browser = self.keeper.browser(&secret);
+        let identity = self.storage.identity.clone();
+        let browser = self.storage.browser_id(&secret);
         let device = probe::device(self.timings.peek().copied().unwrap_or_default());
         let consent = consent.then_some(self.welcome.revision);
         let request = Open {
@@ -249,19 +258,19 @@ impl Visit {
             device,
             simulated_seed: None,
         };
-        let path = format!("studies/{}/sessions", self.keeper.study);
+        let path = format!("studies/{}/sessions", self.storage.study);
         let body = net::json(&request);
-        let opened: Opened = net::insist(&path, Some(&body), |problem| {
+        let opened: Opened = net::call_until_answered(&path, Some(&body), |problem| {
             self.page.set(Page::Waiting(problem))
         })
         .await?;
-        self.keeper.keep_secret(&request.secret);
-        self.keeper.announce(&opened.session, opened.load);
+        self.storage.keep_secret(&request.secret);
+        self.storage.announce(&opened.session, opened.load);
         let ticket = Ticket {
             session: opened.session.clone(),
             secret: request.secret,
         };
-        let outbox = Outbox::new(ticket, self.shelf.clone().await, Vec::new());
+        let outbox = Outbox::new(ticket, self.unsent.clone().await, Vec::new());
         let resumed = consent.is_none() || opened.load != 1;
         let admitted = Admitted {
             opened,

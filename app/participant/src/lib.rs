@@ -2,31 +2,32 @@
 //! pays for none.
 
 mod arrival;
-mod keeper;
+mod browser_storage;
+mod kinds;
 mod net;
 mod outbox;
 mod probe;
 mod screens;
 mod session;
-mod shelf;
+mod unsent_events;
 
 use leptos::prelude::*;
 
 /// Runs any study.
 pub fn run() {
-    mount(screens::task);
+    mount(kinds::any_step);
 }
 
 /// Runs menu studies. A module that calls only this leaves the editor out, and is a third smaller.
 pub fn run_without_editor() {
-    mount(|_, _, _| screens::wrong_module());
+    mount(kinds::menu_step_only);
 }
 
-fn mount(task: screens::TaskScreen) {
+fn mount(own_step: kinds::OwnStepScreen) {
     leptos::mount::mount_to_body(move || {
         let page = RwSignal::new_local(arrival::Page::Loading);
         arrival::start(page);
-        tapsight_stimuli::changing(move || screens::page(page, task))
+        tapsight_stimuli::changing(move || screens::page(page, own_step))
     });
     if let Some(boot) = document().get_element_by_id("boot") {
         boot.remove();

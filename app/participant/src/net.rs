@@ -8,7 +8,7 @@ use gloo::timers::future::TimeoutFuture;
 use leptos::prelude::window;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use tapsight_study::api::{Problem, Reason};
+use tapsight_study::api::problem::{Problem, Reason};
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{AbortController, RequestInit, Response};
@@ -81,7 +81,7 @@ pub async fn back_off(failures: u32) {
 }
 
 /// Tries until the server says yes or no. `report` hears of each passing problem.
-pub async fn insist<T: DeserializeOwned>(
+pub async fn call_until_answered<T: DeserializeOwned>(
     path: &str,
     body: Option<&str>,
     report: impl Fn(Problem),

@@ -6,12 +6,13 @@ use std::rc::Rc;
 
 use gloo::timers::future::TimeoutFuture;
 use leptos::prelude::*;
-use tapsight_study::api::{Batch, Problem, Saved, Ticket, Upload};
-use tapsight_study::event::{Event, Timed};
+use tapsight_study::api::participant::{Saved, Ticket, Upload};
+use tapsight_study::api::problem::Problem;
+use tapsight_study::session::event::{Batch, Event, Timed};
 use wasm_bindgen_futures::spawn_local;
 
 use crate::net;
-use crate::shelf::{Chunk, Shelf};
+use crate::unsent_events::{UnsentEvents, UploadBatch};
 
 const UPLOAD_BYTES: usize = 200_000;
 /// Browsers let a closing page send 65,536 bytes in all.
@@ -20,8 +21,8 @@ const EXIT_BYTES: usize = 60_000;
 /// One session's unacknowledged chunks.
 pub struct Outbox {
     pub ticket: Ticket,
-    shelf: Shelf,
-    chunks: RefCell<Vec<Chunk>>,
+    unsent: UnsentEvents,
+    chunks: RefCell<Vec<UploadBatch>>,
     sending: Cell<bool>,
     exit_bytes_left: Cell<usize>,
     /// Why the latest upload failed, until one succeeds.
@@ -33,11 +34,11 @@ pub struct Outbox {
 }
 
 impl Outbox {
-    pub fn new(ticket: Ticket, shelf: Shelf, chunks: Vec<Chunk>) -> Rc<Self> {
+    pub fn new(ticket: Ticket, unsent: UnsentEvents, chunks: Vec<UploadBatch>) -> Rc<Self> {
         let (sending, trouble, latest_load) = Default::default();
         let outbox = Rc::new(Self {
             ticket,
-            shelf,
+            unsent,
             chunks: chunks.into(),
             sending,
             exit_bytes_left: EXIT_BYTES.into(),
@@ -68,12 +69,12 @@ impl Outbox {
             events,
         })
         .expect("events have only text and numbers");
-        let chunk = Chunk {
+        let chunk = UploadBatch {
             key: format!("{}/{load:06}/{first:010}", self.ticket.session),
             ticket: self.ticket.clone(),
             batch,
         };
-        let kept = self.shelf.put(&chunk);
+        let kept = self.unsent.put(&chunk);
         self.chunks.borrow_mut().push(chunk);
         self.send();
         kept
@@ -84,7 +85,7 @@ impl Outbox {
     fn upload(&self, bytes: usize) -> (String, usize) {
         let chunks = self.chunks.borrow();
         let mut total = 0usize;
-        let fits = |chunk: &&Chunk| {
+        let fits = |chunk: &&UploadBatch| {
             total += chunk.batch.get().len() + 1;
             total <= bytes
         };
@@ -118,7 +119,7 @@ impl Outbox {
                 });
                 if let Ok(saved) = outcome {
                     outbox
-                        .shelf
+                        .unsent
                         .remove(outbox.chunks.borrow_mut().drain(..count).as_slice());
                     outbox.latest_load.maybe_update(|latest| {
                         std::mem::replace(latest, saved.latest_load) != saved.latest_load

@@ -5,8 +5,9 @@ use std::cell::Cell;
 use leptos::prelude::window;
 use tapsight_data::geometry::{Point, ScreenBox};
 use tapsight_stimuli::dom::{self, next_frame, now_ms};
-use tapsight_study::device::Device;
-use tapsight_study::event::{Display, Viewport, round_ms};
+use tapsight_study::session::device::Device;
+use tapsight_study::session::event::round_ms;
+use tapsight_study::session::viewport::{Display, Viewport};
 use wasm_bindgen::{JsCast, JsValue};
 
 use crate::net::within;
@@ -135,8 +136,20 @@ pub fn viewport() -> Viewport {
     }
 }
 
+/// What takes time to measure about a device.
+#[derive(Clone, Copy, Default)]
+pub struct Timings {
+    timer_step_ms: f64,
+    frame_rate_hz: Option<f64>,
+}
+
 /// The device as it is now, with timings from [`timings`].
-pub fn device((timer_step_ms, frame_rate_hz): (f64, Option<f64>)) -> Device {
+pub fn device(
+    Timings {
+        timer_step_ms,
+        frame_rate_hz,
+    }: Timings,
+) -> Device {
     let Viewport {
         width,
         height,
@@ -157,9 +170,12 @@ pub fn device((timer_step_ms, frame_rate_hz): (f64, Option<f64>)) -> Device {
 }
 
 /// The clock's step and the frame rate. A hidden page draws no frames, and then has no rate.
-pub async fn timings() -> (f64, Option<f64>) {
+pub async fn timings() -> Timings {
     let rate = within(1500, frame_rate_hz()).await;
-    (timer_step_ms(), rate)
+    Timings {
+        timer_step_ms: timer_step_ms(),
+        frame_rate_hz: rate,
+    }
 }
 
 fn timer_step_ms() -> f64 {

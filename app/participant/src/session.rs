@@ -7,9 +7,12 @@ use gloo::timers::callback::Interval;
 use leptos::prelude::*;
 use tapsight_stimuli::Log;
 use tapsight_stimuli::dom::{listen, now_ms};
-use tapsight_study::event::{Event, Timed, Viewport};
-use tapsight_study::machine::{Machine, Miss, Phase};
-use tapsight_study::plan::Plan;
+use tapsight_study::kinds::rules::KindMachine;
+use tapsight_study::session::event::{Event, Timed};
+use tapsight_study::session::machine::Machine;
+use tapsight_study::session::plan::Plan;
+use tapsight_study::session::reaction::Phase;
+use tapsight_study::session::viewport::Viewport;
 use wasm_bindgen_futures::spawn_local;
 
 use crate::arrival::{Admitted, Visit};
@@ -128,8 +131,8 @@ impl Session {
         self.running.read_value().machine.step_number()
     }
 
-    pub fn miss(self) -> Option<Miss> {
-        self.running.read_value().machine.miss()
+    pub fn own_machine(self) -> KindMachine {
+        self.running.read_value().machine.own()
     }
 
     pub fn log(self) -> Log {
@@ -160,10 +163,9 @@ impl Session {
                 }),
                 Event::Finished => self.stage.set(Stage::Finished),
                 Event::Withdrew => self.stage.set(Stage::Withdrawn),
-                Event::MenuShown | Event::DraftRestored => {}
-                _ => continue,
+                _ => {}
             }
-            urgent = true;
+            urgent |= event.is_urgent();
         }
         running.events.extend(jump.into_iter().chain(logged));
         let phase = running.machine.phase();
@@ -258,7 +260,7 @@ impl Session {
             move |event: &web_sys::StorageEvent| {
                 let announced = event
                     .new_value()
-                    .filter(|_| event.key() == Some(self.visit.read_value().keeper.load_key()));
+                    .filter(|_| event.key() == Some(self.visit.read_value().storage.load_key()));
                 announced
                     .and_then(|value| {
                         value

@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use tapsight_data::geometry::ScreenBox;
 use wasm_bindgen::JsCast;
 use wasm_bindgen::closure::Closure;
-use web_sys::{DomRect, Element, EventTarget, HtmlElement};
+use web_sys::{DomRect, Element, EventTarget, HtmlDocument, HtmlElement};
 
 /// The page load's clock, which is also that of `event.timeStamp`.
 pub fn now_ms() -> f64 {
@@ -133,4 +133,23 @@ pub fn download(name: &str, bytes: &[u8]) {
     save_from(&url, name);
     // Safari reads the address only after its user agrees to the download.
     gloo::timers::callback::Timeout::new(120_000, move || drop(url)).forget();
+}
+
+/// The style that puts an element at `area`.
+pub fn placed(area: ScreenBox) -> String {
+    format!(
+        "left: {}px; top: {}px; width: {}px; height: {}px",
+        area.x, area.y, area.width, area.height
+    )
+}
+
+pub fn html_document() -> HtmlDocument {
+    document().unchecked_into()
+}
+
+/// Types `text` into whichever field has the focus.
+pub fn insert_text(text: &str) {
+    html_document()
+        .exec_command_with_show_ui_and_value("insertText", false, text)
+        .ok();
 }

@@ -4,28 +4,28 @@
 pub mod dom;
 pub mod editor;
 pub mod menu;
-mod pointer;
+pub mod recorder;
 
 use leptos::either::Either;
 use leptos::prelude::*;
-use tapsight_study::event::{Event, Timed};
+use tapsight_study::session::event::{Event, Timed};
 
 /// Where a stimulus sends its events.
 #[derive(Clone, Copy)]
 pub struct Log(pub Callback<Timed>);
 
 impl Log {
-    pub fn at(self, t_ms: f64, event: Event) {
-        self.0.try_run(event.at(t_ms));
+    pub fn at(self, t_ms: f64, event: impl Into<Event>) {
+        self.0.try_run(event.into().at(t_ms));
     }
 
     /// At the time that the browser stamped on `cause`, however late its handler runs.
-    pub fn of(self, cause: &web_sys::Event, event: Event) {
+    pub fn of(self, cause: &web_sys::Event, event: impl Into<Event>) {
         self.at(cause.time_stamp(), event);
     }
 
     /// For what no input caused.
-    pub fn now(self, event: Event) {
+    pub fn now(self, event: impl Into<Event>) {
         self.at(dom::now_ms(), event);
     }
 }

@@ -2,13 +2,15 @@
 
 use leptos::html::{Button, Div};
 use leptos::prelude::*;
-use tapsight_study::event::{Event, Hit};
-use tapsight_study::machine::Phase;
-use tapsight_study::plan::PlannedMenu;
+use tapsight_data::menu::{Item, Menu};
+use tapsight_study::kinds::menu::event::MenuEvent;
+use tapsight_study::session::pointer::Hit;
+use tapsight_study::session::reaction::Phase;
 use web_sys::{Element, HtmlElement, MouseEvent, PointerEvent};
 
 use crate::dom::{self, listen};
-use crate::{Log, changing, pointer};
+use crate::recorder::pointer;
+use crate::{Log, changing};
 
 const ITEMS: &str = "[role=menuitem]";
 const LABELS: &str = "[role=menuitem], [data-target]";
@@ -61,19 +63,22 @@ fn reveal(log: Log, started_ms: f64) {
         if frame_ms < started_ms {
             reveal(log, started_ms)
         } else {
-            log.at(frame_ms, Event::MenuShown)
+            log.at(frame_ms, MenuEvent::MenuShown)
         }
     });
 }
 
 /// A menu's items, for an element of the class `menu`.
-pub fn rows(
-    PlannedMenu {
-        menu, group_starts, ..
-    }: PlannedMenu,
-) -> AnyView {
-    let item = |(index, label): (usize, String)| {
-        let class = if group_starts.contains(&index) {
+pub fn rows(menu: Menu) -> AnyView {
+    let item = |(
+        index,
+        Item {
+            label,
+            starts_group,
+            ..
+        },
+    ): (usize, Item)| {
+        let class = if starts_group {
             "menu-item starts-group"
         } else {
             "menu-item"
@@ -93,7 +98,7 @@ pub fn rows(
             </button>
         }
     };
-    menu.labels
+    menu.items
         .into_iter()
         .enumerate()
         .map(item)
@@ -105,7 +110,7 @@ pub fn rows(
 /// with the prompt.
 #[component]
 pub fn MenuTrial(
-    planned: PlannedMenu,
+    menu: Menu,
     target: usize,
     row_height_px: f32,
     start_on_top: bool,
@@ -114,8 +119,8 @@ pub fn MenuTrial(
     children: ChildrenFn,
 ) -> impl IntoView {
     let stage = NodeRef::<Div>::new();
-    let planned = StoredValue::new(planned);
-    let label = move || planned.read_value().menu.labels[target].clone();
+    let planned = StoredValue::new(menu);
+    let label = move || planned.read_value().items[target].label.clone();
     let is_open = Memo::new(move |_| phase.get() == Phase::Open);
 
     let mut label_changed = false;
@@ -128,15 +133,15 @@ pub fn MenuTrial(
         };
         let items_stand = dom::select_all(&stage, ITEMS)
             .iter()
-            .zip(&planned.read_value().menu.labels)
-            .all(|(item, label)| shows(item, label));
+            .zip(&planned.read_value().items)
+            .all(|(row, item)| shows(row, &item.label));
         label_changed = !(items_stand
             && dom::select(&stage, "[data-target]").is_none_or(|name| shows(&name, &label())));
         if is_open.get_untracked() && dom::select_all(&stage, LABELS).iter().any(is_cut) {
-            log.of(event, Event::LabelCut);
+            log.of(event, MenuEvent::LabelCut);
         }
         if label_changed {
-            log.of(event, Event::LabelChanged);
+            log.of(event, MenuEvent::LabelChanged);
         }
     });
     pointer::record(&window(), log, |at| at, hit_under);
@@ -145,7 +150,7 @@ pub fn MenuTrial(
             .and_then(hit_of)
             .filter(|_| event.detail() == 0)
         {
-            log.of(event, Event::Activate { on });
+            log.of(event, MenuEvent::Activate { on });
         }
     });
     // This keeps a touch from turning into a click on whatever has appeared under the finger since.
@@ -166,7 +171,7 @@ pub fn MenuTrial(
                 .into_iter()
                 .for_each(|start| {
                     dom::select(&stage, "[data-target]").iter().for_each(fit);
-                    log.now(Event::StartPlaced {
+                    log.now(MenuEvent::StartPlaced {
                         area: dom::area(&start),
                     });
                     dom::focus(Some(start));
@@ -179,7 +184,7 @@ pub fn MenuTrial(
         let list = NodeRef::<Div>::new();
         list.on_load(move |list| {
             dom::select(&list, ITEMS).into_iter().for_each(|item| {
-                log.now(Event::MenuPlaced {
+                log.now(MenuEvent::MenuPlaced {
                     first_item: dom::area(&item),
                 })
             });

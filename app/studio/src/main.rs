@@ -2,39 +2,24 @@
 //! which does.
 
 mod attention;
+mod dashboard;
 mod design;
 mod menu;
 mod models;
 mod route;
-mod studies;
+mod studio;
 mod ui;
 
 use leptos::prelude::*;
 use tapsight_project::Side;
 use tapsight_stimuli::changing;
-use tapsight_stimuli::editor::Draft;
 
+use self::dashboard::client::Client;
 use self::design::work::Work;
 use self::models::Models;
 use self::route::{Route, Tab};
-use self::studies::client::Client;
+use self::studio::Studio;
 use self::ui::notice::Notices;
-
-/// What outlives a visit to another tab.
-#[derive(Clone, Copy)]
-pub struct Studio {
-    pub route: Route,
-    pub work: Work,
-    pub models: Models,
-    pub client: Client,
-    pub notices: Notices,
-    /// What is written in the editor of each design.
-    pub drafts: StoredValue<[Draft; 2]>,
-    /// Whose draft a single design shows. The other stays, for an undo to bring back.
-    pub kept_side: RwSignal<Side>,
-    /// The attention page's view and method, as the query of a link.
-    pub view_query: StoredValue<String>,
-}
 
 fn studio() -> impl IntoView {
     let route = Route::new();
@@ -68,7 +53,7 @@ fn studio() -> impl IntoView {
         match tab {
             Tab::Attention => attention::page(studio),
             Tab::Menu => menu::page(studio),
-            Tab::Studies => studies::page(studio),
+            Tab::Studies => dashboard::page(studio),
         }
     };
     view! {

@@ -3,8 +3,8 @@
 
 use leptos::prelude::*;
 use tapsight_data::named_enum;
+use tapsight_project::DesignKind;
 use tapsight_stimuli::dom::listen;
-use tapsight_study::definition::Kind;
 use wasm_bindgen::JsValue;
 use web_sys::UrlSearchParams;
 
@@ -14,19 +14,26 @@ named_enum! {
 
 impl Tab {
     pub fn title(self) -> &'static str {
-        ["Attention", "Menus", "Studies"][self as usize]
+        match self {
+            Self::Attention => "Attention",
+            Self::Menu => "Menus",
+            Self::Studies => "Studies",
+        }
     }
 
-    /// The kind of study that its designs make.
-    pub fn kind(self) -> Option<Kind> {
-        [Some(Kind::Editing), Some(Kind::Menu), None][self as usize]
+    /// The designs that it shows.
+    pub fn kind(self) -> Option<DesignKind> {
+        match self {
+            Self::Attention => Some(DesignKind::Screens),
+            Self::Menu => Some(DesignKind::Menus),
+            Self::Studies => None,
+        }
     }
 
-    pub fn of(kind: Kind) -> Self {
-        if kind == Kind::Menu {
-            Self::Menu
-        } else {
-            Self::Attention
+    pub fn of(kind: DesignKind) -> Self {
+        match kind {
+            DesignKind::Menus => Self::Menu,
+            DesignKind::Screens => Self::Attention,
         }
     }
 }

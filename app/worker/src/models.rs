@@ -1,17 +1,18 @@
 //! Answers requests.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use ndarray::{ArrayView2, Axis, Ix2};
-use tapsight_data::attention::{Method, Mode, levels};
+use tapsight_data::attention::{Mode, levels};
 use tapsight_data::card::{Card, Situation};
 use tapsight_data::model::Model;
 use tapsight_data::recording::Recording;
 use tapsight_predict::ModelFiles;
 use tapsight_predict::attention::features::{Features, TIME_POINTS, time_point_ms};
 use tapsight_predict::attention::{self, AttentionModel, analysis};
-use tapsight_predict::menu::{MenuModel, PredictedTable};
-use tapsight_protocol::{Answer, Map, Request, Stretch};
+use tapsight_predict::loaded::LoadedModel;
+use tapsight_predict::menu::PredictedTable;
+use tapsight_protocol::{Answer, Map, RecordingUpdate, Request};
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -19,8 +20,8 @@ const NOT_LOADED: &str = "The model is not loaded.";
 
 #[derive(Default)]
 pub struct Models {
-    menu: Option<MenuModel>,
-    attention: [Option<AttentionModel>; Method::ALL.len()],
+    loaded: HashMap<Model, LoadedModel>,
+    /// The recordings of the one or two designs that the studio shows.
     recordings: [Recording; 2],
 }
 
@@ -59,7 +60,7 @@ fn describe(map: ArrayView2<f32>, card: &Card, features: &Features, mode: Mode, 
     boxes
         .iter()
         .zip(&box_shares)
-        .for_each(|((group, _), share)| *shares.entry(*group).or_default() += share);
+        .for_each(|(shown, share)| *shares.entry(shown.group).or_default() += share);
     Map {
         mode,
         columns: map.ncols(),
@@ -79,29 +80,23 @@ fn describe(map: ArrayView2<f32>, card: &Card, features: &Features, mode: Mode, 
 impl Models {
     fn load(&mut self, model: Model, files: Vec<(String, Vec<u8>)>) -> Result<()> {
         let known = |(name, bytes): (String, _)| {
-            Some((*model.files().iter().find(|known| **known == name)?, bytes))
+            Some((
+                model.files().into_iter().find(|known| *known == name)?,
+                bytes,
+            ))
         };
         let files = ModelFiles(files.into_iter().filter_map(known).collect());
-        match model {
-            Model::Menu => {
-                let mut loaded = MenuModel::load(&files)?;
-                loaded.verify(&files)?;
-                self.menu = Some(loaded);
-            }
-            Model::Attention(method) => {
-                let mut loaded = AttentionModel::load(&files, method)?;
-                loaded.verify(&files)?;
-                self.attention[method as usize] = Some(loaded);
-            }
-        }
+        let mut loaded = LoadedModel::load(model, &files)?;
+        loaded.verify(&files)?;
+        self.loaded.insert(model, loaded);
         Ok(())
     }
 
     pub fn answer(&mut self, request: Request) -> Result<Answer> {
-        let menu_model = self.menu.as_mut().ok_or(NOT_LOADED);
-        let attention_model = match request.model() {
-            Model::Attention(method) => self.attention[method as usize].as_mut().ok_or(NOT_LOADED),
-            Model::Menu => Err(NOT_LOADED),
+        let (menu_model, attention_model) = match self.loaded.get_mut(&request.model()) {
+            Some(LoadedModel::Menu(model)) => (Ok(&mut **model), Err(NOT_LOADED)),
+            Some(LoadedModel::Attention(model)) => (Err(NOT_LOADED), Ok(&mut **model)),
+            None => (Err(NOT_LOADED), Err(NOT_LOADED)),
         };
         Ok(match request {
             Request::Load(model, files) => self.load(model, files).map(|()| Answer::Loaded)?,
@@ -109,7 +104,6 @@ impl Models {
                 menu,
                 input,
                 blocks,
-                uses,
             } => {
                 let model = menu_model?;
                 let times_ms = model.predict_blocks(menu.clone(), input, blocks)?;
@@ -120,19 +114,17 @@ impl Models {
                     .collect();
                 Answer::Times {
                     times_ms,
-                    usage_ms: model.predict_usage(menu, input, &uses)?,
+                    usage_ms: model.predict_usage(menu, input)?,
                 }
             }
-            Request::Memory { labels, input } => {
-                Answer::Memory(menu_model?.memory(&labels, input)?)
-            }
+            Request::Memory { menu, input } => Answer::Memory(menu_model?.memory(&menu, input)?),
             Request::Table(text) => {
                 let PredictedTable { csv, rows, caution } = menu_model?.predict_table(&text)?;
                 Answer::Table { csv, rows, caution }
             }
             Request::Frame {
-                stretch:
-                    Stretch {
+                update:
+                    RecordingUpdate {
                         second,
                         fresh,
                         tail,

@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use clap::Args;
 use tapsight_data::tracker::{self, Eye, Gaze, Options, TimeUnit};
-use tapsight_study::derive::gaze::Hints;
+use tapsight_study::session::gaze::Hints;
 
-use super::print;
+use super::output::print;
+use crate::files;
+use crate::services::gaze;
 use crate::store::{Session, Store};
-use crate::{files, research};
 
 #[derive(Args)]
 pub struct TrackerFile {
@@ -64,10 +65,8 @@ impl TrackerFile {
             recording: self.recording.clone(),
             start_message,
         };
-        // A byte that is not text can only be in a name or a message, since a number with one is
-        // refused.
         let bytes = files::read(&self.file)?;
-        let gaze = tracker::read(&files::decode(&bytes).0, &options)
+        let gaze = gaze::read_tracker_file(&bytes, &options)
             .with_context(|| self.file.display().to_string())?;
         if gaze.filtered {
             let assumed = if px_per_degree.is_none() {
@@ -112,8 +111,7 @@ impl TrackerFile {
             px_per_degree: self.px_per_degree,
         };
         let name = self.file.file_name().unwrap_or_default().to_string_lossy();
-        let report =
-            research::gaze::attach(store, session, &name, self.read(start_message)?, hints).await;
+        let report = gaze::attach(store, session, &name, self.read(start_message)?, hints).await;
         print(
             report
                 .map_err(anyhow::Error::from)

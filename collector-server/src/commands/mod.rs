@@ -1,23 +1,24 @@
 //! The command line. Results go to standard output, progress and messages to standard error.
 
 mod evaluate;
-pub mod export;
+mod export;
 mod gaze;
+mod location;
+mod output;
 mod predict;
 mod serve;
 mod session;
 mod simulate;
 mod study;
 mod train;
-mod train_study;
 
-use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use clap::{Args, CommandFactory, Parser, Subcommand};
-use tapsight_data::sheet;
+use clap::{CommandFactory, Parser, Subcommand};
 
+use self::location::StoreLocation;
+use self::output::print;
 use crate::secrets;
 use crate::store::Store;
 
@@ -43,7 +44,7 @@ enum Command {
     Serve(serve::Serve),
     /// Print the researcher's token
     #[command(after_help = "Example: export TAPSIGHT_TOKEN=$(tapsight token)")]
-    Token(Place),
+    Token(StoreLocation),
     /// Add, list, open or close studies
     #[command(subcommand, after_help = "Example: tapsight study list")]
     Study(study::Study),
@@ -65,7 +66,7 @@ enum Command {
         /// A file that does not exist yet
         file: PathBuf,
         #[command(flatten)]
-        place: Place,
+        location: StoreLocation,
     },
     /// Fill a new store from a backup
     #[command(after_help = "Example: tapsight restore monday.db --data restored")]
@@ -73,7 +74,7 @@ enum Command {
         /// A file that `tapsight backup` wrote
         file: PathBuf,
         #[command(flatten)]
-        place: Place,
+        location: StoreLocation,
     },
     /// Fit a model, and write it as ONNX with its card
     #[command(
@@ -99,51 +100,24 @@ enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
-/// Where the store is.
-#[derive(Args)]
-struct Place {
-    /// The folder for the token and, without --database-url, the SQLite file
-    #[arg(long, value_name = "DIR", default_value = "./tapsight-data")]
-    data: PathBuf,
-    /// A PostgreSQL database, as postgres://USER:PASSWORD@HOST/NAME
-    #[arg(
-        long,
-        value_name = "URL",
-        env = "TAPSIGHT_DATABASE_URL",
-        hide_env_values = true
-    )]
-    database_url: Option<String>,
-}
-
-impl Place {
-    /// Runs `work` on the store, which is made if `create` is set and there is none.
-    fn with_store(&self, create: bool, work: impl AsyncFnOnce(&Store) -> Result<()>) -> Result<()> {
-        tokio::runtime::Runtime::new()?.block_on(async {
-            let store = Store::open(&self.data, self.database_url.as_deref(), create).await?;
-            let outcome = work(&store).await;
-            store.close().await;
-            outcome
-        })
-    }
-}
-
 impl Cli {
     pub fn run(self) -> Result<()> {
         match self.command.unwrap_or(Command::Serve(self.serve)) {
             Command::Serve(serve) => serve.run(),
-            Command::Token(place) => print(format!("{}\n", secrets::token(&place.data)?)),
+            Command::Token(location) => print(format!("{}\n", secrets::token(&location.data)?)),
             Command::Study(study) => study.run(),
             Command::Session(session) => session.run(),
             Command::Simulate(simulate) => simulate.run(),
             Command::Export(export) => export.run(),
-            Command::Backup { file, place } => place.with_store(false, async |store| {
+            Command::Backup { file, location } => location.with_store(false, async |store| {
                 store
                     .back_up(&file)
                     .await
                     .inspect(|()| eprintln!("Wrote {}.", file.display()))
             }),
-            Command::Restore { file, place } => {
-                let restore = Store::restore(&file, &place.data, place.database_url.as_deref());
+            Command::Restore { file, location } => {
+                let restore =
+                    Store::restore(&file, &location.data, location.database_url.as_deref());
                 tokio::runtime::Runtime::new()?.block_on(restore)?;
                 eprintln!("Restored {}.", file.display());
                 Ok(())
@@ -160,29 +134,6 @@ impl Cli {
             Command::Predict(predict) => predict.run(),
         }
     }
-}
-
-/// Unlike `print!`, it does not panic when the reader has gone.
-fn print(text: impl AsRef<[u8]>) -> Result<()> {
-    Ok(std::io::stdout().write_all(text.as_ref())?)
-}
-
-/// Prints rows as CSV, with every cell kept from running as a formula.
-fn print_csv<const N: usize>(
-    header: [&str; N],
-    rows: impl IntoIterator<Item = [String; N]>,
-) -> Result<()> {
-    let guarded = |row: [String; N]| {
-        row.iter()
-            .map(|cell| sheet::guard(cell).into_owned())
-            .collect()
-    };
-    print(sheet::write(
-        [header.map(String::from)]
-            .into_iter()
-            .chain(rows)
-            .map(guarded),
-    ))
 }
 
 #[cfg(test)]

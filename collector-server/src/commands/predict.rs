@@ -10,11 +10,11 @@ use ndarray::{ArrayD, Axis};
 use tapsight_data::attention::{Method, Mode, levels};
 use tapsight_data::card::Situation;
 use tapsight_data::list::{self, List};
-use tapsight_data::menu::{Input, Menu, Organisation};
+use tapsight_data::menu::{Input, Organisation};
 use tapsight_data::table;
 use tapsight_predict::{attention, menu};
 
-use super::{print, print_csv};
+use super::output::{print, print_csv};
 use crate::{files, inputs};
 
 #[derive(Subcommand)]
@@ -104,13 +104,11 @@ impl PredictMenu {
     fn run(self) -> Result<()> {
         let (mut model, _) = inputs::menu_model(self.model.as_deref())?;
         if self.memory {
-            let labels = files::parse(&self.source, |text| match table::has_header(text) {
+            let menu = files::parse(&self.source, |text| match table::has_header(text) {
                 true => bail!("--memory takes a file of labels, and this is a trial table"),
-                false => Ok(Vec::from_iter(
-                    self.list(text)?.items.into_iter().map(|item| item.label),
-                )),
+                false => Ok(self.list(text)?.menu),
             })?;
-            let sways = model.memory(&labels, self.input)?.into_iter();
+            let sways = model.memory(&menu, self.input)?.into_iter();
             let rows = sways.map(|it| {
                 [
                     it.organisation.to_string(),
@@ -127,25 +125,14 @@ impl PredictMenu {
                     return Ok(model.predict_table(text)?);
                 }
                 let List {
-                    items, has_counts, ..
+                    mut menu,
+                    has_counts,
+                    ..
                 } = self.list(text)?;
-                let has_groups = items.iter().any(|item| item.starts_group);
-                let implied = if has_groups {
-                    Organisation::Semantic
-                } else {
-                    Organisation::Unordered
-                };
-                let (labels, uses): (_, Vec<f32>) = items
-                    .into_iter()
-                    .map(|item| (item.label, item.uses))
-                    .unzip();
-                let menu = Menu {
-                    labels,
-                    organisation: self.organisation.unwrap_or(implied),
-                };
+                menu.organisation = self.organisation.unwrap_or(menu.organisation);
                 anyhow::Ok(model.predict_labels(
                     menu,
-                    has_counts.then_some(&uses),
+                    has_counts,
                     self.input,
                     self.blocks.into(),
                 )?)

@@ -2,7 +2,6 @@
 
 use std::io::IsTerminal;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
-
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -10,7 +9,8 @@ use clap::Args;
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use tokio::net::TcpListener;
 
-use super::{Place, print};
+use super::location::StoreLocation;
+use super::output::print;
 use crate::background::Launcher;
 use crate::http::{self, listen};
 use crate::secrets;
@@ -19,7 +19,7 @@ use crate::store::Store;
 #[derive(Args)]
 pub struct Serve {
     #[command(flatten)]
-    place: Place,
+    location: StoreLocation,
     /// The address and port to listen on
     #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:8080")]
     listen: String,
@@ -56,8 +56,8 @@ impl Serve {
         logs.with_max_level(tracing::Level::INFO).init();
         // Each open connection takes a file descriptor, and the usual allowance is 1,024.
         rlimit::increase_nofile_limit(65_536).ok();
-        self.place.with_store(true, async |store| {
-            let token = secrets::token(&self.place.data)?;
+        self.location.with_store(true, async |store| {
+            let token = secrets::token(&self.location.data)?;
             let stop = listen::stop_signal()?;
             let listener = TcpListener::bind(&self.listen).await;
             let listener = listener.with_context(|| {
@@ -76,7 +76,7 @@ impl Serve {
             let mut links = format!("Studio: http://{shown}/studio/attention\n");
             for study in store.studies().await? {
                 let name = &study.definition.name;
-                let query = study.definition.recruiter.service.link_query();
+                let query = study.definition.shared.recruiter.service.link_query();
                 links += &format!("Study {name}: http://{shown}/s/{name}{query}\n");
             }
             if std::io::stdout().is_terminal() {
@@ -95,8 +95,8 @@ impl Serve {
             }
             let launcher = Launcher {
                 program: std::env::current_exe()?,
-                data: self.place.data.clone(),
-                database_url: self.place.database_url.clone(),
+                data: self.location.data.clone(),
+                database_url: self.location.database_url.clone(),
             };
             tokio::spawn(keep_erasing(store.clone()));
             listen::serve(

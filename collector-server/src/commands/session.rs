@@ -5,49 +5,50 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use clap::{Args, Subcommand};
 use tapsight_data::sheet::BYTE_ORDER_MARK;
-use tapsight_study::derive::{Status, tables};
 
 use super::gaze::{Timing, TrackerFile};
-use super::study::Named;
-use super::{Place, print, print_csv};
-use crate::collect::Parcel;
-use crate::completion::Completions;
+use super::location::{StoreLocation, StudyName};
+use super::output::{print, print_csv};
+use crate::files;
+use crate::services::completion::Completions;
+use crate::services::listing::{self, CheckedSession};
+use crate::services::uploads::CheckedUpload;
+use crate::services::{gaze, sessions};
 use crate::store::{Appender, Session, Store};
-use crate::{files, research};
 
 #[derive(Subcommand)]
 pub enum Command {
     /// Print each session's status, missing events and flags as CSV
     #[command(after_help = "Example: tapsight session list menu")]
-    List(Named),
+    List(StudyName),
     /// Print the payment list as CSV, with the recruiters' IDs that no export has
     #[command(after_help = "Example: tapsight session payments menu > payments.csv")]
-    Payments(Named),
+    Payments(StudyName),
     /// Print the path of a link that resumes a session in any browser
     #[command(after_help = "Example: tapsight session link menu P01")]
-    Link(Whose),
+    Link(SessionName),
     /// Leave a session out of the results, and free its place
     #[command(
         after_help = "Example: tapsight session exclude menu P01 --reason 'Took a phone call'"
     )]
     Exclude {
         #[command(flatten)]
-        whose: Whose,
+        session_name: SessionName,
         /// It goes into the export
         #[arg(long, value_name = "TEXT")]
         reason: String,
     },
     /// Count an excluded session again
     #[command(after_help = "Example: tapsight session include menu P01")]
-    Include(Whose),
+    Include(SessionName),
     /// Delete a session for good, from the database's files too
     #[command(after_help = "Example: tapsight session delete menu P01")]
-    Delete(Whose),
+    Delete(SessionName),
     /// Line an eye tracker's file up with a session, so that its exported recordings have fixations
     #[command(after_help = "Example: tapsight session attach editing P01 P01-export.tsv")]
     Attach {
         #[command(flatten)]
-        whose: Whose,
+        session_name: SessionName,
         #[command(flatten)]
         tracker: TrackerFile,
         #[command(flatten)]
@@ -57,7 +58,7 @@ pub enum Command {
     #[command(after_help = "Example: tapsight session detach editing P01 --file P01-export.tsv")]
     Detach {
         #[command(flatten)]
-        whose: Whose,
+        session_name: SessionName,
         /// Only the gaze from the file of this name
         #[arg(long, value_name = "NAME")]
         file: Option<String>,
@@ -69,196 +70,185 @@ pub enum Command {
         #[arg(required = true, value_name = "FILE")]
         rescues: Vec<PathBuf>,
         #[command(flatten)]
-        place: Place,
+        location: StoreLocation,
     },
 }
 
 #[derive(Args)]
-pub struct Whose {
+pub struct SessionName {
     #[command(flatten)]
-    named: Named,
+    named: StudyName,
     /// The session's ID, or the participant's ID from their link
     who: String,
 }
 
-impl Whose {
-    fn exclude(&self, reason: Option<&str>) -> Result<()> {
-        self.named.place.with_store(false, async |store| {
-            Ok(research::exclude(store, &self.find(store).await?, reason).await?)
-        })
-    }
-
-    async fn find(&self, store: &Store) -> Result<Session> {
+impl SessionName {
+    /// Opens the store, and runs `work` on the session of this name.
+    fn with_session(&self, work: impl AsyncFnOnce(&Store, Session) -> Result<()>) -> Result<()> {
         let study = &self.named.study;
         let who = &self.who;
-        store.named_study(study).await?;
-        let mut sessions = store.sessions(study).await?;
-        // Anyone can put another's session ID in their own link, so a session's ID comes first.
-        let by_id = sessions.iter().position(|session| session.facts.id == *who);
-        let ids = || {
-            sessions
-                .iter()
-                .map(|session| session.identity.participant.as_deref())
-        };
-        let exactly = || ids().position(|id| id == Some(who));
-        let in_any_case = || ids().position(|id| id.is_some_and(|id| id.eq_ignore_ascii_case(who)));
-        let found = by_id.or_else(exactly).or_else(in_any_case);
-        Ok(sessions.swap_remove(
-            found.with_context(|| {
-                format!("the study {study} has no session or participant {who:?}")
-            })?,
-        ))
+        self.named.location.with_store(false, async |store| {
+            store.named_study(study).await?;
+            let session = sessions::find(store, study, who).await?;
+            let unknown = || format!("the study {study} has no session or participant {who:?}");
+            work(store, session.with_context(unknown)?).await
+        })
     }
 }
 
 impl Command {
     pub fn run(self) -> Result<()> {
         match self {
-            Self::List(named) => named.place.with_store(false, async |store| {
-                let rows = summaries(store, &named.study).await?.into_iter().map(
-                    |(Session { facts, status, .. }, [progress, flags])| {
-                        let [simulated, pilot] =
-                            [facts.simulated, facts.pilot].map(|it| u8::from(it).to_string());
-                        [
-                            facts.id,
-                            facts.condition,
-                            simulated,
-                            status.to_string(),
-                            progress,
-                            flags,
-                            pilot,
-                            facts.excluded.unwrap_or_default(),
-                        ]
-                    },
-                );
-                print_csv(
-                    [
-                        "session",
-                        "condition",
-                        "simulated",
-                        "status",
-                        "progress",
-                        "flags",
-                        "pilot",
-                        "excluded",
-                    ],
-                    rows,
-                )
+            Self::List(named) => named
+                .location
+                .with_store(false, async |store| list(store, &named.study).await),
+            Self::Payments(named) => named
+                .location
+                .with_store(false, async |store| payments(store, &named.study).await),
+            Self::Link(name) => name.with_session(async |store, session| {
+                print(sessions::resume_link(store, &session).await? + "\n")
             }),
-            Self::Payments(named) => named.place.with_store(false, async |store| {
-                let mut people = summaries(store, &named.study).await?;
-                people.retain(|(session, _)| session.facts.is_participant());
-                let sessions = Vec::from_iter(people.iter().map(|(session, _)| session));
-                let completions = Completions::load(store, &named.study, &sessions).await?;
-                print(BYTE_ORDER_MARK)?;
-                let rows = people.into_iter().map(|(session, [progress, _])| {
-                    let code = completions.code(&session).unwrap_or_default();
-                    let Session {
-                        facts,
-                        identity,
-                        status,
-                        ..
-                    } = session;
-                    [
-                        identity.participant.unwrap_or_default(),
-                        identity.submission.unwrap_or_default(),
-                        facts.id,
-                        status.to_string(),
-                        progress,
-                        code,
-                        facts.excluded.unwrap_or_default(),
-                    ]
-                });
-                print_csv(
-                    [
-                        "participant_id",
-                        "submission_id",
-                        "session",
-                        "status",
-                        "progress",
-                        "code",
-                        "excluded",
-                    ],
-                    rows,
-                )
+            Self::Exclude {
+                session_name,
+                reason,
+            } => session_name.with_session(async |store, session| {
+                Ok(sessions::exclude(store, &session, Some(&reason)).await?)
             }),
-            Self::Link(whose) => whose.named.place.with_store(false, async |store| {
-                print(research::resume_link(store, &whose.find(store).await?).await? + "\n")
+            Self::Include(name) => name.with_session(async |store, session| {
+                Ok(sessions::exclude(store, &session, None).await?)
             }),
-            Self::Exclude { whose, reason } => whose.exclude(Some(&reason)),
-            Self::Include(whose) => whose.exclude(None),
-            Self::Delete(whose) => whose.named.place.with_store(false, async |store| {
-                let session = whose.find(store).await?;
-                store.delete(&session).await?;
-                eprintln!(
-                    "Deleted session {}. Earlier exports and backups still hold it.",
-                    session.facts.id
-                );
-                let lost = store
-                    .lost_from_published(store.named_study(&session.study).await?.definition.kind)
-                    .await?;
-                if lost > 0 {
-                    eprintln!(
-                        "{lost} of the people whom the published model was trained on are now \
-                         gone. Train and publish again."
-                    );
-                }
-                Ok(())
-            }),
+            Self::Delete(name) => name.with_session(delete),
             Self::Attach {
-                whose,
+                session_name,
                 tracker,
                 timing,
-            } => whose.named.place.with_store(false, async |store| {
-                tracker
-                    .attach(store, &whose.find(store).await?, timing)
-                    .await
-            }),
-            Self::Detach { whose, file } => whose.named.place.with_store(false, async |store| {
-                let id = whose.find(store).await?.facts.id;
-                let attached = research::gaze::files(&store.gaze(&id).await?);
-                let count = store.detach(&id, file.as_deref()).await?;
-                let names = Vec::from_iter(attached.iter().map(|file| &file.name));
-                ensure!(
-                    count > 0,
-                    "nothing was detached; the files attached to {id} are {names:?}"
-                );
-                eprintln!("Detached the gaze of {count} recordings.");
-                Ok(())
-            }),
-            Self::Import { rescues, place } => place.with_store(false, async |store| {
-                let appender = Appender::start(store.clone());
-                for file in rescues {
-                    let bytes = files::read(&file)?;
-                    let import = async {
-                        anyhow::Ok(research::import(store, &appender, Parcel::read(&bytes)?).await?)
-                    };
-                    print(import.await.with_context(|| file.display().to_string())? + "\n")?;
-                }
-                Ok(())
-            }),
+            } => session_name
+                .with_session(async |store, session| tracker.attach(store, &session, timing).await),
+            Self::Detach { session_name, file } => {
+                session_name.with_session(async |store, session| {
+                    detach(store, &session.facts.id, file.as_deref()).await
+                })
+            }
+            Self::Import { rescues, location } => {
+                location.with_store(false, async |store| import(store, &rescues).await)
+            }
         }
     }
 }
 
-/// Each session with its progress and flags, and with the status that its log gives it.
-async fn summaries(store: &Store, study: &str) -> Result<Vec<(Session, [String; 2])>> {
-    store.named_study(study).await?;
-    let mut summaries = Vec::new();
-    for session in store.sessions(study).await? {
-        if let Some(log) = store.log(&session.facts.id).await? {
-            let history = log.history();
-            let derived = tables::Session::new(&session.facts, &history);
-            let summary = [history.progress(), derived.flags.reasons()];
-            // A code that was earned stays earned, also while a later page load's events are on
-            // their way.
-            let status = if derived.status == Status::Unfinished {
-                session.status
-            } else {
-                derived.status
-            };
-            summaries.push((Session { status, ..session }, summary));
-        }
+async fn list(store: &Store, study: &str) -> Result<()> {
+    let study = store.named_study(study).await?;
+    let mut rows = Vec::new();
+    for CheckedSession {
+        session,
+        progress,
+        flags,
+    } in listing::checked(store, &study).await?
+    {
+        let facts = session.facts;
+        rows.push([
+            facts.id,
+            facts.condition,
+            u8::from(facts.simulated).to_string(),
+            session.status.to_string(),
+            progress,
+            flags,
+            u8::from(facts.pilot).to_string(),
+            facts.excluded.unwrap_or_default(),
+        ]);
     }
-    Ok(summaries)
+    print_csv(
+        [
+            "session",
+            "condition",
+            "simulated",
+            "status",
+            "progress",
+            "flags",
+            "pilot",
+            "excluded",
+        ],
+        rows,
+    )
+}
+
+async fn payments(store: &Store, name: &str) -> Result<()> {
+    let study = store.named_study(name).await?;
+    let mut people = listing::checked(store, &study).await?;
+    people.retain(|person| person.session.facts.is_participant());
+    let sessions = Vec::from_iter(people.iter().map(|person| &person.session));
+    let completions = Completions::load(store, name, &sessions).await?;
+
+    let mut rows = Vec::new();
+    for CheckedSession {
+        session, progress, ..
+    } in people
+    {
+        let code = completions.code(&session).unwrap_or_default();
+        rows.push([
+            session.identity.participant.unwrap_or_default(),
+            session.identity.submission.unwrap_or_default(),
+            session.facts.id,
+            session.status.to_string(),
+            progress,
+            code,
+            session.facts.excluded.unwrap_or_default(),
+        ]);
+    }
+    print(BYTE_ORDER_MARK)?;
+    print_csv(
+        [
+            "participant_id",
+            "submission_id",
+            "session",
+            "status",
+            "progress",
+            "code",
+            "excluded",
+        ],
+        rows,
+    )
+}
+
+async fn delete(store: &Store, session: Session) -> Result<()> {
+    let id = session.facts.id.clone();
+    let study = store.named_study(&session.study).await?;
+    sessions::delete(store, session).await?;
+    eprintln!("Deleted session {id}. Earlier exports and backups still hold it.");
+    let lost = crate::services::studies::lost_from_published_model(store, &study).await?;
+    if lost > 0 {
+        eprintln!(
+            "{lost} of the people whom the published model was trained on are now gone. Train and \
+             publish again."
+        );
+    }
+    Ok(())
+}
+
+async fn detach(store: &Store, id: &str, file: Option<&str>) -> Result<()> {
+    let attached = gaze::files(&store.gaze(id).await?);
+    let count = store.detach(id, file).await?;
+    let names = Vec::from_iter(attached.iter().map(|file| &file.name));
+    ensure!(
+        count > 0,
+        "nothing was detached; the files attached to {id} are {names:?}"
+    );
+    eprintln!("Detached the gaze of {count} recordings.");
+    Ok(())
+}
+
+async fn import(store: &Store, rescues: &[PathBuf]) -> Result<()> {
+    let appender = Appender::start(store.clone());
+    for file in rescues {
+        let file_name = || file.display().to_string();
+        let upload = CheckedUpload::read(&files::read(file)?).with_context(file_name)?;
+        let outcome = sessions::import(store, &appender, upload).await;
+        print(
+            outcome
+                .map_err(anyhow::Error::from)
+                .with_context(file_name)?
+                + "\n",
+        )?;
+    }
+    Ok(())
 }

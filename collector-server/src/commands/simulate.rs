@@ -8,11 +8,13 @@ use futures_util::{StreamExt, TryStreamExt, stream};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use tapsight_study::api::{Open, Opened, Problem, Saved, Ticket, Upload, Welcome};
-use tapsight_study::recruiter::{Exit, Identity};
+use tapsight_study::api::participant::{Open, Opened, Saved, Ticket, Upload, Welcome};
+use tapsight_study::api::problem::Problem;
+use tapsight_study::session::recruiter::{Exit, Identity};
 use tapsight_study::simulate::{self, Participant};
 
-use super::{Place, print};
+use super::location::StoreLocation;
+use super::output::print;
 use crate::secrets;
 
 /// A request that keeps failing is given up after this long.
@@ -36,7 +38,7 @@ pub struct Simulate {
     concurrency: u16,
     /// The server's folder, for its token where TAPSIGHT_TOKEN is not set
     #[command(flatten)]
-    place: Place,
+    location: StoreLocation,
 }
 
 struct Client {
@@ -137,11 +139,11 @@ impl Client {
 impl Simulate {
     pub fn run(self) -> Result<()> {
         let stored = self
-            .place
+            .location
             .data
             .join("token")
             .exists()
-            .then(|| secrets::token(&self.place.data))
+            .then(|| secrets::token(&self.location.data))
             .transpose()?;
         let token = secrets::token_from_environment().or(stored);
         let token =

@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use clap::{Args, Subcommand};
-use tapsight_study::definition::Definition;
+use clap::Subcommand;
+use tapsight_study::session::definition::Definition;
 
-use super::{Place, print, print_csv};
+use super::location::{StoreLocation, StudyName};
+use super::output::{print, print_csv};
 use crate::files;
-use crate::research::{self, Replace};
+use crate::services::studies::{self, Replace};
 
 #[derive(Subcommand)]
 pub enum Study {
@@ -22,34 +23,24 @@ pub enum Study {
         #[arg(long)]
         replace: bool,
         #[command(flatten)]
-        place: Place,
+        location: StoreLocation,
     },
     /// Print each study's conditions and counts as CSV
     #[command(after_help = "Example: tapsight study list")]
-    List(Place),
+    List(StoreLocation),
     /// Take no new participants; those who have begun can finish
     #[command(after_help = "Example: tapsight study close menu")]
-    Close(Named),
+    Close(StudyName),
     /// Take new participants again
     #[command(after_help = "Example: tapsight study open menu")]
-    Open(Named),
+    Open(StudyName),
 }
 
-#[derive(Args)]
-pub struct Named {
-    /// The study's name
-    pub study: String,
-    #[command(flatten)]
-    pub(super) place: Place,
-}
-
-impl Named {
-    fn set_closed(&self, closed: bool) -> Result<()> {
-        self.place.with_store(false, async |store| {
-            store.named_study(&self.study).await?;
-            store.set_closed(&self.study, closed).await
-        })
-    }
+fn set_closed(named: &StudyName, closed: bool) -> Result<()> {
+    named.location.with_store(false, async |store| {
+        store.named_study(&named.study).await?;
+        store.set_closed(&named.study, closed).await
+    })
 }
 
 impl Study {
@@ -58,18 +49,18 @@ impl Study {
             Self::Add {
                 file,
                 replace,
-                place,
+                location,
             } => {
                 let (definition, text) = files::parse(&file, |text| {
                     Definition::read(text).map(|it| (it, text.to_string()))
                 })?;
-                place.with_store(true, async |store| {
+                location.with_store(true, async |store| {
                     let replace = if replace {
                         Replace::Always
                     } else {
                         Replace::Never("choose another name, or pass --replace")
                     };
-                    research::add_study(store, &definition, &text, replace, false)
+                    studies::add_study(store, &definition, &text, replace, false)
                         .await
                         .map_err(anyhow::Error::from)
                         .with_context(|| file.display().to_string())?;
@@ -80,21 +71,20 @@ impl Study {
                     print(format!(
                         "/s/{}{}\n",
                         definition.name,
-                        definition.recruiter.service.link_query()
+                        definition.shared.recruiter.service.link_query()
                     ))
                 })
             }
-            Self::List(place) => place.with_store(false, async |store| {
+            Self::List(location) => location.with_store(false, async |store| {
                 let mut rows = Vec::new();
-                for study in store.studies().await? {
-                    let overview = research::overview_of(store, &study).await?;
+                for overview in studies::overviews(store).await? {
                     let state = overview.state();
                     for tally in overview.tallies {
                         let [started, active, finished] =
                             [tally.started, tally.active, tally.finished]
                                 .map(|count| count.to_string());
                         rows.push([
-                            study.definition.name.clone(),
+                            overview.name.clone(),
                             state.into(),
                             tally.condition,
                             started,
@@ -115,8 +105,8 @@ impl Study {
                     rows,
                 )
             }),
-            Self::Close(named) => named.set_closed(true),
-            Self::Open(named) => named.set_closed(false),
+            Self::Close(named) => set_closed(&named, true),
+            Self::Open(named) => set_closed(&named, false),
         }
     }
 }

@@ -4,14 +4,14 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::{Args, Subcommand};
-use indicatif::ProgressBar;
 use tapsight_data::attention::Method;
-use tapsight_data::card::Card;
-use tapsight_predict::{ModelFiles, attention, menu};
+use tapsight_data::model::{MENU_CARD_FILE, MENU_WORDS_FILE, Model};
+use tapsight_predict::ModelFiles;
 use tapsight_train::menu::{Options, Recipe, Start, words};
 
-use super::print;
-use super::train_study::TrainStudy;
+use super::location::StudyName;
+use super::output::{print_scores, with_advice, with_progress};
+use crate::services::training;
 use crate::{embedded, files, inputs};
 
 #[derive(Subcommand)]
@@ -43,7 +43,7 @@ pub enum Train {
     },
     /// Fine-tune the shipped model on a study in the store, for publishing from the dashboard
     #[command(after_help = "Example: tapsight train study menu")]
-    Study(TrainStudy),
+    Study(StudyName),
 }
 
 #[derive(Args)]
@@ -95,7 +95,7 @@ impl MenuTraining {
                 pretrain,
             },
             (None, None) => Start::Scratch {
-                words: embedded::shipped(menu::WORDS_FILE).context("no word table is shipped")?,
+                words: embedded::shipped(MENU_WORDS_FILE).context("no word table is shipped")?,
                 pretrain,
             },
         };
@@ -108,21 +108,6 @@ impl MenuTraining {
     }
 }
 
-/// Runs `work` with a line of progress on a terminal. A message that ends in a line break stays, in
-/// a log too.
-pub fn with_progress<T>(work: impl FnOnce(tapsight_train::Progress) -> T) -> T {
-    let line = ProgressBar::new_spinner();
-    let outcome = work(&|message| {
-        if message.ends_with('\n') {
-            line.suspend(|| eprint!("{message}"))
-        } else {
-            line.set_message(message)
-        }
-    });
-    line.finish_and_clear();
-    outcome
-}
-
 impl Train {
     pub fn run(self) -> Result<()> {
         match self {
@@ -133,7 +118,7 @@ impl Train {
             } => {
                 let datasets = inputs::tables(&job.inputs)?;
                 let options = training.options(job.seed)?;
-                inputs::check_model_folder(&job.out, menu::CARD_FILE)?;
+                inputs::check_model_folder(&job.out, MENU_CARD_FILE)?;
                 let trials = || {
                     datasets
                         .iter()
@@ -149,9 +134,9 @@ impl Train {
                 let model = with_progress(|progress| {
                     tapsight_train::menu::train(&datasets, &options, folds, &job.note, progress)
                 })?;
-                job.save(&model, menu::FILES, menu::CARD_FILE)
+                job.save(Model::Menu, &model)
             }
-            Self::Study(study) => study.run(),
+            Self::Study(study) => train_on_study(&study),
             Self::Attention { job, method, from } => {
                 let start = from
                     .map(|folder| inputs::attention_model(Some(&folder), Some(method)))
@@ -164,57 +149,37 @@ impl Train {
                     seed: job.seed,
                 };
                 let datasets = inputs::recordings(&job.inputs)?;
-                inputs::check_model_folder(&job.out, attention::card_file(method))?;
+                inputs::check_model_folder(&job.out, method.card_file())?;
                 let recordings = || datasets.iter().flat_map(|set| &set.items);
                 let all = recordings().count();
                 let blind = recordings().filter(|it| it.fixations.is_empty()).count();
                 eprintln!("Read {all} recordings. {blind} have no fixations, and are left out.");
                 let model = with_progress(|progress| {
                     tapsight_train::attention::train(&datasets, &options, &job.note, progress)
-                })?;
-                job.save(
-                    &model,
-                    attention::files(method),
-                    attention::card_file(method),
-                )
+                })
+                .map_err(with_advice)?;
+                job.save(Model::Attention(method), &model)
             }
         }
     }
 }
 
-impl Job {
-    fn save(&self, model: &ModelFiles, names: &[&'static str], card: &'static str) -> Result<()> {
-        inputs::save_model(model, names, &self.out)?;
-        let card = model.card(card)?;
-        eprintln!("Wrote {}.", self.out.display());
-        report(&card)
-    }
+fn train_on_study(named: &StudyName) -> Result<()> {
+    with_progress(|progress| {
+        named.location.with_store(false, async |store| {
+            let study = store.named_study(&named.study).await?.definition;
+            let (id, card) = training::train_on_study(store, &study, progress).await?;
+            eprintln!("Stored the model {id}. Publish it on the study's page in the dashboard.");
+            print_scores(&card)
+        })
+    })
 }
 
-/// Prints a card's scores.
-pub fn report(card: &Card) -> Result<()> {
-    for score in &card.scores {
-        let simulated = card
-            .sources
-            .iter()
-            .any(|source| source.name == score.source && source.simulated);
-        let people = format!(
-            "{} {}people",
-            score.people,
-            if simulated { "simulated " } else { "" }
-        );
-        let baselines: Vec<String> = score
-            .baselines
-            .iter()
-            .map(|(name, value)| format!("{name} {value:.2}"))
-            .collect();
-        print(format!(
-            "{}, {people}: {} {:.2} ({})\n",
-            score.source,
-            score.measure,
-            score.model,
-            baselines.join("; ")
-        ))?;
+impl Job {
+    fn save(&self, model: Model, files: &ModelFiles) -> Result<()> {
+        inputs::save_model(files, &model.files(), &self.out)?;
+        let card = files.card(model.card_file())?;
+        eprintln!("Wrote {}.", self.out.display());
+        print_scores(&card)
     }
-    print(format!("{}\n", card.scoring))
 }

@@ -6,14 +6,15 @@ use std::sync::Arc;
 use axum::extract::{Path, State};
 use axum::http::HeaderMap;
 use axum::{Extension, Json};
-use tapsight_study::api::{Open, Opened, Saved, Ticket, Welcome};
-use tapsight_study::recruiter::Exit;
+use tapsight_study::api::participant::{Open, Opened, Saved, Ticket, Welcome};
+use tapsight_study::session::recruiter::Exit;
 
+use super::app::{App, Reply};
 use super::body::Body;
-use super::{App, Reply, off_thread};
-use crate::admission;
-use crate::collect::{self, Parcel};
-use crate::refusal::{self, Refusal};
+use crate::background::off_thread;
+use crate::refusal::Refusal;
+use crate::services::admission;
+use crate::services::uploads::{self, CheckedUpload};
 use crate::store::Actor;
 
 /// Reading more than this would hold up the other requests on its thread.
@@ -25,17 +26,14 @@ pub async fn health(State(app): State<Arc<App>>) -> Result<&'static str, Refusal
 }
 
 pub async fn welcome(State(app): State<Arc<App>>, Path(name): Path<String>) -> Reply<Welcome> {
-    let study = app
-        .store
-        .study(&name)
-        .await?
-        .ok_or_else(refusal::unknown_study)?;
-    let tallies = if study.definition.target.is_some() {
+    let study = app.study(&name).await?;
+    let tallies = if study.definition.shared.target.is_some() {
         app.store.tallies(&study.definition).await?
     } else {
         Vec::new()
     };
-    Ok(Json(study.definition.welcome(
+    Ok(Json(Welcome::new(
+        &study.definition,
         study.revision,
         admission::unavailable(&study, &tallies),
     )))
@@ -50,28 +48,28 @@ pub async fn open(
 ) -> Reply<Opened> {
     let request: Open = body.json()?;
     let actor = match (request.simulated_seed, &request.identity.participant) {
-        (Some(_), _) => app.gate.researcher(&headers).map(|()| Actor::Program)?,
-        (None, Some(id)) if app.gate.is_pilot(&name, id) => Actor::Researcher,
+        (Some(_), _) => app.access.researcher(&headers).map(|()| Actor::Program)?,
+        (None, Some(id)) if app.access.is_pilot(&name, id) => Actor::Researcher,
         _ => Actor::Participant,
     };
     Ok(Json(
         admission::open(&app.store, &name, &request, actor, || {
-            app.gate.within_rate(peer.ip(), &headers)
+            app.access.within_rate(peer.ip(), &headers)
         })
         .await?,
     ))
 }
 
 pub async fn events(State(app): State<Arc<App>>, Body(bytes): Body) -> Reply<Saved> {
-    let parcel = match bytes.len() {
-        ..QUICK_BYTES => Parcel::read(&bytes),
-        _ => off_thread(move || Parcel::read(&bytes)).await?,
+    let upload = match bytes.len() {
+        ..QUICK_BYTES => CheckedUpload::read(&bytes),
+        _ => off_thread(move || CheckedUpload::read(&bytes)).await?,
     };
-    Ok(Json(parcel?.store(&app.store, &app.appender).await?))
+    Ok(Json(upload?.store(&app.store, &app.appender).await?))
 }
 
 pub async fn finish(State(app): State<Arc<App>>, body: Body) -> Reply<Exit> {
     Ok(Json(
-        collect::finish(&app.store, &body.json::<Ticket>()?).await?,
+        uploads::finish(&app.store, &body.json::<Ticket>()?).await?,
     ))
 }

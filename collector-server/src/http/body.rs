@@ -5,7 +5,7 @@ use axum::http::header;
 use futures_util::StreamExt;
 use hyper::body::Body as _;
 use serde::de::DeserializeOwned;
-use tapsight_study::api::{Problem, Reason};
+use tapsight_study::api::problem::{Problem, Reason};
 use tokio::time::{Instant, timeout_at};
 
 use crate::limits::{BODY_BYTES, RESEARCHERS_BODY_BYTES, SILENCE, WHOLE_BODY};

@@ -1,8 +1,9 @@
 //! The HTTP interface: the pages, and the API behind them.
 
+mod access;
 mod api;
+mod app;
 mod body;
-mod client;
 pub mod listen;
 mod pages;
 mod research;
@@ -12,38 +13,19 @@ use std::sync::Arc;
 
 use axum::extract::Request;
 use axum::http::{HeaderValue, StatusCode, header};
-use axum::middleware::Next;
+use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::{get, post};
-use axum::{Json, Router, middleware};
-use tapsight_study::api::{Problem, Reason};
+use axum::{Json, Router};
+use tapsight_study::api::problem::{Problem, Reason};
 
-use self::client::Gate;
+use self::access::Access;
+use self::app::App;
 use crate::background::Launcher;
 use crate::refusal::{self, Refusal};
-use crate::research::jobs::Jobs;
-use crate::research::reader::Reader;
+use crate::services::digests::DigestCache;
+use crate::services::jobs::Jobs;
 use crate::store::{Appender, Store};
-
-pub struct App {
-    store: Store,
-    appender: Appender,
-    gate: Gate,
-    /// What the server listens on.
-    address: SocketAddr,
-    launcher: Launcher,
-    reader: Reader,
-    jobs: Jobs,
-}
-
-type Reply<T> = Result<Json<T>, Refusal>;
-
-/// For work that would hold up the other requests on its thread.
-async fn off_thread<T: Send + 'static>(
-    work: impl FnOnce() -> T + Send + 'static,
-) -> anyhow::Result<T> {
-    Ok(tokio::task::spawn_blocking(work).await?)
-}
 
 pub fn router(
     store: Store,
@@ -53,16 +35,15 @@ pub fn router(
     launcher: Launcher,
 ) -> Router {
     let appender = Appender::start(store.clone());
-    let gate = Gate::new(token, trusted_proxies);
-    let (reader, jobs) = Default::default();
+    let access = Access::new(token, trusted_proxies);
     let app = Arc::new(App {
         store,
         appender,
-        gate,
+        access,
         address,
         launcher,
-        reader,
-        jobs,
+        digests: DigestCache::default(),
+        jobs: Jobs::default(),
     });
     Router::new()
         .route("/", get(async || Redirect::temporary("studio/attention")))

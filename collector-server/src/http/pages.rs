@@ -6,11 +6,12 @@ use axum::extract::{Path, State};
 use axum::http::{HeaderMap, HeaderValue, StatusCode, Uri, header};
 use axum::response::{Html, IntoResponse, Redirect, Response};
 use html_escape::encode_safe;
-use tapsight_study::api::{Problem, Reason};
-use tapsight_study::definition::{Definition, Kind};
+use tapsight_study::api::problem::{Problem, Reason};
+use tapsight_study::session::definition::Definition;
 
-use super::App;
+use super::app::App;
 use crate::embedded::Site;
+use crate::kinds;
 use crate::refusal::Refusal;
 use crate::store::Study;
 
@@ -23,15 +24,11 @@ pub async fn participant(State(app): State<Arc<App>>, Path(name): Path<String>) 
     };
     match tokio::time::timeout(std::time::Duration::from_secs(2), app.store.study(&name)).await {
         Ok(Ok(Some(Study { definition, .. }))) => {
-            let folder = if definition.kind == Kind::Menu {
-                "menu"
-            } else {
-                "any"
-            };
+            let folder = kinds::participant_page(definition.kind());
             Html(for_study(&page(folder), &definition)).into_response()
         }
-        Ok(Ok(None)) => (StatusCode::NOT_FOUND, Html(page("menu"))).into_response(),
-        _ => Html(page("any")).into_response(),
+        Ok(Ok(None)) => (StatusCode::NOT_FOUND, Html(page(kinds::SMALLEST_PAGE))).into_response(),
+        _ => Html(page(kinds::PAGE_FOR_ANY_KIND)).into_response(),
     }
 }
 
@@ -48,7 +45,7 @@ pub async fn without_last_slash(uri: Uri) -> Redirect {
 
 /// Fills in what must be there before the module runs, or if it never does.
 fn for_study(page: &str, study: &Definition) -> String {
-    let exit = study.recruiter.wrong_device();
+    let exit = study.shared.recruiter.wrong_device();
     let code = exit.code.map(|code| {
         format!(
             "<p>Return the study with the code <strong>{}</strong>.</p>",
@@ -64,7 +61,7 @@ fn for_study(page: &str, study: &Definition) -> String {
     let head = format!(
         "<title>{}</title>\n<link rel=\"preload\" href=\"../api/studies/{}\" as=\"fetch\" \
          crossorigin>",
-        encode_safe(&study.title),
+        encode_safe(&study.shared.title),
         study.name
     );
     page.replacen(

@@ -5,10 +5,12 @@ use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
 use sqlx::{AssertSqlSafe, Row};
-use tapsight_study::api::{Problem, Reason, Saved, Ticket};
+use tapsight_study::api::participant::{Saved, Ticket};
+use tapsight_study::api::problem::{Problem, Reason};
 use tokio::sync::{mpsc, oneshot};
 
-use super::{Store, Tx, placeholders};
+use super::database::placeholders;
+use super::{Store, Tx};
 use crate::limits;
 use crate::secrets::{digest, now_ms};
 
@@ -101,6 +103,13 @@ struct Head {
     is_withdrawn: bool,
 }
 
+/// A run that is already stored, within a known page load.
+struct EarlierRun {
+    first: i64,
+    body: String,
+}
+
+/// A run that is about to be stored.
 struct Run<'a> {
     session: &'a str,
     load: i64,
@@ -151,7 +160,7 @@ async fn commit(store: &Store, uploads: &[Append]) -> Result<Vec<Outcome>> {
                 let stored = tx.runs_around(session, load, first, new.len()).await?;
                 let stored: HashSet<(i64, &str)> = stored
                     .iter()
-                    .flat_map(|(first, body)| (*first..).zip(body.split('\n')))
+                    .flat_map(|run| (run.first..).zip(run.body.split('\n')))
                     .collect();
                 new.retain(|event| !stored.contains(event));
             }
@@ -262,8 +271,8 @@ impl Tx {
         load: i64,
         first: i64,
         count: usize,
-    ) -> Result<Vec<(i64, String)>> {
-        let query = sqlx::query_as(
+    ) -> Result<Vec<EarlierRun>> {
+        let query = sqlx::query(
             "SELECT first_number, body FROM runs WHERE session = $1 AND page_load = $2 AND \
              first_number > $3 AND first_number < $4",
         );
@@ -272,7 +281,14 @@ impl Tx {
             .bind(load)
             .bind(first - EVENTS_IN_RUN as i64)
             .bind(first + count as i64);
-        Ok(query.fetch_all(&mut *self.inner).await?)
+        let mut runs = Vec::new();
+        for row in query.fetch_all(&mut *self.inner).await? {
+            runs.push(EarlierRun {
+                first: row.try_get("first_number")?,
+                body: row.try_get("body")?,
+            });
+        }
+        Ok(runs)
     }
 
     async fn insert(&mut self, runs: &[Run<'_>]) -> Result<()> {

@@ -6,8 +6,10 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use futures_util::TryStreamExt;
 use sqlx::{AnyConnection, AssertSqlSafe, Connection, Executor, Row};
+use tapsight_study::kinds::Kind;
 
-use super::{Backend, SQLITE_FILE, Store, placeholders, sqlite_url};
+use super::Store;
+use super::database::{Backend, SQLITE_FILE, placeholders, sqlite_url};
 use crate::files;
 use crate::scratch::Scratch;
 
@@ -83,7 +85,7 @@ impl Store {
             )?;
             let url = sqlite_url(&working_copy, "rw")?;
             let mut connection = AnyConnection::connect(&url).await?;
-            let version = super::version(&mut connection).await;
+            let version = super::open::version(&mut connection).await;
             connection.close().await?;
             version.ok().context("it is not a Tapsight backup")?;
             Self::connect(&url).await
@@ -122,12 +124,11 @@ impl Store {
 
     async fn copy_from(&self, source: &Self) -> Result<()> {
         let mut tx = self.begin().await?;
-        let count = sqlx::query_as(
-            "SELECT (SELECT COUNT(*) FROM sessions), (SELECT COUNT(*) FROM definitions)",
-        );
-        let (sessions, definitions): (i64, i64) = count.fetch_one(&mut *tx.inner).await?;
-        let is_new =
-            sessions == 0 && definitions <= tapsight_study::definition::Kind::ALL.len() as i64;
+        let count =
+            |table| sqlx::query_scalar(AssertSqlSafe(format!("SELECT COUNT(*) FROM {table}")));
+        let sessions: i64 = count("sessions").fetch_one(&mut *tx.inner).await?;
+        let definitions: i64 = count("definitions").fetch_one(&mut *tx.inner).await?;
+        let is_new = sessions == 0 && definitions <= Kind::ALL.len() as i64;
         ensure!(
             is_new,
             "the store has sessions or studies of its own; restore into a new folder or database"

@@ -8,16 +8,29 @@ use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use sqlx::{AssertSqlSafe, Executor};
+use sqlx::{AssertSqlSafe, Executor, Row};
 
-use super::{Backend, SQLITE_SETTINGS, Store, Tx};
+use super::database::{Backend, SQLITE_SETTINGS};
+use super::{Store, Tx};
 use crate::secrets;
 
 /// A rewrite keeps every row that an open transaction may still see, so it is of use only once none
 /// is that old.
-const NOTES_THAT_POSTGRES_CAN_CLEAR: &str = "SELECT name, mark FROM files_to_clear f WHERE NOT EXISTS (SELECT 1 FROM pg_stat_activity \
-     WHERE age(backend_xid) >= age(f.xmin) OR (datname = current_database() AND age(backend_xmin) \
-     >= age(f.xmin)))";
+const NOTES_THAT_POSTGRES_CAN_CLEAR: &str = "
+    SELECT name, mark FROM files_to_clear f
+    WHERE NOT EXISTS (
+        SELECT 1 FROM pg_stat_activity
+        WHERE age(backend_xid) >= age(f.xmin)
+            OR (datname = current_database() AND age(backend_xmin) >= age(f.xmin))
+    )";
+
+/// Says that a file may still hold removed rows.
+#[derive(Clone, PartialEq)]
+struct Note {
+    file: String,
+    /// A random name, which tells this note from later ones about the same file.
+    mark: String,
+}
 
 impl Tx {
     pub(super) async fn note_file_to_clear(&mut self, name: &str) -> Result<()> {
@@ -44,20 +57,30 @@ impl Store {
         }
     }
 
+    async fn notes(&self, sql: &'static str) -> Result<Vec<Note>> {
+        let mut notes = Vec::new();
+        for row in sqlx::query(sql).fetch_all(&self.reader).await? {
+            notes.push(Note {
+                file: row.try_get("name")?,
+                mark: row.try_get("mark")?,
+            });
+        }
+        Ok(notes)
+    }
+
     async fn try_to_clear_files(self) -> Result<()> {
         const ALL_NOTES: &str = "SELECT name, mark FROM files_to_clear";
-        let notes = |sql| sqlx::query_as::<_, (String, String)>(sql).fetch_all(&self.reader);
-        let due = notes(ALL_NOTES).await?;
+        let due = self.notes(ALL_NOTES).await?;
         if due.is_empty() {
             return Ok(());
         }
         let ready = match self.backend {
             Backend::Sqlite => due.clone(),
-            Backend::Postgres => notes(NOTES_THAT_POSTGRES_CAN_CLEAR).await?,
+            Backend::Postgres => self.notes(NOTES_THAT_POSTGRES_CAN_CLEAR).await?,
         };
         let mut marks_by_file: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
-        for (name, mark) in &ready {
-            marks_by_file.entry(name).or_default().push(mark);
+        for Note { file, mark } in &ready {
+            marks_by_file.entry(file).or_default().push(mark);
         }
         for (name, marks) in marks_by_file {
             match self.backend {

@@ -10,7 +10,8 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use sqlx::{AssertSqlSafe, Executor};
 
-use super::{Backend, Session, Store, Tx};
+use super::database::Backend;
+use super::{Session, Store, Tx};
 
 const RUNS_AT_A_TIME: usize = 32;
 /// How long each waits for the database's files to be cleared.
@@ -142,10 +143,10 @@ impl Store {
             sqlx::query_scalar("SELECT id FROM sessions WHERE status = 'withdrawn' AND events > 0");
         let ids: Vec<String> = query.fetch_all(&self.reader).await?;
         for id in ids {
-            let Some(steps) = self.outline(&id).await?.map(|log| log.history().next_step) else {
+            let Some(progress) = self.progress(&id).await? else {
                 continue;
             };
-            self.erase_after(&id, steps).await?;
+            self.erase_after(&id, progress.next_step).await?;
         }
         self.clear_files(Duration::ZERO).await
     }
@@ -189,38 +190,47 @@ impl Store {
 
     /// Removes the gaze of one recording.
     pub(super) async fn remove_gaze(&self, tx: &mut Tx, id: &str, recording: &str) -> Result<()> {
-        let sql = format!("{} AND recording = $2", self.removal(GAZE));
-        sqlx::query(AssertSqlSafe(sql))
-            .bind(id)
-            .bind(recording)
-            .execute(&mut *tx.inner)
-            .await?;
-        Ok(())
+        let query = self.removal(GAZE, "AND recording = $2");
+        run_removal(tx, query.bind(id).bind(recording))
+            .await
+            .map(drop)
     }
 
-    /// The statement that removes the rows of the session `$1`.
-    fn removal(&self, Part { table, emptied }: Part) -> String {
-        match emptied.filter(|_| self.backend == Backend::Sqlite) {
-            Some(emptied) => format!("UPDATE {table} SET {emptied} WHERE session = $1"),
-            None => format!("DELETE FROM {table} WHERE session = $1"),
-        }
+    /// Clears the database's files of gaze that has been detached or replaced. What cannot be
+    /// cleared now stays noted for later, and nobody waits for it.
+    pub(super) async fn clear_removed_gaze(&self) {
+        self.clear_files(Duration::ZERO).await.ok();
     }
 
-    /// Removes those of a session's rows that also meet `condition`, and gives how many.
-    async fn remove(&self, tx: &mut Tx, part: Part, id: &str, condition: &str) -> Result<usize> {
-        let file = if self.backend == Backend::Postgres {
-            "CAST(CAST(tableoid AS regclass) AS TEXT)"
-        } else {
-            "''"
+    /// A statement that removes those rows of the session `$1` that also meet `condition`. For
+    /// each, it gives the file that held it.
+    fn removal<'q>(&self, Part { table, emptied }: Part, condition: &str) -> Removal<'q> {
+        let start = match emptied.filter(|_| self.backend == Backend::Sqlite) {
+            Some(emptied) => format!("UPDATE {table} SET {emptied}"),
+            None => format!("DELETE FROM {table}"),
         };
-        let query = sqlx::query_scalar(AssertSqlSafe(format!(
-            "{} {condition} RETURNING {file}",
-            self.removal(part)
-        )));
-        let files: Vec<String> = query.bind(id).fetch_all(&mut *tx.inner).await?;
-        for file in BTreeSet::from_iter(&files) {
-            tx.note_file_to_clear(file).await?;
-        }
-        Ok(files.len())
+        let file = match self.backend {
+            Backend::Postgres => "CAST(CAST(tableoid AS regclass) AS TEXT)",
+            Backend::Sqlite => "''",
+        };
+        sqlx::query_scalar(AssertSqlSafe(format!(
+            "{start} WHERE session = $1 {condition} RETURNING {file}"
+        )))
     }
+
+    /// Removes those of a session's rows that also meet `condition`, and returns how many.
+    async fn remove(&self, tx: &mut Tx, part: Part, id: &str, condition: &str) -> Result<usize> {
+        run_removal(tx, self.removal(part, condition).bind(id)).await
+    }
+}
+
+type Removal<'q> = sqlx::query::QueryScalar<'q, sqlx::Any, String, sqlx::any::AnyArguments>;
+
+/// Notes the files that the removed rows were in, and returns how many rows there were.
+async fn run_removal(tx: &mut Tx, removal: Removal<'_>) -> Result<usize> {
+    let files = removal.fetch_all(&mut *tx.inner).await?;
+    for file in BTreeSet::from_iter(&files) {
+        tx.note_file_to_clear(file).await?;
+    }
+    Ok(files.len())
 }

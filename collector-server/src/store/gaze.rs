@@ -1,10 +1,8 @@
 //! Fixations that a researcher has attached to a session's recordings.
 
-use std::collections::HashMap;
-
 use anyhow::{Context, Result};
-use sqlx::AssertSqlSafe;
-use tapsight_study::derive::gaze::Attached;
+use sqlx::{AssertSqlSafe, Row};
+use tapsight_study::session::gaze::{Attached, GazeByRecording};
 
 use super::Store;
 use crate::secrets::now_ms;
@@ -32,7 +30,9 @@ impl Store {
                 .bind(now_ms());
             insert.execute(&mut *tx.inner).await?;
         }
-        tx.commit().await
+        tx.commit().await?;
+        self.clear_removed_gaze().await;
+        Ok(())
     }
 
     /// Takes away the gaze that came from the file of this name, or from any. Gives how many
@@ -44,16 +44,19 @@ impl Store {
         for recording in attached.keys() {
             self.remove_gaze(&mut tx, session, recording).await?;
         }
-        tx.commit().await.map(|()| attached.len())
+        tx.commit().await?;
+        self.clear_removed_gaze().await;
+        Ok(attached.len())
     }
 
-    /// By the recording's ID.
-    pub async fn gaze(&self, session: &str) -> Result<HashMap<String, Attached>> {
+    pub async fn gaze(&self, session: &str) -> Result<GazeByRecording> {
         let query =
-            sqlx::query_as("SELECT recording, body FROM gaze WHERE session = $1").bind(session);
-        let rows: Vec<(String, String)> = query.fetch_all(&self.reader).await?;
-        rows.into_iter()
-            .map(|(recording, body)| Ok((recording, serde_json::from_str(&body)?)))
-            .collect()
+            sqlx::query("SELECT recording, body FROM gaze WHERE session = $1").bind(session);
+        let mut gaze = GazeByRecording::new();
+        for row in query.fetch_all(&self.reader).await? {
+            let body: String = row.try_get("body")?;
+            gaze.insert(row.try_get("recording")?, serde_json::from_str(&body)?);
+        }
+        Ok(gaze)
     }
 }

@@ -1,10 +1,15 @@
-//! Reads a session's log, a page of runs at a time, so that its text is never in memory whole.
+//! Loads a session. Its log is read a page of runs at a time, so that the text is never in memory
+//! whole.
 
 use anyhow::Result;
-use sqlx::AssertSqlSafe;
-use tapsight_study::derive::{History, Log, Stored};
-use tapsight_study::event::Event;
-use tapsight_study::plan::Plan;
+use sqlx::{AssertSqlSafe, Row};
+use tapsight_study::session::event::Event;
+use tapsight_study::session::facts::SessionFacts;
+use tapsight_study::session::gaze::GazeByRecording;
+use tapsight_study::session::history::{History, Status};
+use tapsight_study::session::log::{Log, Stored};
+use tapsight_study::session::plan::Plan;
+use tapsight_study::session::results::{Results, StoredSession};
 use tokio::sync::OwnedSemaphorePermit;
 
 use super::Store;
@@ -14,25 +19,58 @@ const RUNS_IN_PAGE: usize = 256;
 /// A log of up to this many events is small, and waits for no other.
 const SMALL_LOG: i64 = 100_000;
 
-/// A session's plan and events.
-pub struct SessionLog {
-    plan: Plan,
-    log: Log,
+/// A whole session in memory. While a large one is held, another large one waits.
+pub struct LoadedSession {
+    stored: StoredSession,
     _room: OwnedSemaphorePermit,
 }
 
-impl SessionLog {
-    pub fn history(&self) -> History<'_> {
-        History::new(&self.plan, &self.log)
+impl LoadedSession {
+    pub fn results(&self) -> Results<'_> {
+        self.stored.results()
     }
 
-    pub fn into_plan(self) -> Plan {
-        self.plan
+    pub fn gaze(&self) -> &GazeByRecording {
+        &self.stored.gaze
     }
 }
 
-/// A run's page load, first number and arrival.
-type RunKey = (i64, i64, i64);
+/// How far a session has come, according to its log.
+pub struct SessionProgress {
+    pub plan: Plan,
+    pub status: Status,
+    /// The first step that is not stored.
+    pub next_step: usize,
+    /// How many steps are stored and which events are missing, in words.
+    pub description: String,
+}
+
+struct PlanAndLog {
+    plan: Plan,
+    log: Log,
+    room: OwnedSemaphorePermit,
+}
+
+/// What is stored about a log besides its events.
+struct LogHead {
+    plan_json: String,
+    loads: i64,
+    /// How many steps were done before a withdrawal, or -1.
+    erased_after: i64,
+}
+
+#[derive(Clone, Copy)]
+struct RunKey {
+    page_load: i64,
+    first_number: i64,
+    arrival: i64,
+}
+
+/// Consecutive events of one page load, one on each line of `body`.
+struct StoredRun {
+    key: RunKey,
+    body: String,
+}
 
 #[derive(Clone, Copy, PartialEq)]
 enum Reading {
@@ -44,19 +82,54 @@ enum Reading {
 }
 
 impl Store {
-    /// None if the session has been deleted. While a large log is held, another waits.
-    pub async fn log(&self, id: &str) -> Result<Option<SessionLog>> {
-        self.read_log(id, Reading::Everything).await
+    /// Loads all of a session, or gives None if it has been deleted. Exports, training, replays and
+    /// the dashboard's figures all begin here.
+    pub async fn load(&self, facts: &SessionFacts) -> Result<Option<LoadedSession>> {
+        let Some(PlanAndLog { plan, log, room }) =
+            self.read_log(&facts.id, Reading::Everything).await?
+        else {
+            return Ok(None);
+        };
+        let mut gaze = GazeByRecording::new();
+        if plan.kind().profile().takes_gaze {
+            let store = self.clone();
+            let id = facts.id.clone();
+            gaze = tokio::spawn(async move { store.gaze(&id).await }).await??;
+        }
+        let stored = StoredSession {
+            facts: facts.clone(),
+            plan,
+            log,
+            gaze,
+        };
+        Ok(Some(LoadedSession {
+            stored,
+            _room: room,
+        }))
     }
 
-    /// A log that is good for the session's status and progress only, and takes little memory.
-    pub async fn outline(&self, id: &str) -> Result<Option<SessionLog>> {
-        self.read_log(id, Reading::Progress).await
+    /// Reads only the events that say how far a session has come, which takes little memory.
+    pub async fn progress(&self, id: &str) -> Result<Option<SessionProgress>> {
+        let Some(PlanAndLog {
+            plan,
+            log,
+            room: _room,
+        }) = self.read_log(id, Reading::Progress).await?
+        else {
+            return Ok(None);
+        };
+        let history = History::new(&plan, &log);
+        Ok(Some(SessionProgress {
+            status: history.status(),
+            next_step: history.next_step,
+            description: history.progress(),
+            plan,
+        }))
     }
 
     /// Each query runs in a task of its own, so that no connection waits on a caller of low
     /// priority. The caller parses.
-    async fn read_log(&self, id: &str, reading: Reading) -> Result<Option<SessionLog>> {
+    async fn read_log(&self, id: &str, reading: Reading) -> Result<Option<PlanAndLog>> {
         let count = tokio::spawn(self.clone().event_count(id.into())).await??;
         let permits = if count > SMALL_LOG {
             count.min(EVENTS_IN_SESSION) as u32
@@ -76,8 +149,13 @@ impl Store {
         }
 
         // Read after the events, so that none of them is from a later page load than this count.
-        let head = tokio::spawn(self.clone().plan_and_counts(id.into())).await??;
-        let Some((plan, loads, erased_after)) = head else {
+        let head = tokio::spawn(self.clone().log_head(id.into())).await??;
+        let Some(LogHead {
+            plan_json,
+            loads,
+            erased_after,
+        }) = head
+        else {
             return Ok(None);
         };
         let erased_after = usize::try_from(erased_after).ok();
@@ -87,10 +165,10 @@ impl Store {
             erased_after,
             ..Log::new(events, loads as u32)
         };
-        Ok(Some(SessionLog {
-            plan: serde_json::from_str(&plan)?,
+        Ok(Some(PlanAndLog {
+            plan: serde_json::from_str(&plan_json)?,
             log,
-            _room: room,
+            room,
         }))
     }
 
@@ -101,14 +179,18 @@ impl Store {
         reading: Reading,
         events: &mut Vec<Stored>,
     ) -> Result<bool> {
-        let mut after = (-1, -1, -1);
+        let mut after = RunKey {
+            page_load: -1,
+            first_number: -1,
+            arrival: -1,
+        };
         loop {
             let runs =
                 tokio::spawn(self.clone().runs_after(id.to_string(), after, reading)).await??;
-            for &(load, first, arrival, ref body) in &runs {
-                after = (load, first, arrival);
-                let load = load as u32;
-                let first = first as u32;
+            for StoredRun { key, body } in &runs {
+                after = *key;
+                let load = key.page_load as u32;
+                let first = key.first_number as u32;
                 let overlaps = events
                     .last()
                     .is_some_and(|last| last.load == load && last.next_number() > first);
@@ -136,13 +218,19 @@ impl Store {
         Ok(query.fetch_optional(&self.reader).await?.unwrap_or(0))
     }
 
-    /// The plan, the number of page loads, and the steps done before a withdrawal.
-    async fn plan_and_counts(self, id: String) -> Result<Option<(String, i64, i64)>> {
-        let query = sqlx::query_as(
+    async fn log_head(self, id: String) -> Result<Option<LogHead>> {
+        let query = sqlx::query(
             "SELECT p.body, s.loads, s.erased_after FROM plans p JOIN sessions s ON s.id = \
              p.session WHERE p.session = $1",
         );
-        Ok(query.bind(id).fetch_optional(&self.reader).await?)
+        let Some(row) = query.bind(id).fetch_optional(&self.reader).await? else {
+            return Ok(None);
+        };
+        Ok(Some(LogHead {
+            plan_json: row.try_get("body")?,
+            loads: row.try_get("loads")?,
+            erased_after: row.try_get("erased_after")?,
+        }))
     }
 
     async fn runs_after(
@@ -150,21 +238,32 @@ impl Store {
         id: String,
         after: RunKey,
         reading: Reading,
-    ) -> Result<Vec<(i64, i64, i64, String)>> {
+    ) -> Result<Vec<StoredRun>> {
         let (key, bound) = match reading {
             Reading::ByArrival => ("arrival, page_load, first_number", "$4, $2, $3"),
             _ => ("page_load, first_number, arrival", "$2, $3, $4"),
         };
-        let query = sqlx::query_as(AssertSqlSafe(format!(
+        let query = sqlx::query(AssertSqlSafe(format!(
             "SELECT page_load, first_number, arrival, body FROM runs WHERE session = $1 AND \
              ({key}) > ({bound}) ORDER BY {key} LIMIT {RUNS_IN_PAGE}"
         )));
-        Ok(query
+        let query = query
             .bind(id)
-            .bind(after.0)
-            .bind(after.1)
-            .bind(after.2)
-            .fetch_all(&self.reader)
-            .await?)
+            .bind(after.page_load)
+            .bind(after.first_number)
+            .bind(after.arrival);
+        let mut runs = Vec::new();
+        for row in query.fetch_all(&self.reader).await? {
+            let key = RunKey {
+                page_load: row.try_get("page_load")?,
+                first_number: row.try_get("first_number")?,
+                arrival: row.try_get("arrival")?,
+            };
+            runs.push(StoredRun {
+                key,
+                body: row.try_get("body")?,
+            });
+        }
+        Ok(runs)
     }
 }

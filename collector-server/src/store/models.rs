@@ -1,18 +1,29 @@
 //! Models trained on the store's own studies, and which of them the studio uses.
 
 use anyhow::{Context, Result};
+use sqlx::Row;
+use tapsight_data::model::Model;
 use tapsight_predict::ModelFiles;
-use tapsight_study::definition::{Definition, Kind};
-use tapsight_study::research::{StoredModel, model_of};
+use tapsight_study::api::research::StoredModel;
 
 use super::Store;
 use crate::secrets::{self, now_ms};
+
+/// The value in the column `kind` under which a model's trained versions are kept and published.
+fn model_key(model: Model) -> &'static str {
+    match model {
+        Model::Menu => "menu",
+        // The released stores call it after the kind of study that trained it.
+        Model::Attention(_) => "editing",
+    }
+}
 
 impl Store {
     /// Gives the ID of a model that was trained on `sessions`. It is not published yet.
     pub async fn add_model(
         &self,
-        study: &Definition,
+        model: Model,
+        study: &str,
         files: &ModelFiles,
         sessions: &[String],
     ) -> Result<String> {
@@ -37,9 +48,9 @@ impl Store {
         }
         let insert = sqlx::query("INSERT INTO models VALUES ($1, $2, $3, $4, 0, $5)")
             .bind(&id)
-            .bind(&study.name);
+            .bind(study);
         insert
-            .bind(study.kind.name())
+            .bind(model_key(model))
             .bind(now_ms())
             .bind(lost_people)
             .execute(&mut *tx.inner)
@@ -57,57 +68,57 @@ impl Store {
     }
 
     /// The newest first.
-    pub async fn models(&self, kind: Kind) -> Result<Vec<StoredModel>> {
-        let query = sqlx::query_as(
+    pub async fn models(&self, model: Model) -> Result<Vec<StoredModel>> {
+        let query = sqlx::query(
             "SELECT m.id, m.study, m.trained_ms, m.published, m.lost_people, f.body FROM models m \
              JOIN model_files f ON f.model = m.id AND f.name = $1 WHERE m.kind = $2 ORDER BY \
              m.trained_ms DESC",
         );
-        let rows: Vec<(String, String, i64, i64, i64, String)> = query
-            .bind(model_of(kind).card_file())
-            .bind(kind.name())
-            .fetch_all(&self.reader)
-            .await?;
-        let model =
-            |(id, study, trained_ms, published, lost_people, card): (_, _, _, i64, i64, String)| {
-                Ok(StoredModel {
-                    id,
-                    study,
-                    trained_ms,
-                    published: published != 0,
-                    lost_people: lost_people as usize,
-                    card: serde_json::from_slice(&hex::decode(card)?)?,
-                })
-            };
-        rows.into_iter().map(model).collect()
+        let query = query.bind(model.card_file()).bind(model_key(model));
+        let mut models = Vec::new();
+        for row in query.fetch_all(&self.reader).await? {
+            let card: String = row.try_get("body")?;
+            models.push(StoredModel {
+                id: row.try_get("id")?,
+                study: row.try_get("study")?,
+                trained_ms: row.try_get("trained_ms")?,
+                published: row.try_get::<i64, _>("published")? != 0,
+                lost_people: row.try_get::<i64, _>("lost_people")? as usize,
+                card: serde_json::from_slice(&hex::decode(card)?)?,
+            });
+        }
+        Ok(models)
     }
 
-    pub async fn published(&self, kind: Kind) -> Result<Option<String>> {
+    pub async fn published(&self, model: Model) -> Result<Option<String>> {
         let query = sqlx::query_scalar("SELECT id FROM models WHERE kind = $1 AND published = 1");
-        Ok(query.bind(kind.name()).fetch_optional(&self.reader).await?)
+        Ok(query
+            .bind(model_key(model))
+            .fetch_optional(&self.reader)
+            .await?)
     }
 
     /// How many people in the published model's training data have since been deleted or have
     /// withdrawn.
-    pub async fn lost_from_published(&self, kind: Kind) -> Result<usize> {
+    pub async fn lost_from_published(&self, model: Model) -> Result<usize> {
         let query = sqlx::query_scalar::<_, i64>(
             "SELECT lost_people FROM models WHERE kind = $1 AND published = 1",
         );
         Ok(query
-            .bind(kind.name())
+            .bind(model_key(model))
             .fetch_optional(&self.reader)
             .await?
             .unwrap_or(0) as usize)
     }
 
     /// With no `id`, the shipped model is used again.
-    pub async fn publish(&self, kind: Kind, id: Option<&str>) -> Result<()> {
+    pub async fn publish(&self, model: Model, id: Option<&str>) -> Result<()> {
         let update = sqlx::query(
             "UPDATE models SET published = CASE WHEN id = $1 THEN 1 ELSE 0 END WHERE kind = $2",
         );
         Ok(update
             .bind(id.unwrap_or(""))
-            .bind(kind.name())
+            .bind(model_key(model))
             .execute(&self.writer)
             .await
             .map(drop)?)
@@ -127,9 +138,9 @@ impl Store {
     }
 
     /// The files of the model with this ID, or of the shipped one.
-    pub async fn model_files(&self, kind: Kind, id: Option<&str>) -> Result<ModelFiles> {
+    pub async fn model_files(&self, model: Model, id: Option<&str>) -> Result<ModelFiles> {
         let mut files = ModelFiles::default();
-        for &name in model_of(kind).files() {
+        for name in model.files() {
             let bytes = match id {
                 Some(id) => self.model_file(id, name).await?,
                 None => crate::embedded::shipped(name).context("no model is shipped")?,

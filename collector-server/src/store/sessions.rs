@@ -3,17 +3,17 @@
 use anyhow::{Result, anyhow};
 use sqlx::any::AnyRow;
 use sqlx::{AssertSqlSafe, Row};
-use tapsight_study::api::Ticket;
-use tapsight_study::derive::Status;
-use tapsight_study::derive::tables::Facts;
-use tapsight_study::plan::Plan;
-use tapsight_study::recruiter::Identity;
+use tapsight_study::api::participant::Ticket;
+use tapsight_study::session::facts::SessionFacts;
+use tapsight_study::session::history::Status;
+use tapsight_study::session::plan::Plan;
+use tapsight_study::session::recruiter::Identity;
 
 use super::{Store, Tx};
 use crate::secrets::{self, digest, now_ms};
 
 pub struct Session {
-    pub facts: Facts,
+    pub facts: SessionFacts,
     pub study: String,
     /// Its own completion code, for a study that has none from its recruiter.
     pub code: String,
@@ -47,45 +47,50 @@ pub struct NewSession<'a> {
     pub identity: &'a Identity,
 }
 
-const SESSIONS: &str = "SELECT s.id, s.study, s.revision, s.assigned, s.simulated, s.seed, \
-                        s.code, s.status, COALESCE(i.participant, ''), COALESCE(i.submission, \
-                        ''), (SELECT COUNT(DISTINCT browser) FROM loads WHERE session = s.id), \
-                        COALESCE(x.reason, ''), s.created_ms, s.events + s.loads, (SELECT \
-                        CAST(COALESCE(SUM(attached_ms), 0) AS BIGINT) FROM gaze WHERE session = \
-                        s.id), s.exit_revision FROM sessions s LEFT JOIN identities i ON \
-                        i.session = s.id LEFT JOIN exclusions x ON x.session = s.id";
+const SESSIONS: &str = "
+    SELECT s.id, s.study, s.revision, s.assigned, s.simulated, s.seed, s.code, s.status,
+        s.created_ms, s.events, s.loads, s.exit_revision,
+        COALESCE(i.participant, '') AS participant,
+        COALESCE(i.submission, '') AS submission,
+        COALESCE(x.reason, '') AS exclusion,
+        (SELECT COUNT(DISTINCT browser) FROM loads WHERE session = s.id) AS browsers,
+        (SELECT CAST(COALESCE(SUM(attached_ms), 0) AS BIGINT) FROM gaze WHERE session = s.id)
+            AS gaze_stamp
+    FROM sessions s
+    LEFT JOIN identities i ON i.session = s.id
+    LEFT JOIN exclusions x ON x.session = s.id";
 
 fn session(row: AnyRow) -> Result<Session> {
-    let number = |column: usize| row.try_get::<i64, _>(column);
-    let id = |column: usize| {
-        row.try_get::<String, _>(column)
-            .map(|id| Some(id).filter(|id| !id.is_empty()))
-    };
+    let number = |column: &str| row.try_get::<i64, _>(column);
+    let text = |column: &str| row.try_get::<String, _>(column);
+    let unless_empty = |column: &str| text(column).map(|text| (!text.is_empty()).then_some(text));
+    let actor = number("simulated")?;
+    // It changes whenever gaze is attached or detached, and is 0 without any.
+    let gaze_stamp = number("gaze_stamp")?;
     Ok(Session {
-        facts: Facts {
-            id: row.try_get(0)?,
-            revision: number(2)? as u32,
-            condition: row.try_get(3)?,
-            simulated: number(4)? == Actor::Program as i64,
-            pilot: number(4)? == Actor::Researcher as i64,
-            excluded: id(11)?,
-            seed: number(5)? as u64,
-            browsers: number(10)? as usize,
+        facts: SessionFacts {
+            id: text("id")?,
+            revision: number("revision")? as u32,
+            condition: text("assigned")?,
+            simulated: actor == Actor::Program as i64,
+            pilot: actor == Actor::Researcher as i64,
+            excluded: unless_empty("exclusion")?,
+            seed: number("seed")? as u64,
+            browsers: number("browsers")? as usize,
         },
-        study: row.try_get(1)?,
-        code: row.try_get(6)?,
-        exit_revision: Some(number(15)? as u32).filter(|&revision| revision > 0),
-        status: row
-            .try_get::<String, _>(7)?
+        study: text("study")?,
+        code: text("code")?,
+        exit_revision: Some(number("exit_revision")? as u32).filter(|&revision| revision > 0),
+        status: text("status")?
             .parse()
             .map_err(|cause| anyhow!("a session's status: {cause}"))?,
         identity: Identity {
-            participant: id(8)?,
-            submission: id(9)?,
+            participant: unless_empty("participant")?,
+            submission: unless_empty("submission")?,
         },
-        began_ms: number(12)?,
-        has_gaze: number(14)? > 0,
-        size: number(13)? + number(14)?,
+        began_ms: number("created_ms")?,
+        has_gaze: gaze_stamp > 0,
+        size: number("events")? + number("loads")? + gaze_stamp,
     })
 }
 
@@ -217,8 +222,10 @@ impl Tx {
     pub async fn add_session(&mut self, new: NewSession<'_>) -> Result<String> {
         let id = secrets::session_id();
         sqlx::query(
-            "INSERT INTO sessions VALUES ($1, $2, $3, $4, $5, $6, $7, 'unfinished', $8, $8, 0, 0, \
-             0, 0, 0, 0, -1)",
+            "INSERT INTO sessions (
+                id, study, revision, assigned, simulated, seed, code, status, created_ms, seen_ms,
+                loads, events, bytes, end_load, end_number, exit_revision, erased_after
+            ) VALUES ($1, $2, $3, $4, $5, $6, $7, 'unfinished', $8, $8, 0, 0, 0, 0, 0, 0, -1)",
         )
         .bind(&id)
         .bind(new.study)

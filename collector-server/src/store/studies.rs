@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result};
-use sqlx::{Any, AssertSqlSafe, Executor};
-use tapsight_study::definition::Definition;
-use tapsight_study::research::Tally;
+use sqlx::any::AnyRow;
+use sqlx::{Any, AssertSqlSafe, Executor, Row};
+use tapsight_study::api::research::Tally;
+use tapsight_study::session::definition::Definition;
 
 use super::{Store, Tx};
 use crate::secrets::now_ms;
@@ -21,17 +22,19 @@ pub struct Study {
 const STUDIES: &str = "SELECT d.body, s.revision, s.closed, s.sessions FROM studies s JOIN \
                        definitions d ON d.study = s.name AND d.revision = s.revision";
 
-fn study((body, revision, closed, sessions): (String, i64, i64, i64)) -> Result<Study> {
+fn study(row: AnyRow) -> Result<Study> {
+    let number = |column: &str| row.try_get::<i64, _>(column);
+    let body: String = row.try_get("body")?;
     Ok(Study {
         definition: serde_json::from_str(&body)?,
-        revision: revision as u32,
-        closed: closed != 0,
-        sessions: sessions as u32,
+        revision: number("revision")? as u32,
+        closed: number("closed")? != 0,
+        sessions: number("sessions")? as u32,
     })
 }
 
 async fn find(executor: impl Executor<'_, Database = Any>, name: &str) -> Result<Option<Study>> {
-    let query = sqlx::query_as(AssertSqlSafe(format!("{STUDIES} WHERE s.name = $1")))
+    let query = sqlx::query(AssertSqlSafe(format!("{STUDIES} WHERE s.name = $1")))
         .bind(name.replace('\0', " "));
     query.fetch_optional(executor).await?.map(study).transpose()
 }
@@ -51,47 +54,54 @@ async fn definition(
     Ok(serde_json::from_str(&body)?)
 }
 
-/// One for each of the study's conditions, in its order, and those that only an earlier revision
-/// had. Simulated, pilot and excluded sessions count nowhere.
+struct Tallies {
+    /// One for each of the study's conditions, in its order.
+    present: Vec<Tally>,
+    /// One for each condition that people began under, and that a revision has since removed.
+    removed: Vec<Tally>,
+}
+
+const TALLIES: &str = "
+    SELECT assigned,
+        COUNT(*) AS started,
+        COUNT(CASE WHEN status = 'complete' THEN 1 END) AS finished,
+        COUNT(CASE WHEN status = 'unfinished' AND seen_ms > $1 THEN 1 END) AS active
+    FROM sessions
+    WHERE study = $2 AND simulated = 0 AND NOT EXISTS (SELECT 1 FROM exclusions WHERE session = id)
+    GROUP BY assigned";
+
+/// Simulated, pilot and excluded sessions count nowhere.
 async fn tallies(
     executor: impl Executor<'_, Database = Any>,
     study: &Definition,
-) -> Result<[Vec<Tally>; 2]> {
-    let rows: Vec<(String, i64, i64, i64)> = sqlx::query_as(
-        "SELECT assigned, COUNT(*), COUNT(CASE WHEN status = 'complete' THEN 1 END), COUNT(CASE \
-         WHEN status = 'unfinished' AND seen_ms > $1 THEN 1 END) FROM sessions WHERE study = $2 \
-         AND simulated = 0 AND NOT EXISTS (SELECT 1 FROM exclusions WHERE session = id) GROUP BY \
-         assigned",
-    )
-    .bind(now_ms() - (study.slot_minutes * 60_000.0) as i64)
-    .bind(&study.name)
-    .fetch_all(executor)
-    .await?;
-    let counts: BTreeMap<_, _> = rows
-        .into_iter()
-        .map(|(condition, all, done, active)| (condition, [all, done, active]))
-        .collect();
-    let tally = |condition: String| {
-        let [started, finished, active] = counts
-            .get(&condition)
-            .copied()
-            .unwrap_or_default()
-            .map(|count| count as u32);
-        Tally {
+) -> Result<Tallies> {
+    let active_since_ms = now_ms() - (study.shared.slot_minutes * 60_000.0) as i64;
+    let query = sqlx::query(TALLIES).bind(active_since_ms).bind(&study.name);
+    let mut by_condition = BTreeMap::new();
+    for row in query.fetch_all(executor).await? {
+        let count = |column: &str| row.try_get::<i64, _>(column).map(|count| count as u32);
+        let tally = Tally {
+            condition: row.try_get("assigned")?,
+            started: count("started")?,
+            finished: count("finished")?,
+            active: count("active")?,
+        };
+        by_condition.insert(tally.condition.clone(), tally);
+    }
+    let mut present = Vec::new();
+    for condition in study.conditions() {
+        let counted = by_condition.remove(&condition);
+        present.push(counted.unwrap_or(Tally {
             condition,
-            started,
-            finished,
-            active,
-        }
-    };
-    let present = study.conditions();
-    let earlier = Vec::from_iter(
-        counts
-            .keys()
-            .filter(|condition| !present.contains(condition))
-            .cloned(),
-    );
-    Ok([present, earlier].map(|conditions| conditions.into_iter().map(tally).collect()))
+            started: 0,
+            finished: 0,
+            active: 0,
+        }));
+    }
+    Ok(Tallies {
+        present,
+        removed: by_condition.into_values().collect(),
+    })
 }
 
 impl Store {
@@ -116,7 +126,7 @@ impl Store {
     }
 
     pub async fn studies(&self) -> Result<Vec<Study>> {
-        let rows = sqlx::query_as(AssertSqlSafe(format!("{STUDIES} ORDER BY s.name")))
+        let rows = sqlx::query(AssertSqlSafe(format!("{STUDIES} ORDER BY s.name")))
             .fetch_all(&self.reader)
             .await?;
         rows.into_iter().map(study).collect()
@@ -148,19 +158,19 @@ impl Store {
     pub async fn tallies(&self, study: &Definition) -> Result<Vec<Tally>> {
         tallies(&self.reader, study)
             .await
-            .map(|[present, _]| present)
+            .map(|tallies| tallies.present)
     }
 
     /// With the conditions that a revision has removed, so that their people still show.
     pub async fn all_tallies(&self, study: &Definition) -> Result<Vec<Tally>> {
-        let [present, earlier] = tallies(&self.reader, study).await?;
+        let Tallies { present, removed } = tallies(&self.reader, study).await?;
         let marked = |tally: Tally| Tally {
             condition: format!("{} (removed)", tally.condition),
             ..tally
         };
         Ok(present
             .into_iter()
-            .chain(earlier.into_iter().map(marked))
+            .chain(removed.into_iter().map(marked))
             .collect())
     }
 
@@ -192,7 +202,7 @@ impl Tx {
     pub async fn tallies(&mut self, study: &Definition) -> Result<Vec<Tally>> {
         tallies(&mut *self.inner, study)
             .await
-            .map(|[present, _]| present)
+            .map(|tallies| tallies.present)
     }
 
     /// Gives the current revision this file, if it has none. Answers whether it now has this file,

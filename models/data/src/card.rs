@@ -6,8 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::attention::Mode;
 use crate::format::Format;
-use crate::menu::{Input, Organisation};
-use crate::recording::{Group, Recording};
+use crate::group::Group;
+use crate::menu::MenuKind;
+use crate::recording::Recording;
 
 /// The card's tag stands for its whole model folder.
 pub const FORMAT: Format = Format {
@@ -81,23 +82,6 @@ pub struct Spread {
     pub mean: [f32; 2],
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct MenuKind {
-    pub organisation: Organisation,
-    pub input: Input,
-    pub length: usize,
-}
-
-impl std::fmt::Display for MenuKind {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(
-            f,
-            "{} menus of {} by {}",
-            self.organisation, self.length, self.input
-        )
-    }
-}
-
 /// What an attention map is predicted for, as far as it decides whether people stand behind the
 /// map.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -125,7 +109,27 @@ impl Situation {
     }
 }
 
+/// Something that a model was asked about. The card says whether people's data covers it.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Case {
+    Menu(MenuKind),
+    Attention(Situation),
+}
+
 impl Card {
+    /// A sentence about those of `cases` that the model has no evidence for.
+    pub fn caution_for<'a>(&self, cases: impl IntoIterator<Item = &'a Case>) -> Option<String> {
+        let mut menus = Vec::new();
+        let mut situations = Vec::new();
+        for case in cases {
+            match case {
+                Case::Menu(kind) => menus.push(*kind),
+                Case::Attention(situation) => situations.push(situation),
+            }
+        }
+        self.attention_caution(situations)
+            .or_else(|| self.caution(menus))
+    }
     /// A sentence about what in `situations` an attention model has seen nobody's gaze on.
     pub fn attention_caution<'a>(
         &self,

@@ -83,6 +83,10 @@ impl ScreenBox {
         }
     }
 
+    pub fn square_px(self) -> f32 {
+        self.width * self.height
+    }
+
     pub fn is_empty(self) -> bool {
         self.width <= 0.0 || self.height <= 0.0
     }

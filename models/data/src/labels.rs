@@ -5,10 +5,10 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 /// Joins labels with `|`. A `|` or `\` within a label gets a `\` before it.
-pub fn join(labels: &[String]) -> String {
+pub fn join(labels: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     labels
-        .iter()
-        .map(|label| label.replace('\\', r"\\").replace('|', r"\|"))
+        .into_iter()
+        .map(|label| label.as_ref().replace('\\', r"\\").replace('|', r"\|"))
         .collect::<Vec<_>>()
         .join("|")
 }

@@ -4,14 +4,17 @@ pub mod attention;
 pub mod card;
 pub mod format;
 pub mod geometry;
+pub mod group;
 pub mod labels;
 pub mod list;
 pub mod menu;
 pub mod model;
 pub mod recording;
 pub mod sheet;
+pub mod statistics;
 pub mod table;
 pub mod tracker;
+pub mod tracks;
 
 /// What is wrong with a user's file. The caller adds the file's name.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]

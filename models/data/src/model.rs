@@ -2,8 +2,25 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::attention::Method;
+use crate::attention::{Method, Mode};
 
+pub const MENU_CARD_FILE: &str = "menu-card.json";
+pub const MENU_ENCODER_FILE: &str = "menu-encoder.onnx";
+pub const MENU_PREDICTOR_FILE: &str = "menu-predictor.onnx";
+pub const MENU_WORDS_FILE: &str = "menu-words.txt";
+pub const MIXTURE_GRAPH_FILE: &str = "attention-mixture.onnx";
+
+/// The paper's attention model has one graph for each mode.
+pub fn paper_graph_file(mode: Mode) -> &'static str {
+    match mode {
+        Mode::Layout => "attention-layout.onnx",
+        Mode::Static => "attention-static.onnx",
+        Mode::Offline => "attention-offline.onnx",
+        Mode::Online => "attention-online.onnx",
+    }
+}
+
+/// A model is a card and some named files. One folder can hold several models.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Model {
     Menu,
@@ -11,29 +28,31 @@ pub enum Model {
 }
 
 impl Model {
-    /// The card comes first. The paper's graphs follow in the order of their modes.
-    pub const fn files(self) -> &'static [&'static str] {
+    pub fn card_file(self) -> &'static str {
         match self {
-            Self::Menu => &[
-                "menu-card.json",
-                "menu-encoder.onnx",
-                "menu-predictor.onnx",
-                "menu-words.txt",
-            ],
-            Self::Attention(Method::Mixture) => {
-                &["attention-mixture-card.json", "attention-mixture.onnx"]
-            }
-            Self::Attention(Method::Paper) => &[
-                "attention-paper-card.json",
-                "attention-layout.onnx",
-                "attention-static.onnx",
-                "attention-offline.onnx",
-                "attention-online.onnx",
-            ],
+            Self::Menu => MENU_CARD_FILE,
+            Self::Attention(method) => method.card_file(),
         }
     }
 
-    pub const fn card_file(self) -> &'static str {
-        self.files()[0]
+    /// The names of all its files, the card included.
+    pub fn files(self) -> Vec<&'static str> {
+        let mut files = vec![self.card_file()];
+        match self {
+            Self::Menu => files.extend([MENU_ENCODER_FILE, MENU_PREDICTOR_FILE, MENU_WORDS_FILE]),
+            Self::Attention(Method::Mixture) => files.push(MIXTURE_GRAPH_FILE),
+            Self::Attention(Method::Paper) => files.extend(Mode::ALL.map(paper_graph_file)),
+        }
+        files
+    }
+}
+
+impl Method {
+    /// The name of the card of an attention model that uses this method.
+    pub fn card_file(self) -> &'static str {
+        match self {
+            Self::Mixture => "attention-mixture-card.json",
+            Self::Paper => "attention-paper-card.json",
+        }
     }
 }

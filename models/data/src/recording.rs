@@ -2,9 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::ReadError;
 use crate::format::Format;
 use crate::geometry::{PageBox, Point, ScreenBox};
-use crate::{ReadError, named_enum};
+use crate::group::{Group, GroupBox};
+use crate::tracks::{CaretSample, Fixation, FocusSample, MouseSample, ScrollSample, latest};
 
 pub const FORMAT: Format = Format {
     kind: "recording",
@@ -15,45 +17,6 @@ pub const MAX_SCREEN_PX: f32 = 8192.0;
 pub const MAX_REGIONS: usize = 10_000;
 /// Ours: a desktop screen at arm's length. A browser cannot measure it.
 pub const DEFAULT_PX_PER_DEGREE: f32 = 40.0;
-
-named_enum! {
-    /// What a part of an interface is for (Xu et al., Figure 2).
-    pub enum Group {
-        Title = "G1",
-        Content = "G2",
-        Formatting = "G3",
-        Settings = "G4",
-        Finish = "G5",
-        Profile = "G6",
-        Image = "G7",
-        Window = "G8",
-        /// Something to read.
-        Text = "text",
-        Other = "other",
-    }
-}
-
-impl Group {
-    pub fn title(self) -> &'static str {
-        [
-            "Title",
-            "Main text",
-            "Formatting",
-            "Settings",
-            "Finish",
-            "Profile",
-            "Image",
-            "Dialog",
-            "Text to read",
-            "Other",
-        ][self as usize]
-    }
-
-    /// Whether people type in it.
-    pub fn takes_text(self) -> bool {
-        matches!(self, Self::Title | Self::Content)
-    }
-}
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Screen {
@@ -106,7 +69,7 @@ impl Region {
     }
 }
 
-/// Tracks are lists of `(t_ms, ...)` in ascending time, with positions on the screen.
+/// Each track is in ascending time, and its positions are on the screen.
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
 pub struct Recording {
     pub format: String,
@@ -120,26 +83,20 @@ pub struct Recording {
     #[serde(default)]
     pub regions: Vec<Region>,
     #[serde(default)]
-    pub scroll: Vec<(f64, f32)>,
+    pub scroll: Vec<ScrollSample>,
     #[serde(default)]
-    pub mouse: Vec<(f64, f32, f32)>,
-    /// No position means that no text field has the focus.
+    pub mouse: Vec<MouseSample>,
     #[serde(default)]
-    pub caret: Vec<(f64, Option<f32>, Option<f32>)>,
+    pub caret: Vec<CaretSample>,
     #[serde(default)]
-    pub focus: Vec<(f64, Option<Group>)>,
+    pub focus: Vec<FocusSample>,
+    /// The time of each key press.
     #[serde(default)]
     pub keys: Vec<f64>,
     #[serde(default)]
-    pub clicks: Vec<(f64, f32, f32)>,
-    /// Start, duration, x, y.
+    pub clicks: Vec<MouseSample>,
     #[serde(default)]
-    pub fixations: Vec<(f64, f64, f32, f32)>,
-}
-
-/// The last entry of a track at or before `t_ms`.
-pub fn latest<T>(track: &[T], t_ms: f64, time_of: impl Fn(&T) -> f64) -> Option<&T> {
-    track[..track.partition_point(|entry| time_of(entry) <= t_ms)].last()
+    pub fixations: Vec<Fixation>,
 }
 
 impl Recording {
@@ -160,8 +117,8 @@ impl Recording {
     }
 
     /// A screen that nobody has used yet.
-    pub fn of_boxes(screen: Screen, boxes: impl IntoIterator<Item = (Group, ScreenBox)>) -> Self {
-        let region = |(group, area)| Region {
+    pub fn of_boxes(screen: Screen, boxes: impl IntoIterator<Item = GroupBox>) -> Self {
+        let region = |GroupBox { group, area }| Region {
             group,
             area: PageBox::from_screen(area, 0.0),
             from_ms: None,
@@ -174,55 +131,73 @@ impl Recording {
     }
 
     pub fn mouse_at(&self, t_ms: f64) -> Option<Point> {
-        latest(&self.mouse, t_ms, |sample| sample.0).map(|&(_, x, y)| Point { x, y })
+        latest(&self.mouse, t_ms, |sample| sample.t_ms).map(|sample| sample.at)
     }
 
     pub fn caret_at(&self, t_ms: f64) -> Option<Point> {
-        let &(_, x, y) = latest(&self.caret, t_ms, |sample| sample.0)?;
-        Some(Point { x: x?, y: y? })
+        latest(&self.caret, t_ms, |sample| sample.t_ms)?.at
     }
 
     /// None where the tracker has no data. A fixation stands through the saccade or blink that
     /// follows it.
     pub fn gaze_at(&self, t_ms: f64) -> Option<Point> {
         const BLINK_MS: f64 = 300.0;
-        let &(start_ms, duration_ms, x, y) = latest(&self.fixations, t_ms, |fixation| fixation.0)?;
-        (t_ms <= start_ms + duration_ms + BLINK_MS).then_some(Point { x, y })
+        let fixation = latest(&self.fixations, t_ms, |fixation| fixation.start_ms)?;
+        (t_ms <= fixation.end_ms() + BLINK_MS).then_some(fixation.at)
     }
 
     /// Whether it has a moving mouse and a caret together.
     pub fn has_both_inputs(&self) -> bool {
-        self.mouse.len() > self.clicks.len() && self.caret.iter().any(|sample| sample.1.is_some())
+        self.mouse.len() > self.clicks.len() && self.caret.iter().any(|sample| sample.at.is_some())
     }
 
     pub fn scroll_at(&self, t_ms: f64) -> f32 {
-        latest(&self.scroll, t_ms, |sample| sample.0).map_or(0.0, |sample| sample.1)
+        latest(&self.scroll, t_ms, |sample| sample.t_ms).map_or(0.0, |sample| sample.top_px)
     }
 
     /// Whether most of its input is stamped in whole seconds, and so says nothing about moments.
     pub fn has_coarse_clock(&self) -> bool {
-        let mouse = self.mouse.iter().map(|sample| sample.0);
-        let caret = self.caret.iter().map(|sample| sample.0);
+        let mouse = self.mouse.iter().map(|sample| sample.t_ms);
+        let caret = self.caret.iter().map(|sample| sample.t_ms);
         let first_ms = mouse.chain(caret).chain(self.keys.iter().copied()).take(32);
         3 * first_ms.clone().filter(|t_ms| t_ms % 1000.0 == 0.0).count() > 2 * first_ms.count()
     }
 
     /// The boxes before anyone has scrolled or opened anything.
-    pub fn boxes_as_designed(&self) -> impl Iterator<Item = (Group, ScreenBox)> {
+    pub fn boxes_as_designed(&self) -> impl Iterator<Item = GroupBox> {
         self.regions
             .iter()
             .filter(|region| region.shown_at(0.0))
-            .map(|region| (region.group, region.area.on_screen(0.0)))
+            .map(|region| GroupBox::new(region.group, region.area.on_screen(0.0)))
     }
 
     /// The boxes that exist at `t_ms`, where they then lie on the screen.
-    pub fn boxes_at(&self, t_ms: f64) -> impl Iterator<Item = (Group, ScreenBox)> {
+    pub fn boxes_at(&self, t_ms: f64) -> impl Iterator<Item = GroupBox> {
         let scroll_px = self.scroll_at(t_ms);
         let shown = self
             .regions
             .iter()
             .filter(move |region| region.shown_at(t_ms));
-        shown.map(move |region| (region.group, region.area.on_screen(scroll_px)))
+        shown.map(move |region| GroupBox::new(region.group, region.area.on_screen(scroll_px)))
+    }
+
+    /// A copy with at most `most` evenly spaced moves of the mouse.
+    pub fn with_fewer_moves(&self, most: usize) -> Self {
+        let stride = self.mouse.len().div_ceil(most).max(1);
+        Self {
+            mouse: self.mouse.iter().copied().step_by(stride).collect(),
+            format: self.format.clone(),
+            id: self.id.clone(),
+            participant: self.participant.clone(),
+            regions: self.regions.clone(),
+            scroll: self.scroll.clone(),
+            caret: self.caret.clone(),
+            focus: self.focus.clone(),
+            keys: self.keys.clone(),
+            clicks: self.clicks.clone(),
+            fixations: self.fixations.clone(),
+            ..*self
+        }
     }
 
     /// Continues this recording with `later`, whose tracks follow these and whose regions replace
@@ -253,14 +228,15 @@ impl Recording {
             .mouse
             .iter()
             .chain(&self.clicks)
-            .flat_map(|&(_, x, y)| [x, y]);
-        let caret = self.caret.iter().flat_map(|&(_, x, y)| [x, y]).flatten();
+            .map(|sample| sample.at);
+        let caret = self.caret.iter().filter_map(|sample| sample.at);
         let boxes = self
             .regions
             .iter()
             .flat_map(|region| <[f32; 4]>::from(region.area.on_screen(0.0)));
         if pointer
             .chain(caret)
+            .flat_map(<[f32; 2]>::from)
             .chain(boxes)
             .any(|px| px.abs() > FAR_PX)
         {
@@ -314,13 +290,16 @@ impl Recording {
                 ));
             }
         }
-        ascending("scroll", self.scroll.iter().map(|sample| sample.0))?;
-        ascending("mouse", self.mouse.iter().map(|sample| sample.0))?;
-        ascending("caret", self.caret.iter().map(|sample| sample.0))?;
-        ascending("focus", self.focus.iter().map(|sample| sample.0))?;
+        ascending("scroll", self.scroll.iter().map(|sample| sample.t_ms))?;
+        ascending("mouse", self.mouse.iter().map(|sample| sample.t_ms))?;
+        ascending("caret", self.caret.iter().map(|sample| sample.t_ms))?;
+        ascending("focus", self.focus.iter().map(|sample| sample.t_ms))?;
         ascending("keys", self.keys.iter().copied())?;
-        ascending("clicks", self.clicks.iter().map(|sample| sample.0))?;
-        ascending("fixations", self.fixations.iter().map(|sample| sample.0))
+        ascending("clicks", self.clicks.iter().map(|sample| sample.t_ms))?;
+        ascending(
+            "fixations",
+            self.fixations.iter().map(|fixation| fixation.start_ms),
+        )
     }
 }
 
@@ -361,7 +340,7 @@ mod tests {
         assert_eq!(recording.boxes_at(15.0).count(), 2);
         assert_eq!(
             recording.boxes_at(100.0).collect::<Vec<_>>(),
-            [(Group::Content, [0.0, 20.0, 10.0, 10.0].into())]
+            [GroupBox::new(Group::Content, [0.0, 20.0, 10.0, 10.0])]
         );
         let carets = [0.0, 5.0, 9.0].map(|t_ms| recording.caret_at(t_ms));
         assert_eq!(carets, [None, Some(Point { x: 1.0, y: 2.0 }), None]);
@@ -392,7 +371,8 @@ mod tests {
             let mut recording = Recording::new("r".into(), "p".into(), Screen::default());
             for (step_ms, x, y) in steps {
                 recording.duration_ms += f64::from(step_ms) / 4.0;
-                recording.mouse.push((recording.duration_ms, f32::from(x) / 10.0, y.into()));
+                let at = Point { x: f32::from(x) / 10.0, y: y.into() };
+                recording.mouse.push(MouseSample { t_ms: recording.duration_ms, at });
             }
             prop_assert_eq!(Recording::read(&serde_json::to_vec(&recording).unwrap()).unwrap(), recording);
         }

@@ -225,14 +225,11 @@ impl Row<'_> {
         let menu = match menus.get(&key) {
             Some(menu) => menu.clone(),
             None => {
-                let menu = Arc::new(Menu {
-                    labels: menu_labels(&key.0, key.1)?,
-                    organisation: key.2,
-                });
+                let menu = Arc::new(Menu::from_labels(menu_labels(&key.0, key.1)?, key.2));
                 menus.entry(key).or_insert(menu).clone()
             }
         };
-        let length = menu.labels.len();
+        let length = menu.items.len();
         let position = self
             .count("target_position")?
             .ok_or("target_position is empty")? as usize;
@@ -379,7 +376,7 @@ mod tests {
         ) {
             if let Ok(table) = read(&format!("{HEADER}{rows}"), Times::Required) {
                 for trial in table.sequences.iter().flat_map(|sequence| &sequence.trials) {
-                    prop_assert!(trial.target < trial.menu.labels.len());
+                    prop_assert!(trial.target < trial.menu.items.len());
                 }
             }
         }

@@ -2,6 +2,7 @@
 //! database.
 
 pub mod attention;
+pub mod loaded;
 pub mod menu;
 pub mod metrics;
 pub mod onnx;

@@ -28,16 +28,6 @@ fn add<const N: usize>(sums: [f64; N], terms: [f64; N]) -> [f64; N] {
     std::array::from_fn(|index| sums[index] + terms[index])
 }
 
-/// Student's t for a 95% interval around a mean over `people`, to within 1%.
-pub fn t_95(people: f64) -> f64 {
-    match people - 1.0 {
-        ..1.5 => 12.71,
-        ..2.5 => 4.30,
-        ..3.5 => 3.18,
-        freedom => 1.96 + 2.372 / freedom + 3.5 / freedom.powi(2),
-    }
-}
-
 /// The correlation from the count of pairs and the sums of their values, squares and products.
 pub(crate) fn pearson([count, x, y, xx, yy, xy]: [f64; 6]) -> Option<f64> {
     let spread = ((xx - x * x / count) * (yy - y * y / count)).sqrt();
@@ -183,8 +173,8 @@ pub fn auc(map: ArrayView2<f32>, fixated: &[Cell]) -> Auc {
         let across = (between + equal - taken) / others;
         let up = hits / fixations;
         judd += across * (hit_rate + up / 2.0);
-        false_rate = false_rate + across;
-        hit_rate = hit_rate + up;
+        false_rate += across;
+        hit_rate += up;
     }
     Auc {
         judd: judd + 1.0 - false_rate,

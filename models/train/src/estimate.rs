@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 use serde::Serialize;
-use tapsight_predict::metrics::t_95;
+use tapsight_data::statistics::t_95;
 
 use crate::rounded;
 

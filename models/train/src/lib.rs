@@ -16,6 +16,8 @@ pub enum Error {
     /// The data cannot be trained on or scored.
     #[error("{0}")]
     Data(String),
+    #[error("no recording has fixations, and attention is learned from gaze")]
+    NoGaze,
     #[error(transparent)]
     Predict(#[from] tapsight_predict::Error),
     #[error("training failed: {0}")]

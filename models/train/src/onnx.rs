@@ -173,3 +173,49 @@ pub fn constant(
             cause: cause(),
         })
 }
+
+#[cfg(test)]
+mod tests {
+    use ndarray::Array4;
+    use tapsight_predict::ModelFiles;
+    use tapsight_predict::onnx::Graph;
+
+    use super::*;
+
+    const FILE: &str = "picture.onnx";
+
+    /// The operators of a mobile backbone: a convolution, HardSwish, a gate from pooling, and an
+    /// enlargement. Its two channels sum each 2 x 2 window, the second with twice the weight.
+    fn convolutional_network() -> ModelFiles {
+        let mut graph = Builder::default();
+        graph.input("picture", "1, 1, height, width");
+        graph.constant("kernels", &[2, 1, 2, 2], [[1.0; 4], [2.0; 4]].concat());
+        graph.constant("scales", &[4], [1.0, 1.0, 2.0, 2.0]);
+        let sums = graph.step("Conv", &["picture", "kernels"]);
+        let features = graph.step("HardSwish", &[&sums]);
+        let gates = graph.step("GlobalAveragePool", &[&features]);
+        let gated = graph.step("Mul", &[&features, &gates]);
+        graph.node("map", "Resize", &[&gated, "", "scales"]);
+        graph.output("map", "1, 2, rows, columns");
+        ModelFiles([(FILE, graph.finish("picture"))].into())
+    }
+
+    #[test]
+    fn a_convolutional_network_runs_with_tracts_own_operators() {
+        let files = convolutional_network();
+        let picture = Array4::ones((1, 1, 3, 3)).into_dyn();
+        let mut graph = Graph::load_with_all_operators(&files, FILE).unwrap();
+        let [map] = graph.run(&[picture.view()], [&[1, 2, 4, 4]]).unwrap();
+
+        // HardSwish leaves the sums of 4 and 8 as they are, and each is its own gate.
+        let expected = [[16.0; 16], [64.0; 16]].concat();
+        let error = map
+            .iter()
+            .zip(expected)
+            .map(|(found, expected)| (found - expected).abs());
+        assert!(error.fold(0.0, f32::max) < 1e-3, "{map}");
+
+        let refusal = Graph::load(&files, FILE).err().unwrap().to_string();
+        assert!(refusal.contains("it uses the operator Conv"), "{refusal}");
+    }
+}

@@ -1,12 +1,20 @@
 //! A participant who speaks to the API directly.
 
+use reqwest::Method;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use tapsight_study::api::{Batch, Open, Opened, Problem, Reason, Saved, Ticket, Upload};
-use tapsight_study::device::Device;
-use tapsight_study::event::{Event, Timed};
-use tapsight_study::recruiter::{Exit, Identity};
+use serde_json::Value;
+use tapsight_study::api::participant::{Open, Opened, Saved, Ticket, Upload};
+use tapsight_study::api::problem::{Problem, Reason};
+use tapsight_study::kinds::menu::event::MenuEvent;
+use tapsight_study::session::device::Device;
+use tapsight_study::session::event::{Batch, Event, Timed};
+use tapsight_study::session::figures::Figures;
+use tapsight_study::session::recruiter::{Exit, Identity};
 use tapsight_study::simulate::Participant;
+
+use super::server::Server;
+use super::until;
 
 pub const PHONE: Device = Device {
     screen: [900.0, 1200.0],
@@ -151,7 +159,7 @@ impl Page {
         let mut revealed = 0;
         for timed in self.events() {
             timed.t_ms += if revealed > number { ms } else { 0.0 };
-            revealed += usize::from(timed.event == Event::MenuShown);
+            revealed += usize::from(timed.event == Event::Menu(MenuEvent::MenuShown));
         }
     }
 
@@ -175,4 +183,15 @@ impl Page {
     pub fn event_count(&self) -> usize {
         self.batches.iter().map(|batch| batch.events.len()).sum()
     }
+}
+
+/// Once every log has been read.
+pub async fn all_figures(server: &Server) -> Figures {
+    let read = async || {
+        research::<Figures>(server, Method::GET, "studies/s/figures", Value::Null)
+            .await
+            .ok()
+            .filter(|it| it.unread == 0)
+    };
+    until("the figures", read).await
 }

@@ -6,13 +6,13 @@ use icondata_lu as lu;
 use leptos::prelude::*;
 use tapsight_stimuli::changing;
 use tapsight_stimuli::dom::listen;
-use tapsight_study::definition::Kind;
-use tapsight_study::device::Needs;
-use tapsight_study::recruiter::Exit;
+use tapsight_study::kinds::Kind;
+use tapsight_study::session::device::Needs;
+use tapsight_study::session::recruiter::Exit;
 
 use super::parts::{button, card, exit, notice, prose, rotate};
 use crate::arrival::Visit;
-use crate::probe;
+use crate::probe::{self, Timings};
 
 #[derive(Clone, PartialEq)]
 enum Fit {
@@ -42,8 +42,8 @@ pub fn if_it_fits(
     });
     let fit = Memo::new(move |_| {
         resized.track();
-        match needs.refusal(&probe::device((0.0, None))) {
-            _ if kind == Kind::Menu && probe::viewport().sideways => Fit::Sideways,
+        match needs.refusal(&probe::device(Timings::default())) {
+            _ if kind.profile().needs_upright_phone && probe::viewport().sideways => Fit::Sideways,
             refusal => refusal.map_or(Fit::Fine, Fit::Refused),
         }
     });
@@ -71,13 +71,17 @@ pub fn wrong_device(way_out: Exit, reason: String) -> AnyView {
 fn form(visit: Rc<Visit>) -> AnyView {
     let welcome = &visit.welcome;
     // The page says this itself, so that no consent text can leave it out.
-    let typing = (welcome.kind == Kind::Editing).then_some(match welcome.keep_text {
-        true => "The text that you type is recorded and stored. Write nothing private.",
-        false => {
-            "What you type stays in this browser. The study learns that a key was pressed, and not \
-             which letter."
-        }
-    });
+    let typing = welcome
+        .kind
+        .profile()
+        .records_typing
+        .then_some(match welcome.keep_text {
+            true => "The text that you type is recorded and stored. Write nothing private.",
+            false => {
+                "What you type stays in this browser. The study learns that a key was pressed, and \
+                 not which letter."
+            }
+        });
     let agreeing = visit.clone();
     let declining = visit.clone();
     let body = view! {

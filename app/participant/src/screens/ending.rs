@@ -4,10 +4,9 @@ use std::rc::Rc;
 
 use icondata_lu as lu;
 use leptos::prelude::*;
-use tapsight_stimuli::changing;
-use tapsight_stimuli::dom;
-use tapsight_study::api::{Problem, Reason};
-use tapsight_study::recruiter::{Exit, Service};
+use tapsight_stimuli::{changing, dom};
+use tapsight_study::api::problem::{Problem, Reason};
+use tapsight_study::session::recruiter::{Exit, Service};
 use wasm_bindgen_futures::spawn_local;
 
 use super::parts::{advice, busy, button, code, exit, exit_by, next_participant, notice};
@@ -173,7 +172,7 @@ pub fn ending(session: Session, withdrawn: bool) -> AnyView {
     session
         .visit
         .read_value()
-        .keeper
+        .storage
         .drop_draft(&outbox.ticket.session);
     if document().fullscreen_element().is_some() {
         document().exit_fullscreen();
@@ -181,7 +180,7 @@ pub fn ending(session: Session, withdrawn: bool) -> AnyView {
     spawn_local(async move {
         if outbox.drained().await.is_ok() {
             let ticket = net::json(&outbox.ticket);
-            let finish = net::insist::<Exit>("finish", Some(&ticket), |problem| {
+            let finish = net::call_until_answered::<Exit>("finish", Some(&ticket), |problem| {
                 drop(trouble.try_set(Some(problem)))
             });
             outcome.try_set(Some(if withdrawn {

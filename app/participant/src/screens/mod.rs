@@ -2,36 +2,23 @@
 
 mod consent;
 mod ending;
-mod parts;
+pub mod moving_on;
+pub mod parts;
 mod questions;
 mod returning;
 mod steps;
-mod task;
-mod ways_out;
+pub mod ways_out;
 
 use icondata_lu as lu;
 use leptos::prelude::*;
-use tapsight_study::api::Reason;
-use tapsight_study::plan::Task;
+use tapsight_study::api::problem::Reason;
 
 use self::parts::{advice, busy, exit, next_participant, notice};
-pub use self::task::task;
 use crate::arrival::{Page, PageSignal};
+use crate::kinds::OwnStepScreen;
 use crate::session::Session;
 
-/// Shows the task that is step `usize` of a session.
-pub type TaskScreen = fn(Session, usize, Task) -> AnyView;
-
-pub fn wrong_module() -> AnyView {
-    notice(
-        "blocked",
-        lu::LuInfo,
-        "This page is out of date",
-        parts::prose("Load it again to go on."),
-    )
-}
-
-pub fn page(page: PageSignal, task: TaskScreen) -> AnyView {
+pub fn page(page: PageSignal, own_step: OwnStepScreen) -> AnyView {
     match page.get() {
         Page::Loading => busy("loading", "One moment", ().into_any()),
         Page::Waiting(problem) => busy(
@@ -88,7 +75,7 @@ pub fn page(page: PageSignal, task: TaskScreen) -> AnyView {
             )
         }
         Page::Session(visit, admitted) => {
-            steps::session(untrack(|| Session::start(visit, &admitted)), task)
+            steps::session(untrack(|| Session::start(visit, &admitted)), own_step)
         }
     }
 }

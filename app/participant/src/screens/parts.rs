@@ -4,7 +4,7 @@ use icondata_lu as lu;
 use leptos::html::{H1, Input};
 use leptos::prelude::*;
 use tapsight_stimuli::{IconData, changing, dom, icon};
-use tapsight_study::recruiter::{Exit, Service};
+use tapsight_study::session::recruiter::{Exit, Service};
 use web_sys::MouseEvent;
 
 use crate::arrival::Visit;
@@ -146,15 +146,15 @@ pub fn more(summary: &'static str, body: AnyView) -> AnyView {
 
 /// For a shared computer. A recruiter's participants have their own.
 pub fn next_participant(visit: &Visit) -> AnyView {
-    if visit.welcome.service != Service::Link || visit.keeper.identity.submission.is_some() {
+    if visit.welcome.service != Service::Link || visit.storage.identity.submission.is_some() {
         return ().into_any();
     }
-    let keeper = visit.keeper.clone();
+    let storage = visit.storage.clone();
     let field = NodeRef::<Input>::new();
     let in_use = RwSignal::new(false);
     let start = move |_| {
         in_use.set(
-            !keeper.next_participant(
+            !storage.next_participant(
                 field
                     .get_untracked()
                     .map(|field| field.value())
@@ -185,4 +185,13 @@ pub fn next_participant(visit: &Visit) -> AnyView {
         {button("button", "next-participant", "Start afresh", start)}
     };
     view! { <footer>{more("Next participant", body.into_any())}</footer> }.into_any()
+}
+
+pub fn wrong_module() -> AnyView {
+    notice(
+        "blocked",
+        lu::LuInfo,
+        "This page is out of date",
+        prose("Load it again to go on."),
+    )
 }

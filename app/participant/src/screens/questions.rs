@@ -1,11 +1,11 @@
 //! Questions before or after the task.
 
 use leptos::prelude::*;
-use tapsight_study::definition::Question;
-use tapsight_study::event::Event;
+use tapsight_study::session::event::Event;
+use tapsight_study::session::settings::Question;
 
+use super::moving_on::move_on;
 use super::parts::{button, card};
-use super::steps::move_on;
 use super::ways_out::footer;
 use crate::session::Session;
 

@@ -5,13 +5,12 @@ use std::rc::Rc;
 use icondata_lu as lu;
 use leptos::prelude::*;
 use tapsight_stimuli::dom::listen;
-use tapsight_study::definition::Kind;
-use tapsight_study::recruiter::Exit;
+use tapsight_study::session::recruiter::Exit;
 
 use super::consent::wrong_device;
 use super::parts::{button, next_participant, notice, rotate};
 use crate::arrival::Visit;
-use crate::keeper::EarlierSession;
+use crate::browser_storage::EarlierSession;
 use crate::probe;
 
 /// Such as "the session begun on 3 Jan at 14:05", in the device's time zone.
@@ -34,7 +33,7 @@ fn describe(session: &EarlierSession) -> String {
 
 /// The main button is for someone new, so that nobody reaches another's work by pressing on.
 pub fn who_is_this(visit: Rc<Visit>, earlier: Vec<EarlierSession>) -> AnyView {
-    let id = visit.keeper.identity.participant.clone();
+    let id = visit.storage.identity.participant.clone();
     let claim = |session: EarlierSession| {
         let label = match &id {
             Some(id) => format!("I am {id}"),
@@ -43,9 +42,9 @@ pub fn who_is_this(visit: Rc<Visit>, earlier: Vec<EarlierSession>) -> AnyView {
         let visit = visit.clone();
         button("button", "claim", label, move |_| visit.claim(&session))
     };
-    let keeper = visit.keeper.clone();
+    let storage = visit.storage.clone();
     let start = move |_| {
-        keeper.next_participant("");
+        storage.next_participant("");
     };
     let (text, start) = match &id {
         Some(id) => (
@@ -78,7 +77,8 @@ pub fn who_is_this(visit: Rc<Visit>, earlier: Vec<EarlierSession>) -> AnyView {
 /// The session stays with the device that it is open on. Turning the phone or widening the window
 /// asks again.
 pub fn unfit(visit: Rc<Visit>, secret: String, reason: String) -> AnyView {
-    let is_sideways = visit.welcome.kind == Kind::Menu && probe::viewport().sideways;
+    let is_sideways =
+        visit.welcome.kind.profile().needs_upright_phone && probe::viewport().sideways;
     listen(&window(), "resize", move |_: &web_sys::Event| {
         visit.clone().try_again(secret.clone())
     });

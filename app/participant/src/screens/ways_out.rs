@@ -3,7 +3,7 @@
 use leptos::html::Details;
 use leptos::prelude::*;
 use tapsight_stimuli::changing;
-use tapsight_study::event::Event;
+use tapsight_study::session::event::Event;
 use web_sys::MouseEvent;
 
 use super::parts::{button, more};
@@ -22,7 +22,7 @@ fn continue_later(session: Session) -> AnyView {
     let link = session
         .visit
         .read_value()
-        .keeper
+        .storage
         .resume_link(&session.outbox().ticket.secret);
     let has_unsent_steps = session.outbox().has_unsent_steps.clone();
     let state = move || {

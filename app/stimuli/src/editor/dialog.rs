@@ -5,34 +5,10 @@ use leptos::html::Div;
 use leptos::prelude::*;
 use web_sys::{KeyboardEvent, MouseEvent};
 
-use super::toolbar::tool;
-use super::{Editor, fields, panels, pictures};
+use super::fields::{self, tool};
+use super::state::{Dialog, Editor};
+use super::{panels, pictures};
 use crate::dom::{self, listen};
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Dialog {
-    Link,
-    /// Into the text.
-    Picture,
-    /// Beside a review.
-    Attach,
-}
-
-impl Dialog {
-    fn name(self) -> &'static str {
-        if self == Self::Link {
-            "link-dialog"
-        } else {
-            "picture-dialog"
-        }
-    }
-}
-
-pub(super) fn open(editor: Editor, cause: &web_sys::Event, kind: Dialog) {
-    editor.act(cause, format!("open {}", kind.name()));
-    editor.text.notice_selection();
-    editor.dialog.set(Some(kind));
-}
 
 pub(super) fn dialog(editor: Editor, kind: Dialog) -> AnyView {
     let root = NodeRef::<Div>::new();

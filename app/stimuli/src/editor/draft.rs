@@ -2,10 +2,10 @@
 
 use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
-use tapsight_study::event::Event;
+use tapsight_study::kinds::editing::event::EditingEvent;
 use web_sys::Element;
 
-use super::Editor;
+use super::state::Editor;
 use crate::dom::listen;
 
 const DELAY_MS: u32 = 400;
@@ -17,7 +17,7 @@ pub type Draft = Vec<(String, String)>;
 
 pub(super) fn restore(editor: Editor, draft: &Draft) {
     if !draft.is_empty() {
-        editor.log.now(Event::DraftRestored);
+        editor.log.now(EditingEvent::DraftRestored);
     }
     for (name, field) in editor.fields() {
         // The markup is the browser's own, from this page's formatting commands.

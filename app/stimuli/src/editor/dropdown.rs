@@ -5,7 +5,7 @@ use leptos::html::{Button, Div};
 use leptos::prelude::*;
 use web_sys::{KeyboardEvent, MouseEvent};
 
-use super::Editor;
+use super::state::Editor;
 use crate::dom::{self, listen};
 use crate::icon;
 

@@ -5,9 +5,9 @@ use icondata_lu as lu;
 use leptos::prelude::*;
 use web_sys::{InputEvent, KeyboardEvent, MouseEvent};
 
-use super::Editor;
+use super::state::Editor;
 use super::wording::Line;
-use crate::{dom, icon};
+use crate::{IconData, dom, icon};
 
 /// Safari sends the Enter that confirms a composition after the composition's end, with key code
 /// 229.
@@ -150,6 +150,27 @@ pub(super) fn content(editor: Editor) -> AnyView {
         >
             {counter}
         </span>
+    }
+    .into_any()
+}
+
+pub(super) fn tool(
+    label: &'static str,
+    picture: IconData,
+    pressed: Signal<Option<bool>>,
+    press: Callback<MouseEvent>,
+) -> AnyView {
+    view! {
+        <button
+            class="tool"
+            title=label
+            aria-label=label
+            aria-pressed=move || pressed.get().map(|pressed| pressed.to_string())
+            on:mousedown=|event| event.prevent_default()
+            on:click=move |event| press.run(event)
+        >
+            {icon(picture)}
+        </button>
     }
     .into_any()
 }

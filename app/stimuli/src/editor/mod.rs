@@ -1,114 +1,28 @@
 //! A working editor on a synthesized layout (Xu et al., Figure 5).
 
-mod caret;
 mod dialog;
 mod draft;
 mod dropdown;
 mod fields;
 mod panels;
 mod pictures;
-pub mod recorder;
 mod rich_text;
+mod state;
 mod toolbar;
 pub mod wording;
 
-use std::collections::BTreeMap;
-
-use leptos::html::Div;
 use leptos::prelude::*;
-use tapsight_data::geometry::ScreenBox;
-use tapsight_data::recording::Group;
-use tapsight_study::event::Event;
-use tapsight_study::layout::{Application, Layout, MIN_SCREEN_PX, Theme};
-use web_sys::HtmlElement;
+use tapsight_data::group::{Group, GroupBox};
+use tapsight_study::kinds::editing::event::EditingEvent;
+use tapsight_study::session::event::Event;
+use tapsight_synthesis::layout::{Layout, MIN_SCREEN_PX, Theme};
 
-use self::dialog::Dialog;
 pub use self::draft::Draft;
-use self::recorder::Watched;
 use self::rich_text::RichText;
-use self::wording::Wording;
-use crate::{Log, changing, dom, icon};
-
-/// Which pixels the log's positions are in.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Pixels {
-    /// The viewport's, where a person's eyes meet them.
-    Viewport,
-    /// Those of the screen that the editor stands for, however small it is shown.
-    Own,
-}
-
-/// What the parts of one editor share.
-#[derive(Clone, Copy)]
-struct Editor {
-    application: Application,
-    wording: &'static Wording,
-    log: Log,
-    root: NodeRef<Div>,
-    text: RichText,
-    dialog: RwSignal<Option<Dialog>>,
-    /// The name of the drop-down that is open.
-    dropdown: RwSignal<Option<&'static str>>,
-    /// By name: the stars, the settings, the switches and a review's photo. One that is absent is
-    /// 0.
-    choices: RwSignal<BTreeMap<String, usize>>,
-    /// The characters in the main text.
-    length: RwSignal<usize>,
-}
-
-impl Editor {
-    fn act(self, cause: &web_sys::Event, name: impl Into<String>) {
-        self.log.of(cause, Event::Action { name: name.into() });
-    }
-
-    fn chosen(self, name: &str) -> usize {
-        self.choices.read().get(name).copied().unwrap_or(0)
-    }
-
-    fn choose(self, name: &str, number: usize) {
-        self.choices.write().insert(name.into(), number);
-    }
-
-    fn count_characters(self) {
-        let Some(element) = self.text.element.get_untracked() else {
-            return;
-        };
-        // Each line after the first is an element of its own.
-        let lines = dom::select_all(&element, ":scope > div, li");
-        let breaks = lines
-            .iter()
-            .filter(|line| line.previous_sibling().is_some())
-            .count();
-        self.length
-            .set(element.text_content().unwrap_or_default().chars().count() + breaks);
-    }
-
-    fn is_too_long(self) -> bool {
-        self.wording
-            .limit
-            .is_some_and(|limit| self.length.get() > limit)
-    }
-
-    fn fields(self) -> Vec<(String, HtmlElement)> {
-        let fields = self
-            .root
-            .get_untracked()
-            .map(|root| dom::select_all(&root, "[data-field]"))
-            .unwrap_or_default();
-        fields
-            .into_iter()
-            .filter_map(|field| Some((field.get_attribute("data-field")?, field)))
-            .collect()
-    }
-}
-
-/// The style that puts an element at `area`.
-pub fn placed(area: ScreenBox) -> String {
-    format!(
-        "left: {}px; top: {}px; width: {}px; height: {}px",
-        area.x, area.y, area.width, area.height
-    )
-}
+use self::state::Editor;
+use crate::dom::{self, placed};
+use crate::recorder::{self, Pixels, Watched};
+use crate::{Log, changing, icon};
 
 /// Fills a screen of `size`. Below the least size that layouts need, it is drawn larger and scaled
 /// down.
@@ -178,7 +92,7 @@ pub fn SynthesizedEditor(
         for (field, element) in editor.fields().into_iter().filter(|_| keep_text) {
             log.of(
                 &event,
-                Event::Text {
+                EditingEvent::Text {
                     field,
                     text: element
                         .inner_text()
@@ -192,8 +106,8 @@ pub fn SynthesizedEditor(
         log.of(&event, Event::Continue);
     };
 
-    let group = move |(index, (group, _)): (usize, (Group, ScreenBox))| {
-        let area = move || arrangement.read().groups[index].1;
+    let group = move |(index, GroupBox { group, .. }): (usize, GroupBox)| {
+        let area = move || arrangement.read().groups[index].area;
         let (name, inside) = match group {
             Group::Title => ("Heading", fields::title(editor)),
             Group::Content => ("Text", fields::content(editor)),

@@ -2,13 +2,13 @@
 
 use icondata_lu as lu;
 use leptos::prelude::*;
-use tapsight_data::recording::Group;
+use tapsight_data::group::Group;
 use web_sys::MouseEvent;
 
-use super::dialog::{self, Dialog};
 use super::dropdown::dropdown;
-use super::toolbar::tool;
-use super::{Editor, fields, pictures};
+use super::fields::{self, tool};
+use super::pictures;
+use super::state::{self, Dialog, Editor};
 use crate::icon;
 
 /// The name of the choice of a review's photo, which counts from 1.
@@ -128,7 +128,7 @@ pub(super) fn image(editor: Editor) -> AnyView {
                     .get(editor.chosen(ATTACHED_PHOTO).checked_sub(1)?)
                     .map(|&photo| picture(photo, "attached"))
             }}
-            <button class="pill" on:click=move |event| dialog::open(editor, &event, Dialog::Attach)>
+            <button class="pill" on:click=move |event| state::open(editor, &event, Dialog::Attach)>
                 {icon(lu::LuImagePlus)}
                 "Add photo"
             </button>

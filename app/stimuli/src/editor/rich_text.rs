@@ -3,10 +3,10 @@
 
 use leptos::html::Div;
 use leptos::prelude::*;
-use wasm_bindgen::JsCast;
-use web_sys::{HtmlDocument, Node, Range};
 
-use crate::dom;
+use web_sys::{Node, Range};
+
+use crate::dom::{self, html_document};
 
 /// The commands that are either on or off at the caret.
 const SWITCHES: [&str; 8] = [
@@ -37,17 +37,6 @@ pub struct RichText {
     range: StoredValue<Option<Range>, LocalStorage>,
 }
 
-fn page() -> HtmlDocument {
-    document().unchecked_into()
-}
-
-/// Types `text` into whichever field has the focus.
-pub fn insert(text: &str) {
-    page()
-        .exec_command_with_show_ui_and_value("insertText", false, text)
-        .ok();
-}
-
 impl RichText {
     pub fn new() -> Self {
         Self {
@@ -58,7 +47,7 @@ impl RichText {
     }
 
     fn selection(self) -> Option<Range> {
-        let range = page()
+        let range = html_document()
             .get_selection()
             .ok()?
             .filter(|selection| selection.range_count() > 0)?
@@ -76,10 +65,14 @@ impl RichText {
             return;
         };
         self.range.set_value(Some(range.clone_range()));
-        let value = |command| page().query_command_value(command).unwrap_or_default();
+        let value = |command| {
+            html_document()
+                .query_command_value(command)
+                .unwrap_or_default()
+        };
         let on = SWITCHES
             .into_iter()
-            .filter(|command| page().query_command_state(command) == Ok(true))
+            .filter(|command| html_document().query_command_state(command) == Ok(true))
             .collect();
         let style = Style {
             on,
@@ -108,7 +101,7 @@ impl RichText {
             .get_value()
             .filter(|_| self.selection().is_none());
         dom::focus(self.element.get_untracked());
-        if let (Some(range), Ok(Some(selection))) = (lost, page().get_selection()) {
+        if let (Some(range), Ok(Some(selection))) = (lost, html_document().get_selection()) {
             selection
                 .remove_all_ranges()
                 .and_then(|()| selection.add_range(&range))
@@ -119,7 +112,7 @@ impl RichText {
     /// Runs a command on the main text. While a one-line field has the focus, it keeps it: its text
     /// is plain, so only undo and redo apply there.
     pub fn run(self, command: &str, value: &str) {
-        let in_a_line = page()
+        let in_a_line = html_document()
             .active_element()
             .is_some_and(|field| field.matches(".field[data-field]") == Ok(true));
         if in_a_line && !["undo", "redo"].contains(&command) {
@@ -134,7 +127,7 @@ impl RichText {
         } else {
             None
         };
-        page()
+        html_document()
             .exec_command_with_show_ui_and_value(command, false, value)
             .ok();
         if let Some(before) = before.filter(|&before| self.selected_characters() != Some(before)) {
@@ -147,7 +140,7 @@ impl RichText {
     fn selected_characters(self) -> Option<[u32; 2]> {
         let element = self.element.get_untracked()?;
         let selected = self.selection()?;
-        let before = page().create_range().ok()?;
+        let before = html_document().create_range().ok()?;
         before.select_node_contents(&element).ok()?;
         before
             .set_end(
@@ -167,7 +160,7 @@ impl RichText {
 
     /// The node, and the offset in it, that has `characters` before it.
     fn place_after(self, mut characters: u32) -> Option<(Node, u32)> {
-        let walker = page()
+        let walker = html_document()
             .create_tree_walker(&*self.element.get_untracked()?)
             .ok()?;
         loop {
@@ -193,7 +186,7 @@ impl RichText {
     fn select_characters(self, [start, end]: [u32; 2]) -> Option<()> {
         let (start_node, start_offset) = self.place_after(start)?;
         let (end_node, end_offset) = self.place_after(end)?;
-        page()
+        html_document()
             .get_selection()
             .ok()??
             .set_base_and_extent(&start_node, start_offset, &end_node, end_offset)
@@ -212,7 +205,7 @@ impl RichText {
             return self.run("createLink", &address);
         }
         // The browser writes the markup, so whatever was typed stays text.
-        if let Ok(link) = page().create_element("a") {
+        if let Ok(link) = html_document().create_element("a") {
             link.set_attribute("href", &address).ok();
             link.set_text_content(Some(if label.is_empty() { &address } else { label }));
             self.run("insertHTML", &(link.outer_html() + "&nbsp;"));

@@ -2,14 +2,13 @@
 
 use icondata_lu as lu;
 use leptos::prelude::*;
-use tapsight_data::recording::Group;
+use tapsight_data::group::Group;
 use web_sys::MouseEvent;
 
-use super::Editor;
-use super::dialog::{self, Dialog};
 use super::dropdown::dropdown;
+use super::fields::tool;
 use super::rich_text::Style;
-use crate::{IconData, icon};
+use super::state::{self, Dialog, Editor};
 
 /// Labels and values. The first of each is the text's own.
 type Choices = [(&'static str, &'static str)];
@@ -32,27 +31,6 @@ const COLOURS: &Choices = &[
     ("Blue", "rgb(30, 90, 210)"),
 ];
 
-pub(super) fn tool(
-    label: &'static str,
-    picture: IconData,
-    pressed: Signal<Option<bool>>,
-    press: Callback<MouseEvent>,
-) -> AnyView {
-    view! {
-        <button
-            class="tool"
-            title=label
-            aria-label=label
-            aria-pressed=move || pressed.get().map(|pressed| pressed.to_string())
-            on:mousedown=|event| event.prevent_default()
-            on:click=move |event| press.run(event)
-        >
-            {icon(picture)}
-        </button>
-    }
-    .into_any()
-}
-
 pub(super) fn toolbar(editor: Editor) -> AnyView {
     let command = move |label, picture, command: &'static str| {
         let is_switch = !["undo", "redo", "removeFormat"].contains(&command);
@@ -70,7 +48,7 @@ pub(super) fn toolbar(editor: Editor) -> AnyView {
             label,
             picture,
             Signal::stored(None),
-            Callback::new(move |event: MouseEvent| dialog::open(editor, &event, kind)),
+            Callback::new(move |event: MouseEvent| state::open(editor, &event, kind)),
         )
     };
     let choice = move |name,

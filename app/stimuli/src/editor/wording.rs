@@ -1,7 +1,7 @@
 //! What each application calls its parts.
 
 use icondata_lu as lu;
-use tapsight_study::layout::Application;
+use tapsight_synthesis::layout::Application;
 
 use crate::IconData;
 

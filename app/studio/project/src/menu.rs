@@ -5,9 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use tapsight_data::card::Card;
 use tapsight_data::labels;
-use tapsight_data::list::{self, Item, List, MAX_USES, SEPARATOR};
-use tapsight_data::menu::{Menu, Organisation};
-use tapsight_study::plan::PlannedMenu;
+use tapsight_data::list::{self, List};
+use tapsight_data::menu::{Item, MAX_USES, Menu, Organisation};
 
 use crate::{Pair, Side};
 
@@ -74,9 +73,10 @@ impl Pair<MenuDesign> {
             text: String::new(),
             ..MenuDesign::default()
         };
-        menu.set_items(&list.items);
+        menu.set_lines(&list.menu);
         if list.has_counts {
             menu.uses = list
+                .menu
                 .items
                 .iter()
                 .map(|item| (item.label.clone(), item.uses))
@@ -107,31 +107,22 @@ impl Pair<MenuDesign> {
 }
 
 impl MenuDesign {
-    pub fn items(&self) -> Result<Vec<Item>, String> {
-        let mut items = list::typed(self.text.lines()).map_err(|error| error.to_string())?;
-        for item in &mut items {
+    /// The menu that the text describes, or what is wrong with the text.
+    pub fn menu(&self) -> Result<Menu, String> {
+        let mut menu = list::typed(self.text.lines()).map_err(|error| error.to_string())?;
+        menu.organisation = self.organisation;
+        for item in &mut menu.items {
             item.uses = self.uses.get(&item.label).copied().unwrap_or(1.0);
         }
-        Ok(items)
+        Ok(menu)
+    }
+
+    fn items(&self) -> Result<Vec<Item>, String> {
+        self.menu().map(|menu| menu.items)
     }
 
     fn has(&self, label: &str) -> bool {
         self.text.lines().any(|line| line.trim() == label)
-    }
-
-    pub fn planned(&self) -> Result<PlannedMenu, String> {
-        let items = self.items()?;
-        let group_starts = (0..items.len())
-            .filter(|&index| items[index].starts_group)
-            .collect();
-        Ok(PlannedMenu {
-            name: String::new(),
-            menu: Menu {
-                labels: items.into_iter().map(|item| item.label).collect(),
-                organisation: self.organisation,
-            },
-            group_starts,
-        })
     }
 
     /// A label that is retyped keeps its count, and the first line between groups makes the menu a
@@ -185,14 +176,14 @@ impl MenuDesign {
         });
     }
 
-    fn set_items(&mut self, items: &[Item]) {
-        self.set_text(lines(items).join("\n"));
+    fn set_lines(&mut self, menu: &Menu) {
+        self.set_text(menu.to_lines().join("\n"));
     }
 
     fn rearrange(&mut self, change: impl FnOnce(&mut Vec<Item>)) {
-        if let Ok(mut items) = self.items() {
-            change(&mut items);
-            self.set_items(&items);
+        if let Ok(mut menu) = self.menu() {
+            change(&mut menu.items);
+            self.set_lines(&menu);
             if self.is_missorted() {
                 self.organisation = Organisation::Unordered;
             }
@@ -279,17 +270,6 @@ impl MenuDesign {
         self.uses
             .retain(|label, _| self.text.lines().any(|line| line.trim() == label));
     }
-}
-
-/// The labels, with a separator between groups.
-pub(crate) fn lines(items: &[Item]) -> Vec<String> {
-    let line = |(index, item): (usize, &Item)| {
-        (index > 0 && item.starts_group)
-            .then(|| SEPARATOR.into())
-            .into_iter()
-            .chain([item.label.clone()])
-    };
-    items.iter().enumerate().flat_map(line).collect()
 }
 
 /// What can be said of two menus' expected times. `in_evidence` is whether people stand behind

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use tapsight_data::geometry::ScreenBox;
-use tapsight_data::recording::{Group, Recording, Screen};
-use tapsight_study::layout::{Application, Layout, Theme};
+use tapsight_data::group::GroupBox;
+use tapsight_data::recording::{Recording, Screen};
+use tapsight_synthesis::layout::{Application, Layout, Theme};
 
 /// A laptop's screen.
 pub const EDITOR_PX: [f32; 2] = [1280.0, 800.0];
@@ -18,7 +18,7 @@ pub struct Picture {
     pub image: Arc<str>,
     /// In CSS px.
     pub size: [f32; 2],
-    pub boxes: Vec<(Group, ScreenBox)>,
+    pub boxes: Vec<GroupBox>,
 }
 
 impl Picture {
@@ -29,13 +29,13 @@ impl Picture {
         let scale = Some(width / old.size[0])
             .filter(|scale| (scale - 1.0).abs() > 0.05)
             .unwrap_or(1.0);
-        let place = |(group, area): (Group, ScreenBox)| {
+        let place = |GroupBox { group, area }| {
             let [x, y, across, down] = <[f32; 4]>::from(area).map(|px| (px * scale).round());
             let across = across.min(width);
             let down = down.min(height);
-            (
+            GroupBox::new(
                 group,
-                [x.min(width - across), y.min(height - down), across, down].into(),
+                [x.min(width - across), y.min(height - down), across, down],
             )
         };
         self.boxes = old.boxes.into_iter().map(place).collect();
@@ -70,7 +70,7 @@ impl ScreenDesign {
             .map_or(EDITOR_PX, |picture| picture.size)
     }
 
-    pub fn boxes(&self) -> Vec<(Group, ScreenBox)> {
+    pub fn boxes(&self) -> Vec<GroupBox> {
         match &self.picture {
             _ if !self.shows_picture => self.layout.arrange(EDITOR_PX).groups,
             Some(picture) => picture.boxes.clone(),

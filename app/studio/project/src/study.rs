@@ -1,10 +1,12 @@
 //! Turns a design, or a compared pair, into a study.
 
-use tapsight_data::list::Item;
-use tapsight_data::menu::Input;
-use tapsight_study::definition::{Admit, Definition, FixedEditor, FixedMenu, Frequencies, Kind};
+use tapsight_data::menu::{Input, Item};
+use tapsight_study::kinds::editing::settings::{EditingSettings, FixedEditor};
+use tapsight_study::kinds::menu::settings::{Admit, FixedMenu, Frequencies, MenuSettings};
+use tapsight_study::kinds::settings::KindSettings;
+use tapsight_study::session::definition::Definition;
 
-use crate::menu::lines;
+use crate::project::DesignKind;
 use crate::{Project, Side};
 
 /// Ours: about what a crowd worker does in the paper's study.
@@ -24,31 +26,18 @@ fn frequencies(items: &[Item]) -> Option<Vec<u32>> {
 
 impl Project {
     /// The file of a study with each design as a condition, or why there can be none.
-    pub fn study_file(&self, kind: Kind, name: &str) -> Result<String, String> {
-        let mut study = Definition {
-            name: name.into(),
-            ..Definition::preset(kind)
+    pub fn study_file(&self, kind: DesignKind, name: &str) -> Result<String, String> {
+        let own = match kind {
+            DesignKind::Menus => KindSettings::Menu(self.menu_settings()?),
+            DesignKind::Screens => KindSettings::Editing(self.editing_settings()?),
         };
-        match kind {
-            Kind::Menu => self.add_menus(&mut study)?,
-            Kind::Editing if self.screens.iter().any(|(_, screen)| screen.shows_picture) => {
-                return Err(
-                    "a screenshot cannot be run as a study, since nobody can work in it; use an \
-                     editor for each design"
-                        .into(),
-                );
-            }
-            Kind::Editing => {
-                study.editors = self
-                    .screens
-                    .iter()
-                    .map(|(side, it)| FixedEditor::new(side.to_string(), &it.layout, it.theme))
-                    .collect();
-                study.rounds = 1;
-                study.tasks_per_round = vec![4];
-            }
+        let shared = Definition::preset(own.kind()).shared;
+        let file = Definition {
+            name: name.into(),
+            shared,
+            own,
         }
-        let file = study.write();
+        .write();
         // The file's lines mean nothing to someone who has not seen it.
         Definition::read(&file).map_err(|error| match error {
             tapsight_data::ReadError::Line { cause, .. }
@@ -61,23 +50,44 @@ impl Project {
         Ok(file)
     }
 
-    fn add_menus(&self, study: &mut Definition) -> Result<(), String> {
+    fn editing_settings(&self) -> Result<EditingSettings, String> {
+        if self.screens.iter().any(|(_, screen)| screen.shows_picture) {
+            return Err(
+                "a screenshot cannot be run as a study, since nobody can work in it; use an \
+                 editor for each design"
+                    .into(),
+            );
+        }
+        let editors = self
+            .screens
+            .iter()
+            .map(|(side, screen)| FixedEditor::new(side.to_string(), &screen.layout, screen.theme));
+        Ok(EditingSettings {
+            editors: editors.collect(),
+            rounds: 1,
+            tasks_per_round: vec![4],
+            ..EditingSettings::default()
+        })
+    }
+
+    fn menu_settings(&self) -> Result<MenuSettings, String> {
+        let mut study = MenuSettings::default();
         let mut in_a_block = 1;
         let mut longest = 1;
-        for (side, menu) in self.menus.iter() {
-            let items = menu.items()?;
-            let counts = frequencies(&items);
+        for (side, design) in self.menus.iter() {
+            let menu = design.menu()?;
+            let items = &menu.items;
+            let counts = frequencies(items);
             in_a_block = counts
                 .as_ref()
                 .map_or(items.len() as u32, |counts| counts.iter().sum())
                 .max(in_a_block);
             longest = items.len().max(longest);
-            study.menus.push(FixedMenu {
-                name: side.to_string(),
-                items: lines(&items),
-                organisation: Some(menu.organisation),
-                frequencies: counts.map(Frequencies::Counts),
-            });
+            study.menus.push(FixedMenu::new(
+                side.to_string(),
+                &menu,
+                counts.map(Frequencies::Counts),
+            ));
         }
         study.blocks = (TRIALS / in_a_block).clamp(4, 12);
         study.row_height = (MENU_PX / longest as f32)
@@ -88,6 +98,6 @@ impl Project {
         } else {
             Admit::Mouse
         };
-        Ok(())
+        Ok(study)
     }
 }

@@ -4,30 +4,27 @@
 use icondata_lu as lu;
 use leptos::prelude::*;
 use tapsight_data::geometry::{Point, ScreenBox};
-use tapsight_data::recording::Group;
+use tapsight_data::group::{Group, GroupBox};
 use tapsight_project::Side;
 use tapsight_project::screen::{EDITOR_PX, ScreenDesign};
 use tapsight_stimuli::{changing, icon};
-use tapsight_study::layout::Area;
+use tapsight_synthesis::layout::Area;
 use web_sys::{KeyboardEvent, PointerEvent};
 
-use super::{Page, shares};
+use super::page::Page;
+use super::shares;
 use crate::ui::drag::{self, Drag};
 use crate::ui::screen::Frame;
 use crate::ui::{capitalised, sentence};
 
-type Boxes = [(Group, ScreenBox)];
-
-fn area_of(boxes: &Boxes, group: Group) -> Option<ScreenBox> {
-    boxes.iter().find(|it| it.0 == group).map(|it| it.1)
-}
+type Boxes = [GroupBox];
 
 /// The title and the main text together.
 fn text_area(boxes: &Boxes) -> ScreenBox {
-    let content = area_of(boxes, Group::Content).unwrap_or_default();
+    let content = GroupBox::find(boxes, Group::Content).unwrap_or_default();
     ScreenBox::between(
         content.x,
-        area_of(boxes, Group::Title).unwrap_or(content).y,
+        GroupBox::find(boxes, Group::Title).unwrap_or(content).y,
         content.right(),
         content.bottom(),
     )
@@ -37,21 +34,11 @@ fn text_area(boxes: &Boxes) -> ScreenBox {
 fn side_of(text: ScreenBox, at: Point) -> Area {
     let across = (at.x - text.centre().x) / text.width;
     let down = (at.y - text.centre().y) / text.height;
-    match () {
-        _ if across.abs() > down.abs() => {
-            if across < 0.0 {
-                Area::Left
-            } else {
-                Area::Right
-            }
-        }
-        _ => {
-            if down < 0.0 {
-                Area::Above
-            } else {
-                Area::Below
-            }
-        }
+    match (across.abs() > down.abs(), across < 0.0, down < 0.0) {
+        (true, true, _) => Area::Left,
+        (true, false, _) => Area::Right,
+        (false, _, true) => Area::Above,
+        (false, _, false) => Area::Below,
     }
 }
 
@@ -101,7 +88,9 @@ pub(super) fn overlay(page: Page, side: Side, frame: Frame) -> AnyView {
             area,
             layout()
                 .groups_in(area)
-                .filter(|&other| other != group && area_of(&boxes, other).is_some_and(is_before))
+                .filter(|&other| {
+                    other != group && GroupBox::find(&boxes, other).is_some_and(is_before)
+                })
                 .count(),
         );
     };
@@ -141,7 +130,7 @@ pub(super) fn overlay(page: Page, side: Side, frame: Frame) -> AnyView {
     };
 
     let tag = move |group: Group| {
-        let style = move || area_of(&boxes.read(), group).map(|area| frame.at(area));
+        let style = move || GroupBox::find(&boxes.read(), group).map(|area| frame.at(area));
         let text = view! {
             <span>{group.title()}</span>
             <b>{shares::percent(page, side, group)}</b>
@@ -183,7 +172,7 @@ pub(super) fn overlay(page: Page, side: Side, frame: Frame) -> AnyView {
         let (group, at) = dragged.get()?;
         let boxes = boxes.read();
         let text = text_area(&boxes);
-        let size = area_of(&boxes, group)?;
+        let size = GroupBox::find(&boxes, group)?;
         let zones = Area::ALL.map(|area| view! {
             <div class="zone" class:lit=area == side_of(text, at) style=frame.at(zone(text, area))>
                 {capitalised(area.name())}

@@ -4,13 +4,14 @@ use icondata_lu as lu;
 use leptos::prelude::*;
 use tapsight_data::attention::Mode;
 use tapsight_data::geometry::{Point, ScreenBox};
-use tapsight_data::recording::Group;
+use tapsight_data::group::{Group, GroupBox};
 use tapsight_project::Side;
 use tapsight_project::screen::{MAX_BOXES, Picture, ScreenDesign};
 use tapsight_stimuli::{changing, dom};
 use web_sys::{KeyboardEvent, PointerEvent};
 
-use super::{Page, picture, side};
+use super::page::{Page, new_task};
+use super::picture;
 use crate::ui::controls::{button, help, select};
 use crate::ui::drag::{self, Drag};
 use crate::ui::screen::Frame;
@@ -42,7 +43,7 @@ fn shift(
              boxes,
              ..
          }| {
-            let Some((_, area)) = boxes.get_mut(index) else {
+            let Some(GroupBox { area, .. }) = boxes.get_mut(index) else {
                 return;
             };
             *area = match resizes {
@@ -70,7 +71,7 @@ fn add(page: Page, side: Side, area: ScreenBox) {
                 .tell(format!("A design may have at most {MAX_BOXES} boxes."));
         }
         page.selected.set(Some(picture.boxes.len()));
-        picture.boxes.push((Group::Text, area));
+        picture.boxes.push(GroupBox::new(Group::Text, area));
     });
 }
 
@@ -124,10 +125,10 @@ pub(super) fn overlay(page: Page, side: Side, frame: Frame) -> AnyView {
                 .read()
                 .get(index)
                 .copied()
-                .unwrap_or((Group::Other, ScreenBox::default()))
+                .unwrap_or(GroupBox::new(Group::Other, ScreenBox::default()))
         };
         let press = move |event: PointerEvent| {
-            let was = untrack(this).1;
+            let was = untrack(this).area;
             let resizes = dom::closest(&event, ".corner").is_some();
             let Some(from) = frame.place(drag::position(&event)) else {
                 return;
@@ -164,7 +165,7 @@ pub(super) fn overlay(page: Page, side: Side, frame: Frame) -> AnyView {
                 page,
                 side,
                 index,
-                untrack(this).1,
+                untrack(this).area,
                 way.map(|it| f32::from(it) * KEY_STEP_PX),
                 event.shift_key(),
             ),
@@ -186,13 +187,13 @@ pub(super) fn overlay(page: Page, side: Side, frame: Frame) -> AnyView {
                     "Box {}. Arrow keys move it, and with Shift resize it.",
                     index + 1,
                 )
-                style=move || frame.at(this().1)
+                style=move || frame.at(this().area)
                 on:pointerdown=press
                 on:keydown=key
                 on:focus=move |_| page.selected.set(Some(index))
             >
                 <span class="chip">
-                    {move || format!("{} {}", index + 1, this().0.title())} <b>{share}</b>
+                    {move || format!("{} {}", index + 1, this().group.title())} <b>{share}</b>
                 </span>
                 <span class="corner"></span>
             </div>
@@ -230,7 +231,7 @@ pub(super) fn list(page: Page) -> AnyView {
             designs.with_chosen(|it| {
                 it.boxes()
                     .get(index)
-                    .map_or(String::new(), |it| it.0.to_string())
+                    .map_or(String::new(), |it| it.group.to_string())
             })
         });
         let set = move |name: String| {
@@ -240,7 +241,7 @@ pub(super) fn list(page: Page) -> AnyView {
                     .get_mut(index)
                     .zip(name.parse().ok())
                     .into_iter()
-                    .for_each(|(it, group)| it.0 = group)
+                    .for_each(|(it, group)| it.group = group)
             })
         };
         view! {
@@ -278,9 +279,7 @@ pub(super) fn list(page: Page) -> AnyView {
             <ol class="box-list">{(0..count).map(row).collect_view()}</ol>
             <div class="buttons">
                 {button("add-box", "Add a box").icon(lu::LuPlus).does(add_one)}
-                {button("restart", "New task")
-                    .icon(lu::LuRotateCw)
-                    .does(move || side::new_task(page))}
+                {button("restart", "New task").icon(lu::LuRotateCw).does(move || new_task(page))}
             </div>
             <div class="buttons">
                 {picture::picker(page, side, "Another picture")}

@@ -1,15 +1,15 @@
 //! A recording from the designer's own disk: its boxes, with the prediction on top.
 
 use leptos::prelude::*;
-use tapsight_data::geometry::ScreenBox;
-use tapsight_data::recording::{Group, Recording};
+use tapsight_data::group::GroupBox;
+use tapsight_data::recording::Recording;
 use tapsight_project::Side;
 use tapsight_protocol::{Answer, Request};
 use tapsight_stimuli::{changing, dom};
 use wasm_bindgen_futures::spawn_local;
 use web_sys::File;
 
-use super::{Outcome, Page};
+use super::page::{Outcome, Page};
 use crate::models::status::Prediction;
 use crate::ui::controls::{button, help};
 use crate::ui::screen::Frame;
@@ -72,7 +72,7 @@ fn shown(page: Page, name: &str, recording: &Recording, bytes: Vec<u8>) -> AnyVi
     });
 
     let frame = Frame::new([recording.screen.width, recording.screen.height].into());
-    let outline = |(group, area): (Group, ScreenBox)| {
+    let outline = |GroupBox { group, area }| {
         view! {
             <span class="outline" style=frame.at(area)>
                 {group.title()}

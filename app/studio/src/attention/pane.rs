@@ -5,13 +5,16 @@ use leptos::prelude::*;
 use tapsight_data::attention::Mode;
 use tapsight_project::Side;
 use tapsight_project::screen::{EDITOR_PX, ScreenDesign};
-use tapsight_protocol::{Answer, Map, Request, Stretch};
-use tapsight_stimuli::editor::{Pixels, SynthesizedEditor};
+use tapsight_protocol::{Answer, Map, RecordingUpdate, Request};
+use tapsight_stimuli::editor::SynthesizedEditor;
+use tapsight_stimuli::recorder::Pixels;
 use tapsight_stimuli::{Log, changing};
-use tapsight_study::event::{Event, Timed};
+use tapsight_study::kinds::editing::event::EditingEvent;
+use tapsight_study::session::event::{Event, Timed};
 
+use super::page::{Outcome, Page};
 use super::task::Task;
-use super::{Outcome, Page, arrange, boxes, picture};
+use super::{arrange, boxes, picture};
 use crate::models::status::Prediction;
 use crate::ui::heatmap;
 use crate::ui::screen::Frame;
@@ -50,16 +53,16 @@ fn predict(page: Page, side: Side, task: StoredValue<Task>) -> Log {
         });
         let at_ms = (mode == Mode::Offline).then(|| page.scrubber.t_ms().min(task.duration_ms()));
         let predicted = if task.has_begun() { mode } else { Mode::Layout };
-        let stretch = match predicted {
+        let update = match predicted {
             Mode::Layout => {
                 task.sent_to = None;
-                Stretch::new(second, true, &unused.read())
+                RecordingUpdate::new(second, true, &unused.read())
             }
-            _ => task.stretch(second, models.generation()),
+            _ => task.update(second, models.generation()),
         };
         Some((
             Request::Frame {
-                stretch,
+                update,
                 method,
                 mode: predicted,
                 at_ms,
@@ -86,7 +89,7 @@ fn predict(page: Page, side: Side, task: StoredValue<Task>) -> Log {
         prediction.set(Prediction::Loading);
     });
     Log(Callback::new(move |timed: Timed| {
-        if is_live() || matches!(timed.event, Event::Region { .. }) {
+        if is_live() || matches!(timed.event, Event::Editing(EditingEvent::Region { .. })) {
             task.write_value().add(&timed);
             if timed.event == Event::Continue {
                 page.mode.set(Mode::Static);

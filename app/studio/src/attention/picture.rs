@@ -6,18 +6,17 @@ use icondata_lu as lu;
 use leptos::html::Div;
 use leptos::prelude::*;
 use tapsight_data::attention::Mode;
-use tapsight_data::geometry::ScreenBox;
-use tapsight_data::recording::Group;
+use tapsight_data::group::GroupBox;
 use tapsight_project::Side;
 use tapsight_project::screen::Picture;
-use tapsight_stimuli::editor::recorder::{self, Watched};
-use tapsight_stimuli::editor::{Pixels, placed};
+use tapsight_stimuli::dom::placed;
+use tapsight_stimuli::recorder::{self, Pixels, Watched};
 use tapsight_stimuli::{Log, icon};
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{File, ImageBitmap};
 
-use super::Page;
+use super::page::Page;
 use crate::ui::{files, snapshot};
 
 /// A larger screenshot is from a dense screen, whose CSS pixels are twice or three times its own.
@@ -127,7 +126,7 @@ pub(super) fn surface(picture: Option<Picture>, log: Log) -> AnyView {
             || {},
         );
     });
-    let part = |(index, (group, area)): (usize, (Group, ScreenBox))| {
+    let part = |(index, GroupBox { group, area }): (usize, GroupBox)| {
         let field = group.takes_text().then(|| {
             view! {
                 <div

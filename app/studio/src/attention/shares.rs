@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 
 use leptos::prelude::*;
 use tapsight_data::attention::{Method, Mode};
-use tapsight_data::recording::Group;
+use tapsight_data::group::Group;
 use tapsight_project::Side;
 use tapsight_stimuli::changing;
 
-use super::Page;
+use super::page::Page;
 use crate::ui::controls::{caution, help};
 
 /// In percent. Without a group, that of everything outside the boxes.
@@ -45,7 +45,7 @@ fn groups(page: Page, side: Side) -> BTreeSet<Group> {
         .designs
         .with(side, |it| it.boxes())
         .into_iter()
-        .map(|it| it.0);
+        .map(|shown| shown.group);
     designed
         .chain(
             page.outcome(side)

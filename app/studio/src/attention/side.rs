@@ -8,9 +8,10 @@ use tapsight_data::attention::{Method, Mode};
 use tapsight_project::Side;
 use tapsight_stimuli::changing;
 use tapsight_stimuli::editor::wording;
-use tapsight_study::layout::{Application, Layout, Theme};
+use tapsight_synthesis::layout::{Application, Layout, Theme};
 
-use super::{Page, boxes};
+use super::boxes;
+use super::page::{Page, new_task};
 use crate::models::picker::picker;
 use crate::ui::controls::{button, choice, help, labelled, segmented, select};
 use crate::ui::{capitalised, files};
@@ -59,12 +60,6 @@ fn editor(page: Page) -> AnyView {
         {help("To move a group, drag its tag, or focus the tag and press an arrow key.")}
     }
     .into_any()
-}
-
-pub(super) fn new_task(page: Page) {
-    page.studio.drafts.set_value(Default::default());
-    page.restart.notify();
-    page.mode.set(Mode::Online);
 }
 
 pub(super) fn controls(page: Page) -> AnyView {

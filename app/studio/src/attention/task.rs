@@ -2,10 +2,11 @@
 //! it.
 
 use tapsight_data::recording::{Recording, Screen};
-use tapsight_protocol::Stretch;
+use tapsight_protocol::RecordingUpdate;
 use tapsight_stimuli::dom::now_ms;
-use tapsight_study::derive::recordings::Recorder;
-use tapsight_study::event::{Event, Timed};
+use tapsight_study::kinds::editing::event::EditingEvent;
+use tapsight_study::kinds::editing::recorder::Recorder;
+use tapsight_study::session::event::{Event, Timed};
 
 /// The clock stops this long after the last input.
 const IDLE_MS: f64 = 15_000.0;
@@ -16,9 +17,10 @@ pub(super) struct Task {
     whole: Recording,
     /// The generation of the worker that holds `whole`.
     pub sent_to: Option<u32>,
-    /// The task's time and the page's at the last input, unless the clock has stopped at that task
-    /// time.
-    clock: (f64, Option<f64>),
+    /// The task's own time at the last input, or at which its clock stopped.
+    task_ms: f64,
+    /// The page's time at the last input. None while the clock is stopped.
+    input_page_ms: Option<f64>,
 }
 
 impl Task {
@@ -28,15 +30,15 @@ impl Task {
             recorder: Recorder::new(whole.clone(), 0.0),
             whole,
             sent_to: None,
-            clock: (0.0, None),
+            task_ms: 0.0,
+            input_page_ms: None,
         }
     }
 
     fn at(&self, page_ms: f64) -> f64 {
-        self.clock.0
+        self.task_ms
             + self
-                .clock
-                .1
+                .input_page_ms
                 .map_or(0.0, |then_ms| (page_ms - then_ms).min(IDLE_MS))
     }
 
@@ -45,17 +47,17 @@ impl Task {
     }
 
     pub fn has_begun(&self) -> bool {
-        self.clock != (0.0, None)
+        self.task_ms != 0.0 || self.input_page_ms.is_some()
     }
 
     pub fn is_running(&self) -> bool {
-        self.clock
-            .1
+        self.input_page_ms
             .is_some_and(|then_ms| now_ms() - then_ms < IDLE_MS)
     }
 
     pub fn stop(&mut self) {
-        self.clock = (self.duration_ms(), None);
+        self.task_ms = self.duration_ms();
+        self.input_page_ms = None;
     }
 
     pub fn add(&mut self, Timed { t_ms, event }: &Timed) {
@@ -64,19 +66,20 @@ impl Task {
             event,
             Event::PointerMove { .. }
                 | Event::PointerDown(_)
-                | Event::KeyDown { .. }
-                | Event::Edit { .. }
+                | Event::Editing(EditingEvent::KeyDown { .. })
+                | Event::Editing(EditingEvent::Edit { .. })
         ) {
-            self.clock = (task_ms, Some(*t_ms));
+            self.task_ms = task_ms;
+            self.input_page_ms = Some(*t_ms);
         }
         self.recorder.add(task_ms, event);
     }
 
     /// What a worker of this `generation` lacks.
-    pub fn stretch(&mut self, second: bool, generation: u32) -> Stretch {
+    pub fn update(&mut self, second: bool, generation: u32) -> RecordingUpdate {
         let tail = self.recorder.take(self.duration_ms());
         let fresh = self.sent_to.replace(generation) != Some(generation);
         self.whole.append(tail.clone());
-        Stretch::new(second, fresh, if fresh { &self.whole } else { &tail })
+        RecordingUpdate::new(second, fresh, if fresh { &self.whole } else { &tail })
     }
 }

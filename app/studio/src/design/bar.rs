@@ -2,15 +2,14 @@
 
 use icondata_lu as lu;
 use leptos::prelude::*;
-use tapsight_project::Project;
-use tapsight_project::desk::Desk;
+use tapsight_project::open::OpenProject;
+use tapsight_project::{DesignKind, Project};
 use tapsight_stimuli::dom::{self, listen};
-use tapsight_study::definition::Kind;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::{File, KeyboardEvent};
 
-use crate::Studio;
 use crate::route::Tab;
+use crate::studio::Studio;
 use crate::ui::controls::{button, copyable, help};
 use crate::ui::dialog::dialog;
 use crate::ui::files;
@@ -19,7 +18,7 @@ pub fn open(Studio { work, notices, .. }: Studio, file: File) {
     spawn_local(async move {
         match files::read(&file, |bytes| Project::read(&bytes)).await {
             Ok(opened) => {
-                work.edit_desk(None, |desk| *desk = Desk::new(opened));
+                work.edit_open(None, |open| *open = OpenProject::new(opened));
                 notices.tell(format!(
                     "Opened {}. Undo brings back what you had.",
                     file.name()
@@ -34,9 +33,9 @@ fn share(
     Studio {
         work, view_query, ..
     }: Studio,
-    kind: Kind,
+    kind: DesignKind,
 ) -> AnyView {
-    let query = if kind == Kind::Editing {
+    let query = if kind == DesignKind::Screens {
         view_query.get_value()
     } else {
         String::new()
@@ -44,7 +43,7 @@ fn share(
     let page = [window().location().origin(), window().location().pathname()]
         .map(Result::unwrap_or_default)
         .concat();
-    let has_picture = kind == Kind::Editing
+    let has_picture = kind == DesignKind::Screens
         && work.with(|project| {
             project
                 .screens
@@ -67,7 +66,7 @@ fn share(
     .into_any()
 }
 
-pub fn bar(studio: Studio, kind: Kind) -> AnyView {
+pub fn bar(studio: Studio, kind: DesignKind) -> AnyView {
     let work = studio.work;
     let shares = RwSignal::new(false);
     listen(&window(), "keydown", move |event: &KeyboardEvent| {

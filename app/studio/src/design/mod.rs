@@ -10,14 +10,13 @@ pub mod work;
 use icondata_lu as lu;
 use leptos::prelude::*;
 use tapsight_data::model::Model;
+use tapsight_project::DesignKind;
 use tapsight_stimuli::dom;
-use tapsight_study::definition::Kind;
 use web_sys::File;
 
 use self::compare::Designs;
-
-use crate::Studio;
 use crate::models::picker;
+use crate::studio::Studio;
 use crate::ui::controls::button;
 use crate::ui::{files, snapshot};
 
@@ -46,11 +45,11 @@ pub fn accept_drops<T: Clone + PartialEq + Send + Sync>(
 /// The ways to take a prediction out of the studio. `rows` gives its CSV.
 pub fn exports(
     studio: Studio,
-    kind: Kind,
+    kind: DesignKind,
     is_ready: Signal<bool>,
     rows: impl Fn() -> Vec<Vec<String>> + 'static,
 ) -> AnyView {
-    let [png, csv] = if kind == Kind::Menu {
+    let [png, csv] = if kind == DesignKind::Menus {
         ["menu.png", "menu.csv"]
     } else {
         ["attention.png", "attention.csv"]

@@ -2,12 +2,12 @@
 
 use icondata_lu as lu;
 use leptos::prelude::*;
+use tapsight_project::DesignKind;
 use tapsight_stimuli::dom;
-use tapsight_study::definition::Kind;
 use wasm_bindgen_futures::spawn_local;
 
-use crate::Studio;
 use crate::route::Tab;
+use crate::studio::Studio;
 use crate::ui::controls::{button, fault, field, help, labelled};
 use crate::ui::dialog::dialog;
 use crate::ui::sentence;
@@ -19,10 +19,10 @@ fn form(
         route,
         ..
     }: Studio,
-    kind: Kind,
+    kind: DesignKind,
 ) -> AnyView {
     let name = RwSignal::new(
-        if kind == Kind::Menu {
+        if kind == DesignKind::Menus {
             "my-menu"
         } else {
             "my-layout"
@@ -71,7 +71,7 @@ fn form(
             .then(|| labelled("The researcher's token, for a live study", input.into_any()))
     };
     let are_two = work.with(|project| {
-        if kind == Kind::Menu {
+        if kind == DesignKind::Menus {
             project.menus.b.is_some()
         } else {
             project.screens.b.is_some()
@@ -85,7 +85,7 @@ fn form(
                 "Every participant gets this design."
             },
         )}
-        {(kind == Kind::Menu)
+        {(kind == DesignKind::Menus)
             .then(|| help(
                 "To keep the study short, unequal uses are evened out: each item that is used at all comes in every block.",
             ))}
@@ -134,7 +134,7 @@ fn form(
     .into_any()
 }
 
-pub fn opener(studio: Studio, kind: Kind) -> AnyView {
+pub fn opener(studio: Studio, kind: DesignKind) -> AnyView {
     let open = RwSignal::new(false);
     (
         button("run", "Run as study")

@@ -1,17 +1,17 @@
 //! Says that the design on the page came with a link, and offers to keep it or to leave it.
 
 use leptos::prelude::*;
-use tapsight_study::definition::Kind;
+use tapsight_project::DesignKind;
 
-use crate::Studio;
+use crate::studio::Studio;
 use crate::ui::controls::button;
 
-pub fn banner(Studio { work, notices, .. }: Studio, kind: Kind) -> AnyView {
+pub fn banner(Studio { work, notices, .. }: Studio, kind: DesignKind) -> AnyView {
     let keep = move || {
-        work.edit_desk(None, |desk| desk.keep_shared(kind));
+        work.edit_open(None, |open| open.keep_shared(kind));
         notices.tell("This design is now your own. Undo brings back the one that you had.");
     };
-    let close = move || work.edit_desk(None, |desk| desk.close_shared(kind));
+    let close = move || work.edit_open(None, |open| open.close_shared(kind));
     view! {
         <div class="shared" role="status" data-shared>
             <p>

@@ -2,11 +2,10 @@
 
 use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
-use tapsight_project::Project;
-use tapsight_project::desk::Desk;
 use tapsight_project::history::History;
+use tapsight_project::open::OpenProject;
+use tapsight_project::{DesignKind, Project};
 use tapsight_stimuli::dom::{listen, now_ms};
-use tapsight_study::definition::Kind;
 use web_sys::{Storage, StorageEvent};
 
 use crate::route::{Route, Tab};
@@ -19,8 +18,8 @@ const SAVE_DELAY_MS: u32 = 300;
 
 #[derive(Clone, Copy)]
 pub struct Work {
-    desk: RwSignal<Desk>,
-    history: RwSignal<History<Desk>>,
+    open: RwSignal<OpenProject>,
+    history: RwSignal<History<OpenProject>>,
     saving: StoredValue<Option<Timeout>, LocalStorage>,
     route: Route,
     notices: Notices,
@@ -44,9 +43,9 @@ fn stored(notices: Notices) -> Option<Project> {
 
 impl Work {
     pub fn new(route: Route, notices: Notices) -> Self {
-        let desk = RwSignal::new(Desk::new(stored(notices).unwrap_or_default()));
+        let open = RwSignal::new(OpenProject::new(stored(notices).unwrap_or_default()));
         let work = Self {
-            desk,
+            open,
             history: RwSignal::default(),
             saving: StoredValue::new_local(None),
             route,
@@ -64,7 +63,7 @@ impl Work {
                 .then(|| stored(notices))
                 .flatten()
             {
-                work.change(Some("tab"), |desk| desk.set_own(theirs));
+                work.change(Some("tab"), |open| open.set_own(theirs));
             }
         });
         work.follow_address();
@@ -92,16 +91,16 @@ impl Work {
             return;
         }
         match Project::from_link(&design) {
-            Ok(shared) => drop(self.change(None, |desk| desk.open_shared(shared, kind))),
+            Ok(shared) => drop(self.change(None, |open| open.open_shared(shared, kind))),
             Err(cause) => self.notices.fault(format!(
                 "The design in this link could not be opened: {cause}."
             )),
         }
     }
 
-    fn shared_link(self, kind: Kind) -> Option<String> {
-        self.desk
-            .with_untracked(|desk| desk.is_shared(kind).then(|| desk.shown.link(kind)))
+    fn shared_link(self, kind: DesignKind) -> Option<String> {
+        self.open
+            .with_untracked(|open| open.is_shared(kind).then(|| open.shown.link(kind)))
     }
 
     /// A shared design is never stored. It lives in the address, with its changes, so that it
@@ -118,25 +117,25 @@ impl Work {
         }
     }
 
-    pub fn is_shared(self, kind: Kind) -> bool {
-        self.desk.read().is_shared(kind)
+    pub fn is_shared(self, kind: DesignKind) -> bool {
+        self.open.read().is_shared(kind)
     }
 
-    pub fn file(self, kind: Kind) -> String {
-        self.desk.read_untracked().to_save(kind).write()
+    pub fn file(self, kind: DesignKind) -> String {
+        self.open.read_untracked().to_save(kind).write()
     }
 
     pub fn with<T>(self, read: impl FnOnce(&Project) -> T) -> T {
-        read(&self.desk.read().shown)
+        read(&self.open.read().shown)
     }
 
     /// Gives whether anything changed.
-    fn change(self, run: Option<&'static str>, change: impl FnOnce(&mut Desk)) -> bool {
-        let mut changed = self.desk.get_untracked();
+    fn change(self, run: Option<&'static str>, change: impl FnOnce(&mut OpenProject)) -> bool {
+        let mut changed = self.open.get_untracked();
         change(&mut changed);
-        let differs = changed != *self.desk.read_untracked();
+        let differs = changed != *self.open.read_untracked();
         if differs {
-            let before = std::mem::replace(&mut *self.desk.write(), changed);
+            let before = std::mem::replace(&mut *self.open.write(), changed);
             self.history.write().record(before, run, now_ms());
         }
         differs
@@ -148,10 +147,10 @@ impl Work {
 
     /// Changes in quick succession under one `run` are undone together.
     pub fn edit_in(self, run: Option<&'static str>, change: impl FnOnce(&mut Project)) {
-        self.edit_desk(run, |desk| change(&mut desk.shown));
+        self.edit_open(run, |open| change(&mut open.shown));
     }
 
-    pub fn edit_desk(self, run: Option<&'static str>, change: impl FnOnce(&mut Desk)) {
+    pub fn edit_open(self, run: Option<&'static str>, change: impl FnOnce(&mut OpenProject)) {
         if self.change(run, change) {
             self.save_soon();
         }
@@ -163,10 +162,10 @@ impl Work {
 
     /// Undoes or redoes, and goes to the page that shows it.
     pub fn step(self, back: bool) {
-        let before = self.desk.get_untracked().shown;
-        self.history.write().step(&mut self.desk.write(), back);
+        let before = self.open.get_untracked().shown;
+        self.history.write().step(&mut self.open.write(), back);
         self.save_soon();
-        let after = self.desk.get_untracked().shown;
+        let after = self.open.get_untracked().shown;
         let tab = match (
             before.screens != after.screens,
             (before.menus, before.input) != (after.menus, after.input),
@@ -202,7 +201,7 @@ impl Work {
         self.update_address();
         if storage().is_none_or(|storage| {
             storage
-                .set_item(KEY, &self.desk.read_untracked().own().write())
+                .set_item(KEY, &self.open.read_untracked().own().write())
                 .is_err()
         }) {
             self.notices.fault(

@@ -2,12 +2,13 @@
 
 use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
-use tapsight_data::menu::Sway;
+use tapsight_data::menu::{Menu, Organisation, Sway};
 use tapsight_project::Side;
+use tapsight_project::menu::MenuDesign;
 use tapsight_protocol::{Answer, Request};
 
+use super::page::{BLOCKS, Forecast, Page};
 use super::summary::mean_ms;
-use super::{BLOCKS, Forecast, Page};
 use crate::ui::capitalised;
 use crate::ui::chart::{Line, chart};
 use crate::ui::controls::{help, panel};
@@ -53,20 +54,24 @@ pub(super) fn memory(page: Page) -> AnyView {
     let settled = RwSignal::new(None);
     let sways = RwSignal::new(Vec::<Sway>::new());
     let delay = StoredValue::new_local(None);
-    let labels = Memo::new(move |_| {
-        page.designs
-            .with_chosen(|it| Some(it.planned().ok()?.menu.labels))
-    });
+    // The analysis depends on the labels alone, so no other change starts it again.
+    let labels_only = |design: &MenuDesign| {
+        Some(Menu::from_labels(
+            design.menu().ok()?.labels(),
+            Organisation::Unordered,
+        ))
+    };
+    let menu = Memo::new(move |_| page.designs.with_chosen(labels_only));
     Effect::new(move || {
-        let labels = labels.get();
+        let menu = menu.get();
         delay.set_value(Some(Timeout::new(MEMORY_DELAY_MS, move || {
-            settled.set(labels)
+            settled.set(menu)
         })));
     });
     let ask = move || {
         Some((
             Request::Memory {
-                labels: settled.get()?,
+                menu: settled.get()?,
                 input: page.input.get(),
             },
             (),

@@ -3,13 +3,13 @@
 use icondata_lu as lu;
 use leptos::html::Tbody;
 use leptos::prelude::*;
-use tapsight_data::list::MAX_USES;
+use tapsight_data::menu::MAX_USES;
 use tapsight_data::model::Model;
 use tapsight_project::Side;
 use tapsight_stimuli::{dom, icon};
 use web_sys::{KeyboardEvent, PointerEvent};
 
-use super::{BLOCKS, Outcome, Page};
+use super::page::{BLOCKS, Outcome, Page};
 use crate::ui::controls::help;
 use crate::ui::drag::{self, Drag};
 use crate::ui::seconds;
@@ -62,14 +62,12 @@ pub(super) fn rows(page: Page) -> Vec<Vec<String>> {
 }
 
 pub(super) fn table(page: Page, side: Side) -> AnyView {
-    let Outcome {
-        items, forecast, ..
-    } = page.outcome(side);
+    let Outcome { menu, forecast, .. } = page.outcome(side);
     let designs = page.designs;
     let body = NodeRef::<Tbody>::new();
     let held = RwSignal::new(None);
     let band = Memo::new(move |_| page.band());
-    let count = Memo::new(move |_| items.read().as_ref().map_or(0, Vec::len));
+    let count = Memo::new(move |_| menu.read().as_ref().map_or(0, |menu| menu.items.len()));
     let longest_ms = Memo::new(move |_| {
         page.forecasts()
             .iter()
@@ -117,10 +115,9 @@ pub(super) fn table(page: Page, side: Side) -> AnyView {
     };
     let row = move |index: usize| {
         let item = Memo::new(move |_| {
-            items
-                .read()
+            menu.read()
                 .iter()
-                .flatten()
+                .flat_map(|menu| &menu.items)
                 .nth(index)
                 .cloned()
                 .unwrap_or_default()

@@ -2,117 +2,46 @@
 
 mod charts;
 mod items;
+mod page;
 mod phone;
 mod side;
 mod summary;
 mod table;
 
 use leptos::prelude::*;
-use tapsight_data::card::MenuKind;
-use tapsight_data::list::Item;
-use tapsight_data::menu::{Input, Menu};
 use tapsight_data::model::Model;
-use tapsight_project::Side;
 use tapsight_project::menu::MenuDesign;
+use tapsight_project::{DesignKind, Side};
 use tapsight_protocol::{Answer, Request};
 use tapsight_stimuli::changing;
-use tapsight_study::definition::Kind;
 
+use self::page::{BLOCKS, Forecast, Outcome, Page};
+use crate::design;
 use crate::design::compare::Designs;
 use crate::models::status::{Prediction, status};
+use crate::studio::Studio;
 use crate::ui::controls::{caution, panel};
-use crate::{Studio, design};
-
-const BLOCKS: usize = 12;
-
-/// What the model says of one menu.
-#[derive(Clone, PartialEq)]
-struct Forecast {
-    kind: MenuKind,
-    items: Vec<Item>,
-    /// By item and then by block.
-    times_ms: Vec<Vec<f32>>,
-    usage_ms: f32,
-}
-
-#[derive(Clone, Copy)]
-struct Outcome {
-    items: Memo<Result<Vec<Item>, String>>,
-    forecast: RwSignal<Option<Forecast>>,
-    prediction: RwSignal<Prediction>,
-}
-
-#[derive(Clone, Copy)]
-struct Page {
-    studio: Studio,
-    designs: Designs<MenuDesign>,
-    input: Memo<Input>,
-    outcomes: [Outcome; 2],
-    /// The latest sheet, if it has several columns that could be the count.
-    sheet: RwSignal<Option<side::Sheet>>,
-}
-
-impl Page {
-    fn outcome(self, side: Side) -> Outcome {
-        self.outcomes[side as usize]
-    }
-
-    /// The ends of the interval for a mean over people, as factors of a time.
-    fn band(self) -> Option<[f32; 2]> {
-        Some(self.studio.models.card(Model::Menu)?.spread?.mean)
-    }
-
-    fn forecasts(self) -> Vec<(Side, Forecast)> {
-        self.designs
-            .sides()
-            .iter()
-            .filter_map(|&side| Some((side, self.outcome(side).forecast.get()?)))
-            .collect()
-    }
-
-    /// Says which of the menus lie outside the model's evidence.
-    fn caution(self) -> Option<String> {
-        self.studio.models.card(Model::Menu)?.caution(
-            self.forecasts()
-                .into_iter()
-                .map(|(_, forecast)| forecast.kind),
-        )
-    }
-}
 
 fn predict(page: Page, side: Side) {
     let Outcome {
-        items,
+        menu,
         forecast,
         prediction,
     } = page.outcome(side);
-    let organisation = page.designs.part(side, |it| it.organisation);
     let ask = move || {
-        let items = page
-            .designs
-            .sides()
-            .contains(&side)
-            .then(|| items.get().ok())??;
+        if !page.designs.sides().contains(&side) {
+            return None;
+        }
+        let menu = menu.get().ok()?;
         let input = page.input.get();
-        let menu = Menu {
-            labels: items.iter().map(|item| item.label.clone()).collect(),
-            organisation: organisation.get(),
-        };
-        // With no use at all, nothing is known of usage.
-        let is_unused = items.iter().all(|item| item.uses == 0.0);
-        let kind = menu.kind(input);
-        let uses = items
-            .iter()
-            .map(|item| if is_unused { 1.0 } else { item.uses })
-            .collect();
+        let asked = (menu.kind(input), menu.items.clone());
         Some((
             Request::Menu {
                 menu,
                 input,
                 blocks: BLOCKS,
-                uses,
             },
-            (kind, items),
+            asked,
         ))
     };
     page.studio.models.follow(ask, move |reply, (kind, items)| {
@@ -137,7 +66,7 @@ pub fn page(studio: Studio) -> AnyView {
         |project| &mut project.menus,
     );
     let outcome = |side| Outcome {
-        items: designs.part(side, MenuDesign::items),
+        menu: designs.part(side, MenuDesign::menu),
         forecast: RwSignal::new(None),
         prediction: RwSignal::new(Prediction::Loading),
     };
@@ -157,7 +86,7 @@ pub fn page(studio: Studio) -> AnyView {
         designs
             .sides()
             .iter()
-            .any(|&side| page.outcome(side).items.read().is_err())
+            .any(|&side| page.outcome(side).menu.read().is_err())
     });
     let prediction = Memo::new(move |_| {
         designs
@@ -197,7 +126,12 @@ pub fn page(studio: Studio) -> AnyView {
             <div class="results">
                 <div class="heading">
                     <h1>"How long does this menu take?"</h1>
-                    {design::exports(studio, Kind::Menu, is_ready, move || items::rows(page))}
+                    {design::exports(
+                        studio,
+                        DesignKind::Menus,
+                        is_ready,
+                        move || items::rows(page),
+                    )}
                 </div>
                 {status(studio.models, prediction)}
                 <div class="with-phone" class:stale=move || is_faulty.get()>

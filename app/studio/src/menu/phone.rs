@@ -3,62 +3,57 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
+use tapsight_data::menu::Menu;
 use tapsight_stimuli::menu::{MenuTrial, rows};
 use tapsight_stimuli::{Log, changing};
-use tapsight_study::definition::Definition;
-use tapsight_study::event::{Event, Timed};
-use tapsight_study::machine::{Machine, Phase};
-use tapsight_study::plan::{Plan, PlannedMenu, Step};
+use tapsight_study::kinds::Kind;
+use tapsight_study::kinds::menu::event::MenuEvent;
+use tapsight_study::kinds::menu::settings::{FixedMenu, MenuSettings};
+use tapsight_study::kinds::settings::KindSettings;
+use tapsight_study::session::definition::Definition;
+use tapsight_study::session::event::{Event, Timed};
+use tapsight_study::session::machine::Machine;
+use tapsight_study::session::reaction::Phase;
 
-use super::{BLOCKS, Page};
+use super::page::{BLOCKS, Page};
 use crate::ui::controls::{button, help};
 use crate::ui::seconds;
 
 const ROW_PX: f32 = 32.0;
 
 /// The study's own machine runs the trials. Nothing is kept.
-fn trials(page: Page, planned: PlannedMenu, tries: RwSignal<bool>) -> AnyView {
+fn trials(page: Page, menu: Menu, tries: RwSignal<bool>) -> AnyView {
     let side = page.designs.side();
-    let length = planned.menu.labels.len();
-    let labels = (0..length).map(|index| index.to_string()).collect();
-    let study = Definition {
-        lengths: vec![length],
-        labels,
+    let settings = MenuSettings {
+        menus: vec![FixedMenu::new("preview".into(), &menu, None)],
         blocks: BLOCKS as u32,
         practice_trials: 0,
         pause_every: 0,
-        ..Definition::default()
+        ..MenuSettings::default()
     };
-    let mut plan = Plan::new(
-        &study,
-        &study.conditions()[0],
-        (js_sys::Math::random() * 1e12) as u64,
-    );
-    plan.steps.retain(|step| matches!(step, Step::Trial(_)));
+    let study = Definition {
+        own: KindSettings::Menu(settings),
+        ..Definition::preset(Kind::Menu)
+    };
+    let mut plan = study.plan("preview", (js_sys::Math::random() * 1e12) as u64);
+    plan.steps.retain(|step| step.trial().is_some());
     let machine = StoredValue::new(Machine::new(Arc::new(plan), 0));
     let step = RwSignal::new(0);
     let phase = RwSignal::new(Phase::Prompt);
     let shown_ms = StoredValue::new(0.0);
     let result = RwSignal::new(String::new());
-    let trial = move || {
-        if let Some(Step::Trial(trial)) = machine.read_value().step() {
-            Some(*trial)
-        } else {
-            None
-        }
-    };
+    let trial = move || machine.read_value().step()?.trial();
     let log =
         Log(Callback::new(move |timed| {
-            let (Some(asked), logged) = (trial(), machine.write_value().apply(timed)) else {
-                return;
-            };
+            let Some(asked) = trial() else { return };
+            let logged = machine.write_value().apply(timed);
             for Timed { t_ms, event } in logged {
                 match event {
-                    Event::MenuShown => shown_ms.set_value(t_ms),
-                    Event::Selected { item, .. } if item != asked.target => {
+                    Event::Menu(MenuEvent::MenuShown) => shown_ms.set_value(t_ms),
+                    Event::Menu(MenuEvent::Selected { item, .. }) if item != asked.target => {
                         result.set("That was another item.".into())
                     }
-                    Event::Selected { item, .. } => {
+                    Event::Menu(MenuEvent::Selected { item, .. }) => {
                         let forecast = page.outcome(side).forecast.read_untracked();
                         let expected = forecast.iter().filter_map(|it| it.times_ms.get(item)).map(
                             |times_ms| {
@@ -84,12 +79,12 @@ fn trials(page: Page, planned: PlannedMenu, tries: RwSignal<bool>) -> AnyView {
         }));
     changing(move || {
         step.track();
-        let (planned, Some(trial)) = (planned.clone(), trial()) else {
+        let Some(trial) = trial() else {
             return ().into_any();
         };
         view! {
             <MenuTrial
-                planned=planned
+                menu=menu.clone()
                 target=trial.target
                 row_height_px=ROW_PX
                 start_on_top=false
@@ -107,7 +102,7 @@ fn trials(page: Page, planned: PlannedMenu, tries: RwSignal<bool>) -> AnyView {
 
 pub(super) fn phone(page: Page) -> AnyView {
     let tries = RwSignal::new(false);
-    let planned = Memo::new(move |_| page.designs.with_chosen(|it| it.planned().ok()));
+    let planned = Memo::new(move |_| page.designs.with_chosen(|it| it.menu().ok()));
     // A trial takes the focus, which an edit must not lose.
     Effect::watch(
         move || planned.track(),
@@ -126,7 +121,7 @@ pub(super) fn phone(page: Page) -> AnyView {
     let height = move || {
         format!(
             "height: {}px",
-            (planned.read().as_ref().map_or(0, |it| it.menu.labels.len()) as f32 * ROW_PX + 60.0)
+            (planned.read().as_ref().map_or(0, |it| it.items.len()) as f32 * ROW_PX + 60.0)
                 .max(440.0)
         )
     };

@@ -5,26 +5,16 @@ use leptos::prelude::*;
 use tapsight_data::list;
 use tapsight_data::menu::{Input, Organisation};
 use tapsight_data::model::Model;
-use tapsight_project::Side;
 use tapsight_project::menu::MenuDesign;
 use tapsight_stimuli::changing;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::{ClipboardEvent, File};
 
-use super::{Page, table};
+use super::page::{Page, Sheet};
+use super::table;
 use crate::models::picker::picker;
 use crate::ui::controls::{button, choice, fault, help, labelled, select};
 use crate::ui::{capitalised, counted, files, sentence};
-
-/// A file or pasted cells that went into a design.
-#[derive(Clone)]
-pub(super) struct Sheet {
-    name: String,
-    text: String,
-    side: Side,
-    /// The one that was taken comes first.
-    count_columns: Vec<String>,
-}
 
 fn adopt(page: Page, sheet: Sheet, count_column: Option<&str>) {
     let list = match list::read(&sheet.text, count_column) {
@@ -36,7 +26,7 @@ fn adopt(page: Page, sheet: Sheet, count_column: Option<&str>) {
                 .fault(format!("{}: {cause}", sheet.name));
         }
     };
-    let labels = counted(list.items.len(), "label", "labels");
+    let labels = counted(list.menu.items.len(), "label", "labels");
     let uses = match (list.has_counts, page.designs.are_two.try_get_untracked()) {
         (true, Some(true)) => " with their uses, which hold in both designs",
         (true, _) => " with their uses",
@@ -155,7 +145,7 @@ pub(super) fn controls(page: Page) -> AnyView {
                 </label>
                 {fault(
                     Signal::derive(move || {
-                        page.outcome(designs.side()).items.get().err().map(|cause| sentence(&cause))
+                        page.outcome(designs.side()).menu.get().err().map(|cause| sentence(&cause))
                     }),
                 )}
                 <div class="buttons">

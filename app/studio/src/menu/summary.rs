@@ -7,7 +7,7 @@ use tapsight_project::Side;
 use tapsight_project::menu::verdict;
 use tapsight_stimuli::changing;
 
-use super::{BLOCKS, Forecast, Page};
+use super::page::{BLOCKS, Forecast, Page};
 use crate::ui::controls::button;
 use crate::ui::seconds;
 

@@ -16,7 +16,7 @@ use leptos::prelude::*;
 use tapsight_data::card::{Card, FORMAT};
 use tapsight_data::model::Model;
 use tapsight_protocol::Request;
-use tapsight_study::research::{Publication, model_of};
+use tapsight_study::api::research::Publication;
 use wasm_bindgen_futures::spawn_local;
 
 pub use self::worker::Reply;
@@ -72,7 +72,7 @@ async fn fetch(model: Model, folder: &str) -> Result<Files, String> {
                 .map_err(|_| missing())?,
         ))
     };
-    try_join_all(model.files().iter().map(|name| file(name))).await
+    try_join_all(model.files().into_iter().map(file)).await
 }
 
 impl Models {
@@ -114,7 +114,7 @@ impl Models {
             .read()
             .iter()
             .flatten()
-            .find(|it| model_of(it.kind) == model)?
+            .find(|it| it.kind.profile().model == model)?
             .model
             .clone()
     }

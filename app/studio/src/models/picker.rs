@@ -11,7 +11,7 @@ use wasm_bindgen_futures::spawn_local;
 use web_sys::File;
 
 use super::{Models, Origin, card};
-use crate::Studio;
+use crate::studio::Studio;
 use crate::ui::controls::{button, labelled, select};
 use crate::ui::dialog::dialog;
 use crate::ui::files;

@@ -8,31 +8,31 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use tapsight_data::attention::{Method, Mode};
 use tapsight_data::geometry::Point;
+use tapsight_data::group::Group;
 use tapsight_data::menu::{Input, Menu, Sway};
 use tapsight_data::model::Model;
-use tapsight_data::recording::{Group, Recording};
+use tapsight_data::recording::Recording;
 
 #[derive(Serialize, Deserialize)]
 pub enum Request {
     /// A model's files by name. It takes the place of the one before only if it passes its check.
     /// Answered with `Loaded`.
     Load(Model, Vec<(String, Vec<u8>)>),
-    /// Answered with `Times`. `uses` has a weight for each item.
+    /// Answered with `Times`.
     Menu {
         menu: Menu,
         input: Input,
         blocks: usize,
-        uses: Vec<f32>,
     },
     Memory {
-        labels: Vec<String>,
+        menu: Menu,
         input: Input,
     },
     /// A trial table's text.
     Table(String),
     /// Answered with `Map`, for `at_ms` or else the recording's end.
     Frame {
-        stretch: Stretch,
+        update: RecordingUpdate,
         method: Method,
         mode: Mode,
         at_ms: Option<f64>,
@@ -62,10 +62,10 @@ impl Request {
     }
 }
 
-/// More of a recording that the worker keeps, so that a frame costs the same however long the task
-/// has run.
+/// What has been added to a recording since the worker last heard of it. The worker keeps the rest,
+/// so a frame costs the same however long the task has run.
 #[derive(Serialize, Deserialize)]
-pub struct Stretch {
+pub struct RecordingUpdate {
     /// Which recording: the studio shows up to two at a time.
     pub second: bool,
     /// Whether `tail` is its beginning.
@@ -74,7 +74,7 @@ pub struct Stretch {
     pub tail: Vec<u8>,
 }
 
-impl Stretch {
+impl RecordingUpdate {
     pub fn new(second: bool, fresh: bool, tail: &Recording) -> Self {
         Self {
             second,

@@ -6,7 +6,7 @@ use tapsight_predict::attention::analysis::GUESS_DEGREES;
 use tapsight_train::attention::evaluate::{MeanCoupling, Report, Source};
 use tapsight_train::attention::score::{Metric, Predictor, Scores};
 
-use super::{SIMULATED, show};
+use super::text::{SIMULATED, show};
 
 pub fn text(report: &Report) -> Result<String, Error> {
     let without = report.recordings_without_gaze;

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use tapsight_train::menu::evaluate::Report;
 use tapsight_train::menu::scores::{Predictor, Scores};
 
-use super::{SIMULATED, show};
+use super::text::{SIMULATED, show};
 
 pub fn text(report: &Report) -> Result<String, std::fmt::Error> {
     let mut out = String::new();

@@ -2,21 +2,18 @@
 
 mod attention;
 mod menu;
+mod text;
 
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::{Args, Subcommand};
 use tapsight_data::attention::Method;
-use tapsight_train::estimate::Estimate;
 use tapsight_train::menu::evaluate::{cross_validate, evaluate};
 
-use super::print;
-use super::train::{MenuTraining, with_progress};
+use super::output::{print, with_advice, with_progress};
+use super::train::MenuTraining;
 use crate::inputs;
-
-const SIMULATED: &str =
-    "This data is simulated, wholly or in part: the scores are no measure of accuracy on people.";
 
 #[derive(Subcommand)]
 pub enum Evaluate {
@@ -96,7 +93,8 @@ impl Evaluate {
                 let datasets = inputs::recordings(&job.inputs)?;
                 let report = with_progress(|progress| {
                     tapsight_train::attention::evaluate::evaluate(&files, &datasets, progress)
-                })?;
+                })
+                .map_err(with_advice)?;
                 job.report(
                     report.people_seen_in_training,
                     &report,
@@ -126,10 +124,4 @@ impl Job {
             text
         })
     }
-}
-
-fn show(estimate: Option<Estimate>, digits: usize) -> String {
-    estimate.map_or("-".into(), |Estimate { value, low, high }| {
-        format!("{value:.digits$} [{low:.digits$}, {high:.digits$}]")
-    })
 }

@@ -9,11 +9,11 @@ use axum::extract::{Path, Query, State};
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
 use serde::Deserialize;
-use tapsight_study::research::Download;
+use tapsight_study::api::research::Download;
 use tokio::io::AsyncReadExt;
 
 use crate::background;
-use crate::http::{App, Reply};
+use crate::http::app::{App, Reply};
 use crate::refusal::{self, Refusal};
 use crate::secrets::now_ms;
 
@@ -34,7 +34,7 @@ pub async fn allow(
         what,
         now_ms() + VALID_MS,
     );
-    Ok(Json(format!("{address}&key={}", app.gate.sign(&address))))
+    Ok(Json(format!("{address}&key={}", app.access.sign(&address))))
 }
 
 #[derive(Deserialize, Default)]
@@ -50,7 +50,7 @@ pub async fn send(
     Query(pass): Query<Pass>,
 ) -> Result<Response, Refusal> {
     if !app
-        .gate
+        .access
         .signed(&address(&name, what, pass.until), &pass.key)
         || pass.until < now_ms()
     {
@@ -76,7 +76,7 @@ pub async fn send(
                 .read_buf(&mut chunk)
                 .await?
             {
-                0 => background::finish(child)
+                0 => background::wait(child, drop)
                     .await
                     .map(|()| None)
                     .inspect_err(|error| tracing::error!("a download failed: {error}")),

@@ -14,9 +14,8 @@ use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 
-use super::App;
-use crate::refusal::{self, Refusal};
-use crate::store::Study;
+use super::app::App;
+use crate::refusal::Refusal;
 
 pub fn router(app: Arc<App>) -> Router<Arc<App>> {
     Router::new()
@@ -69,22 +68,12 @@ pub fn router(app: Arc<App>) -> Router<Arc<App>> {
 
 /// It runs before any body is read.
 async fn guard(State(app): State<Arc<App>>, request: Request, next: Next) -> Response {
-    match app.gate.researcher(request.headers()) {
+    match app.access.researcher(request.headers()) {
         Ok(()) => next.run(request).await,
         Err(problem) => (
             [(header::WWW_AUTHENTICATE, "Bearer")],
             Refusal::from(problem),
         )
             .into_response(),
-    }
-}
-
-impl App {
-    async fn study(&self, name: &str) -> Result<Study, Refusal> {
-        Ok(self
-            .store
-            .study(name)
-            .await?
-            .ok_or_else(refusal::unknown_study)?)
     }
 }

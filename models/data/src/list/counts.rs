@@ -1,7 +1,7 @@
 //! Reads a column of counts.
 
-use super::MAX_USES;
 use crate::ReadError;
+use crate::menu::MAX_USES;
 use crate::sheet::{self, Separators};
 
 pub(super) fn is_blank(cell: &str) -> bool {

@@ -5,23 +5,12 @@ mod columns;
 mod counts;
 
 use self::columns::{Columns, Table, is_among};
-use crate::menu::MAX_ITEMS;
+use crate::menu::{Item, MAX_ITEMS, Menu, SEPARATOR};
 use crate::{ReadError, labels, sheet};
 
-/// In place of a label, it starts a new group.
-pub const SEPARATOR: &str = "-";
-pub const MAX_USES: f32 = 1e15;
-
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct Item {
-    pub label: String,
-    pub starts_group: bool,
-    pub uses: f32,
-}
-
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct List {
-    pub items: Vec<Item>,
+    pub menu: Menu,
     /// Without counts, every item has one use.
     pub has_counts: bool,
     /// The names of the columns that could be the count. The one that was taken comes first.
@@ -41,28 +30,11 @@ pub fn read(text: &str, count_column: Option<&str>) -> Result<List, ReadError> {
 }
 
 /// Reads labels as they are typed: one on each line, with [`SEPARATOR`] between groups.
-pub fn typed<'a>(lines: impl IntoIterator<Item = &'a str>) -> Result<Vec<Item>, ReadError> {
-    let mut items = Vec::new();
-    let mut starts_group = false;
-    for line in lines
-        .into_iter()
-        .map(str::trim)
-        .filter(|line| !line.is_empty())
-    {
-        if line != SEPARATOR {
-            items.push(Item {
-                label: line.into(),
-                starts_group,
-                uses: 1.0,
-            });
-        }
-        starts_group = line == SEPARATOR && !items.is_empty();
-        if items.len() > MAX_ITEMS {
-            break;
-        }
-    }
-    check_length(items.len())?;
-    Ok(items)
+pub fn typed<'a>(lines: impl IntoIterator<Item = &'a str>) -> Result<Menu, ReadError> {
+    let lines = lines.into_iter().map(str::trim);
+    let menu = Menu::from_lines(lines.filter(|line| !line.is_empty()));
+    check_length(menu.items.len())?;
+    Ok(menu)
 }
 
 fn check_length(count: usize) -> Result<(), ReadError> {
@@ -137,9 +109,10 @@ fn read_one_column(text: &str) -> Result<List, ReadError> {
         None => {}
     }
     Ok(List {
-        items: typed(lines.iter().map(String::as_str))?,
+        menu: typed(lines.iter().map(String::as_str))?,
+        has_counts: false,
+        count_columns: Vec::new(),
         notes,
-        ..List::default()
     })
 }
 
@@ -244,7 +217,7 @@ fn read_table(table: Table) -> Result<List, ReadError> {
         uses: entry.uses,
     };
     Ok(List {
-        items: entries.iter().enumerate().map(item).collect(),
+        menu: Menu::new(entries.iter().enumerate().map(item).collect()),
         has_counts: table.columns.count.is_some(),
         count_columns: table.count_columns,
         notes,

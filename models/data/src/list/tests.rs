@@ -1,6 +1,7 @@
 use proptest::prelude::*;
 
 use super::*;
+use crate::menu::MAX_USES;
 
 /// The items as `label uses`, with `|` where a group starts.
 fn outline(list: &List) -> String {
@@ -12,7 +13,12 @@ fn outline(list: &List) -> String {
             item.uses
         )
     };
-    list.items.iter().map(item).collect::<Vec<_>>().join("; ")
+    list.menu
+        .items
+        .iter()
+        .map(item)
+        .collect::<Vec<_>>()
+        .join("; ")
 }
 
 fn brief(text: &str) -> String {
@@ -153,8 +159,8 @@ proptest! {
     #[test]
     fn any_text_gives_a_menu_or_a_message(text in r#"(label|uses|group|total|# |[a-c0-9%"-]{0,3}|[,;\t\n\r]){0,30}"#) {
         if let Ok(list) = read(&text, None) {
-            prop_assert!(list.items.len() >= 2 && !list.items[0].starts_group);
-            prop_assert!(list.items.iter().all(|item| !item.label.is_empty() && (0.0..=MAX_USES).contains(&item.uses)));
+            prop_assert!(list.menu.items.len() >= 2 && !list.menu.items[0].starts_group);
+            prop_assert!(list.menu.items.iter().all(|item| !item.label.is_empty() && (0.0..=MAX_USES).contains(&item.uses)));
         }
     }
 }

@@ -4,6 +4,8 @@ use std::cell::RefCell;
 
 use csv::StringRecord;
 
+use super::error::{Error, Missing};
+use super::gaze::Gaze;
 use super::{Options, TimeUnit};
 use crate::ReadError;
 use crate::geometry::Point;
@@ -73,17 +75,17 @@ impl<'a> Table<'a> {
         self.column_in(names, |_| true)
     }
 
-    pub fn required(&self, name: &str) -> Result<usize, ReadError> {
+    pub fn required(&self, name: &str) -> Result<usize, Error> {
         self.column(&[&name.to_lowercase()])
             .ok_or_else(|| self.fault(format!("the column {name} is missing")))
     }
 
-    pub fn fault(&self, cause: String) -> ReadError {
-        self.sheet.header_error(cause)
+    pub fn fault(&self, cause: String) -> Error {
+        self.sheet.header_error(cause).into()
     }
 
     /// In the heading's own unit, else in `otherwise`.
-    pub fn times(&self, column: usize, otherwise: Option<TimeUnit>) -> Result<Times, ReadError> {
+    pub fn times(&self, column: usize, otherwise: Option<TimeUnit>) -> Result<Times, Error> {
         let unit = match self.headings[column].unit.as_str() {
             "" => otherwise,
             "sec" | "secs" | "seconds" => Some(TimeUnit::Seconds),
@@ -91,18 +93,17 @@ impl<'a> Table<'a> {
             "usec" | "microseconds" => Some(TimeUnit::Microseconds),
             stated => stated.parse().ok(),
         };
-        let unknown = || {
-            self.fault(format!(
-                "{} has no unit; pass --time-unit s, ms, us or ns, or end its name in one",
-                self.sheet.header[column].trim()
-            ))
+        let unknown = || Missing::TimeUnit {
+            line: self.sheet.header_line,
+            column: self.sheet.header[column].trim().into(),
         };
         Ok(Times(column, unit.ok_or_else(unknown)?.ms()))
     }
 
-    pub fn rows(&self) -> impl Iterator<Item = Result<Row<'_>, ReadError>> {
+    pub fn rows(&self) -> impl Iterator<Item = Result<Row<'_>, Error>> {
         self.sheet.rows().map(|row| {
-            row.map(|(line, cells)| Row {
+            let (line, cells) = row?;
+            Ok(Row {
                 line,
                 cells,
                 header: &self.sheet.header,
@@ -119,8 +120,8 @@ impl<'a> Table<'a> {
         naming: &[&str],
         one_clock: bool,
         options: &Options,
-        mut take: impl FnMut(&Row) -> Result<(), ReadError>,
-    ) -> Result<Vec<String>, ReadError> {
+        mut take: impl FnMut(&Row) -> Result<(), Error>,
+    ) -> Result<Vec<String>, Error> {
         let naming: Vec<usize> = naming
             .iter()
             .filter_map(|name| self.column(&[name]))
@@ -151,12 +152,10 @@ impl<'a> Table<'a> {
         }
         self.separators.borrow().check()?;
         match chosen.len() {
-            0 if !found.is_empty() => Err(ReadError::File(format!(
+            0 if !found.is_empty() => Err(Error::in_file(format!(
                 "it has no such recording; it has {found:?}"
             ))),
-            2.. if !one_clock => Err(ReadError::File(format!(
-                "it holds several recordings; pass --recording with one of {chosen:?}"
-            ))),
+            2.. if !one_clock => Err(Missing::Recording(chosen).into()),
             2.. => Ok(chosen),
             _ => Ok(Vec::new()),
         }
@@ -177,15 +176,15 @@ impl Row<'_> {
             .map_or("", str::trim)
     }
 
-    pub fn fault(&self, cause: impl Into<String>) -> ReadError {
-        ReadError::Line {
+    pub fn fault(&self, cause: impl Into<String>) -> Error {
+        Error::from(ReadError::Line {
             line: self.line,
             cause: cause.into(),
-        }
+        })
     }
 
     /// None for an empty cell, or a tracker's sign for a lost value.
-    pub fn number(&self, column: Option<usize>) -> Result<Option<f64>, ReadError> {
+    pub fn number(&self, column: Option<usize>) -> Result<Option<f64>, Error> {
         match (self.text(column), column) {
             (cell, Some(column))
                 if !(matches!(cell, "" | "." | "-") || sheet::is_missing(cell)) =>
@@ -203,7 +202,7 @@ impl Row<'_> {
         }
     }
 
-    pub fn ms(&self, Times(column, unit_ms): Times) -> Result<f64, ReadError> {
+    pub fn ms(&self, Times(column, unit_ms): Times) -> Result<f64, Error> {
         let number = self.number(Some(column))?;
         Ok(unit_ms
             * number
@@ -214,10 +213,16 @@ impl Row<'_> {
         &self,
         [x, y]: [Option<usize>; 2],
         [across, down]: [f32; 2],
-    ) -> Result<Option<Point>, ReadError> {
+    ) -> Result<Option<Point>, Error> {
         Ok(self.number(x)?.zip(self.number(y)?).map(|(x, y)| Point {
             x: x as f32 * across,
             y: y as f32 * down,
         }))
     }
+}
+
+/// One maker's tables.
+pub struct Reader {
+    pub recognises: fn(&[Heading]) -> bool,
+    pub read: fn(Table, &Options) -> Result<Gaze, Error>,
 }

@@ -1,8 +1,11 @@
 //! EyeLink's ASC files: a line for each sample or event.
 
+use super::error::{Error, Missing};
 use super::filter::Sample;
-use super::{Eye, Fixation, Gaze, Options, both_eyes, only_eye};
+use super::options::only_eye;
+use super::{Eye, Gaze, Options};
 use crate::geometry::Point;
+use crate::tracks::Fixation;
 use crate::{ReadError, sheet};
 
 pub(super) fn is_asc(text: &str) -> bool {
@@ -50,16 +53,18 @@ fn time_if_named(time: &str, words: &[&str], name: &str) -> Option<f64> {
     Some(sheet::number(time)? - f64::from(late_ms))
 }
 
-pub(super) fn read(text: &str, options: &Options) -> Result<Gaze, ReadError> {
+pub(super) fn read(text: &str, options: &Options) -> Result<Gaze, Error> {
     let mut gaze = Gaze::default();
     let mut blocks = Vec::new();
     let mut block = Block::default();
     let mut sampled = Vec::new();
     for (line, row) in (1..).zip(text.lines().flat_map(|line| line.split('\r'))) {
         let cells: Vec<&str> = row.split_ascii_whitespace().collect();
-        let fault = |cause: &str| ReadError::Line {
-            line,
-            cause: cause.into(),
+        let fault = |cause: &str| {
+            Error::from(ReadError::Line {
+                line,
+                cause: cause.into(),
+            })
         };
         // A lost value is written as a full stop.
         let point = |x: &str, y: &str| {
@@ -146,7 +151,7 @@ pub(super) fn read(text: &str, options: &Options) -> Result<Gaze, ReadError> {
     let mut samples = Vec::new();
     for mut block in blocks {
         let eye = match Eye::ALL.map(|eye| block.has(eye)) {
-            [true, true] => options.eye.ok_or_else(both_eyes)?,
+            [true, true] => options.eye.ok_or(Missing::Eye)?,
             [true, false] => Eye::Left,
             [false, _] => Eye::Right,
         };

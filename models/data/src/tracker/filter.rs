@@ -6,8 +6,8 @@
 
 use std::ops::Range;
 
-use super::Fixation;
 use crate::geometry::Point;
+use crate::tracks::Fixation;
 
 const DEGREES_A_SECOND: f64 = 30.0;
 const WINDOW_MS: f64 = 10.0;

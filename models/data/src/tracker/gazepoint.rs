@@ -1,25 +1,26 @@
 //! Gazepoint Analysis: seconds, and positions from 0 to 1. A fixation's last valid row sums it up.
 
-use super::columns::{Table, Times, has};
+use super::columns::{Reader, Table, Times, has};
+use super::error::Error;
 use super::filter::Sample;
-use super::{Act, Fixation, Gaze, Options, Reader};
-use crate::ReadError;
+use super::{Act, Gaze, Options};
+use crate::tracks::Fixation;
 
 pub(super) const READER: Reader = Reader {
     recognises: |headings| has(headings, &["fpogx", "bpogx"]) && has(headings, &["fpogy", "bpogy"]),
     read,
 };
 
-fn read(table: Table, options: &Options) -> Result<Gaze, ReadError> {
+fn read(table: Table, options: &Options) -> Result<Gaze, Error> {
     let screen = options.screen_for_fractions()?;
-    let seconds = |name| Ok::<_, ReadError>(Times(table.required(name)?, 1000.0));
+    let seconds = |name| Ok::<_, Error>(Times(table.required(name)?, 1000.0));
     let [own_point, best_point, cursor] = ["fpog", "bpog", "c"]
         .map(|name| ["x", "y"].map(|axis| table.column(&[&format!("{name}{axis}")])));
     let [own_valid, best_valid, button] =
         ["fpogv", "bpogv", "cs"].map(|name| table.column(&[name]));
     let own = own_point[0]
         .map(|_| {
-            Ok::<_, ReadError>((
+            Ok::<_, Error>((
                 seconds("FPOGS")?,
                 seconds("FPOGD")?,
                 table.required("FPOGID")?,
@@ -33,7 +34,7 @@ fn read(table: Table, options: &Options) -> Result<Gaze, ReadError> {
     let mut last_id = None;
     table.for_each_row(&["medianame", "mediaid"], false, options, |row| {
         let t_ms = row.ms(clock)?;
-        let is_valid = |column| Ok::<_, ReadError>(row.number(column)? != Some(0.0));
+        let is_valid = |column| Ok::<_, Error>(row.number(column)? != Some(0.0));
         samples.push(Sample {
             t_ms,
             at: if is_valid(best_valid)? {

@@ -1,11 +1,13 @@
 //! Any table of fixations or samples with a time, an x and a y. Pupil Neon's surface exports are
 //! such tables, and so are the fixation reports of EyeLink's Data Viewer.
 
-use super::columns::{Table, has};
+use super::columns::{Reader, Table, has};
+use super::error::{Error, Missing};
 use super::filter::Sample;
-use super::{Eye, Fixation, Gaze, Options, Reader, TimeUnit, both_eyes, only_eye};
-use crate::ReadError;
+use super::options::only_eye;
+use super::{Eye, Gaze, Options, TimeUnit};
 use crate::geometry::Point;
+use crate::tracks::Fixation;
 
 const DATA_VIEWER_START: &str = "currentfixstart";
 const START: [&str; 9] = [
@@ -78,7 +80,7 @@ fn eye_in(cell: &str) -> Option<Eye> {
     }
 }
 
-fn read(table: Table, options: &Options) -> Result<Gaze, ReadError> {
+fn read(table: Table, options: &Options) -> Result<Gaze, Error> {
     let start = table
         .column(&START)
         .expect("the header was recognised by it");
@@ -148,7 +150,7 @@ fn read(table: Table, options: &Options) -> Result<Gaze, ReadError> {
             goes_back.get_or_insert_with(|| row.fault(GOES_BACK));
         }
         let at = row.point(point, [1.0; 2])?.filter(|_| !is_off);
-        let until_ms = |end| Ok::<_, ReadError>(row.ms(end)? - start_ms);
+        let until_ms = |end| Ok::<_, Error>(row.ms(end)? - start_ms);
         match duration
             .map(|duration| row.ms(duration))
             .or_else(|| end.map(until_ms))
@@ -172,7 +174,7 @@ fn read(table: Table, options: &Options) -> Result<Gaze, ReadError> {
     })?;
 
     match (options.eye, &Vec::from_iter(eyes)[..]) {
-        (None, [_, _]) => return Err(both_eyes()),
+        (None, [_, _]) => return Err(Missing::Eye.into()),
         (Some(chosen), &[only]) if chosen != only => return Err(only_eye(only)),
         _ => goes_back.map_or(Ok(()), Err)?,
     }

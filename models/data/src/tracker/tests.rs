@@ -1,6 +1,7 @@
 use proptest::prelude::*;
 
 use super::*;
+use crate::geometry::Point;
 
 fn brief(text: &str, options: &Options) -> Vec<[f64; 4]> {
     let fixations = read(text, options).unwrap().fixations;
@@ -14,9 +15,20 @@ fn error(text: &str) -> String {
     read(text, &Options::default()).unwrap_err().to_string()
 }
 
-const PRO_LAB: &str = "Gaze point Y;Recording name;Recording timestamp;Eye movement type;Gaze event duration;Eye movement type index;Gaze point X;Event;Event value\n\
-    10;A;1000000;Fixation;30;1;100;;\n12;A;1010000;Fixation;30;1;102,0;;\n;A;1015000;Fixation;30;1;;MouseEvent;Down, Left\n\
-    14;A;1020000;Fixation;30;1;104;;\n90;A;1030000;Saccade;10;1;500;;\n;A;1035000;Saccade;10;1;;MouseEvent;Up, Left\n";
+/// The option that the reader asks for, when it is given none.
+fn missing(text: &str) -> Missing {
+    match read(text, &Options::default()) {
+        Err(Error::Missing(missing)) => missing,
+        other => panic!("{other:?}"),
+    }
+}
+
+const PRO_LAB: &str = "Gaze point Y;Recording name;Recording timestamp;Eye movement type;Gaze \
+                       event duration;Eye movement type index;Gaze point X;Event;Event \
+                       value\n10;A;1000000;Fixation;30;1;100;;\n12;A;1010000;Fixation;30;1;102,0;;\
+                       \n;A;1015000;Fixation;30;1;;MouseEvent;Down, \
+                       Left\n14;A;1020000;Fixation;30;1;104;;\n90;A;1030000;Saccade;10;1;500;;\n;\
+                       A;1035000;Saccade;10;1;;MouseEvent;Up, Left\n";
 
 #[test]
 fn pro_lab_is_read_in_any_order_and_locale_and_in_unnamed_microseconds() {
@@ -38,8 +50,8 @@ fn pro_lab_is_read_in_any_order_and_locale_and_in_unnamed_microseconds() {
 fn several_recordings_need_one_to_be_named() {
     let two = format!("{PRO_LAB}7;B;5000;Fixation;80;1;9;;\n");
     assert_eq!(
-        error(&two),
-        "it holds several recordings; pass --recording with one of [\"A\", \"B\"]"
+        missing(&two),
+        Missing::Recording(vec!["A".into(), "B".into()])
     );
     assert_eq!(
         brief(
@@ -55,12 +67,22 @@ fn several_recordings_need_one_to_be_named() {
 
 #[test]
 fn unknown_units_get_a_message_that_says_what_to_pass() {
-    assert!(
-        error("start,duration,x,y\n1,0.2,300,400").contains("start has no unit; pass --time-unit")
+    assert_eq!(
+        missing("start,duration,x,y\n1,0.2,300,400"),
+        Missing::TimeUnit {
+            line: 1,
+            column: "start".into()
+        }
     );
-    assert!(error("start_s,end_s,x,y\n1,1.2,0.5,0.25").contains("--screen 1920x1080"));
+    assert_eq!(
+        missing("start_s,end_s,x,y\n1,1.2,0.5,0.25"),
+        Missing::Screen
+    );
     assert!(error("t_ms,x [deg],y [deg]\n1,2,3").contains("not on the screen"));
-    assert!(error("EFIX L 1 9 8 1.0 2.0 5\nEFIX R 1 9 8 1.0 2.0 5").contains("--eye left"));
+    assert_eq!(
+        missing("EFIX L 1 9 8 1.0 2.0 5\nEFIX R 1 9 8 1.0 2.0 5"),
+        Missing::Eye
+    );
     assert!(
         error("start_ms,duration_ms,x,y\n1,200,3,4\n2,200,wide,4")
             .starts_with("line 3: x is \"wide\"")
@@ -137,15 +159,18 @@ proptest! {
 
 #[test]
 fn tobii_columns_that_could_mislead_are_refused_or_passed_over() {
-    let sparse = "Recording timestamp,Fixation index,Fixation point X,Fixation point Y\n1000,1,10,10\n1300,2,20,20\n1600,3,30,30\n";
-    assert!(error(sparse).contains("--time-unit"), "{}", error(sparse));
-    let on_media = "Recording timestamp,Fixation index,Fixation point X [MCS px],Fixation point Y [MCS px]\n10,1,10,10\n20,1,10,10\n";
+    let sparse = "Recording timestamp,Fixation index,Fixation point X,Fixation point \
+                  Y\n1000,1,10,10\n1300,2,20,20\n1600,3,30,30\n";
+    assert!(matches!(missing(sparse), Missing::TimeUnit { .. }));
+    let on_media = "Recording timestamp,Fixation index,Fixation point X [MCS px],Fixation point Y \
+                    [MCS px]\n10,1,10,10\n20,1,10,10\n";
     assert!(
         error(on_media).contains("export Gaze point X and Y"),
         "{}",
         error(on_media)
     );
-    let mapped = "Recording timestamp,Fixation index,Gaze point X,Gaze point Y,Mapped fixation point X,Mapped fixation point Y\n10,1,100,200,7,7\n20,1,102,200,7,7\n";
+    let mapped = "Recording timestamp,Fixation index,Gaze point X,Gaze point Y,Mapped fixation \
+                  point X,Mapped fixation point Y\n10,1,100,200,7,7\n20,1,102,200,7,7\n";
     assert_eq!(
         brief(mapped, &Options::default()),
         [[10.0, 10.0, 101.0, 200.0]]
@@ -154,9 +179,10 @@ fn tobii_columns_that_could_mislead_are_refused_or_passed_over() {
 
 #[test]
 fn tobii_studios_lost_samples_count_nowhere_and_its_event_column_gives_clicks_and_keys() {
-    let text = "Timestamp\tValidityLeft\tValidityRight\tFixationIndex\tGazePointX\tGazePointY\tEvent\tData1\tData2\tMappedFixationPointX\n\
-        0\t0\t0\t1\t640\t480\n20\t4\t4\t1\t0\t0\n30\t\t\t\t\t\tLeftMouseClick\t70\t80\n40\t4\t4\t1\t-1280\t-1024\n\
-        50\t\t\t\t\t\tKeyPress\t65\t0\n60\t0\t4\t1\t642\t480\n";
+    let text = "Timestamp\tValidityLeft\tValidityRight\tFixationIndex\tGazePointX\tGazePointY\
+                \tEvent\tData1\tData2\tMappedFixationPointX\n0\t0\t0\t1\t640\t480\n20\t4\t4\t1\t0\
+                \t0\n30\t\t\t\t\t\tLeftMouseClick\t70\t80\n40\t4\t4\t1\t-1280\t-1024\n50\t\t\t\t\t\
+                \tKeyPress\t65\t0\n60\t0\t4\t1\t642\t480\n";
     assert_eq!(
         brief(text, &Options::default()),
         [[0.0, 60.0, 641.0, 480.0]]
@@ -202,7 +228,7 @@ fn each_block_gives_the_eye_that_it_tracked_and_two_eyes_need_a_choice() {
         );
     }
     let both = "Eye,start_ms,duration_ms,x,y\nRight,90,200,50,60\nLeft,80,210,30,40";
-    assert!(error(both).contains("--eye left"));
+    assert_eq!(missing(both), Missing::Eye);
     assert_eq!(brief(both, &left), [[80.0, 210.0, 30.0, 40.0]]);
 }
 
@@ -212,12 +238,14 @@ fn a_scene_cameras_pixels_are_refused_and_a_data_viewer_report_is_read() {
         error("start_ms,duration_ms,fixation x [px],fixation y [px],azimuth [deg]\n1,90,8,5,2")
             .contains("not on the screen")
     );
-    let report = "TRIAL_LABEL\tCURRENT_FIX_START\tCURRENT_FIX_END\tCURRENT_FIX_X\tCURRENT_FIX_Y\nTrial: 1\t7\t190\t30,20\t40,00\n";
+    let report = "TRIAL_LABEL\tCURRENT_FIX_START\tCURRENT_FIX_END\tCURRENT_FIX_X\tCURRENT_FIX_Y\
+                  \nTrial: 1\t7\t190\t30,20\t40,00\n";
     assert_eq!(
         brief(report, &Options::default()),
         [[7.0, 183.0, 30.0, 40.0]]
     );
-    assert!(error(&format!("{report}Trial: 2\t5\t90\t1\t2")).contains("--recording"));
+    let two_trials = format!("{report}Trial: 2\t5\t90\t1\t2");
+    assert!(matches!(missing(&two_trials), Missing::Recording(_)));
 }
 
 #[test]

@@ -1,11 +1,12 @@
 //! Tobii Pro Lab and Tobii Studio: a row for each sample, which names the fixation that it is in,
 //! or a row for each fixation.
 
-use super::columns::{Table, Times, has};
+use super::columns::{Reader, Table, Times, has};
+use super::error::Error;
 use super::filter::{Sample, centre};
-use super::{Act, Fixation, Gaze, Options, Reader, TimeUnit};
-use crate::ReadError;
+use super::{Act, Gaze, Options, TimeUnit};
 use crate::geometry::Point;
+use crate::tracks::Fixation;
 
 const DURATION: [&str; 3] = [
     "eyemovementeventduration",
@@ -35,7 +36,7 @@ fn on_screen(table: &Table, names: &[&str]) -> [Option<usize>; 2] {
 }
 
 /// Some versions count microseconds and do not say so. No tracker has 200 ms between samples.
-fn clock(table: &Table, has_gaze: bool, options: &Options) -> Result<Times, ReadError> {
+fn clock(table: &Table, has_gaze: bool, options: &Options) -> Result<Times, Error> {
     let Some(column) = table.column(&["recordingtimestamp"]) else {
         return table.times(
             table.required("Timestamp")?,
@@ -70,7 +71,20 @@ fn time_of_day_ms(text: &str) -> Option<f64> {
     Some(((hours * 60.0 + minutes) * 60.0 + seconds) * 1000.0)
 }
 
-fn read(table: Table, options: &Options) -> Result<Gaze, ReadError> {
+/// Consecutive rows that belong to one fixation.
+struct FixationRows {
+    /// Tobii's number for the fixation.
+    index: String,
+    start_ms: f64,
+    /// None where the file has no column for it.
+    duration_ms: Option<f64>,
+    /// None where the file has no column for it.
+    at: Option<Point>,
+    /// Which of the file's samples are in it.
+    samples: std::ops::Range<usize>,
+}
+
+fn read(table: Table, options: &Options) -> Result<Gaze, Error> {
     let both_eyes = on_screen(&table, &["gazepoint"]);
     let has_gaze = both_eyes[0].is_some();
     let clock = clock(&table, has_gaze, options)?;
@@ -135,8 +149,7 @@ fn read(table: Table, options: &Options) -> Result<Gaze, ReadError> {
     let mut gaze = Gaze::default();
     let mut samples = Vec::new();
     let mut last_mouse = None;
-    // Each fixation's index, start, duration and own point, and its samples.
-    let mut found: Vec<(String, f64, Option<f64>, _, std::ops::Range<usize>)> = Vec::new();
+    let mut found: Vec<FixationRows> = Vec::new();
     let mut was_fixating = false;
     table.for_each_row(
         &["participantname", "recordingname"],
@@ -196,36 +209,27 @@ fn read(table: Table, options: &Options) -> Result<Gaze, ReadError> {
                 let goes_on = std::mem::replace(&mut was_fixating, fixating) || index.is_some();
                 match found.last_mut() {
                     _ if !fixating => {}
-                    Some(last) if goes_on && last.0 == row.text(index) => {
-                        last.4.end = samples.len()
+                    Some(last) if goes_on && last.index == row.text(index) => {
+                        last.samples.end = samples.len()
                     }
-                    _ => {
-                        let duration_ms = duration.map(|duration| row.ms(duration)).transpose()?;
-                        found.push((
-                            row.text(index).into(),
-                            t_ms,
-                            duration_ms,
-                            row.point(own_point, [1.0; 2])?,
-                            samples.len() - 1..samples.len(),
-                        ));
-                    }
+                    _ => found.push(FixationRows {
+                        index: row.text(index).into(),
+                        start_ms: t_ms,
+                        duration_ms: duration.map(|duration| row.ms(duration)).transpose()?,
+                        at: row.point(own_point, [1.0; 2])?,
+                        samples: samples.len() - 1..samples.len(),
+                    }),
                 }
             }
             Ok(())
         },
     )?;
-    let fixation = |(_, start_ms, duration_ms, at, range): (
-        _,
-        f64,
-        Option<f64>,
-        Option<_>,
-        std::ops::Range<usize>,
-    )| {
-        let duration_ms = duration_ms.unwrap_or(samples[range.end - 1].t_ms - start_ms);
+    let fixation = |rows: FixationRows| {
+        let last_ms = samples[rows.samples.end - 1].t_ms;
         Some(Fixation {
-            start_ms,
-            duration_ms,
-            at: at.or_else(|| centre(&samples[range]))?,
+            start_ms: rows.start_ms,
+            duration_ms: rows.duration_ms.unwrap_or(last_ms - rows.start_ms),
+            at: rows.at.or_else(|| centre(&samples[rows.samples]))?,
         })
     };
     gaze.fixations = found.into_iter().filter_map(fixation).collect();

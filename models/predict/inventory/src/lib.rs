@@ -1,10 +1,13 @@
-//! What tract needs of the `inventory` crate, whose place this takes through `[patch]` in the root
-//! manifest.
+//! A replacement for the `inventory` crate that keeps the studio's worker small. The root manifest
+//! puts it in place with `[patch]`.
 //!
-//! tract registers its kernels, model transforms and runtimes at start-up, and a linker must keep
-//! whatever is registered. Transforms and runtimes are only for looking up by name, which Tapsight
-//! never does, and they reach tract's NNEF reader, convolutions and FFT. No feature of tract turns
-//! them off, and cargo lets no patch wrap the crate that it replaces.
+//! tract uses `inventory` to register its kernels, model transforms and runtimes at start-up, and a
+//! linker must keep whatever is registered. Transforms and runtimes are registered only so that a
+//! program can look them up by name. Tapsight never does, yet they pull most of tract into the
+//! download, and no feature of tract turns them off.
+//!
+//! So on WebAssembly, and only there, this crate leaves those two out. Every kernel and operator
+//! stays usable, and native builds register everything.
 
 use std::marker::PhantomData;
 use std::ops::Deref;
@@ -31,11 +34,28 @@ macro_rules! collect {
     };
 }
 
+#[cfg(target_family = "wasm")]
 #[macro_export]
 macro_rules! submit {
     (ModelTransformFactory $fields:tt) => {};
     ($tract:tt::transform::ModelTransformFactory $fields:tt) => {};
     ($tract:tt::runtime::InventorizedRuntime $fields:tt) => {};
+    ($value:expr) => {
+        $crate::register! { $value }
+    };
+}
+
+#[cfg(not(target_family = "wasm"))]
+#[macro_export]
+macro_rules! submit {
+    ($value:expr) => {
+        $crate::register! { $value }
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! register {
     ($value:expr) => {
         const _: () = {
             $crate::ctor! {

@@ -3,9 +3,11 @@
 
 use ndarray::{Array2, ArrayView2, s};
 use tapsight_data::attention::CELL_PX;
-use tapsight_data::geometry::{Point, ScreenBox};
+use tapsight_data::geometry::Point;
+use tapsight_data::group::{Group, GroupBox};
 use tapsight_data::named_enum;
-use tapsight_data::recording::{Group, Recording, latest};
+use tapsight_data::recording::Recording;
+use tapsight_data::tracks::latest;
 
 use super::dwell::{Dwell, Shares};
 use super::grid::Grid;
@@ -39,9 +41,11 @@ pub struct Coupling {
 /// For x and for y. None where the signal or the gaze is absent or never moves.
 pub fn coupling(recording: &Recording, signal: Signal) -> [Option<Coupling>; 2] {
     let input = |t_ms: f64| {
-        let moved_ms = latest(&recording.mouse, t_ms, |sample| sample.0).map(|sample| sample.0);
-        let caret_is_newer =
-            latest(&recording.caret, t_ms, |sample| sample.0).map(|sample| sample.0) > moved_ms;
+        let moved_ms =
+            latest(&recording.mouse, t_ms, |sample| sample.t_ms).map(|sample| sample.t_ms);
+        let caret_is_newer = latest(&recording.caret, t_ms, |sample| sample.t_ms)
+            .map(|sample| sample.t_ms)
+            > moved_ms;
         match signal {
             Signal::Mouse => recording.mouse_at(t_ms),
             Signal::Caret => recording.caret_at(t_ms),
@@ -52,8 +56,8 @@ pub fn coupling(recording: &Recording, signal: Signal) -> [Option<Coupling>; 2] 
         }
     };
     let gaze = |t_ms| {
-        latest(&recording.fixations, t_ms, |it| it.0)
-            .map(|&(_, _, x, y)| Point { x, y })
+        latest(&recording.fixations, t_ms, |fixation| fixation.start_ms)
+            .map(|fixation| fixation.at)
             .filter(|&at| recording.screen.area().contains(at))
     };
     let times_ms = (0..MAX_SAMPLES)
@@ -149,22 +153,22 @@ pub fn dwell_over_time(recordings: &[&Recording], points: usize) -> Vec<Shares> 
 }
 
 /// Each group's share of a map.
-pub fn shares(map: ArrayView2<f32>, boxes: impl Iterator<Item = (Group, ScreenBox)>) -> Shares {
+pub fn shares(map: ArrayView2<f32>, boxes: impl Iterator<Item = GroupBox>) -> Shares {
     let boxes = Vec::from_iter(boxes);
     let mut shares = Shares::default();
     boxes
         .iter()
         .zip(box_shares(map, &boxes))
-        .for_each(|((group, _), share)| shares[*group as usize] += share);
+        .for_each(|(shown, share)| shares[shown.group as usize] += share);
     shares
 }
 
 /// Each box's share of a map. Where boxes overlap, a dialog is taken to lie on top, and otherwise
 /// the smallest. A map that is no probability counts from its lowest value if that is below 0.
-pub fn box_shares(map: ArrayView2<f32>, boxes: &[(Group, ScreenBox)]) -> Vec<f32> {
-    let mut by_size = Vec::from_iter((0u32..).zip(boxes.iter().map(|(_, area)| area)));
-    by_size.sort_by(|(_, a), (_, b)| (b.width * b.height).total_cmp(&(a.width * a.height)));
-    by_size.sort_by_key(|&(index, _)| boxes[index as usize].0 == Group::Window);
+pub fn box_shares(map: ArrayView2<f32>, boxes: &[GroupBox]) -> Vec<f32> {
+    let mut by_size = Vec::from_iter((0u32..).zip(boxes.iter().map(|shown| shown.area)));
+    by_size.sort_by(|(_, a), (_, b)| b.square_px().total_cmp(&a.square_px()));
+    by_size.sort_by_key(|&(index, _)| boxes[index as usize].group == Group::Window);
     // The last place is for the cells outside every box.
     let mut owners = Array2::from_elem(map.dim(), boxes.len() as u32);
     let cells = |from: f32, to: f32, count: usize| {
@@ -233,8 +237,8 @@ mod tests {
         for step in 0..50u16 {
             let t_ms = f64::from(step) * 400.0;
             let x = f32::from(step * 373 % 900);
-            recording.fixations.push((t_ms, 300.0, x, 50.0));
-            recording.mouse.push((t_ms + 120.0, x, 50.0));
+            recording.fixations.push((t_ms, 300.0, x, 50.0).into());
+            recording.mouse.push((t_ms + 120.0, x, 50.0).into());
         }
         let [x, y] = coupling(&recording, Signal::Combined);
         assert!(
@@ -262,8 +266,8 @@ mod tests {
     #[test]
     fn a_dialog_lies_on_top_of_smaller_boxes() {
         let boxes = [
-            (Group::Window, [0.0, 0.0, 16.0, 8.0].into()),
-            (Group::Finish, [8.0, 0.0, 8.0, 8.0].into()),
+            GroupBox::new(Group::Window, [0.0, 0.0, 16.0, 8.0]),
+            GroupBox::new(Group::Finish, [8.0, 0.0, 8.0, 8.0]),
         ];
         assert_eq!(
             box_shares(ndarray::array![[1.0, 1.0, 2.0]].view(), &boxes),
@@ -275,7 +279,10 @@ mod tests {
     fn dwell_is_the_share_of_tasks_in_each_group() {
         let task = |switch_ms| Recording {
             duration_ms: 100.0,
-            focus: vec![(0.0, Some(Group::Title)), (switch_ms, Some(Group::Content))],
+            focus: vec![
+                (0.0, Some(Group::Title)).into(),
+                (switch_ms, Some(Group::Content)).into(),
+            ],
             ..Recording::default()
         };
         let shares = dwell_over_time(&[&task(10.0), &task(60.0)], 2);
@@ -285,8 +292,8 @@ mod tests {
     #[test]
     fn a_small_box_takes_its_share_from_the_one_beneath() {
         let boxes = [
-            (Group::Window, [8.0, 0.0, 8.0, 8.0].into()),
-            (Group::Content, [-5.0, 0.0, 29.0, 99.0].into()),
+            GroupBox::new(Group::Window, [8.0, 0.0, 8.0, 8.0]),
+            GroupBox::new(Group::Content, [-5.0, 0.0, 29.0, 99.0]),
         ];
         let shares = shares(
             ndarray::array![[1.0, 2.0, 3.0, 4.0]].view(),

@@ -1,7 +1,9 @@
 //! How long each group has had the focus (Xu et al., Figure 7).
 
 use tapsight_data::geometry::Point;
-use tapsight_data::recording::{Group, Recording, latest};
+use tapsight_data::group::Group;
+use tapsight_data::recording::Recording;
+use tapsight_data::tracks::{FocusSample, MouseSample, latest};
 
 pub type Shares = [f32; Group::ALL.len()];
 
@@ -27,7 +29,7 @@ impl Change {
 impl Dwell {
     pub fn new(recording: &Recording) -> Self {
         let mut changes = vec![Change::default()];
-        for (t_ms, group) in inferred_focus(recording)
+        for FocusSample { t_ms, group } in inferred_focus(recording)
             .into_iter()
             .chain(recording.focus.iter().copied())
         {
@@ -59,33 +61,41 @@ impl Dwell {
 }
 
 /// Until a recording states its focus, it is under the latest click or caret, else under the mouse.
-fn inferred_focus(recording: &Recording) -> Vec<(f64, Option<Group>)> {
+fn inferred_focus(recording: &Recording) -> Vec<FocusSample> {
     let stated_ms = recording
         .focus
         .first()
-        .map_or(f64::INFINITY, |sample| sample.0);
+        .map_or(f64::INFINITY, |sample| sample.t_ms);
     let carets = recording
         .caret
         .iter()
-        .take_while(|sample| sample.0 < stated_ms);
+        .take_while(|sample| sample.t_ms < stated_ms);
     let mut acts: Vec<_> = carets
-        .filter_map(|&(t_ms, x, y)| Some((t_ms, x?, y?)))
+        .filter_map(|caret| {
+            Some(MouseSample {
+                t_ms: caret.t_ms,
+                at: caret.at?,
+            })
+        })
         .collect();
     acts.extend(
         recording
             .clicks
             .iter()
-            .take_while(|sample| sample.0 < stated_ms),
+            .take_while(|sample| sample.t_ms < stated_ms),
     );
-    acts.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let acted_ms = acts.first().map_or(stated_ms, |act| act.0);
+    acts.sort_by(|a, b| a.t_ms.total_cmp(&b.t_ms));
+    let acted_ms = acts.first().map_or(stated_ms, |act| act.t_ms);
     let hovers = recording
         .mouse
         .iter()
-        .take_while(|sample| sample.0 < acted_ms);
+        .take_while(|sample| sample.t_ms < acted_ms);
     hovers
         .chain(&acts)
-        .map(|&(t_ms, x, y)| (t_ms, group_under(recording, t_ms, Point { x, y })))
+        .map(|&MouseSample { t_ms, at }| FocusSample {
+            t_ms,
+            group: group_under(recording, t_ms, at),
+        })
         .collect()
 }
 
@@ -93,10 +103,10 @@ fn inferred_focus(recording: &Recording) -> Vec<(f64, Option<Group>)> {
 fn group_under(recording: &Recording, t_ms: f64, point: Point) -> Option<Group> {
     let under = recording
         .boxes_at(t_ms)
-        .filter(|(_, area)| area.contains(point));
+        .filter(|shown| shown.area.contains(point));
     under
-        .min_by(|(_, a), (_, b)| (a.width * a.height).total_cmp(&(b.width * b.height)))
-        .map(|(group, _)| group)
+        .min_by(|a, b| a.area.square_px().total_cmp(&b.area.square_px()))
+        .map(|smallest| smallest.group)
 }
 
 #[cfg(test)]
@@ -119,9 +129,9 @@ mod tests {
         };
         let recording = Recording {
             regions: vec![region(Group::Title, 0.0), region(Group::Content, 100.0)],
-            mouse: vec![(0.0, 50.0, 50.0), (300.0, 60.0, 50.0)],
-            clicks: vec![(200.0, 150.0, 50.0), (700.0, 50.0, 50.0)],
-            focus: vec![(600.0, Some(Group::Finish))],
+            mouse: vec![(0.0, 50.0, 50.0).into(), (300.0, 60.0, 50.0).into()],
+            clicks: vec![(200.0, 150.0, 50.0).into(), (700.0, 50.0, 50.0).into()],
+            focus: vec![(600.0, Some(Group::Finish)).into()],
             ..Recording::default()
         };
         assert_eq!(

@@ -11,7 +11,8 @@ use std::sync::OnceLock;
 
 use tapsight_data::attention::{CELL_PX, Mode};
 use tapsight_data::geometry::{Point, ScreenBox};
-use tapsight_data::recording::{Group, Recording};
+use tapsight_data::group::{Group, GroupBox};
+use tapsight_data::recording::Recording;
 
 use super::dwell::{Dwell, Shares};
 use super::grid::Grid;
@@ -166,12 +167,12 @@ impl<'a> Features<'a> {
             .recording
             .mouse
             .iter()
-            .map(|&(_, x, y)| (FIRST_INPUT_CHANNEL, Point { x, y }));
+            .map(|sample| (FIRST_INPUT_CHANNEL, sample.at));
         let caret = self
             .recording
             .caret
             .iter()
-            .filter_map(|&(_, x, y)| Some((FIRST_INPUT_CHANNEL + 1, Point { x: x?, y: y? })));
+            .filter_map(|sample| Some((FIRST_INPUT_CHANNEL + 1, sample.at?)));
         let visited: BTreeSet<_> = mouse
             .chain(caret)
             .filter_map(|(channel, point)| Some((channel, self.grid.cell(point)?)))
@@ -190,25 +191,25 @@ impl<'a> Features<'a> {
     }
 
     /// The visible part of each group's boxes, cut so that no two of one group overlap.
-    fn group_marks(&self, boxes: impl Iterator<Item = (Group, ScreenBox)>) -> Vec<Mark> {
-        let mut whole: Vec<(Group, ScreenBox)> = Vec::new();
+    fn group_marks(&self, boxes: impl Iterator<Item = GroupBox>) -> Vec<Mark> {
+        let mut whole: Vec<GroupBox> = Vec::new();
         let mut marks = Vec::new();
-        for (group, area) in boxes {
+        for GroupBox { group, area } in boxes {
             let Some(area) = area.intersection(self.grid.screen.area()) else {
                 continue;
             };
             let mut pieces = vec![area];
-            for (_, earlier) in whole
+            for earlier in whole
                 .iter()
-                .filter(|(other, box_)| *other == group && box_.intersection(area).is_some())
+                .filter(|other| other.group == group && other.area.intersection(area).is_some())
             {
                 pieces = pieces
                     .into_iter()
-                    .flat_map(|piece| subtract(piece, *earlier))
+                    .flat_map(|piece| subtract(piece, earlier.area))
                     .collect();
             }
             if !pieces.is_empty() {
-                whole.push((group, area));
+                whole.push(GroupBox { group, area });
             }
             marks.extend(pieces.into_iter().map(|area| Mark {
                 channel: group_channel(group),
@@ -248,7 +249,7 @@ mod tests {
         fn a_groups_marks_cover_its_boxes_exactly_once(boxes in prop::collection::vec([0..24u8, 0..24, 1..16, 1..16], 1..7)) {
             let recording = Recording { screen: Screen::new(32.0, 32.0), ..Recording::default() };
             let boxes: Vec<ScreenBox> = boxes.into_iter().map(|area| area.map(f32::from).into()).collect();
-            let marks = Features::new(&recording).group_marks(boxes.iter().map(|&area| (Group::Text, area)));
+            let marks = Features::new(&recording).group_marks(boxes.iter().map(|&area| GroupBox::new(Group::Text, area)));
             for index in 0..32 * 32 {
                 let point = Point { x: (index % 32) as f32 + 0.5, y: (index / 32) as f32 + 0.5 };
                 let covered = marks.iter().filter(|mark| mark.area.contains(point)).count();

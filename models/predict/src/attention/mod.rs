@@ -11,8 +11,9 @@ use ndarray::{Array2, Array3, ArrayD, Axis};
 use ndarray_npy::WriteNpyExt;
 use tapsight_data::attention::{Method, Mode};
 use tapsight_data::card::Card;
-use tapsight_data::model::Model;
-use tapsight_data::recording::{Group, Recording, Screen};
+use tapsight_data::group::{Group, GroupBox};
+use tapsight_data::recording::{Recording, Screen};
+use tapsight_data::tracks::{CaretSample, MouseSample};
 
 use self::dwell::Shares;
 use self::features::{Features, TIME_POINTS, time_point_ms};
@@ -20,20 +21,11 @@ use self::mixture::Mixture;
 use self::paper::Paper;
 use crate::{Error, ModelFiles};
 
-/// A folder may hold a model of each method.
-pub const fn files(method: Method) -> &'static [&'static str] {
-    Model::Attention(method).files()
-}
-
-pub fn card_file(method: Method) -> &'static str {
-    Model::Attention(method).card_file()
-}
-
 /// The methods that have a model among `files`, the best first.
 pub fn methods(files: &ModelFiles) -> Vec<Method> {
     Method::ALL
         .into_iter()
-        .filter(|&method| files.get(card_file(method)).is_ok())
+        .filter(|&method| files.get(method.card_file()).is_ok())
         .collect()
 }
 
@@ -49,7 +41,7 @@ pub struct AttentionModel {
 
 impl AttentionModel {
     pub fn load(files: &ModelFiles, method: Method) -> Result<Self, Error> {
-        let card = files.card(card_file(method))?;
+        let card = files.card(method.card_file())?;
         let graphs = match method {
             Method::Mixture => Graphs::Mixture(Mixture::load(files)?.into()),
             Method::Paper => Graphs::Paper(Paper::load(files)?.into()),
@@ -61,13 +53,25 @@ impl AttentionModel {
     pub fn probe(&mut self) -> Result<Vec<f32>, Error> {
         const BANDS: usize = 8;
         let boxes = [
-            (Group::Content, [280.0, 200.0, 720.0, 400.0].into()),
-            (Group::Finish, [280.0, 620.0, 230.0, 44.0].into()),
+            GroupBox::new(Group::Content, [280.0, 200.0, 720.0, 400.0]),
+            GroupBox::new(Group::Finish, [280.0, 620.0, 230.0, 44.0]),
         ];
         let recording = Recording {
             duration_ms: 4000.0,
-            mouse: vec![(0.0, 900.0, 120.0), (1500.0, 400.0, 640.0)],
-            caret: vec![(900.0, Some(320.0), Some(230.0))],
+            mouse: vec![
+                MouseSample {
+                    t_ms: 0.0,
+                    at: [900.0, 120.0].into(),
+                },
+                MouseSample {
+                    t_ms: 1500.0,
+                    at: [400.0, 640.0].into(),
+                },
+            ],
+            caret: vec![CaretSample {
+                t_ms: 900.0,
+                at: Some([320.0, 230.0].into()),
+            }],
             keys: vec![900.0],
             ..Recording::of_boxes(Screen::new(1280.0, 800.0), boxes)
         };
@@ -97,7 +101,7 @@ impl AttentionModel {
             Method::Paper
         };
         let probe = self.probe()?;
-        crate::verify(files, &self.card, card_file(method), &probe)
+        crate::verify(files, &self.card, method.card_file(), &probe)
     }
 
     /// `[row, column]` for layout and static mode, `[time point, row, column]` for offline and

@@ -1,7 +1,10 @@
 //! The paper's linear models, one graph for each mode.
 
+use std::collections::BTreeMap;
+
 use ndarray::{Array2, ArrayView1, arr1};
-use tapsight_data::attention::{Method, Mode};
+use tapsight_data::attention::Mode;
+use tapsight_data::model::paper_graph_file;
 
 use super::features::{self, Features};
 use super::grid::Grid;
@@ -15,27 +18,23 @@ pub const STEP_KEY: &str = "step_ms";
 /// linear, so runs add up.
 const MARKS_PER_RUN: usize = 48;
 
-pub fn graph_file(mode: Mode) -> &'static str {
-    super::files(Method::Paper)[1 + mode as usize]
-}
-
 pub struct Paper {
     /// A model fitted on recordings with a coarse clock has no dynamic modes.
-    graphs: [Option<Graph>; Mode::ALL.len()],
+    graphs: BTreeMap<Mode, Graph>,
     pub online_step_ms: f64,
 }
 
 impl Paper {
     pub fn load(files: &ModelFiles) -> Result<Self, Error> {
-        let mut graphs = [const { None }; Mode::ALL.len()];
+        let mut graphs = BTreeMap::new();
         for mode in Mode::ALL
             .into_iter()
-            .filter(|&mode| files.get(graph_file(mode)).is_ok())
+            .filter(|&mode| files.get(paper_graph_file(mode)).is_ok())
         {
-            graphs[mode as usize] = Some(Graph::load(files, graph_file(mode))?);
+            graphs.insert(mode, Graph::load(files, paper_graph_file(mode))?);
         }
-        let online_step_ms = graphs[Mode::Online as usize]
-            .as_ref()
+        let online_step_ms = graphs
+            .get(&Mode::Online)
             .map_or(Ok(0.0), |graph| graph.number(STEP_KEY))?;
         Ok(Self {
             graphs,
@@ -44,7 +43,7 @@ impl Paper {
     }
 
     pub fn has(&self, mode: Mode) -> bool {
-        self.graphs[mode as usize].is_some()
+        self.graphs.contains_key(&mode)
     }
 
     /// The map, and the normalised time by which its weights were chosen.
@@ -56,11 +55,11 @@ impl Paper {
     ) -> Result<(Array2<f32>, f32), Error> {
         let missing = || {
             Error::in_file(
-                graph_file(mode),
+                paper_graph_file(mode),
                 format!("the file is missing, so this model has no {mode} mode"),
             )
         };
-        let graph = self.graphs[mode as usize].as_mut().ok_or_else(missing)?;
+        let graph = self.graphs.get_mut(&mode).ok_or_else(missing)?;
         let grid = features.grid;
         let frame = features.frame(mode, t_ms, self.online_step_ms);
         let xs = Grid::centres(grid.columns);

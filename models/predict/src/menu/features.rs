@@ -12,7 +12,7 @@ use super::words::{Vector, Words};
 /// vector, and should give about -1 to 1.
 const ATTRIBUTES: &[fn(&Menu, usize, Vector) -> f32] = &[
     // The label's length. An unknown label counts as an average one.
-    |menu, item, _| match tapsight_data::labels::length(&menu.labels[item]) {
+    |menu, item, _| match tapsight_data::labels::length(&menu.items[item].label) {
         0 => 0.0,
         count => (count.min(24) as f32 - 8.0) / 8.0,
     },
@@ -29,11 +29,7 @@ pub const CONTEXT_FEATURES: usize = Organisation::ALL.len() + 1;
 
 /// `[item, feature]`, with every target flag off.
 fn items(menu: &Menu, words: &Words) -> Array2<f32> {
-    let meanings: Vec<Vector> = menu
-        .labels
-        .iter()
-        .map(|label| words.vector(label))
-        .collect();
+    let meanings: Vec<Vector> = menu.labels().map(|label| words.vector(label)).collect();
     Array2::from_shape_fn(
         (meanings.len(), ITEM_FEATURES),
         |(item, feature)| match feature {
@@ -75,7 +71,7 @@ impl Tasks {
                 })
             });
             previous = Some((&trial.menu, menu));
-            keys.push((trial.menu.labels.len(), menu, trial.target));
+            keys.push((trial.menu.items.len(), menu, trial.target));
         }
         let mut distinct = keys.clone();
         distinct.sort_unstable();

@@ -4,8 +4,9 @@
 use ndarray::s;
 use tapsight_data::menu::{Input, Menu, Organisation, Sway};
 
+use super::MenuModel;
 use super::features::{TARGET_FLAG, Tasks};
-use super::{MenuModel, ORDERS, TASKS_PER_RUN, in_blocks};
+use super::model::{ORDERS, TASKS_PER_RUN, in_blocks};
 use crate::Error;
 
 const EARLIER_SELECTIONS: usize = 8;
@@ -14,13 +15,13 @@ const NUDGE: f32 = 0.05;
 
 impl MenuModel {
     /// Under the paper's design, averaged over items from the top of the menu to its bottom.
-    pub fn memory(&mut self, labels: &[String], input: Input) -> Result<Vec<Sway>, Error> {
+    pub fn memory(&mut self, menu: &Menu, input: Input) -> Result<Vec<Sway>, Error> {
         let mut sways = Vec::new();
         for organisation in Organisation::ALL {
             let sequences = in_blocks(
                 Menu {
-                    labels: labels.to_vec(),
                     organisation,
+                    ..menu.clone()
                 },
                 input,
                 EARLIER_SELECTIONS + 1,
@@ -36,7 +37,7 @@ impl MenuModel {
             }))?;
             let mut sums_ms = [0.0; EARLIER_SELECTIONS];
             for (order, trials) in sequences.iter().enumerate() {
-                let item = (2 * order + 1) * labels.len() / (2 * ORDERS);
+                let item = (2 * order + 1) * menu.items.len() / (2 * ORDERS);
                 let selections: Vec<usize> = (0..trials.len())
                     .filter(|&index| trials[index].target == item)
                     .collect();

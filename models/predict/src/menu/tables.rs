@@ -1,7 +1,6 @@
 //! Menu predictions as CSV.
 
-use tapsight_data::card::MenuKind;
-use tapsight_data::menu::{Input, Menu, Trial};
+use tapsight_data::menu::{Input, Menu, MenuKind, Trial};
 use tapsight_data::sheet;
 use tapsight_data::table::{self, Times};
 
@@ -122,11 +121,11 @@ impl MenuModel {
     }
 
     /// A row for each item and block of a menu that nobody has used yet. The interval is for the
-    /// mean over people. With `uses`, a last column repeats each item's count.
+    /// mean over people. With `with_uses`, a last column repeats each item's count.
     pub fn predict_labels(
         &mut self,
         menu: Menu,
-        uses: Option<&[f32]>,
+        with_uses: bool,
         input: Input,
         blocks: usize,
     ) -> Result<PredictedTable, Error> {
@@ -136,15 +135,15 @@ impl MenuModel {
         let header = ["target_position", "label", "block"]
             .into_iter()
             .chain(ADDED)
-            .chain(uses.map(|_| "uses"));
+            .chain(with_uses.then_some("uses"));
         let header = header.map(String::from).collect();
         let rows = times_ms.indexed_iter().map(|((item, block), &time_ms)| {
             let own = [
                 (item + 1).to_string(),
-                sheet::guard(&menu.labels[item]).into_owned(),
+                sheet::guard(&menu.items[item].label).into_owned(),
                 (block + 1).to_string(),
             ];
-            let uses = uses.map(|uses| uses[item].to_string());
+            let uses = with_uses.then(|| menu.items[item].uses.to_string());
             own.into_iter()
                 .chain(self.added(kind, time_ms, spread))
                 .chain(uses)

@@ -7,19 +7,25 @@ use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use tapsight_data::menu::{Input, Menu, Trial, USAGE_SELECTIONS};
 
-use super::{MenuModel, ORDERS};
+use super::MenuModel;
+use super::model::ORDERS;
 use crate::Error;
 
 impl MenuModel {
     /// The mean time in ms over a newcomer's first [`USAGE_SELECTIONS`], with items chosen in
-    /// proportion to `uses`.
-    pub fn predict_usage(&mut self, menu: Menu, input: Input, uses: &[f32]) -> Result<f32, Error> {
+    /// proportion to their uses. If no item has any use, all are chosen equally.
+    pub fn predict_usage(&mut self, menu: Menu, input: Input) -> Result<f32, Error> {
+        let is_unused = menu.items.iter().all(|item| item.uses == 0.0);
         // Going by label gives two orders of one menu the same selections, so that chance is no
         // part of their difference.
-        let mut items = Vec::from_iter(0..menu.labels.len());
-        items.sort_by_key(|&item| &menu.labels[item]);
+        let mut items = Vec::from_iter(0..menu.items.len());
+        items.sort_by_key(|&item| &menu.items[item].label);
         let add = |sum: &mut f64, &item: &usize| {
-            *sum += f64::from(uses[item]);
+            *sum += if is_unused {
+                1.0
+            } else {
+                f64::from(menu.items[item].uses)
+            };
             Some(*sum)
         };
         let ends: Vec<f64> = items.iter().scan(0.0, add).collect();

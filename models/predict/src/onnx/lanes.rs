@@ -3,6 +3,8 @@
 
 use std::ops::{Add, Div, Mul};
 
+use tract_onnx::prelude::{Tensor, TractResult};
+
 pub use wide::f32x4 as Lanes;
 
 /// Beyond this, tanh is 1 to within an `f32`.
@@ -52,4 +54,8 @@ pub fn combine(values: &mut [f32], others: &[f32], change: impl Fn(Lanes, Lanes)
     for (value, &other) in rest.iter_mut().rev().zip(others.iter().rev().cycle()) {
         *value = change((*value).into(), other.into()).to_array()[0];
     }
+}
+
+pub(super) fn values(tensor: &Tensor) -> TractResult<&[f32]> {
+    tensor.try_as_plain_ram()?.as_slice()
 }

@@ -2,10 +2,10 @@
 //! far more than the sums.
 
 use tract_onnx::pb::NodeProto;
+use tract_onnx::prelude::TractResult;
 use tract_onnx::tract_hir::internal::*;
 
-use super::lanes::{Lanes, combine, tanh_of};
-use super::values;
+use super::lanes::{Lanes, combine, tanh_of, values};
 
 /// This many gates are summed at a time, which is what fits a processor's vector registers.
 const BLOCK: usize = 32;

@@ -11,6 +11,7 @@ use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
 use ndarray::{ArrayD, ArrayViewD};
+use tract_onnx::prelude::TractResult;
 use tract_onnx::prelude::*;
 
 use crate::{Error, ModelFiles};
@@ -28,12 +29,22 @@ pub struct Graph {
     plans: HashMap<Vec<Vec<usize>>, Arc<TypedRunnableModel>>,
 }
 
-fn values(tensor: &Tensor) -> TractResult<&[f32]> {
-    tensor.try_as_plain_ram()?.as_slice()
-}
-
 impl Graph {
+    /// Loads a graph that uses only the operators of the menu and attention models.
     pub fn load(files: &ModelFiles, file: &'static str) -> Result<Self, Error> {
+        Self::load_with(&operators::compact(), files, file)
+    }
+
+    /// Loads a graph that may use any of tract's operators, such as a convolutional network.
+    pub fn load_with_all_operators(files: &ModelFiles, file: &'static str) -> Result<Self, Error> {
+        Self::load_with(&operators::all_of_tract(), files, file)
+    }
+
+    fn load_with(
+        onnx: &tract_onnx::Onnx,
+        files: &ModelFiles,
+        file: &'static str,
+    ) -> Result<Self, Error> {
         let mut bytes = files.get(file)?;
         let unreadable = |cause| {
             Error::in_file(
@@ -41,9 +52,8 @@ impl Graph {
                 format!("not a model that Tapsight can run: {cause:#}"),
             )
         };
-        let onnx = operators::framework();
         let proto = onnx.proto_model_for_read(&mut bytes).map_err(unreadable)?;
-        let model = operators::parse(&onnx, &proto).map_err(unreadable)?;
+        let model = operators::parse(onnx, &proto).map_err(unreadable)?;
         let metadata = proto
             .metadata_props
             .into_iter()

@@ -1,10 +1,10 @@
-//! The ONNX operators that Tapsight's models use. Leaving tract's others out makes the download
-//! much smaller.
+//! The two sets of ONNX operators that a graph can be loaded with.
 
 use std::collections::HashSet;
 
 use tract_onnx::model::{Onnx, OnnxOpRegister};
 use tract_onnx::pb::ModelProto;
+use tract_onnx::prelude::TractResult;
 use tract_onnx::tract_hir::internal::*;
 use tract_onnx::tract_hir::ops::nn::{Reduce, Reducer};
 use tract_onnx::tract_hir::ops::{array, cast, math, matmul};
@@ -27,7 +27,17 @@ fn reduce_all(node: &tract_onnx::pb::NodeProto, operator: impl Expansion) -> Bui
     built(expand(operator))
 }
 
-pub fn framework() -> Onnx {
+/// Every operator that tract has, as tract implements it. A convolutional network needs these:
+/// tract fuses its own arithmetic into the convolutions, and ours handles only matrices.
+///
+/// Only a program that calls this links them, so no other download grows.
+pub fn all_of_tract() -> Onnx {
+    tract_onnx::onnx()
+}
+
+/// Only the operators that the menu and attention models use, some of them in faster forms of our
+/// own. Leaving tract's others out makes the worker's download much smaller.
+pub fn compact() -> Onnx {
     let mut all = OnnxOpRegister::default();
     all.insert("Add", |_, _| built(expand(Pointwise::Add)));
     all.insert("Sub", |_, _| built(expand(Pointwise::Sub)));

@@ -1,11 +1,11 @@
 //! Arithmetic on matrices, four numbers at a time. tract's own goes one by one wherever a row meets
 //! a column.
 
+use tract_onnx::prelude::TractResult;
 use tract_onnx::tract_core::broadcast::multi_broadcast;
 use tract_onnx::tract_hir::internal::*;
 
-use super::lanes::{combine, tanh_of};
-use super::values;
+use super::lanes::{combine, tanh_of, values};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Pointwise {

@@ -1,10 +1,10 @@
 //! ONNX's ReduceSum over all axes, four numbers at a time. tract's own takes longer than the rest
 //! of an attention map.
 
+use tract_onnx::prelude::TractResult;
 use tract_onnx::tract_hir::internal::*;
 
-use super::lanes::Lanes;
-use super::values;
+use super::lanes::{Lanes, values};
 
 /// Summing by parts of this many keeps the rounding small.
 const PART: usize = 256;

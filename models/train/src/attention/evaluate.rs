@@ -6,10 +6,11 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 use serde::Serialize;
 use tapsight_data::attention::Mode;
-use tapsight_data::recording::{Group, Recording};
+use tapsight_data::group::Group;
+use tapsight_data::recording::Recording;
 use tapsight_predict::ModelFiles;
 use tapsight_predict::attention::analysis::{Signal, coupling, dwell_over_time};
-use tapsight_predict::attention::{card_file, methods};
+use tapsight_predict::attention::methods;
 
 use super::score::{self, Depth, Scores};
 use super::{digest, with_gaze};
@@ -52,7 +53,7 @@ pub fn evaluate(
     let mut by_source = BTreeMap::new();
     let mut seen = Vec::new();
     for method in methods(files) {
-        seen.extend(files.card(card_file(method))?.seen);
+        seen.extend(files.card(method.card_file())?.seen);
     }
     for Dataset { name, items } in &sets {
         let dwell = dwell_over_time(items, DWELL_POINTS);

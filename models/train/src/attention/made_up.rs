@@ -2,8 +2,10 @@
 
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
-use tapsight_data::geometry::PageBox;
-use tapsight_data::recording::{Group, Recording, Region, Screen};
+use tapsight_data::geometry::{PageBox, Point};
+use tapsight_data::group::Group;
+use tapsight_data::recording::{Recording, Region, Screen};
+use tapsight_data::tracks::{CaretSample, Fixation, MouseSample};
 
 /// A made-up person whose gaze is always on the mouse, and never on the caret.
 pub fn recording(person: u64) -> Recording {
@@ -17,19 +19,21 @@ pub fn recording(person: u64) -> Recording {
     recording.duration_ms = 20_000.0;
     recording.simulated = true;
     for t_ms in (0..14).map(|index| f64::from(index) * 1401.0) {
-        let mut place = || {
-            (
-                rng.random_range(5..55u8).into(),
-                rng.random_range(5..40u8).into(),
-            )
+        let mut place = || Point {
+            x: 4.0 * f32::from(rng.random_range(5..55u8)),
+            y: 4.0 * f32::from(rng.random_range(5..40u8)),
         };
-        let (x, y): (f32, f32) = place();
-        let (caret_x, caret_y): (f32, f32) = place();
-        recording.mouse.push((t_ms, 4.0 * x, 4.0 * y));
-        recording.fixations.push((t_ms, 900.0, 4.0 * x, 4.0 * y));
-        recording
-            .caret
-            .push((t_ms, Some(4.0 * caret_x), Some(4.0 * caret_y)));
+        let at = place();
+        recording.mouse.push(MouseSample { t_ms, at });
+        recording.fixations.push(Fixation {
+            start_ms: t_ms,
+            duration_ms: 900.0,
+            at,
+        });
+        recording.caret.push(CaretSample {
+            t_ms,
+            at: Some(place()),
+        });
     }
     let region = |group, area: [f32; 4]| Region {
         group,

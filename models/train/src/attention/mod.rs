@@ -2,23 +2,27 @@
 
 mod blur;
 pub mod evaluate;
+mod job;
+
+use std::collections::BTreeSet;
+
+use tapsight_data::attention::{Method, Mode};
+use tapsight_data::card::{self, Card, Score, Situation, Source};
+use tapsight_data::group::Group;
+use tapsight_data::recording::Recording;
+use tapsight_predict::ModelFiles;
+use tapsight_predict::attention::AttentionModel;
+
+use self::job::{Job, groups_in};
+use self::score::{Depth, Metric, Predictor};
+use crate::{Dataset, Error, Progress, Rival, add_rival, card_json, people};
+
 #[cfg(test)]
 mod made_up;
 mod mixture;
 mod paper;
 pub mod score;
 mod truth;
-
-use std::collections::BTreeSet;
-
-use tapsight_data::attention::{Method, Mode};
-use tapsight_data::card::{self, Card, Score, Situation, Source};
-use tapsight_data::recording::{Group, Recording};
-use tapsight_predict::ModelFiles;
-use tapsight_predict::attention::{AttentionModel, card_file};
-
-use self::score::{Depth, Metric, Predictor};
-use crate::{Dataset, Error, Progress, Rival, add_rival, card_json, people};
 
 /// One person in this many is held out for the card's scores.
 const FOLDS: usize = 4;
@@ -29,15 +33,6 @@ pub struct Options {
     pub start: Option<ModelFiles>,
     pub rival: Option<Rival>,
     pub seed: u64,
-}
-
-/// What a method is given.
-struct Job<'a> {
-    recordings: &'a [&'a Recording],
-    held_out: &'a (dyn Fn(&Recording) -> bool + Sync),
-    start: Option<&'a ModelFiles>,
-    seed: u64,
-    progress: Progress<'a>,
 }
 
 /// Each dataset's recordings that have any fixation on the screen.
@@ -53,18 +48,15 @@ fn with_gaze(datasets: &[Dataset<Recording>]) -> Result<Vec<Dataset<&Recording>>
             items,
         }));
     }
-    let cause = "no recording has fixations, and attention is learned from gaze; attach an eye \
-                 tracker's file with `tapsight session attach STUDY SESSION FILE`, then export \
-                 again";
     if sets.is_empty() {
-        Err(Error::Data(cause.into()))
+        Err(Error::NoGaze)
     } else {
         Ok(sets)
     }
 }
 
 fn digest(recording: &Recording) -> u32 {
-    people::digest(recording.fixations.iter().map(|fixation| fixation.0))
+    people::digest(recording.fixations.iter().map(|fixation| fixation.start_ms))
 }
 
 /// The card's scores come from a first fit that leaves some people out.
@@ -97,7 +89,7 @@ pub fn train(
     };
     let parent = job
         .start
-        .map(|files| files.card(card_file(method)))
+        .map(|files| files.card(method.card_file()))
         .transpose()?;
     let ([mut partial, mut files], description) = match method {
         Method::Mixture => (mixture::train(&job)?, mixture::DESCRIPTION),
@@ -164,13 +156,13 @@ pub fn train(
         layouts,
         has_phones,
         has_both_inputs,
-        checksums: files.checksums(card_file(method)),
+        checksums: files.checksums(method.card_file()),
         probe: Vec::new(),
         spread: None,
         seen,
         notes: all_notes,
     };
-    partial.0.insert(card_file(method), card_json(&card));
+    partial.0.insert(method.card_file(), card_json(&card));
     progress("Scoring on held-out people\n".into());
     card.scores = scores(&partial, method, &sets, &held_out)?;
     if let Some(Rival { name, files: rival }) = &options.rival {
@@ -179,12 +171,12 @@ pub fn train(
             &mut card,
             name,
             &theirs,
-            has_seen(&rival.card(card_file(method))?),
+            has_seen(&rival.card(method.card_file())?),
         );
     }
-    files.0.insert(card_file(method), card_json(&card));
+    files.0.insert(method.card_file(), card_json(&card));
     card.probe = AttentionModel::load(&files, method)?.probe()?;
-    files.0.insert(card_file(method), card_json(&card));
+    files.0.insert(method.card_file(), card_json(&card));
     Ok(files)
 }
 
@@ -275,29 +267,4 @@ fn source(
         amount: format!("{} recordings, {minutes:.0} min", recordings.len()),
         simulated: recordings.iter().any(|it| it.simulated),
     }
-}
-
-fn groups_in<'a>(recordings: impl Iterator<Item = &'a Recording>) -> BTreeSet<Group> {
-    recordings
-        .flat_map(|recording| &recording.regions)
-        .map(|region| region.group)
-        .collect()
-}
-
-/// Ours: each group that is not among the `seen`, with the first of its kin that is, whose weights
-/// it takes.
-fn kin(seen: &BTreeSet<Group>) -> impl Iterator<Item = (Group, Group)> {
-    use Group::{Content, Finish, Image, Other, Profile, Settings, Text, Title, Window};
-    Group::ALL
-        .into_iter()
-        .filter(|group| !seen.contains(group))
-        .filter_map(|group| {
-            let kin: &[Group] = match group {
-                Title | Content | Window => &[Content, Title, Text],
-                Text => &[Content, Other],
-                Profile | Image => &[Image, Other],
-                _ => &[Settings, Finish, Other],
-            };
-            Some((group, *kin.iter().find(|kin| seen.contains(kin))?))
-        })
 }

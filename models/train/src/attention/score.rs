@@ -7,7 +7,6 @@ use ndarray::Array2;
 use rayon::prelude::*;
 use serde::Serialize;
 use tapsight_data::attention::{Method, Mode};
-use tapsight_data::geometry::Point;
 use tapsight_data::named_enum;
 use tapsight_data::recording::Recording;
 use tapsight_predict::attention::analysis::{guesses, is_near};
@@ -101,8 +100,8 @@ struct Means([[(f64, f64); Metric::ALL.len()]; Predictor::ALL.len()]);
 impl Means {
     fn add(&mut self, predictor: Predictor, metric: Metric, value: f64) {
         let (sum, count) = &mut self.0[predictor as usize][metric as usize];
-        *sum = *sum + value;
-        *count = *count + 1.0;
+        *sum += value;
+        *count += 1.0;
     }
 
     fn get(&self, predictor: Predictor, metric: Metric) -> Option<f64> {
@@ -270,7 +269,7 @@ fn within(
         let next = recording.fixations.get(
             recording
                 .fixations
-                .partition_point(|fixation| fixation.0 <= t_ms),
+                .partition_point(|fixation| fixation.start_ms <= t_ms),
         );
         for (predictor, map) in maps
             .iter()
@@ -288,9 +287,9 @@ fn within(
                 Metric::Similarity,
                 metrics::similarity(map.view(), truth.view()),
             );
-            if let Some(&(_, _, x, y)) = next.filter(|_| mode == Mode::Online) {
+            if let Some(next) = next.filter(|_| mode == Mode::Online) {
                 let [first, second] =
-                    guesses(map.view(), grid).map(|guess| is_near(guess, Point { x, y }, grid));
+                    guesses(map.view(), grid).map(|guess| is_near(guess, next.at, grid));
                 add(Metric::FirstGuess, f64::from(first));
                 add(Metric::EitherGuess, f64::from(first || second));
             }

@@ -3,7 +3,8 @@
 use ndarray::Array2;
 use tapsight_data::attention::Mode;
 use tapsight_data::geometry::Point;
-use tapsight_data::recording::{Recording, latest};
+use tapsight_data::recording::Recording;
+use tapsight_data::tracks::latest;
 use tapsight_predict::attention::features::{Mark, TIME_POINTS, time_point_ms};
 use tapsight_predict::attention::grid::Grid;
 
@@ -19,13 +20,15 @@ pub fn moments(mode: Mode) -> usize {
 pub fn fixations(recording: &Recording, mode: Mode, moment: usize) -> Vec<Point> {
     let all = recording.fixations.as_slice();
     let chosen = match mode.is_dynamic() {
-        true => latest(all, time_point_ms(recording, moment), |fixation| fixation.0)
-            .map_or(&[][..], std::slice::from_ref),
+        true => latest(all, time_point_ms(recording, moment), |fixation| {
+            fixation.start_ms
+        })
+        .map_or(&[][..], std::slice::from_ref),
         false => all,
     };
     chosen
         .iter()
-        .map(|&(_, _, x, y)| Point { x, y })
+        .map(|fixation| fixation.at)
         .filter(|&point| recording.screen.area().contains(point))
         .collect()
 }

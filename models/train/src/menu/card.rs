@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use tapsight_data::card::{self, Card, Score, Source};
 use tapsight_data::menu::{Input, Sequence};
 
-use super::evaluate::of_set;
 use super::scores::{self, Cells, Measures, Predictor, Scored};
-use super::{Options, Start, digest};
+use super::sets::{digest, of_set};
+use super::{Options, Start};
 use crate::estimate::Estimate;
 use crate::{Dataset, people};
 

@@ -3,14 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
-use tapsight_data::card::MenuKind;
-use tapsight_data::menu::{Sequence, Trial};
+use tapsight_data::menu::{MenuKind, Sequence};
 use tapsight_predict::menu::MenuModel;
 
+use super::Options;
 use super::scores::{Cells, Scored, Scores};
-use super::sdp::Sdp;
-use super::{Options, Trainer, digest, timed};
-use crate::{Dataset, Error, Progress, people};
+use super::sets::{deal, of_set, people_among, score, timed};
+use super::trainer::Trainer;
+use crate::{Dataset, Error, Progress};
 
 /// The refitted SDP predicts each person from the others, in this many folds.
 const SDP_FOLDS: usize = 5;
@@ -50,15 +50,6 @@ pub fn evaluate(
     })
 }
 
-/// How many of the people have a sequence among a card's `seen`.
-pub(super) fn people_among(seen: &[u32], sets: &[Vec<&Sequence>]) -> usize {
-    let known = sets
-        .iter()
-        .flatten()
-        .filter(|sequence| seen.binary_search(&digest(sequence)).is_ok());
-    people::count(known.map(|sequence| sequence.participant.as_str()))
-}
-
 /// Scores the trainer: each fold of people is predicted by a model trained without them.
 pub fn cross_validate(
     datasets: &[Dataset<Sequence>],
@@ -78,59 +69,6 @@ pub fn cross_validate(
         people_seen_in_training,
         ..report(datasets, &scored, options.seed)
     })
-}
-
-pub(super) fn deal<'a>(
-    sets: &[Vec<&'a Sequence>],
-    folds: usize,
-    seed: u64,
-) -> std::collections::HashMap<&'a str, usize> {
-    people::deal(
-        sets.iter()
-            .map(|set| set.iter().map(|sequence| sequence.participant.as_str())),
-        folds,
-        seed,
-    )
-}
-
-/// The `tested` sequences, each with the index of its set. SDP is refitted to the rest of that set,
-/// where there is any.
-pub(super) fn score<'a>(
-    sets: &[Vec<&'a Sequence>],
-    tested: impl Fn(&Sequence) -> bool,
-    mut predict: impl FnMut(&[&[Trial]]) -> Result<Vec<Vec<f32>>, Error>,
-) -> Result<Vec<(usize, Scored<'a>)>, Error> {
-    let mut scored = Vec::new();
-    for (index, set) in sets.iter().enumerate() {
-        let (test, rest): (Vec<&Sequence>, Vec<&Sequence>) =
-            set.iter().partition(|sequence| tested(sequence));
-        let refitted = Sdp::refit(if rest.is_empty() { &test } else { &rest }.iter().copied());
-        let predicted = predict(&Vec::from_iter(
-            test.iter().map(|sequence| sequence.trials.as_slice()),
-        ))?;
-        scored.extend(test.into_iter().zip(predicted).map(|(sequence, model)| {
-            (
-                index,
-                Scored {
-                    sequence,
-                    predicted_ms: [
-                        model,
-                        Sdp::published().predict(sequence),
-                        refitted.predict(sequence),
-                    ],
-                },
-            )
-        }));
-    }
-    Ok(scored)
-}
-
-pub(super) fn of_set<'a>(scored: &'a [(usize, Scored<'a>)], set: usize) -> Vec<&'a Scored<'a>> {
-    scored
-        .iter()
-        .filter(|(index, _)| *index == set)
-        .map(|(_, scored)| scored)
-        .collect()
 }
 
 fn report(datasets: &[Dataset<Sequence>], scored: &[(usize, Scored)], seed: u64) -> Report {

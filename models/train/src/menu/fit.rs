@@ -254,7 +254,7 @@ pub fn fit<'a>(
                 report(descent.updates, best.loss);
                 if Some(looks_in_vain) == settings.patience {
                     looks_in_vain = 0;
-                    cuts = cuts + 1;
+                    cuts += 1;
                     descent.rate /= 3.0;
                 }
                 if cuts > 1 || descent.updates >= settings.max_updates {

@@ -1,10 +1,9 @@
 //! The menu network as two ONNX files, so that each distinct task is encoded only once.
 
 use ndarray::ArrayView2;
+use tapsight_data::model::{MENU_ENCODER_FILE, MENU_PREDICTOR_FILE};
 use tapsight_predict::menu::features::ITEM_FEATURES;
-use tapsight_predict::menu::{
-    ENCODER_CELLS, ENCODER_FILE, PREDICTOR_CELLS, PREDICTOR_FILE, TASK_FEATURES,
-};
+use tapsight_predict::menu::{ENCODER_CELLS, PREDICTOR_CELLS, TASK_FEATURES};
 use tapsight_predict::{Error, ModelFiles};
 
 use super::network::{FLOOR_MS, Network, Part};
@@ -102,7 +101,9 @@ pub fn write(network: &Network, files: &mut ModelFiles) {
         &["", "encodings"],
     );
     graph.output("encodings", &state);
-    files.0.insert(ENCODER_FILE, graph.finish("menu_encoder"));
+    files
+        .0
+        .insert(MENU_ENCODER_FILE, graph.finish("menu_encoder"));
 
     let mut graph = Builder::default();
     let state = format!("1, sequences, {PREDICTOR_CELLS}");
@@ -143,7 +144,7 @@ pub fn write(network: &Network, files: &mut ModelFiles) {
     graph.output("last_cell", &state);
     files
         .0
-        .insert(PREDICTOR_FILE, graph.finish("menu_predictor"));
+        .insert(MENU_PREDICTOR_FILE, graph.finish("menu_predictor"));
 }
 
 /// The inverse of [`write`], for fine-tuning.
@@ -153,9 +154,9 @@ pub fn read(files: &ModelFiles) -> Result<Network, Error> {
     let mut parameters = Vec::new();
     for part in Part::ALL {
         let file = if part < Part::PredictorInput {
-            ENCODER_FILE
+            MENU_ENCODER_FILE
         } else {
-            PREDICTOR_FILE
+            MENU_PREDICTOR_FILE
         };
         let copies = if matches!(part, Part::EncoderBias | Part::PredictorBias) {
             2
@@ -173,6 +174,6 @@ pub fn read(files: &ModelFiles) -> Result<Network, Error> {
     }
     Ok(Network {
         parameters,
-        unit_ms: constant(PREDICTOR_FILE, UNIT, 1)?[0],
+        unit_ms: constant(MENU_PREDICTOR_FILE, UNIT, 1)?[0],
     })
 }

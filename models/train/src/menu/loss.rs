@@ -3,8 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use tapsight_data::card::MenuKind;
-use tapsight_data::menu::{Sequence, Trial};
+use tapsight_data::menu::{MenuKind, Sequence, Trial};
 
 use super::network::FLOOR_MS;
 
@@ -150,10 +149,10 @@ mod tests {
 
     #[test]
     fn the_loss_is_one_less_r_squared_and_skips_trials_without_a_time() {
-        let menu = Arc::new(Menu {
-            labels: vec![String::new(); 2],
-            organisation: Organisation::Unordered,
-        });
+        let menu = Arc::new(Menu::from_labels(
+            vec![String::new(); 2],
+            Organisation::Unordered,
+        ));
         let trial = |time_ms| Trial {
             menu: menu.clone(),
             input: Input::Touch,

@@ -7,8 +7,8 @@ use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
 use rand::seq::SliceRandom;
 use serde::Serialize;
-use tapsight_data::card::{MenuKind, Spread};
-use tapsight_data::menu::Sequence;
+use tapsight_data::card::Spread;
+use tapsight_data::menu::{MenuKind, Sequence};
 use tapsight_predict::metrics::{correlation, r_squared};
 
 use crate::estimate::{Estimate, Jackknife, quantiles};

@@ -29,7 +29,7 @@ fn terms(sequence: &Sequence) -> Vec<[f32; TERMS]> {
             .and_modify(|count| *count += 1.0)
             .or_insert(1.0);
         let novice = 1.0 / *used;
-        let length = trial.menu.labels.len() as f32;
+        let length = trial.menu.items.len() as f32;
         let bits =
             (totals[&(&*trial.menu, None)] / totals[&(&*trial.menu, Some(trial.target))]).log2();
         [
@@ -90,10 +90,10 @@ mod tests {
 
     #[test]
     fn the_published_constants_give_a_worked_answer() {
-        let menu = Arc::new(Menu {
-            labels: vec![String::new(); 8],
-            organisation: Organisation::Unordered,
-        });
+        let menu = Arc::new(Menu::from_labels(
+            vec![String::new(); 8],
+            Organisation::Unordered,
+        ));
         let trials = [2, 0, 2, 0].map(|target| Trial {
             menu: menu.clone(),
             input: Input::Mouse,

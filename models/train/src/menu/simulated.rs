@@ -8,8 +8,8 @@ use rand::rngs::ChaCha8Rng;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
 use tapsight_data::menu::{Input, MAX_ITEMS, Menu, Organisation, Sequence, Trial};
-use tapsight_study::plan::words;
-use tapsight_study::simulate::person::Person;
+use tapsight_synthesis::person::Person;
+use tapsight_synthesis::words;
 
 /// A few menus are longer than the model is meant for, so that it does not go wild past its range.
 const USUAL_LENGTHS: RangeInclusive<usize> = 2..=32;
@@ -32,14 +32,11 @@ pub fn sequences(count: usize, seed: u64) -> Vec<Sequence> {
             _ => USUAL_LENGTHS,
         };
         let length = rng.random_range(lengths);
-        let labels = match rng.random_bool(0.8) {
+        let labels: Vec<String> = match rng.random_bool(0.8) {
             true => pool.sample(rng, length).cloned().collect(),
             false => vec![String::new(); length],
         };
-        let menu = Arc::new(Menu {
-            labels,
-            organisation: Organisation::ALL[index % 3],
-        });
+        let menu = Arc::new(Menu::from_labels(labels, Organisation::ALL[index % 3]));
         let input = Input::ALL[index / 3 % 2];
         let mut person = Person::typical();
         let trial = |(number, target): (usize, usize)| {

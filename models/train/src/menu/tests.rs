@@ -1,11 +1,15 @@
 use std::sync::Arc;
 
 use rand::RngExt;
+use rand::SeedableRng;
+use rand::rngs::ChaCha8Rng;
 use tapsight_data::menu::{Input, Menu, Organisation, Trial};
 use tapsight_predict::menu::features::{self, Tasks};
+use tapsight_predict::menu::words::Words;
 
-use super::network::{FLOOR_MS, Part};
+use super::network::{FLOOR_MS, Network, Part};
 use super::*;
+use super::{fit, graph};
 use crate::layers::Matrix;
 
 const WORDS: &[u8] = b"oak 0.5 -1 0 0.3\nred -0.7 0.2 1 0\n";
@@ -13,21 +17,17 @@ const WORDS: &[u8] = b"oak 0.5 -1 0 0.3\nred -0.7 0.2 1 0\n";
 /// Someone who goes back and forth between menus of different lengths.
 fn sequence(person: u64, trials: usize) -> Sequence {
     let mut rng = ChaCha8Rng::seed_from_u64(person);
-    let menu = |labels: &str, organisation| {
-        Arc::new(Menu {
-            labels: labels.split(' ').map(String::from).collect(),
-            organisation,
-        })
-    };
+    let menu =
+        |labels: &str, organisation| Arc::new(Menu::from_labels(labels.split(' '), organisation));
     let menus = [
         menu("Oak Red Unknown", Organisation::Semantic),
         menu(&["Red oak"; 10].join(" "), Organisation::Unordered),
     ];
     let trial = |_| {
         let menu = menus[rng.random_range(0..2)].clone();
-        let target = rng.random_range(0..menu.labels.len());
+        let target = rng.random_range(0..menu.items.len());
         let time_ms =
-            Some(500.0 + 40.0 * (target + menu.labels.len()) as f32 + rng.random_range(0.0..100.0));
+            Some(500.0 + 40.0 * (target + menu.items.len()) as f32 + rng.random_range(0.0..100.0));
         Trial {
             menu,
             input: Input::ALL[person as usize % 2],

@@ -6,7 +6,8 @@ pub mod moment;
 pub mod scene;
 
 use ndarray::{Array2, ArrayView1, Axis};
-use tapsight_data::attention::{Method, Mode};
+use tapsight_data::attention::Mode;
+use tapsight_data::model::MIXTURE_GRAPH_FILE;
 
 use self::moment::Moment;
 use self::scene::{ANCHOR_FEATURES, Scene};
@@ -15,7 +16,6 @@ use super::grid::Grid;
 use crate::onnx::Graph;
 use crate::{Error, ModelFiles};
 
-pub const GRAPH_FILE: &str = super::files(Method::Mixture)[1];
 /// Anchors are padded to a multiple of this, so that few plans serve a task.
 const ANCHORS_AT_A_TIME: usize = 16;
 
@@ -27,7 +27,7 @@ pub struct Mixture(Graph);
 
 impl Mixture {
     pub fn load(files: &ModelFiles) -> Result<Self, Error> {
-        Graph::load(files, GRAPH_FILE).map(Self)
+        Graph::load(files, MIXTURE_GRAPH_FILE).map(Self)
     }
 
     /// Every map sums to 1.

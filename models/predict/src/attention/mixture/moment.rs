@@ -1,8 +1,10 @@
 //! What a person has been doing at one moment. Every look-up is a binary search, so its cost does
 //! not grow with the task.
 
-use tapsight_data::geometry::{Point, ScreenBox};
-use tapsight_data::recording::{Group, Recording, latest};
+use tapsight_data::geometry::Point;
+use tapsight_data::group::GroupBox;
+use tapsight_data::recording::Recording;
+use tapsight_data::tracks::latest;
 
 /// Events are counted over these spans.
 pub const SPANS_MS: [f64; 3] = [500.0, 2000.0, 10_000.0];
@@ -87,7 +89,7 @@ pub struct Future {
 pub struct Moment {
     /// None for a design that nobody has used.
     pub elapsed_ms: Option<f64>,
-    pub boxes: Vec<(Group, ScreenBox)>,
+    pub boxes: Vec<GroupBox>,
     pub mouse: Option<Pointer>,
     pub caret: Option<Pointer>,
     pub click: Option<Point>,
@@ -99,15 +101,12 @@ pub struct Moment {
     pub future: Option<Future>,
 }
 
-fn visible(
-    recording: &Recording,
-    boxes: impl Iterator<Item = (Group, ScreenBox)>,
-) -> Vec<(Group, ScreenBox)> {
+fn visible(recording: &Recording, boxes: impl Iterator<Item = GroupBox>) -> Vec<GroupBox> {
     let mut boxes: Vec<_> = boxes
-        .filter(|(_, area)| area.intersection(recording.screen.area()).is_some())
+        .filter(|shown| shown.area.intersection(recording.screen.area()).is_some())
         .collect();
     if boxes.len() > MAX_BOXES {
-        boxes.sort_by(|(_, a), (_, b)| (b.width * b.height).total_cmp(&(a.width * a.height)));
+        boxes.sort_by(|a, b| b.area.square_px().total_cmp(&a.area.square_px()));
         boxes.truncate(MAX_BOXES);
     }
     boxes
@@ -123,18 +122,19 @@ impl Moment {
 
     /// Reads nothing after `t_ms`, and not the duration.
     pub fn past(recording: &Recording, t_ms: f64) -> Self {
-        let moved_ms = latest(&recording.mouse, t_ms, |sample| sample.0).map(|sample| sample.0);
-        let typed_ms = latest(&recording.caret, t_ms, |sample| sample.0).map(|sample| sample.0);
+        let moved_ms =
+            latest(&recording.mouse, t_ms, |sample| sample.t_ms).map(|sample| sample.t_ms);
+        let typed_ms =
+            latest(&recording.caret, t_ms, |sample| sample.t_ms).map(|sample| sample.t_ms);
         Self {
             elapsed_ms: Some(t_ms),
             boxes: visible(recording, recording.boxes_at(t_ms)),
             mouse: Pointer::new(|t_ms| recording.mouse_at(t_ms), t_ms, moved_ms),
             caret: Pointer::new(|t_ms| recording.caret_at(t_ms), t_ms, typed_ms),
-            click: latest(&recording.clicks, t_ms, |click| click.0)
-                .map(|&(_, x, y)| Point { x, y }),
+            click: latest(&recording.clicks, t_ms, |click| click.t_ms).map(|click| click.at),
             keys: Activity::before(&recording.keys, t_ms, |&t_ms| t_ms),
-            clicks: Activity::before(&recording.clicks, t_ms, |click| click.0),
-            scrolls: Activity::before(&recording.scroll, t_ms, |sample| sample.0),
+            clicks: Activity::before(&recording.clicks, t_ms, |click| click.t_ms),
+            scrolls: Activity::before(&recording.scroll, t_ms, |sample| sample.t_ms),
             scroll_px: [0.0, 300.0, 2000.0].map(|ago| recording.scroll_at(t_ms - ago)),
             future: None,
         }
@@ -143,16 +143,16 @@ impl Moment {
     pub fn around(recording: &Recording, t_ms: f64) -> Self {
         let next_click = recording
             .clicks
-            .get(recording.clicks.partition_point(|click| click.0 <= t_ms));
+            .get(recording.clicks.partition_point(|click| click.t_ms <= t_ms));
         let future = Future {
             mouse: [500.0, 2000.0].map(|ahead| recording.mouse_at(t_ms + ahead)),
             caret: recording.caret_at(t_ms + 2000.0),
-            click: next_click.map(|&(_, x, y)| Point { x, y }),
+            click: next_click.map(|click| click.at),
             activity: [
                 Activity::after(&recording.keys, t_ms, |&t_ms| t_ms),
-                Activity::after(&recording.mouse, t_ms, |sample| sample.0),
-                Activity::after(&recording.clicks, t_ms, |click| click.0),
-                Activity::after(&recording.scroll, t_ms, |sample| sample.0),
+                Activity::after(&recording.mouse, t_ms, |sample| sample.t_ms),
+                Activity::after(&recording.clicks, t_ms, |click| click.t_ms),
+                Activity::after(&recording.scroll, t_ms, |sample| sample.t_ms),
             ],
             share_done: (t_ms / recording.duration_ms.max(1.0)) as f32,
             is_coarse: recording.has_coarse_clock(),

@@ -3,7 +3,8 @@
 //! one model serves other screens.
 
 use tapsight_data::geometry::{Point, ScreenBox};
-use tapsight_data::recording::{Group, Screen};
+use tapsight_data::group::Group;
+use tapsight_data::recording::Screen;
 
 use super::moment::{Activity, Moment, Pointer};
 
@@ -86,7 +87,7 @@ impl Scene {
         moment
             .boxes
             .iter()
-            .for_each(|&(group, area)| add(group as usize, area));
+            .for_each(|shown| add(shown.group as usize, shown.area));
         let future = moment.future.unwrap_or_default();
         for (kind, at) in [
             (Kind::Caret, moment.caret.map(|caret| caret.at)),
@@ -140,9 +141,8 @@ fn anchor(
     let above = moment
         .boxes
         .iter()
-        .filter(|(_, other)| {
-            other.y < whole.y && other.x < whole.right() && whole.x < other.right()
-        })
+        .map(|other| other.area)
+        .filter(|other| other.y < whole.y && other.x < whole.right() && whole.x < other.right())
         .count();
     let of_box = [
         area.height / whole.height.max(1.0),
@@ -182,7 +182,7 @@ fn context(moment: &Moment, screen: Screen) -> Vec<f32> {
     let has_text_area = moment
         .boxes
         .iter()
-        .any(|(group, _)| *group == Group::Content);
+        .any(|shown| shown.group == Group::Content);
     context.extend(
         [
             moment.elapsed_ms.is_none(),

@@ -7,9 +7,10 @@ use rand::seq::IndexedRandom;
 use rand_distr::{Distribution, StandardNormal};
 use tapsight_data::card::Source;
 use tapsight_data::geometry::{Point, ScreenBox};
-use tapsight_data::recording::{Group, Recording};
+use tapsight_data::group::{Group, GroupBox};
+use tapsight_data::recording::Recording;
 use tapsight_predict::attention::mixture::moment::{Activity, Moment, Pointer, SPANS_MS};
-use tapsight_study::layout::{Application, Layout, MIN_SCREEN_PX};
+use tapsight_synthesis::layout::{Application, Layout, MIN_SCREEN_PX};
 
 /// How often a moment of typing is given a mouse at rest, and a moment of pointing is moved into an
 /// editor.
@@ -135,12 +136,7 @@ fn point_in_an_editor(
         ])
         .groups;
     (moment.scrolls, moment.scroll_px) = Default::default();
-    let text_area = moment
-        .boxes
-        .iter()
-        .find(|(group, _)| *group == Group::Content)
-        .expect("every layout has G2")
-        .1;
+    let text_area = GroupBox::find(&moment.boxes, Group::Content).expect("every layout has G2");
     // Some have no caret yet.
     if rng.random_bool(0.7) {
         let (caret, keys) = idle(mouse, text_area, 5.0, rng);
@@ -169,6 +165,6 @@ fn point_in_an_editor(
     let other = moment
         .boxes
         .choose(rng)
-        .map_or(text_area, |&(_, area)| area);
+        .map_or(text_area, |other| other.area);
     somewhere_in(if rng.random() { text_area } else { other }, rng)
 }

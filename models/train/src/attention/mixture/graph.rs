@@ -1,6 +1,6 @@
 //! The mixture as ONNX: its network, then one product of profiles.
 
-use tapsight_predict::attention::mixture::GRAPH_FILE;
+use tapsight_data::model::MIXTURE_GRAPH_FILE;
 use tapsight_predict::attention::mixture::scene::{ANCHOR_FEATURES, CONTEXT_FEATURES};
 use tapsight_predict::{Error, ModelFiles};
 
@@ -123,7 +123,7 @@ pub fn write(parameters: &[f32]) -> ModelFiles {
     let density = graph.step("Add", &[&density, &floor]);
     let on_screen = graph.step("ReduceSum", &[&density]);
     graph.node("map", "Div", &[&density, &on_screen]);
-    ModelFiles([(GRAPH_FILE, graph.finish("attention_mixture"))].into())
+    ModelFiles([(MIXTURE_GRAPH_FILE, graph.finish("attention_mixture"))].into())
 }
 
 /// The inverse of [`write`], for fine-tuning.
@@ -136,8 +136,8 @@ pub fn read(files: &ModelFiles) -> Result<Vec<f32>, Error> {
             (bias_of(layer), columns),
         ] {
             parameters.extend(onnx::constant(
-                files.get(GRAPH_FILE)?,
-                GRAPH_FILE,
+                files.get(MIXTURE_GRAPH_FILE)?,
+                MIXTURE_GRAPH_FILE,
                 &name,
                 size,
             )?);

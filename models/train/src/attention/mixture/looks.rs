@@ -3,7 +3,8 @@
 use rand::RngExt;
 use rand::rngs::ChaCha8Rng;
 use tapsight_data::geometry::Point;
-use tapsight_data::recording::{Recording, latest};
+use tapsight_data::recording::Recording;
+use tapsight_data::tracks::latest;
 use tapsight_predict::attention::mixture::moment::Moment;
 use tapsight_predict::attention::mixture::scene::Scene;
 
@@ -23,20 +24,17 @@ const PLACE_NOISE: f32 = 0.05;
 /// A recording, with the fixations that lie on its screen.
 pub struct Source<'a> {
     recording: &'a Recording,
-    fixations: Vec<(f64, Point)>,
+    fixations: Vec<Point>,
     is_coarse: bool,
 }
 
 impl<'a> Source<'a> {
     pub fn new(recording: &'a Recording) -> Self {
-        let fixations = recording
-            .fixations
-            .iter()
-            .map(|&(t_ms, _, x, y)| (t_ms, Point { x, y }));
+        let fixations = recording.fixations.iter().map(|fixation| fixation.at);
         Self {
             recording,
             fixations: fixations
-                .filter(|(_, at)| recording.screen.area().contains(*at))
+                .filter(|at| recording.screen.area().contains(*at))
                 .collect(),
             is_coarse: recording.has_coarse_clock(),
         }
@@ -50,12 +48,12 @@ impl<'a> Source<'a> {
         let (mut moment, mut at) = if kind < LAYOUT {
             (
                 Moment::unused(recording),
-                self.fixations[rng.random_range(0..self.fixations.len())].1,
+                self.fixations[rng.random_range(0..self.fixations.len())],
             )
         } else {
             let t_ms = rng.random::<f64>() * recording.duration_ms;
-            let &(_, _, x, y) = latest(&recording.fixations, t_ms, |fixation| fixation.0)
-                .filter(|fixation| t_ms < fixation.0 + fixation.1 + STALE_MS)?;
+            let fixation = latest(&recording.fixations, t_ms, |fixation| fixation.start_ms)
+                .filter(|fixation| t_ms < fixation.end_ms() + STALE_MS)?;
             // A coarse clock still serves static mode, which is the mean of offline maps.
             let moment = if kind < LAYOUT + OFFLINE || self.is_coarse {
                 Moment::around(recording, t_ms)
@@ -64,7 +62,7 @@ impl<'a> Source<'a> {
             };
             (
                 moment,
-                Some(Point { x, y }).filter(|&at| screen.area().contains(at))?,
+                Some(fixation.at).filter(|&at| screen.area().contains(at))?,
             )
         };
         if !self.is_coarse {

@@ -14,7 +14,7 @@ use tapsight_predict::ModelFiles;
 use self::editors::Editors;
 use self::looks::Source;
 use self::network::{Layer, Look};
-use super::{Job, groups_in, kin};
+use super::job::{Job, groups_in, kin};
 use crate::Error;
 use crate::descent::{Descent, Optimizer};
 use crate::layers::Matrix;

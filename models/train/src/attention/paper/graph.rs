@@ -2,9 +2,10 @@
 //! each channel.
 
 use tapsight_data::attention::Mode;
-use tapsight_data::recording::Group;
+use tapsight_data::group::Group;
+use tapsight_data::model::paper_graph_file;
 use tapsight_predict::attention::features::channels;
-use tapsight_predict::attention::paper::{Paper, STEP_KEY, graph_file};
+use tapsight_predict::attention::paper::{Paper, STEP_KEY};
 use tapsight_predict::{Error, ModelFiles};
 
 use crate::onnx::{self, Builder, INT64};
@@ -90,11 +91,11 @@ pub fn write(weights: &Weights) -> Vec<u8> {
 
 /// The inverse of [`write`]. None where the model lacks the mode.
 pub fn read(files: &ModelFiles, mode: Mode) -> Result<Option<Weights>, Error> {
-    let Ok(file) = files.get(graph_file(mode)) else {
+    let Ok(file) = files.get(paper_graph_file(mode)) else {
         return Ok(None);
     };
     let sets = crate::attention::truth::moments(mode);
-    let constant = |name, size| onnx::constant(file, graph_file(mode), name, size);
+    let constant = |name, size| onnx::constant(file, paper_graph_file(mode), name, size);
     let time = [
         constant("time_bias", 1)?,
         constant("time_weights", Group::ALL.len())?,

@@ -8,15 +8,16 @@ use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
 use rayon::prelude::*;
 use tapsight_data::attention::Mode;
-use tapsight_data::recording::Group;
+use tapsight_data::group::Group;
+use tapsight_data::model::paper_graph_file;
 use tapsight_predict::ModelFiles;
 use tapsight_predict::attention::features::{
     self, FIRST_INPUT_CHANNEL, Features, TIME_POINTS, time_point_ms,
 };
-use tapsight_predict::attention::paper::graph_file;
 
 use self::graph::Weights;
-use super::{Job, groups_in, kin, truth};
+use super::job::{Job, groups_in, kin};
+use super::truth;
 use crate::Error;
 use crate::ridge::Equations;
 
@@ -49,7 +50,7 @@ pub(super) fn train(job: &Job) -> Result<[ModelFiles; 2], Error> {
         for (files, weights) in both.iter_mut().zip(fitted) {
             files
                 .0
-                .extend(weights.map(|weights| (graph_file(mode), graph::write(&weights))));
+                .extend(weights.map(|weights| (paper_graph_file(mode), graph::write(&weights))));
         }
     }
     Ok(both)

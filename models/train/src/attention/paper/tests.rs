@@ -2,13 +2,14 @@ use ndarray::Ix2;
 use rand::RngExt;
 use tapsight_data::attention::Method;
 use tapsight_data::geometry::Point;
-use tapsight_predict::attention::AttentionModel;
 use tapsight_predict::attention::grid::Grid;
+use tapsight_predict::attention::{AttentionModel, features};
 
+use super::graph;
 use super::*;
 use crate::Dataset;
 use crate::attention::made_up::recording;
-use crate::attention::{Options, train};
+use crate::attention::{Options, train, truth};
 
 fn trained() -> ModelFiles {
     let datasets = [Dataset {
@@ -62,7 +63,7 @@ fn the_fast_graph_equals_blurring_each_channel() {
     time[0] = 0.3725;
     let mut files = trained();
     files.0.insert(
-        graph_file(Mode::Online),
+        paper_graph_file(Mode::Online),
         graph::write(&Weights {
             sets: sets.clone(),
             time,
@@ -85,7 +86,7 @@ fn the_fast_graph_equals_blurring_each_channel() {
                 grid.screen.area().contains(at)
                     && recording
                         .boxes_at(t_ms)
-                        .any(|(of, area)| of == group && area.contains(at))
+                        .any(|shown| shown.group == group && shown.area.contains(at))
             };
             literal += weights[features::group_channel(group)] * literal_blur(covers, grid, cell);
         }
@@ -148,7 +149,7 @@ fn training_finds_the_input_that_gaze_follows() {
     let carets = unseen
         .caret
         .iter()
-        .filter_map(|sample| unseen.caret_at(sample.0))
+        .filter_map(|sample| unseen.caret_at(sample.t_ms))
         .collect();
     assert!(sum(truth::fixations(&unseen, Mode::Static, 0)) > sum(carets));
 }

@@ -1,0 +1,108 @@
+//! The screens of a menu study.
+
+use icondata_lu as lu;
+use leptos::prelude::*;
+use tapsight_stimuli::menu::MenuTrial;
+use tapsight_stimuli::{changing, icon};
+use tapsight_study::kinds::menu::machine::{Miss, TrialMachine};
+use tapsight_study::kinds::menu::plan::{MenuStep, Trial};
+use tapsight_study::kinds::rules::KindMachine;
+use tapsight_study::session::reaction::Phase;
+
+use crate::screens::parts::{rotate, wrong_module};
+use crate::screens::ways_out::footer;
+use crate::session::Session;
+
+pub fn step(session: Session, &MenuStep::Trial(planned): &MenuStep) -> AnyView {
+    trial(session, planned)
+}
+
+/// Says so if the selection before was wrong.
+pub fn miss(session: Session, machine: TrialMachine) -> AnyView {
+    let plan = session.plan.get_value();
+    let text = machine
+        .miss()
+        .zip(plan.menu_plan())
+        .map(|(Miss { trial, item }, plan)| {
+            format!(
+                "You picked {}, not {}.",
+                plan.label(trial, item),
+                plan.label(trial, trial.target)
+            )
+        });
+    text.map(|text| {
+        view! {
+            <p class="miss" role="alert" data-miss>
+                {icon(lu::LuX)}
+                <span>{text}</span>
+            </p>
+        }
+    })
+    .into_any()
+}
+
+fn trial(session: Session, trial: Trial) -> AnyView {
+    let whole_plan = session.plan.get_value();
+    let Some(plan) = whole_plan.menu_plan() else {
+        return wrong_module();
+    };
+    let menu = plan.menu_of(trial).clone();
+    let row_height_px = plan.row_height_px;
+    let start_on_top = plan.start_on_top;
+    let feedback = move || {
+        let KindMachine::Menu(machine) = session.own_machine() else {
+            return ().into_any();
+        };
+        miss(session, machine)
+    };
+    let sideways = Memo::new(move |_| session.viewport.get().sideways);
+    let is_pinched = Memo::new(move |_| session.viewport.get().pinched);
+    let zoom_note = move || {
+        view! {
+            <p class="badge" role="alert">
+                "Please zoom out, so that you see the whole page."
+            </p>
+        }
+    };
+    let stage = move || {
+        let screen = move || {
+            if session.phase.get() == Phase::Open {
+                "menu"
+            } else {
+                "prompt"
+            }
+        };
+        view! {
+            <main
+                data-screen=screen
+                data-practice=trial.is_practice()
+                data-pinched=move || is_pinched.get()
+            >
+                <MenuTrial
+                    menu=menu.clone()
+                    target=trial.target
+                    row_height_px=row_height_px
+                    start_on_top=start_on_top
+                    phase=session.phase
+                    log=session.log()
+                >
+                    {trial
+                        .is_practice()
+                        .then(|| {
+                            view! { <p class="badge">"This is practice, and does not count."</p> }
+                        })}
+                    {changing(move || is_pinched.get().then(zoom_note).into_any())}
+                    {feedback()}
+                    {footer(session)}
+                </MenuTrial>
+            </main>
+        }
+    };
+    changing(move || {
+        if sideways.get() {
+            rotate()
+        } else {
+            stage().into_any()
+        }
+    })
+}

@@ -1,0 +1,119 @@
+//! Unacknowledged events in IndexedDB, so that they outlive the page. Nothing ever waits for it
+//! during a task.
+
+use js_sys::{Array, Function, Promise, Reflect};
+use leptos::prelude::window;
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+use tapsight_study::api::participant::Ticket;
+use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{IdbDatabase, IdbObjectStore, IdbTransactionMode};
+
+use crate::net::{json, within};
+
+/// A stored format: a later release must go on reading it.
+const DATABASE: &str = "tapsight-outbox-1";
+const CHUNKS: &str = "chunks";
+/// Storage that takes longer counts as failed.
+const PATIENCE_MS: u32 = 4000;
+
+/// One batch, ready to send. Its key sorts by session, page load and number.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct UploadBatch {
+    pub key: String,
+    pub ticket: Ticket,
+    pub batch: Box<RawValue>,
+}
+
+/// Without a database, every operation fails and the study runs from memory.
+#[derive(Clone)]
+pub struct UnsentEvents(Option<IdbDatabase>);
+
+/// Listens from now on, and resolves to whether `success` came before any error.
+fn outcome(
+    target: &web_sys::EventTarget,
+    success: &str,
+) -> impl Future<Output = Option<()>> + use<> {
+    let promise = Promise::new(&mut |resolve, reject| {
+        for (kind, callback) in [(success, &resolve), ("error", &reject), ("abort", &reject)] {
+            target.add_event_listener_with_callback(kind, callback).ok();
+        }
+    });
+    let future = JsFuture::from(promise);
+    async move { within(PATIENCE_MS, future).await?.ok().map(drop) }
+}
+
+impl UnsentEvents {
+    pub async fn open() -> Self {
+        let open = async {
+            let request = window()
+                .indexed_db()
+                .ok()??
+                .open_with_u32(DATABASE, 1)
+                .ok()?;
+            let database = {
+                let request = request.clone();
+                move || request.result().ok()?.dyn_into::<IdbDatabase>().ok()
+            };
+            let upgrading = database.clone();
+            gloo::events::EventListener::once(&request, "upgradeneeded", move |_| {
+                drop(upgrading().map(|it| it.create_object_store(CHUNKS)))
+            })
+            .forget();
+            outcome(&request, "success").await?;
+            database()
+        };
+        Self(open.await)
+    }
+
+    fn store(&self, mode: IdbTransactionMode) -> Option<IdbObjectStore> {
+        self.0
+            .as_ref()?
+            .transaction_with_str_and_mode(CHUNKS, mode)
+            .ok()?
+            .object_store(CHUNKS)
+            .ok()
+    }
+
+    /// Begins to write at once, since the page may be closing. Resolves to whether the chunk was
+    /// kept.
+    pub fn put(&self, chunk: &UploadBatch) -> impl Future<Output = bool> + use<> {
+        let written = self.store(IdbTransactionMode::Readwrite).and_then(|store| {
+            store
+                .put_with_key(&json(chunk).into(), &chunk.key.as_str().into())
+                .ok()?;
+            let transaction = store.transaction();
+            let written = outcome(&transaction, "complete");
+            let commit = Reflect::get(&transaction, &"commit".into())
+                .and_then(JsValue::dyn_into::<Function>);
+            commit.and_then(|commit| commit.call0(&transaction)).ok();
+            Some(written)
+        });
+        async move { async { written?.await }.await.is_some() }
+    }
+
+    /// A chunk that this fails to remove is sent again later, which changes nothing.
+    pub fn remove(&self, chunks: &[UploadBatch]) {
+        if let Some(store) = self.store(IdbTransactionMode::Readwrite) {
+            chunks
+                .iter()
+                .for_each(|chunk| drop(store.delete(&chunk.key.as_str().into())));
+        }
+    }
+
+    /// In the order of their keys. What cannot be read now stays for a later page load.
+    pub async fn chunks(&self) -> Vec<UploadBatch> {
+        let read = async {
+            let request = self.store(IdbTransactionMode::Readonly)?.get_all().ok()?;
+            outcome(&request, "success").await?;
+            Some(
+                Array::from(&request.result().ok()?)
+                    .iter()
+                    .filter_map(|text| serde_json::from_str(&text.as_string()?).ok())
+                    .collect(),
+            )
+        };
+        read.await.unwrap_or_default()
+    }
+}

@@ -1,0 +1,90 @@
+//! Logs pointers.
+
+use tapsight_data::geometry::Point;
+use tapsight_study::session::event::Event;
+use tapsight_study::session::pointer::{Contact, Hit, PointerKind};
+use wasm_bindgen::JsCast;
+use web_sys::{EventTarget, PointerEvent};
+
+use crate::Log;
+use crate::dom::listen;
+
+/// web-sys reads these as integers, and a dense screen gives fractions.
+fn number(event: &PointerEvent, name: &str) -> f32 {
+    let value = js_sys::Reflect::get(event, &name.into())
+        .ok()
+        .and_then(|value| value.as_f64());
+    ((value.unwrap_or(0.0) * 100.0).round() / 100.0) as f32
+}
+
+pub fn position(event: &PointerEvent) -> Point {
+    Point {
+        x: number(event, "clientX"),
+        y: number(event, "clientY"),
+    }
+}
+
+/// Every sample that the browser merged into this event. Plain HTTP and older Safari offer only the
+/// last.
+fn samples(event: &PointerEvent) -> Vec<PointerEvent> {
+    let offered = js_sys::Reflect::has(event, &"getCoalescedEvents".into()) == Ok(true);
+    let merged = offered
+        .then(|| event.get_coalesced_events())
+        .filter(|merged| merged.length() > 0);
+    merged.map_or_else(
+        || vec![event.clone()],
+        |merged| merged.iter().map(JsCast::unchecked_into).collect(),
+    )
+}
+
+/// `place` maps from the viewport to the log's positions, and `hit` says what a press or release is
+/// on.
+pub fn record(
+    target: &EventTarget,
+    log: Log,
+    place: impl Fn(Point) -> Point + Clone + 'static,
+    hit: impl Fn(&PointerEvent) -> Option<Hit> + Clone + 'static,
+) {
+    for (name, logged) in [
+        ("pointerdown", Event::PointerDown as fn(Contact) -> Event),
+        ("pointerup", Event::PointerUp),
+    ] {
+        let place = place.clone();
+        let hit = hit.clone();
+        listen(target, name, move |event: &PointerEvent| {
+            let kind = event.pointer_type().parse().unwrap_or(PointerKind::Mouse);
+            let width = number(event, "width");
+            let height = number(event, "height");
+            let at = place(position(event));
+            log.of(
+                event,
+                logged(Contact {
+                    id: event.pointer_id(),
+                    kind,
+                    at,
+                    width,
+                    height,
+                    on: hit(event),
+                }),
+            );
+        });
+    }
+    listen(target, "pointercancel", move |event: &PointerEvent| {
+        log.of(
+            event,
+            Event::PointerCancel {
+                id: event.pointer_id(),
+            },
+        )
+    });
+    listen(target, "pointermove", move |event: &PointerEvent| {
+        for sample in samples(event) {
+            log.of(
+                &sample,
+                Event::PointerMove {
+                    at: place(position(&sample)),
+                },
+            );
+        }
+    });
+}

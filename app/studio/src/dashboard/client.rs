@@ -1,0 +1,206 @@
+//! Calls to the researcher's API.
+
+use std::rc::Rc;
+
+use gloo::net::http::{Method, RequestBuilder};
+use gloo::storage::{SessionStorage, Storage};
+use gloo::timers::future::TimeoutFuture;
+use leptos::prelude::*;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use tapsight_study::api::problem::Problem;
+use tapsight_study::api::research::StudyFile;
+use wasm_bindgen::JsValue;
+use wasm_bindgen_futures::spawn_local;
+
+use crate::route::Route;
+use crate::ui::sentence;
+
+const TOKEN_KEY: &str = "tapsight/token";
+const WRONG_TOKEN: &str = "That is not this server's token.";
+/// What is known to be changing is fetched this often, and all else at the second rate.
+const REFRESH_MS: [u32; 2] = [500, 3000];
+
+#[derive(Clone, Copy)]
+pub struct Client {
+    token: RwSignal<Option<String>>,
+    /// Whether the last token given was wrong.
+    refused: RwSignal<bool>,
+    /// Counts the changes made from this page, after which everything shown is fetched again.
+    changes: RwSignal<u32>,
+}
+
+/// Something on the server, kept up to date.
+pub struct Watched<T: 'static> {
+    pub value: RwSignal<Option<T>>,
+    pub fault: RwSignal<Option<String>>,
+}
+
+pub fn encoded(text: &str) -> String {
+    js_sys::encode_uri_component(text).into()
+}
+
+impl Client {
+    /// The token comes from the sign-in link, which is then taken out of the address bar, or from
+    /// earlier in this tab.
+    pub fn new(route: Route) -> Self {
+        let client = Self {
+            token: RwSignal::new(SessionStorage::get(TOKEN_KEY).ok()),
+            refused: RwSignal::new(false),
+            changes: RwSignal::new(0),
+        };
+        let from_link = move || {
+            if let ("token", token) = (route.fragment().0.as_str(), route.fragment().1) {
+                route.clear_fragment();
+                client.sign_in(&js_sys::decode_uri_component(&token).map_or(token, String::from));
+            }
+        };
+        untrack(from_link);
+        Effect::new(from_link);
+        client
+    }
+
+    pub fn has_token(self) -> bool {
+        self.token.read().is_some()
+    }
+
+    pub fn refusal(self) -> Option<String> {
+        self.refused.get().then(|| WRONG_TOKEN.into())
+    }
+
+    pub fn sign_in(self, token: &str) {
+        // No other character can go into a header.
+        let token = Some(token.trim().to_string())
+            .filter(|token| token.chars().all(|it| it.is_ascii_graphic() || it == ' '));
+        self.refused.set(token.is_none());
+        self.keep(token);
+    }
+
+    pub fn sign_out(self) {
+        self.keep(None);
+    }
+
+    fn keep(self, token: Option<String>) {
+        SessionStorage::set(TOKEN_KEY, &token).ok();
+        self.token.set(token);
+    }
+
+    /// Gives the answer's text, or a message for the researcher.
+    async fn exchange(self, method: Method, path: &str, body: JsValue) -> Result<String, String> {
+        let token = self
+            .token
+            .get_untracked()
+            .ok_or("This needs the researcher's token.")?;
+        let request = RequestBuilder::new(&format!("../api/{path}"))
+            .method(method.clone())
+            .header("authorization", &format!("Bearer {token}"));
+        let unreachable = |_| "The server does not answer.".to_string();
+        let response = request
+            .body(body)
+            .map_err(unreachable)?
+            .send()
+            .await
+            .map_err(unreachable)?;
+        let text = response.text().await.map_err(unreachable)?;
+        if response.headers().get("www-authenticate").is_some() {
+            self.refused.set(true);
+            self.sign_out();
+            return Err(WRONG_TOKEN.into());
+        }
+        if !response.ok() {
+            return Err(serde_json::from_str::<Problem>(&text).map_or(
+                format!("The server answered {}.", response.status()),
+                |problem| sentence(&problem.message),
+            ));
+        }
+        if method != Method::GET {
+            *self.changes.write() += 1;
+        }
+        Ok(text)
+    }
+
+    pub async fn call<T: DeserializeOwned>(
+        self,
+        method: Method,
+        path: &str,
+        body: JsValue,
+    ) -> Result<T, String> {
+        serde_json::from_str(&self.exchange(method, path, body).await?)
+            .map_err(|_| "The server is of another release. Reload the page.".into())
+    }
+
+    pub async fn get<T: DeserializeOwned>(self, path: &str) -> Result<T, String> {
+        self.call(Method::GET, path, JsValue::NULL).await
+    }
+
+    pub async fn post<T: DeserializeOwned>(
+        self,
+        path: &str,
+        body: impl Serialize,
+    ) -> Result<T, String> {
+        self.call(
+            Method::POST,
+            path,
+            serde_json::to_string(&body).unwrap_or_default().into(),
+        )
+        .await
+    }
+
+    /// Gives the study's name. A new study starts closed, so that it can be piloted first.
+    pub async fn add_study(self, file: String, revises: Option<u32>) -> Result<String, String> {
+        self.post(
+            "research/studies",
+            StudyFile {
+                file,
+                revises,
+                closed: true,
+            },
+        )
+        .await
+    }
+
+    /// Fetches `path` whenever it changes or this page changes anything. With `is_busy` it goes on
+    /// fetching, and that tells whether to do so soon.
+    pub fn watch<T: DeserializeOwned + PartialEq + Send + Sync>(
+        self,
+        path: impl Fn() -> String + 'static,
+        is_busy: Option<fn(&T) -> bool>,
+    ) -> Watched<T> {
+        let value = RwSignal::new(None::<T>);
+        let fault = RwSignal::new(None);
+        let turn = StoredValue::new(0);
+        let path = Rc::new(path);
+        let path_of_value = StoredValue::new(String::new());
+        Effect::new(move || {
+            self.changes.track();
+            *turn.write_value() += 1;
+            let path = path();
+            let own = turn.get_value();
+            let is_wanted = move || turn.try_get_value() == Some(own);
+            spawn_local(async move {
+                while is_wanted() {
+                    if !document().hidden() || value.read_untracked().is_none() {
+                        let answer = self.get::<T>(&path).await;
+                        if !is_wanted() {
+                            return;
+                        }
+                        let message = answer.as_ref().err().cloned();
+                        fault.maybe_update(|fault| std::mem::replace(fault, message) != *fault);
+                        // After a failure, an earlier answer stands only for its own path.
+                        if answer.is_ok() || *path_of_value.read_value() != path {
+                            path_of_value.set_value(path.clone());
+                            value.maybe_update(|value| {
+                                std::mem::replace(value, answer.ok()) != *value
+                            });
+                        }
+                    }
+                    let Some(is_busy) = is_busy else { return };
+                    let pause_ms = REFRESH_MS
+                        [usize::from(!value.read_untracked().as_ref().is_some_and(is_busy))];
+                    TimeoutFuture::new(pause_ms).await;
+                }
+            });
+        });
+        Watched { value, fault }
+    }
+}

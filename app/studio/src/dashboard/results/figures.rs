@@ -1,0 +1,101 @@
+//! The papers' figures on a study's own data, each beside the model's prediction where it has one.
+
+use std::rc::Rc;
+
+use leptos::prelude::*;
+use tapsight_data::menu::LAPSE_RULE;
+use tapsight_stimuli::changing;
+use tapsight_study::session::figures::Figures;
+
+use crate::dashboard::client::Watched;
+use crate::dashboard::kinds;
+use crate::dashboard::parts::{self, connection, waiting};
+use crate::dashboard::study::Study;
+use crate::ui::controls::{caution, help, panel, segmented};
+use crate::ui::counted;
+
+pub fn view(study: Study) -> AnyView {
+    let rehearsal = RwSignal::new(false);
+    let path = move || study.path(&format!("/figures?rehearsal={}", rehearsal.get()));
+    let Watched {
+        value: figures,
+        fault,
+    } = study.studio.client.watch::<Figures>(path, Some(|_| false));
+    // One kind of session's figures must never stand under the other's name, however long the
+    // answer takes.
+    let choose = move |index| {
+        figures.set(None);
+        rehearsal.set(index == 1);
+    };
+    let has_data = Memo::new(move |_| figures.read().as_ref().map(|it| it.people > 0));
+    let notes = Memo::new(move |_| {
+        figures
+            .read()
+            .as_ref()
+            .map(|it| (it.unread, it.caution.clone()))
+    });
+    let count = move || {
+        let people = figures
+            .read()
+            .as_ref()
+            .map(|it| it.people)
+            .filter(|&people| people > 0)?;
+        let who = if rehearsal.get() {
+            format!(
+                "{}, not participants' data",
+                counted(
+                    people,
+                    "pilot or simulated session",
+                    "pilots and simulated sessions"
+                )
+            )
+        } else {
+            counted(people, "participant", "participants")
+        };
+        let lapses = figures
+            .read()
+            .as_ref()
+            .map(|it| it.lapses)
+            .filter(|&lapses| lapses > 0);
+        let lapses = lapses.map(|count| {
+            format!(
+                " Left out: {} ({LAPSE_RULE}).",
+                counted(count, "lapse", "lapses")
+            )
+        });
+        Some(help(format!(
+            "Means over {who}. Bands and ± are 95% intervals.{}",
+            lapses.unwrap_or_default()
+        )))
+    };
+    let body = move || match has_data.get() {
+        None => fault.read().is_none().then(waiting).into_any(),
+        Some(false) => panel(
+            "Nothing to draw yet",
+            help("The figures appear with the first finished trial or task."),
+        ),
+        Some(true) => untrack(|| kinds::figures(study, figures)),
+    };
+    let whose = [
+        ("participants", "Participants"),
+        ("rehearsal", "Pilots and simulated"),
+    ]
+    .map(|(name, label)| (name.into(), label.into()))
+    .into();
+    view! {
+        <div class="heading">
+            {segmented(
+                "Data",
+                whose,
+                Signal::derive(move || rehearsal.get().into()),
+                Rc::new(choose),
+            )} <div data-people>{count}</div>
+        </div>
+        {connection(fault)}
+        {changing(move || {
+            notes.get().map(|(unread, text)| (parts::unread(unread), text.map(caution))).into_any()
+        })}
+        {changing(body)}
+    }
+    .into_any()
+}

@@ -1,0 +1,135 @@
+//! Plays a block of trials or a task back from its events.
+
+use leptos::prelude::*;
+use tapsight_data::attention::{Method, Mode};
+use tapsight_data::recording::Recording;
+use tapsight_protocol::{Answer, RecordingUpdate, Request};
+use tapsight_study::kinds::Kind;
+use tapsight_study::session::replay::Clip;
+
+use super::playback::{Layers, Playback};
+use crate::dashboard::kinds;
+use crate::dashboard::results::timeline;
+use crate::models::Models;
+use crate::models::status::{Prediction, status};
+use crate::ui::controls::help;
+use crate::ui::heatmap;
+use crate::ui::screen::Frame;
+use crate::ui::scrubber::Scrubber;
+
+/// For a task: the heatmap with the gaze, any caution about that map, and the state of the
+/// prediction.
+fn attention(
+    models: Models,
+    recording: StoredValue<Recording>,
+    scrubber: Scrubber,
+    frame: Frame,
+    opacity: RwSignal<String>,
+) -> ((AnyView, AnyView), Memo<Prediction>) {
+    let map = RwSignal::new(None);
+    let prediction = RwSignal::new(Prediction::Loading);
+    let sent_to = StoredValue::new(None);
+    let ask = move || {
+        let is_there =
+            sent_to.write_value().replace(models.generation()) == Some(models.generation());
+        let update = if is_there {
+            RecordingUpdate {
+                second: false,
+                fresh: false,
+                tail: Vec::new(),
+            }
+        } else {
+            RecordingUpdate::new(false, true, &recording.read_value())
+        };
+        Some((
+            Request::Frame {
+                update,
+                method: Method::Mixture,
+                mode: Mode::Offline,
+                at_ms: Some(scrubber.t_ms()),
+            },
+            (),
+        ))
+    };
+    models.follow(ask, move |reply, ()| {
+        Prediction::note(prediction, &reply);
+        sent_to.update_value(|sent_to| *sent_to = sent_to.filter(|_| reply.is_ok()));
+        map.set(if let Ok(Answer::Map(map)) = reply {
+            Some(map)
+        } else {
+            None
+        });
+    });
+    let gaze = Signal::derive(move || recording.read_value().gaze_at(scrubber.t_ms()));
+    let above = (
+        heatmap::overlay(map, Signal::stored(None), opacity),
+        frame.marker("fixation", "Gaze", gaze),
+    );
+    (
+        (above.into_any(), heatmap::extrapolation(map)),
+        Memo::new(move |_| prediction.get()),
+    )
+}
+
+pub fn player(
+    models: Models,
+    kind: Kind,
+    clips: Vec<Clip>,
+    recording: Option<Recording>,
+) -> AnyView {
+    if clips.is_empty() {
+        return help(
+            "There is nothing to replay: no trial or task is stored, or the person withdrew.",
+        );
+    }
+    let screen_size = recording
+        .as_ref()
+        .map(|recording| [recording.screen.width, recording.screen.height]);
+    let playback = Playback::new(clips, screen_size);
+    let Playback {
+        scrubber, frame, ..
+    } = playback;
+    let Layers {
+        screen,
+        markers,
+        below,
+    } = kinds::replay(kind, playback);
+    let pointer = playback.follow(|clip, t_ms| clip.pointer_at(t_ms).pointer);
+    let opacity = RwSignal::new("60".to_string());
+    let recording = recording.map(StoredValue::new);
+    let (views, prediction) = recording
+        .map(|recording| attention(models, recording, scrubber, frame, opacity))
+        .unzip();
+    let (above, caution) = views.unzip();
+    let markers = (
+        above,
+        markers,
+        frame.marker("pointer", "The pointer", pointer.into()),
+    );
+    let legend = recording.map(|_| view! {
+        <div class="above-stage">
+            {help(
+                "Grey bars stand for masked text, and the ring for gaze. The colours are predicted attention.",
+            )}
+            <label class="control inline">
+                "Opacity" <input type="range" min="0" max="100" bind:value=opacity />
+            </label> {heatmap::legend()}
+        </div>
+    });
+    view! {
+        <div
+            class="stack replay"
+            data-replay
+            data-prediction=move || prediction.map(|it| it.read().name())
+        >
+            {prediction.map(|prediction| status(models, prediction))}
+            {frame.view(screen, markers.into_any())}
+            {scrubber.view()}
+            {caution}
+            {legend}
+            {below}
+            {recording.map(|recording| timeline::charts(models, recording.get_value()))}
+        </div>
+    }
+    .into_any()
+}

@@ -1,0 +1,89 @@
+//! How a study is going.
+
+use leptos::prelude::*;
+use tapsight_stimuli::changing;
+
+use super::{links, list};
+use crate::dashboard::parts::unread;
+use crate::dashboard::study::Study;
+use crate::ui::controls::{help, panel, table};
+use crate::ui::counted;
+
+const DEVICES_SHOWN: usize = 6;
+
+pub fn view(study: Study) -> AnyView {
+    let overview = study.part(|it| Some(it.overview.clone()));
+    let waiting = study.part(|it| it.census.unread);
+    let devices = study.part(|it| it.census.devices.clone());
+    let flags = study.part(|it| it.census.flags.clone());
+    let minutes = study.part(|it| it.census.minutes);
+    let apart = study.part(|it| {
+        let counts = [
+            (it.census.pilots, "pilot", "pilots"),
+            (
+                it.census.simulated,
+                "simulated session",
+                "simulated sessions",
+            ),
+            (it.census.excluded, "excluded session", "excluded sessions"),
+        ];
+        Vec::from_iter(
+            counts
+                .into_iter()
+                .filter(|it| it.0 > 0)
+                .map(|(count, one, many)| counted(count, one, many)),
+        )
+        .join(", ")
+    });
+    let progress = move || {
+        let took = minutes.get().map(|[low, median, high]| {
+            help(format!(
+                "Finishers took {median:.1} min (median); the middle half took {low:.1} to \
+                 {high:.1}."
+            ))
+        });
+        let apart = Some(apart.get())
+            .filter(|text| !text.is_empty())
+            .map(|text| help(format!("Not counted: {text}.")));
+        (overview.read().as_ref().map(list::tallies), took, apart).into_any()
+    };
+    let devices = move || {
+        let all = devices.get();
+        let others: usize = all.iter().skip(DEVICES_SHOWN).map(|it| it.1).sum();
+        let rows = all
+            .iter()
+            .take(DEVICES_SHOWN)
+            .cloned()
+            .chain((others > 0).then(|| ("Others".into(), others)));
+        match all.is_empty() {
+            true => help("Nobody has begun yet."),
+            false => table(
+                &["Screen in CSS px", "#People"],
+                rows.map(|(device, count)| vec![device, count.to_string()]),
+            ),
+        }
+    };
+    let flags = move || match flags.get() {
+        flags if flags.is_empty() => {
+            help("No session is flagged, and no event is known to be missing.")
+        }
+        flags => table(
+            &["Flag", "#People", "For example"],
+            flags
+                .into_iter()
+                .map(|(flag, count, reason)| vec![flag.to_string(), count.to_string(), reason]),
+        ),
+    };
+    view! {
+        {changing(move || unread(waiting.get()))}
+        <div class="columns">
+            <div class="stack" data-study=study.name()>
+                {panel("Progress", changing(progress))}
+                {panel("Flags", changing(flags))}
+                {panel("Devices", changing(devices))}
+            </div>
+            {panel("Links", links::view(study))}
+        </div>
+    }
+    .into_any()
+}

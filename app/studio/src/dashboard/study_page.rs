@@ -1,0 +1,120 @@
+//! One study's page, with a view for each thing that a researcher does with it.
+
+use gloo::timers::callback::Timeout;
+use leptos::prelude::*;
+use tapsight_stimuli::changing;
+use tapsight_study::api::research::StudyDetail;
+
+use super::client::encoded;
+use super::models;
+use super::parts::{connection, storage_trouble, waiting};
+use super::results::{downloads, figures};
+use super::sessions::{self, session};
+use super::studies::{file, links, list, overview};
+use super::study::{Study, View};
+use crate::studio::Studio;
+use crate::ui::capitalised;
+use crate::ui::controls::button;
+
+/// Closing a study puts Open where Close was, so the button rests for longer than a double click
+/// takes.
+const REST_MS: u32 = 1000;
+
+fn loaded(study: Study) -> AnyView {
+    let studio = study.studio;
+    let closed = study.part(|it| it.overview.closed);
+    let title = study.part(|it| it.overview.title.clone());
+    let view = Memo::new(move |_| {
+        studio
+            .route
+            .parameter("view")
+            .and_then(|name| name.parse().ok())
+            .unwrap_or(View::Overview)
+    });
+    let session = Memo::new(move |_| studio.route.parameter("session"));
+    let state = study.part(|it| it.overview.state());
+    let is_resting = RwSignal::new(false);
+    let rest = StoredValue::new_local(None);
+    let toggle = move || {
+        let closes = !closed.get();
+        let set = move || {
+            is_resting.set(true);
+            rest.set_value(Some(Timeout::new(REST_MS, move || is_resting.set(false))));
+            let path = study.path("/closed");
+            studio.attempt(async move { studio.client.post(&path, closes).await });
+        };
+        button(
+            "open-or-close",
+            if closes {
+                "Close the study"
+            } else {
+                "Open the study"
+            },
+        )
+        .disabled(move || is_resting.get())
+        .does(set)
+    };
+    let tab = move |to: View| {
+        studio.link(
+            study.query(to),
+            if view.get() == to { "current" } else { "" },
+            capitalised(to.name()).into_any(),
+        )
+    };
+    let body = move || {
+        let place = (view.get(), session.get());
+        untrack(|| match place {
+            (View::Overview, _) => overview::view(study),
+            (View::Sessions, Some(id)) => session::view(study, id),
+            (View::Sessions, None) => sessions::list::view(study),
+            (View::Figures, _) => figures::view(study),
+            (View::Model, _) => models::view(study),
+            (View::Export, _) => downloads::view(study),
+            (View::Design, _) => file::revise(study),
+        })
+    };
+    view! {
+        <div class="heading">
+            <div>
+                <h1>
+                    {studio.link(String::new(), "", "Studies".into_any())} " / " {study.name()}
+                    {changing(move || list::state(state.get()))}
+                </h1>
+                <p class="help" data-title>
+                    {title}
+                </p>
+            </div>
+            <div class="buttons exports">{links::pilot(study)} {changing(toggle)}</div>
+        </div>
+        <nav class="views">{changing(move || View::ALL.map(tab).into_any())}</nav>
+        {storage_trouble(study.part(|it| it.trouble.clone()))}
+        {models::lost_people(study)}
+        {changing(body)}
+    }
+    .into_any()
+}
+
+pub fn page(studio: Studio, name: String) -> AnyView {
+    let path = format!("research/studies/{}", encoded(&name));
+    let watched = studio
+        .client
+        .watch::<StudyDetail>(move || path.clone(), Some(|_| false));
+    let study = Study {
+        studio,
+        name: StoredValue::new(name),
+        detail: watched.value,
+    };
+    let fault = watched.fault;
+    let state = Memo::new(move |_| {
+        (
+            study.detail.read().is_some(),
+            study.detail.read().is_none() && fault.read().is_none(),
+        )
+    });
+    let body = move || match state.get() {
+        (true, _) => untrack(|| loaded(study)),
+        (_, true) => waiting(),
+        _ => studio.link(String::new(), "", "All studies".into_any()),
+    };
+    (connection(fault), changing(body)).into_any()
+}

@@ -1,0 +1,78 @@
+//! What all parts of the menu page share.
+
+use leptos::prelude::*;
+use tapsight_data::menu::{Input, Item, Menu, MenuKind};
+use tapsight_data::model::Model;
+use tapsight_project::Side;
+use tapsight_project::menu::MenuDesign;
+
+use crate::design::compare::Designs;
+use crate::models::status::Prediction;
+use crate::studio::Studio;
+
+pub const BLOCKS: usize = 12;
+
+/// What the model says of one menu.
+#[derive(Clone, PartialEq)]
+pub struct Forecast {
+    pub kind: MenuKind,
+    pub items: Vec<Item>,
+    /// By item and then by block.
+    pub times_ms: Vec<Vec<f32>>,
+    pub usage_ms: f32,
+}
+
+#[derive(Clone, Copy)]
+pub struct Outcome {
+    pub menu: Memo<Result<Menu, String>>,
+    pub forecast: RwSignal<Option<Forecast>>,
+    pub prediction: RwSignal<Prediction>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Page {
+    pub studio: Studio,
+    pub designs: Designs<MenuDesign>,
+    pub input: Memo<Input>,
+    pub outcomes: [Outcome; 2],
+    /// The latest sheet, if it has several columns that could be the count.
+    pub sheet: RwSignal<Option<Sheet>>,
+}
+
+impl Page {
+    pub fn outcome(self, side: Side) -> Outcome {
+        self.outcomes[side as usize]
+    }
+
+    /// The ends of the interval for a mean over people, as factors of a time.
+    pub fn band(self) -> Option<[f32; 2]> {
+        Some(self.studio.models.card(Model::Menu)?.spread?.mean)
+    }
+
+    pub fn forecasts(self) -> Vec<(Side, Forecast)> {
+        self.designs
+            .sides()
+            .iter()
+            .filter_map(|&side| Some((side, self.outcome(side).forecast.get()?)))
+            .collect()
+    }
+
+    /// Says which of the menus lie outside the model's evidence.
+    pub fn caution(self) -> Option<String> {
+        self.studio.models.card(Model::Menu)?.caution(
+            self.forecasts()
+                .into_iter()
+                .map(|(_, forecast)| forecast.kind),
+        )
+    }
+}
+
+/// A file or pasted cells that went into a design.
+#[derive(Clone)]
+pub struct Sheet {
+    pub name: String,
+    pub text: String,
+    pub side: Side,
+    /// The one that was taken comes first.
+    pub count_columns: Vec<String>,
+}

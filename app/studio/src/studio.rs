@@ -1,0 +1,27 @@
+//! What every page of the studio shares.
+
+use leptos::prelude::*;
+use tapsight_project::Side;
+use tapsight_stimuli::editor::Draft;
+
+use crate::dashboard::client::Client;
+use crate::design::work::Work;
+use crate::models::Models;
+use crate::route::Route;
+use crate::ui::notice::Notices;
+
+/// What outlives a visit to another tab.
+#[derive(Clone, Copy)]
+pub struct Studio {
+    pub route: Route,
+    pub work: Work,
+    pub models: Models,
+    pub client: Client,
+    pub notices: Notices,
+    /// What is written in the editor of each design.
+    pub drafts: StoredValue<[Draft; 2]>,
+    /// Whose draft a single design shows. The other stays, for an undo to bring back.
+    pub kept_side: RwSignal<Side>,
+    /// The attention page's view and method, as the query of a link.
+    pub view_query: StoredValue<String>,
+}

@@ -1,0 +1,110 @@
+//! The messages between a participant's page and the server.
+
+use serde::{Deserialize, Serialize};
+
+use super::problem::Problem;
+use crate::kinds::Kind;
+use crate::session::definition::Definition;
+use crate::session::device::{Device, Needs};
+use crate::session::event::{self, Batch};
+use crate::session::plan::Plan;
+use crate::session::recruiter::{Exit, Identity, Service};
+
+/// What anyone with a study's link may see: `GET /api/studies/{name}`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Welcome {
+    /// Of the study's definition.
+    pub revision: u32,
+    pub kind: Kind,
+    pub title: String,
+    pub consent: String,
+    /// Whether the study stores what people type.
+    pub keep_text: bool,
+    pub needs: Needs,
+    pub service: Service,
+    pub no_consent: Exit,
+    pub wrong_device: Exit,
+    /// Why the study takes nobody new.
+    pub unavailable: Option<Problem>,
+}
+
+impl Welcome {
+    pub fn new(study: &Definition, revision: u32, unavailable: Option<Problem>) -> Self {
+        let shared = &study.shared;
+        Self {
+            revision,
+            kind: study.kind(),
+            title: shared.title.clone(),
+            consent: shared.consent.clone(),
+            keep_text: study.own.get().keeps_text(),
+            needs: study.needs(),
+            service: shared.recruiter.service,
+            no_consent: shared.recruiter.no_consent(),
+            wrong_device: shared.recruiter.wrong_device(),
+            unavailable,
+        }
+    }
+}
+
+/// Begins a page load: `POST /api/studies/{name}/sessions`. Sending it twice changes nothing.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Open {
+    /// Made by the browser at consent: 32 hexadecimal digits.
+    pub secret: String,
+    /// Made for this page load, so that a repeated request is not taken for another tab.
+    pub nonce: String,
+    /// The revision whose consent text was agreed to. Without it, only a session that exists is
+    /// opened.
+    pub consent: Option<u32>,
+    pub identity: Identity,
+    /// Made by each browser for itself, so that a change of browser is noticed.
+    pub browser: String,
+    pub device: Device,
+    /// Marks the session as simulated and gives its seed. It needs the researcher's token.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub simulated_seed: Option<u64>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Opened {
+    pub session: String,
+    /// This page load's number, from 1. It is 0 if the session is over, and then the page logs
+    /// nothing.
+    pub load: u32,
+    pub plan: Plan,
+    /// The first step that is not stored yet.
+    pub step: usize,
+    pub withdrawn: bool,
+}
+
+/// A participant's credential. `POST /api/finish` takes it and answers with an [`Exit`].
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Ticket {
+    pub session: String,
+    pub secret: String,
+}
+
+/// The body of `POST /api/events`, and a rescue file.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Upload<B = Batch> {
+    pub format: String,
+    pub ticket: Ticket,
+    pub batches: Vec<B>,
+}
+
+impl<B> Upload<B> {
+    pub fn new(ticket: Ticket, batches: Vec<B>) -> Self {
+        Self {
+            format: event::FORMAT.to_string(),
+            ticket,
+            batches,
+        }
+    }
+}
+
+/// Every event of the upload is on disk.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Saved {
+    /// A page with a lower number has been superseded.
+    pub latest_load: u32,
+}

@@ -1,0 +1,72 @@
+//! What shared code asks of each kind's settings and results.
+
+use rand::rngs::ChaCha8Rng;
+
+use super::{KindPlan, Scene};
+use crate::session::checks::Fault;
+use crate::session::columns::Row;
+use crate::session::device::Needs;
+use crate::session::flags::Flags;
+use crate::session::gaze::TrackedTask;
+use crate::session::history::History;
+use crate::session::log::Log;
+use crate::session::plan::Step;
+use crate::session::replay::Part;
+use crate::session::settings::Design;
+
+/// The keys of a study file that only one kind has.
+pub trait OwnSettings {
+    /// The names of the stimuli among which people can be divided. It may be empty.
+    fn stimulus_names(&self) -> Vec<String>;
+
+    /// What the task needs of a device. The shared settings add the screen sizes.
+    fn needs(&self) -> Needs;
+
+    /// Whether the study stores what people type.
+    fn keeps_text(&self) -> bool {
+        false
+    }
+
+    /// The keys that these settings leave without effect. A file that has one is refused.
+    fn idle_keys(&self) -> Option<IdleKeys>;
+
+    /// Refuses values that the study cannot run with.
+    fn check(&self, design: Design) -> Result<(), Fault>;
+
+    /// Plans the steps between the instructions and the final questions for one person.
+    fn plan(&self, design: Design, condition: &str, rng: &mut ChaCha8Rng) -> (KindPlan, Vec<Step>);
+}
+
+pub struct IdleKeys {
+    pub keys: &'static [&'static str],
+    /// Ends the sentence "This key has no effect …".
+    pub why: &'static str,
+}
+
+/// What one kind derives from a session's log.
+pub trait OwnResults {
+    /// Raises the kind's own flags that concern the whole session.
+    fn flag_session(&self, log: &Log, flags: &mut Flags);
+
+    /// The flags of each trial or task, in order.
+    fn flags_by_row(&self) -> Vec<&Flags>;
+
+    /// The kind's own columns in its exported table, with a row for each trial or task.
+    fn rows(&self) -> Vec<Row>;
+
+    /// How many trials took so long that their times do not count.
+    fn lapses(&self) -> usize {
+        0
+    }
+
+    /// The parts in which the dashboard replays the session.
+    fn replay_parts<'a>(&'a self, history: &'a History) -> Vec<Part<'a>>;
+
+    /// What a replay of this step shows, or None if the step is not replayed.
+    fn scene(&self, step: &Step) -> Option<Scene>;
+
+    /// The tasks that an eye tracker's file can be lined up with.
+    fn tracked_tasks(&self) -> Vec<TrackedTask<'_>> {
+        Vec::new()
+    }
+}

@@ -1,0 +1,46 @@
+//! The editing study of Xu et al. 2016: a person writes short texts in synthesized editors.
+
+pub mod event;
+mod flags;
+pub mod plan;
+mod planner;
+pub mod recorder;
+pub mod recordings;
+pub mod replay;
+pub mod results;
+pub mod settings;
+pub(crate) mod simulate;
+pub(super) mod table;
+pub(super) mod texts;
+
+use tapsight_data::attention::Method;
+use tapsight_data::model::Model;
+use tapsight_data::named_enum;
+
+use super::profile::Profile;
+
+pub const PROFILE: Profile = Profile {
+    in_a_sentence: "an editing study",
+    model: Model::Attention(Method::Mixture),
+    needs_upright_phone: false,
+    records_typing: true,
+    takes_gaze: true,
+};
+
+/// The ID of the final question on how realistic the editors were.
+pub const REALISM_QUESTION: &str = "realism";
+
+named_enum! {
+    /// The figures of an editing study.
+    pub enum EditingMeasure {
+        /// The percentage of tasks with the focus in a group, by tenth of the task (Xu et al.,
+        /// Figure 7). Its prediction is the group's share of attention.
+        Dwell = "dwell",
+        /// The correlation of gaze with an input, across and down (Xu et al., Table 1).
+        Correlation = "correlation",
+        /// How many milliseconds that input lags behind the gaze, across and down.
+        Lag = "lag",
+        /// The percentage of people who gave each rating.
+        Realism = "realism",
+    }
+}

@@ -1,0 +1,29 @@
+//! What a plan holds for an editing study. This is a stored format.
+
+use serde::{Deserialize, Serialize};
+use tapsight_synthesis::layout::{Layout, Theme};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Task {
+    /// From 1, through all rounds.
+    pub number: usize,
+    pub round: usize,
+    /// The layout's place in the study's pool, from 1.
+    pub layout_number: usize,
+    pub layout: Layout,
+    pub theme: Theme,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum EditingStep {
+    /// What to write in the task that follows.
+    Hint(String),
+    Task(Task),
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct EditingPlan {
+    pub full_screen: bool,
+    pub keep_text: bool,
+}

@@ -1,0 +1,78 @@
+//! What is derived from an editing session's log.
+
+use super::flags::notice_long_paste;
+use super::recordings::{TaskRecording, recordings, task_attempts};
+use super::table;
+use crate::kinds::Scene;
+use crate::kinds::contract::OwnResults;
+use crate::session::columns::Row;
+use crate::session::facts::SessionFacts;
+use crate::session::flags::Flags;
+use crate::session::gaze::{GazeByRecording, TrackedTask};
+use crate::session::history::History;
+use crate::session::log::Log;
+use crate::session::plan::Step;
+use crate::session::replay::Part;
+
+pub struct EditingResults<'a> {
+    /// One for each attempt at each task, with any gaze that has been attached.
+    pub tasks: Vec<TaskRecording<'a>>,
+}
+
+impl<'a> EditingResults<'a> {
+    pub(crate) fn new(history: &History<'a>, facts: &SessionFacts, gaze: &GazeByRecording) -> Self {
+        let mut tasks = recordings(history, &facts.id, !facts.is_participant());
+        for task in &mut tasks {
+            if let Some(attached) = gaze.get(&task.recording.id) {
+                attached.add_to(&mut task.recording);
+            }
+        }
+        Self { tasks }
+    }
+
+    /// The tasks whose recordings a model can read.
+    pub fn possible_tasks(&self) -> impl Iterator<Item = &TaskRecording<'a>> {
+        self.tasks.iter().filter(|task| task.is_possible())
+    }
+}
+
+impl OwnResults for EditingResults<'_> {
+    fn flag_session(&self, log: &Log, flags: &mut Flags) {
+        for event in log.iter() {
+            notice_long_paste(event, flags);
+        }
+    }
+
+    fn flags_by_row(&self) -> Vec<&Flags> {
+        self.tasks.iter().map(|task| &task.flags).collect()
+    }
+
+    fn rows(&self) -> Vec<Row> {
+        self.tasks
+            .iter()
+            .map(|task| table::row(Some(task)))
+            .collect()
+    }
+
+    /// One part for each attempt at a task.
+    fn replay_parts<'a>(&'a self, history: &'a History) -> Vec<Part<'a>> {
+        let mut parts = Vec::new();
+        for ((task, attempt, _), recorded) in task_attempts(history).zip(&self.tasks) {
+            let cut_off = if attempt.ended { "" } else { ", cut off" };
+            parts.push(Part {
+                title: format!("Task {}: {}{cut_off}", task.number, task.layout.application),
+                attempts: vec![attempt],
+                recording: recorded.is_possible().then_some(&recorded.recording),
+            });
+        }
+        parts
+    }
+
+    fn scene(&self, step: &Step) -> Option<Scene> {
+        step.task().cloned().map(Scene::Editing)
+    }
+
+    fn tracked_tasks(&self) -> Vec<TrackedTask<'_>> {
+        self.possible_tasks().map(TaskRecording::tracked).collect()
+    }
+}

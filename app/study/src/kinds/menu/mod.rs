@@ -1,0 +1,43 @@
+//! The menu study of Li et al. 2018: a person finds a named item in a menu, many times over.
+
+mod check;
+pub mod event;
+mod flags;
+pub mod machine;
+pub mod plan;
+mod planner;
+pub mod replay;
+pub mod results;
+mod scripted;
+pub mod settings;
+pub(crate) mod simulate;
+pub(super) mod table;
+#[cfg(test)]
+mod tests;
+pub(super) mod texts;
+pub mod trials;
+
+use tapsight_data::model::Model;
+use tapsight_data::named_enum;
+
+use super::profile::Profile;
+
+pub const PROFILE: Profile = Profile {
+    in_a_sentence: "a menu study",
+    model: Model::Menu,
+    needs_upright_phone: true,
+    records_typing: false,
+    takes_gaze: false,
+};
+
+named_enum! {
+    /// The figures of a menu study.
+    pub enum MenuMeasure {
+        /// Milliseconds, by block (Li et al., Figure 5).
+        TimeByBlock = "time-by-block",
+        /// Milliseconds, by the target's position.
+        TimeByPosition = "time-by-position",
+        /// The percentage of wrong selections, by block.
+        Errors = "errors",
+    }
+}

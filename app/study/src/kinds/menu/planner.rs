@@ -1,0 +1,287 @@
+//! Plans a menu study: draws each person's menus, and the order of their targets.
+
+use std::collections::HashSet;
+
+use rand::rngs::ChaCha8Rng;
+use rand::seq::SliceRandom;
+use tapsight_data::menu::{Item, Menu, Organisation};
+use tapsight_synthesis::words;
+
+use super::plan::{MenuPlan, MenuStep, PlannedMenu, Trial};
+use super::settings::{Admit, Frequencies, Law, MenuSettings, MenuSource};
+use crate::kinds::KindPlan;
+use crate::kinds::contract::{IdleKeys, OwnSettings};
+use crate::session::checks::Fault;
+use crate::session::device::Needs;
+use crate::session::order::dealt;
+use crate::session::plan::{Plan, Step};
+use crate::session::settings::Design;
+
+const PRACTICE_LENGTH: usize = 6;
+
+impl OwnSettings for MenuSettings {
+    fn stimulus_names(&self) -> Vec<String> {
+        self.sources().into_iter().map(MenuSource::name).collect()
+    }
+
+    fn needs(&self) -> Needs {
+        self.device_needs()
+    }
+
+    fn idle_keys(&self) -> Option<IdleKeys> {
+        (!self.menus.is_empty()).then_some(IdleKeys {
+            keys: &["lengths", "organisations", "labels", "groups"],
+            why: "beside fixed menus",
+        })
+    }
+
+    fn check(&self, design: Design) -> Result<(), Fault> {
+        self.check_values(design)
+    }
+
+    fn plan(&self, design: Design, condition: &str, rng: &mut ChaCha8Rng) -> (KindPlan, Vec<Step>) {
+        let mut sources = self.sources();
+        sources.retain(|source| design == Design::Within || source.name() == condition);
+        sources.shuffle(rng);
+
+        let mut menus = Vec::new();
+        let mut seen = HashSet::new();
+        for &source in &sources {
+            let menu = match source {
+                MenuSource::Fixed(fixed) => fixed.menu(),
+                MenuSource::Drawn {
+                    organisation,
+                    length,
+                } => draw_menu(self.pool(organisation), organisation, length, &seen, rng),
+            };
+            seen.extend(menu.labels().map(String::from));
+            menus.push(PlannedMenu {
+                name: source.name(),
+                menu,
+            });
+        }
+
+        let mut steps = Vec::new();
+        if self.practice_trials > 0 {
+            let length = sources
+                .iter()
+                .map(|source| source.length())
+                .fold(PRACTICE_LENGTH, usize::min);
+            let planets = words::PRACTICE
+                .split(' ')
+                .map(|label| vec![label.to_string()])
+                .collect();
+            let menu = draw_menu(planets, Organisation::Unordered, length, &seen, rng);
+            menus.push(PlannedMenu {
+                name: String::new(),
+                menu,
+            });
+
+            let targets = dealt(&Vec::from_iter(0..length), self.practice_trials, rng);
+            steps.extend(trial_steps(sources.len(), 0, &targets));
+            steps.push(Step::pause(
+                "Practice is over",
+                "Now comes a new menu, and your times count.",
+                0,
+            ));
+        }
+        for (menu, &source) in sources.iter().enumerate() {
+            if menu > 0 {
+                let title = format!("Menu {} of {}", menu + 1, sources.len());
+                steps.push(Step::pause(title, "The next rounds use a new menu.", 0));
+            }
+            steps.extend(self.plan_blocks(menu, source, rng));
+        }
+
+        let plan = MenuPlan {
+            menus,
+            row_height_px: self.row_height,
+            start_on_top: self.input == Admit::Mouse,
+            repeat_errors: self.repeat_errors,
+        };
+        (KindPlan::Menu(plan), steps)
+    }
+}
+
+impl MenuSettings {
+    /// Every block of trials on the plan's menu number `menu`, with the pauses between them.
+    fn plan_blocks(&self, menu: usize, source: MenuSource, rng: &mut ChaCha8Rng) -> Vec<Step> {
+        let frequencies = self.frequencies_in(source);
+        let mut counts = frequencies.counts(source.length());
+        if *frequencies == Frequencies::Law(Law::Zipf) {
+            counts.shuffle(rng);
+        }
+        let mut targets = Vec::new();
+        for (target, &count) in counts.iter().enumerate() {
+            targets.extend(std::iter::repeat_n(target, count as usize));
+        }
+
+        let mut steps = Vec::new();
+        for block in 1..=self.blocks {
+            targets.shuffle(rng);
+            steps.extend(trial_steps(menu, block, &targets));
+            if block < self.blocks && block.is_multiple_of(self.pause_every) {
+                let title = format!("Block {block} of {} done", self.blocks);
+                steps.push(Step::pause(title, "Rest for a moment if you like.", 0));
+            }
+        }
+        steps
+    }
+}
+
+fn trial_steps(menu: usize, block: u32, targets: &[usize]) -> impl Iterator<Item = Step> {
+    targets.iter().map(move |&target| {
+        Step::Menu(MenuStep::Trial(Trial {
+            menu,
+            block,
+            target,
+        }))
+    })
+}
+
+/// Draws whole sets of labels from `pool`, and prefers those that the person has not `seen`.
+fn draw_menu(
+    mut pool: Vec<Vec<String>>,
+    organisation: Organisation,
+    length: usize,
+    seen: &HashSet<String>,
+    rng: &mut ChaCha8Rng,
+) -> Menu {
+    pool.shuffle(rng);
+    pool.sort_by_key(|labels| labels.iter().any(|label| seen.contains(label)));
+    let mut items = Vec::new();
+    for mut labels in pool {
+        labels.shuffle(rng);
+        for (index, label) in labels.into_iter().enumerate() {
+            let starts_group =
+                organisation == Organisation::Semantic && index == 0 && !items.is_empty();
+            items.push(Item {
+                starts_group,
+                ..Item::new(label)
+            });
+        }
+    }
+    items.truncate(length);
+    match organisation {
+        Organisation::Alphabetical => {
+            items.sort_by_cached_key(|item| tapsight_data::labels::fold(&item.label))
+        }
+        Organisation::Unordered => items.shuffle(rng),
+        Organisation::Semantic => {}
+    }
+    Menu {
+        items,
+        organisation,
+    }
+}
+
+impl Plan {
+    /// None for a study of another kind.
+    pub fn menu_plan(&self) -> Option<&MenuPlan> {
+        let KindPlan::Menu(plan) = &self.own else {
+            return None;
+        };
+        Some(plan)
+    }
+
+    pub fn trials(&self) -> impl Iterator<Item = Trial> {
+        self.steps.iter().filter_map(Step::trial)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::kinds::Kind;
+    use crate::session::definition::Definition;
+
+    fn study(rest: &str) -> Definition {
+        Definition::read(&format!("name = 's'\nkind = 'menu'\n{rest}")).unwrap()
+    }
+
+    fn menus(plan: &Plan) -> &[PlannedMenu] {
+        &plan.menu_plan().unwrap().menus
+    }
+
+    fn targets(plan: &Plan, block: u32) -> Vec<usize> {
+        let mut targets: Vec<_> = plan
+            .trials()
+            .filter(|trial| trial.block == block)
+            .map(|trial| trial.target)
+            .collect();
+        targets.sort_unstable();
+        targets
+    }
+
+    proptest! {
+        #[test]
+        fn the_preset_has_twelve_blocks_of_every_country_once(seed: u64, length in prop::sample::select(&[8, 12, 16])) {
+            let study = Definition::preset(Kind::Menu);
+            let condition = format!("unordered-{length}");
+            let plan = study.plan(&condition, seed);
+            let labels: HashSet<&str> = menus(&plan)[0].menu.labels().collect();
+            prop_assert_eq!(words::countries().filter(|country| labels.contains(country)).count(), length);
+            prop_assert!(menus(&plan)[1].menu.labels().all(|label| !labels.contains(label)));
+            for block in 1..=12 {
+                prop_assert_eq!(targets(&plan, block), Vec::from_iter(0..length));
+            }
+            prop_assert_eq!(plan.trials().count(), 3 + 12 * length);
+            let another = study.plan(&condition, seed ^ 1);
+            prop_assert_ne!(&menus(&plan)[0], &menus(&another)[0]);
+            prop_assert_eq!(plan, study.plan(&condition, seed));
+        }
+
+        #[test]
+        fn the_lab_example_gives_each_person_nine_menus(seed: u64) {
+            let study = Definition::read(include_str!("../../../../../docs/examples/bailly-lab.toml")).unwrap();
+            let plan = study.plan("all", seed);
+            let kinds: HashSet<_> = menus(&plan)[..9].iter().map(|it| (it.menu.organisation, it.menu.items.len())).collect();
+            prop_assert_eq!(kinds.len(), 9);
+            prop_assert_eq!(plan.trials().filter(|trial| !trial.is_practice()).count(), 12 * 3 * (8 + 12 + 16));
+            for PlannedMenu { name, menu } in &menus(&plan)[..9] {
+                let group_starts = &menu.group_starts();
+                prop_assert_eq!(name, &format!("{}-{}", menu.organisation, menu.items.len()));
+                match menu.organisation {
+                    Organisation::Alphabetical => prop_assert!(menu.labels().is_sorted()),
+                    Organisation::Semantic => prop_assert_eq!(group_starts, &Vec::from_iter((4..menu.items.len()).step_by(4))),
+                    Organisation::Unordered => prop_assert!(group_starts.is_empty()),
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn a_fixed_menu_keeps_its_order_groups_and_counts() {
+        let study = study(
+            "blocks = 1\n[[menus]]\nname = 'a'\nitems = ['Cut', 'Copy', '-', 'Quit']\nfrequencies \
+             = [2, 0, 1]",
+        );
+        let plan = study.plan("a", 1);
+        assert_eq!(
+            Vec::from_iter(menus(&plan)[0].menu.labels()),
+            ["Cut", "Copy", "Quit"]
+        );
+        assert_eq!(
+            (
+                menus(&plan)[0].menu.organisation,
+                &menus(&plan)[0].menu.group_starts()
+            ),
+            (Organisation::Semantic, &vec![2])
+        );
+        assert_eq!(targets(&plan, 1), [0, 0, 2]);
+    }
+
+    #[test]
+    fn zipf_use_falls_with_rank() {
+        let plan = study("lengths = [8]\nfrequencies = 'zipf'").plan("unordered-8", 5);
+        let mut counts: Vec<_> = targets(&plan, 1)
+            .chunk_by(|a, b| a == b)
+            .map(<[usize]>::len)
+            .collect();
+        counts.sort_unstable();
+        assert_eq!(counts, [1, 1, 1, 2, 2, 3, 4, 8]);
+        assert_eq!(targets(&plan, 1), targets(&plan, 12));
+    }
+}

@@ -1,0 +1,110 @@
+//! One folder for each kind of study, and the enums that choose among them.
+//!
+//! `docs/extending.md` has the recipe for adding a kind.
+
+pub mod contract;
+pub mod editing;
+pub mod menu;
+pub mod profile;
+pub mod results;
+pub mod rules;
+pub mod settings;
+
+use serde::{Deserialize, Serialize};
+use tapsight_data::named_enum;
+
+use self::editing::plan::{EditingPlan, Task};
+use self::menu::plan::{MenuPlan, PlannedMenu};
+use self::profile::Profile;
+
+named_enum! {
+    pub enum Kind { Menu = "menu", Editing = "editing" }
+}
+
+impl Kind {
+    pub fn profile(self) -> Profile {
+        match self {
+            Self::Menu => menu::PROFILE,
+            Self::Editing => editing::PROFILE,
+        }
+    }
+}
+
+/// The part of a plan that only one kind of study has.
+#[derive(Debug, Clone, PartialEq)]
+pub enum KindPlan {
+    Menu(MenuPlan),
+    Editing(EditingPlan),
+}
+
+impl KindPlan {
+    pub fn kind(&self) -> Kind {
+        match self {
+            Self::Menu(_) => Kind::Menu,
+            Self::Editing(_) => Kind::Editing,
+        }
+    }
+
+    pub fn wants_full_screen(&self) -> bool {
+        match self {
+            Self::Menu(_) => false,
+            Self::Editing(own) => own.full_screen,
+        }
+    }
+}
+
+/// What was on the screen during one clip of a replay.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub enum Scene {
+    #[serde(rename = "trial")]
+    Menu { menu: PlannedMenu, target: usize },
+    #[serde(rename = "task")]
+    Editing(Task),
+}
+
+/// What a line in one of a study's figures shows.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Measure {
+    Menu(menu::MenuMeasure),
+    Editing(editing::EditingMeasure),
+}
+
+impl std::fmt::Display for Measure {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.serialize(formatter)
+    }
+}
+
+/// Writes the keys of two structs as one object, after a `kind`.
+///
+/// The released formats give a menu study and an editing study each other's keys too, at their
+/// defaults. A new kind has only its own, and passes `()` for the second.
+#[derive(Serialize)]
+pub(crate) struct StoredKeys<A, B> {
+    pub kind: Kind,
+    #[serde(flatten)]
+    pub first: A,
+    #[serde(flatten)]
+    pub second: B,
+}
+
+impl Serialize for KindPlan {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let kind = self.kind();
+        match self {
+            Self::Menu(own) => StoredKeys {
+                kind,
+                first: own,
+                second: EditingPlan::default(),
+            }
+            .serialize(serializer),
+            Self::Editing(own) => StoredKeys {
+                kind,
+                first: MenuPlan::default(),
+                second: own,
+            }
+            .serialize(serializer),
+        }
+    }
+}

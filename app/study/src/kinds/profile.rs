@@ -1,0 +1,17 @@
+//! The facts about a kind of study that shared code asks for, so that it never names a kind.
+
+use tapsight_data::model::Model;
+
+#[derive(Debug, Clone, Copy)]
+pub struct Profile {
+    /// How a message refers to such a study, as in "a menu study".
+    pub in_a_sentence: &'static str,
+    /// The model that predicts its results, and that can be trained on them.
+    pub model: Model,
+    /// Whether a phone on its side is asked to turn upright.
+    pub needs_upright_phone: bool,
+    /// Whether people type, so that the consent page must say what happens to their text.
+    pub records_typing: bool,
+    /// Whether an eye tracker's file can be attached to its sessions.
+    pub takes_gaze: bool,
+}

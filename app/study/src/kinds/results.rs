@@ -1,0 +1,40 @@
+//! Chooses the results of a study's kind.
+
+use super::contract::OwnResults;
+use super::editing::results::EditingResults;
+use super::menu::results::MenuResults;
+use super::{Kind, KindPlan, editing, menu};
+use crate::session::columns::Row;
+use crate::session::facts::SessionFacts;
+use crate::session::gaze::GazeByRecording;
+use crate::session::history::History;
+
+/// The part of a session's results that only one kind of study has.
+pub enum KindResults<'a> {
+    Menu(MenuResults<'a>),
+    Editing(EditingResults<'a>),
+}
+
+impl<'a> KindResults<'a> {
+    pub(crate) fn new(history: &History<'a>, facts: &SessionFacts, gaze: &GazeByRecording) -> Self {
+        match &history.plan.own {
+            KindPlan::Menu(plan) => Self::Menu(MenuResults::new(plan, history)),
+            KindPlan::Editing(_) => Self::Editing(EditingResults::new(history, facts, gaze)),
+        }
+    }
+
+    pub fn get(&self) -> &dyn OwnResults {
+        match self {
+            Self::Menu(own) => own,
+            Self::Editing(own) => own,
+        }
+    }
+}
+
+/// The name of a kind's exported table, and its own columns with empty values.
+pub(crate) fn own_table(kind: Kind) -> (&'static str, Row) {
+    match kind {
+        Kind::Menu => ("trials", menu::table::row(None)),
+        Kind::Editing => ("tasks", editing::table::row(None)),
+    }
+}

@@ -1,0 +1,91 @@
+//! Chooses the settings of a study's kind.
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::contract::OwnSettings;
+use super::editing::settings::EditingSettings;
+use super::menu::settings::MenuSettings;
+use super::{Kind, StoredKeys, editing, menu};
+use crate::session::settings::{SharedSettings, keys_of};
+
+/// The part of a definition that only one kind of study has.
+#[derive(Debug, Clone, PartialEq)]
+pub enum KindSettings {
+    Menu(MenuSettings),
+    Editing(EditingSettings),
+}
+
+impl KindSettings {
+    /// The default texts and settings of a kind.
+    pub(crate) fn preset(kind: Kind) -> (SharedSettings, Self) {
+        match kind {
+            Kind::Menu => (menu::texts::preset(), Self::Menu(MenuSettings::default())),
+            Kind::Editing => (
+                editing::texts::preset(),
+                Self::Editing(EditingSettings::default()),
+            ),
+        }
+    }
+
+    /// Reads the keys of `kind` from a whole definition, and ignores all others.
+    pub(crate) fn read<'de, D: Deserializer<'de>>(
+        kind: Kind,
+        definition: D,
+    ) -> Result<Self, D::Error> {
+        match kind {
+            Kind::Menu => MenuSettings::deserialize(definition).map(Self::Menu),
+            Kind::Editing => EditingSettings::deserialize(definition).map(Self::Editing),
+        }
+    }
+
+    pub fn kind(&self) -> Kind {
+        match self {
+            Self::Menu(_) => Kind::Menu,
+            Self::Editing(_) => Kind::Editing,
+        }
+    }
+
+    pub fn get(&self) -> &dyn OwnSettings {
+        match self {
+            Self::Menu(own) => own,
+            Self::Editing(own) => own,
+        }
+    }
+
+    /// The keys that a file of this kind may have, besides the shared ones.
+    pub(crate) fn keys(&self) -> Vec<String> {
+        match self {
+            Self::Menu(own) => keys_of(own),
+            Self::Editing(own) => keys_of(own),
+        }
+    }
+
+    /// Whether two revisions of a study both have a stimulus of this name, and show it alike.
+    pub(crate) fn has_same_stimulus(&self, other: &Self, name: &str) -> bool {
+        match self {
+            Self::Menu(own) => matches!(other, Self::Menu(other) if own.has_same_menu(other, name)),
+            // Its figures are by group of the interface, not by editor.
+            Self::Editing(_) => false,
+        }
+    }
+}
+
+impl Serialize for KindSettings {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let kind = self.kind();
+        match self {
+            Self::Menu(own) => StoredKeys {
+                kind,
+                first: own,
+                second: EditingSettings::default(),
+            }
+            .serialize(serializer),
+            Self::Editing(own) => StoredKeys {
+                kind,
+                first: MenuSettings::default(),
+                second: own,
+            }
+            .serialize(serializer),
+        }
+    }
+}

@@ -1,0 +1,197 @@
+//! Refuses shared settings that a study cannot run with. The kinds' checks use the same helpers.
+
+use std::collections::HashSet;
+use std::fmt::{Debug, Display};
+use std::hash::Hash;
+use std::ops::RangeInclusive;
+
+use super::recruiter::Service;
+use super::settings::{Question, SharedSettings};
+
+/// What is wrong with a setting.
+#[derive(Debug)]
+pub struct Fault {
+    /// The keys and list indices that lead to it, joined by dots, as in `menus.0.items`.
+    pub path: String,
+    pub cause: String,
+}
+
+impl Fault {
+    pub fn new(path: impl Display, cause: impl Display) -> Self {
+        Self {
+            path: path.to_string(),
+            cause: cause.to_string(),
+        }
+    }
+}
+
+pub fn require(holds: bool, path: impl Display, cause: impl Display) -> Result<(), Fault> {
+    if holds {
+        Ok(())
+    } else {
+        Err(Fault::new(path, cause))
+    }
+}
+
+pub fn within<T: PartialOrd + Display>(
+    path: impl Display,
+    value: T,
+    range: RangeInclusive<T>,
+) -> Result<(), Fault> {
+    require(
+        range.contains(&value),
+        path,
+        format_args!(
+            "expected {} to {}, found {value}",
+            range.start(),
+            range.end()
+        ),
+    )
+}
+
+pub fn distinct<T: Eq + Hash + Debug + Clone>(
+    path: impl Display,
+    values: impl IntoIterator<Item = T>,
+) -> Result<(), Fault> {
+    let mut seen = HashSet::new();
+    match values.into_iter().find(|value| !seen.insert(value.clone())) {
+        Some(again) => Err(Fault::new(path, format!("has {again:?} twice"))),
+        None => Ok(()),
+    }
+}
+
+pub fn choice<T: Eq + Hash + Debug>(path: &str, values: &[T]) -> Result<(), Fault> {
+    require(!values.is_empty(), path, "is empty")?;
+    distinct(path, values)
+}
+
+pub fn condition_name(path: impl Display, name: &str) -> Result<(), Fault> {
+    require(
+        !name.is_empty() && !name.contains(char::is_control),
+        path,
+        "expected a name",
+    )
+}
+
+pub fn study_name(name: &str) -> Result<(), Fault> {
+    let fits_a_link = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_';
+    let is_valid =
+        name.len() <= 64 && name.chars().all(fits_a_link) && name.contains(char::is_alphanumeric);
+    require(
+        is_valid,
+        "name",
+        "expected up to 64 letters, digits, - and _",
+    )
+}
+
+impl SharedSettings {
+    pub(super) fn check(&self) -> Result<(), Fault> {
+        for (key, text) in [
+            ("title", &self.title),
+            ("consent", &self.consent),
+            ("instructions", &self.instructions),
+        ] {
+            require(!text.trim().is_empty(), key, "is empty")?;
+        }
+        within("target", self.target.unwrap_or(1), 1..=100_000)?;
+        within("slot_minutes", self.slot_minutes, 0.01..=43_200.0)?;
+        for (index, screen) in self.screens.iter().enumerate() {
+            screen.iter().try_for_each(|&side| {
+                within(format_args!("screens.{index}"), side, 200.0..=8192.0)
+            })?;
+        }
+        self.check_questions()?;
+        self.check_recruiter()
+    }
+
+    fn check_questions(&self) -> Result<(), Fault> {
+        let mut ids = HashSet::new();
+        for (key, questions) in [
+            ("questions", &self.questions),
+            ("final_questions", &self.final_questions),
+        ] {
+            within(key, questions.len(), 0..=200)?;
+            for (index, question) in questions.iter().enumerate() {
+                let Question {
+                    id, text, choices, ..
+                } = question;
+                let new = !id.is_empty() && ids.insert(id);
+                require(
+                    new,
+                    format_args!("{key}.{index}.id"),
+                    "must differ from every other question's, and not be empty",
+                )?;
+                require(
+                    !text.trim().is_empty(),
+                    format_args!("{key}.{index}.text"),
+                    "is empty",
+                )?;
+                distinct(format_args!("{key}.{index}.choices"), choices)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn check_recruiter(&self) -> Result<(), Fault> {
+        let recruiter = &self.recruiter;
+        let code = &recruiter.completion_code;
+        let url = &recruiter.completion_url;
+        for (key, url) in [
+            ("completion_url", url),
+            ("no_consent_url", &recruiter.no_consent_url),
+            ("wrong_device_url", &recruiter.wrong_device_url),
+        ] {
+            let web = url
+                .as_ref()
+                .is_none_or(|url| url.starts_with("https://") || url.starts_with("http://"));
+            require(
+                web,
+                format_args!("recruiter.{key}"),
+                "expected an address that starts with https://",
+            )?;
+        }
+        for (key, code) in [
+            ("completion_code", code),
+            ("no_consent_code", &recruiter.no_consent_code),
+            ("wrong_device_code", &recruiter.wrong_device_code),
+        ] {
+            let is_given = code.as_ref().is_none_or(|code| !code.trim().is_empty());
+            require(
+                is_given,
+                format_args!("recruiter.{key}"),
+                "is empty; put in the code, or remove the line",
+            )?;
+        }
+        for (key, exit) in [
+            ("no_consent", recruiter.no_consent()),
+            ("wrong_device", recruiter.wrong_device()),
+        ] {
+            let reveals =
+                (code.is_some() && exit.code == *code) || (url.is_some() && exit.url == *url);
+            require(
+                !reveals,
+                format_args!("recruiter.{key}_code"),
+                "anyone can see this exit, so it must differ from completion",
+            )?;
+        }
+        match recruiter.service {
+            Service::Link => Ok(()),
+            Service::Prolific => require(
+                code.is_some(),
+                "recruiter.completion_code",
+                "Prolific needs the study's code",
+            ),
+            Service::Connect => require(
+                code.is_some() || url.is_some(),
+                "recruiter.completion_url",
+                "Connect needs this or completion_code",
+            ),
+            Service::Sona => require(
+                url.as_ref()
+                    .is_some_and(|url| url.contains("{participant}")),
+                "recruiter.completion_url",
+                "SONA needs the study's credit address, ending in survey_code={participant}",
+            ),
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! One session reduced to a few numbers, which the dashboard keeps in memory.
+
+use serde::{Deserialize, Serialize};
+use tapsight_data::card::Case;
+use tapsight_data::menu::Input;
+
+use super::facts::SessionFacts;
+use super::flags::Flag;
+use super::history::Status;
+use super::log::Stored;
+use super::results::Results;
+use crate::kinds::Measure;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Summary {
+    pub progress: String,
+    pub device: Option<String>,
+    /// The time in all page loads.
+    pub minutes: f64,
+    pub flags: Vec<(Flag, String)>,
+}
+
+impl Summary {
+    pub fn of(results: &Results) -> Self {
+        let device = results.device.map(|device| {
+            let [width, height] = device.screen;
+            let input = if device.touch { "touch" } else { "mouse" };
+            format!("{width} × {height}, {input}")
+        });
+        let page_loads = results.history.log.events.chunk_by(|a, b| a.load == b.load);
+        let duration_ms = |events: &[Stored]| {
+            (events[events.len() - 1].timed.t_ms - events[0].timed.t_ms).clamp(0.0, 1e9)
+        };
+
+        let mut flags = results.flags.clone();
+        let rows = results.own.get().flags_by_row();
+        for (index, row) in rows.iter().enumerate() {
+            // The last trial or task of an unfinished session may still be going on.
+            let may_be_going_on = results.status == Status::Unfinished && index + 1 == rows.len();
+            for (&flag, reason) in &row.0 {
+                if !(may_be_going_on && flag == Flag::Interrupted) {
+                    flags.raise(flag, reason);
+                }
+            }
+        }
+        Self {
+            progress: results.history.progress(),
+            device,
+            minutes: page_loads.map(duration_ms).sum::<f64>() / 60_000.0,
+            flags: flags.0.into_iter().collect(),
+        }
+    }
+}
+
+/// One session's part in one line of a figure.
+pub struct Curve {
+    pub measure: Measure,
+    pub name: String,
+    /// Lines of one measure are drawn in order of this, and then of their names.
+    pub rank: usize,
+    /// The input that it was measured with, if lines of different inputs must be kept apart.
+    pub input: Option<Input>,
+    pub predicted: bool,
+    /// The value at each place along the figure's axis.
+    pub values: Vec<Option<f32>>,
+}
+
+impl Curve {
+    /// A measured curve, from `(place, value)` pairs. The values at one place are averaged.
+    pub fn new(measure: Measure, name: &str, pairs: impl Iterator<Item = (usize, f32)>) -> Self {
+        let mut sums: Vec<f32> = Vec::new();
+        let mut counts: Vec<f32> = Vec::new();
+        for (place, value) in pairs.filter(|(_, value)| value.is_finite()) {
+            let length = sums.len().max(place + 1);
+            sums.resize(length, 0.0);
+            counts.resize(length, 0.0);
+            sums[place] += value;
+            counts[place] += 1.0;
+        }
+        let mean = |(sum, count): (f32, f32)| (count > 0.0).then(|| sum / count);
+        Self {
+            measure,
+            name: name.into(),
+            // Shorter names first puts a menu of 8 items before one of 12.
+            rank: name.len(),
+            input: None,
+            predicted: false,
+            values: sums.into_iter().zip(counts).map(mean).collect(),
+        }
+    }
+
+    pub fn into_prediction(self) -> Self {
+        Self {
+            predicted: true,
+            ..self
+        }
+    }
+}
+
+pub struct Digest {
+    pub summary: Summary,
+    pub lapses: usize,
+    pub curves: Vec<Curve>,
+    /// What the model was asked about for the predicted curves.
+    pub cases: Vec<Case>,
+}
+
+impl Digest {
+    /// A digest without curves. The server adds those, since they need a model.
+    pub fn new(results: &Results) -> Self {
+        Self {
+            summary: Summary::of(results),
+            lapses: results.own.get().lapses(),
+            curves: Vec::new(),
+            cases: Vec::new(),
+        }
+    }
+}
+
+/// One session of a study, as the results over all its sessions see it.
+#[derive(Clone, Copy)]
+pub struct DigestedSession<'a> {
+    pub facts: &'a SessionFacts,
+    pub status: Status,
+    pub has_gaze: bool,
+    /// None until its log has been read.
+    pub digest: Option<&'a Digest>,
+}

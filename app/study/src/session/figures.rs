@@ -1,0 +1,231 @@
+//! The figures of a whole study, as means over its people.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use tapsight_data::card::{Card, Case};
+use tapsight_data::menu::Input;
+use tapsight_data::statistics::t_95;
+
+use super::definition::Definition;
+use super::digest::DigestedSession;
+use super::history::Status;
+use crate::kinds::Measure;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Figures {
+    /// How many trials are left out for taking too long.
+    pub lapses: usize,
+    pub people: usize,
+    pub unread: usize,
+    /// Where the predictions lie outside the model's evidence.
+    pub caution: Option<String>,
+    /// A session to show over time, with gaze if any has it.
+    pub example: Option<String>,
+    pub series: Vec<Series>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Series {
+    pub measure: Measure,
+    pub name: String,
+    pub predicted: bool,
+    pub means: Vec<Option<Mean>>,
+}
+
+/// Over people.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Mean {
+    pub value: f32,
+    /// Half of its 95% interval. Absent for one person.
+    pub margin: Option<f32>,
+    pub people: usize,
+}
+
+/// One line of a figure. Lines are drawn in the order of these fields.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Line<'a> {
+    measure: Measure,
+    rank: usize,
+    name: &'a str,
+    /// The first revision that has the stimulus in this form.
+    form: Option<u32>,
+    input: Option<Input>,
+    predicted: bool,
+}
+
+impl Line<'_> {
+    /// Its name, with whatever tells it from the others of that name.
+    fn title(&self, all: &[Line]) -> String {
+        let namesakes = || all.iter().filter(|other| other.name == self.name);
+        let has_other_form = namesakes().any(|other| other.form != self.form);
+        let has_other_input =
+            namesakes().any(|other| other.form == self.form && other.input != self.input);
+        let revision = self
+            .form
+            .filter(|_| has_other_form)
+            .map(|revision| format!("revision {revision}"));
+        let input = self
+            .input
+            .filter(|_| has_other_input)
+            .map(|input| input.to_string());
+        Vec::from_iter(
+            [self.name.to_string()]
+                .into_iter()
+                .chain(revision)
+                .chain(input),
+        )
+        .join(", ")
+    }
+}
+
+/// Sums over people of the value at one place on a line.
+#[derive(Clone, Copy, Default)]
+struct Sums {
+    count: f64,
+    sum: f64,
+    squares: f64,
+}
+
+impl Sums {
+    fn add(&mut self, value: f64) {
+        self.count += 1.0;
+        self.sum += value;
+        self.squares += value * value;
+    }
+
+    fn mean(self) -> Option<Mean> {
+        let Self {
+            count,
+            sum,
+            squares,
+        } = self;
+        let variance = ((squares - sum * sum / count) / (count - 1.0)).max(0.0);
+        let margin = (count > 1.0).then(|| (t_95(count) * (variance / count).sqrt()) as f32);
+        (count > 0.0).then_some(Mean {
+            value: (sum / count) as f32,
+            margin,
+            people: count as usize,
+        })
+    }
+}
+
+impl Figures {
+    /// The figures of the participants or, with `rehearsal`, of the pilots and simulated sessions.
+    /// The two are never mixed. `card` is that of the model which made the predictions.
+    pub fn of(
+        sessions: &[DigestedSession],
+        revisions: &BTreeMap<u32, Definition>,
+        card: Option<&Card>,
+        rehearsal: bool,
+    ) -> Self {
+        let is_wanted = |session: &&DigestedSession| {
+            session.facts.is_participant() != rehearsal
+                && session.facts.excluded.is_none()
+                && session.status != Status::Withdrawn
+        };
+        let wanted = Vec::from_iter(sessions.iter().filter(is_wanted));
+        let digests = Vec::from_iter(wanted.iter().filter_map(|session| session.digest));
+        let has_recording = |session: &&&DigestedSession| {
+            let mut cases = session.digest.iter().flat_map(|digest| &digest.cases);
+            cases.any(|case| matches!(case, Case::Attention(_)))
+        };
+        let example = wanted
+            .iter()
+            .filter(has_recording)
+            .min_by_key(|session| !session.has_gaze);
+        Self {
+            lapses: digests.iter().map(|digest| digest.lapses).sum(),
+            people: digests
+                .iter()
+                .filter(|digest| !digest.curves.is_empty())
+                .count(),
+            unread: wanted.len() - digests.len(),
+            caution: card
+                .and_then(|card| card.caution_for(digests.iter().flat_map(|digest| &digest.cases))),
+            example: example.map(|session| session.facts.id.clone()),
+            series: mean_series(&wanted, revisions),
+        }
+    }
+}
+
+/// Averages the sessions' curves. Those of different inputs stay apart, and so do those of a
+/// stimulus that a revision changed without renaming it.
+fn mean_series(
+    sessions: &[&DigestedSession],
+    revisions: &BTreeMap<u32, Definition>,
+) -> Vec<Series> {
+    let first_revision_like = |revision: u32, name: &str| {
+        let own = &revisions[&revision].own;
+        let first = revisions
+            .iter()
+            .find(|(_, other)| other.own.has_same_stimulus(own, name));
+        first.map(|(&number, _)| number)
+    };
+    let mut forms = BTreeMap::new();
+    let mut sums_by_line: BTreeMap<Line, Vec<Sums>> = BTreeMap::new();
+    for session in sessions {
+        let revision = session.facts.revision;
+        for curve in session.digest.iter().flat_map(|digest| &digest.curves) {
+            let name = curve.name.as_str();
+            let form = *forms
+                .entry((name, revision))
+                .or_insert_with(|| first_revision_like(revision, name));
+            let line = Line {
+                measure: curve.measure,
+                rank: curve.rank,
+                name,
+                form,
+                input: curve.input,
+                predicted: curve.predicted,
+            };
+            let sums = sums_by_line.entry(line).or_default();
+            sums.resize(sums.len().max(curve.values.len()), Sums::default());
+            for (sums, value) in sums.iter_mut().zip(&curve.values) {
+                if let Some(value) = *value {
+                    sums.add(value.into());
+                }
+            }
+        }
+    }
+
+    let lines = Vec::from_iter(sums_by_line.keys().copied());
+    sums_by_line.retain(|_, sums| !sums.is_empty());
+    let series = |(line, sums): (Line, Vec<Sums>)| Series {
+        measure: line.measure,
+        name: line.title(&lines),
+        predicted: line.predicted,
+        means: sums.into_iter().map(Sums::mean).collect(),
+    };
+    sums_by_line.into_iter().map(series).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn intervals_follow_the_tables_of_t() {
+        for (people, t) in [
+            (2.0, 12.706),
+            (5.0, 2.776),
+            (6.0, 2.571),
+            (11.0, 2.228),
+            (31.0, 2.042),
+        ] {
+            assert!((t_95(people) / t - 1.0).abs() < 0.01, "{people}");
+        }
+        let Mean {
+            value,
+            margin,
+            people,
+        } = Sums {
+            count: 2.0,
+            sum: 4.0,
+            squares: 10.0,
+        }
+        .mean()
+        .unwrap();
+        assert_eq!((value, margin, people), (2.0, Some(12.71), 2));
+    }
+}

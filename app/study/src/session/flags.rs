@@ -1,0 +1,191 @@
+//! Quality flags. Each has a reason, and none rejects a person.
+
+use std::collections::BTreeMap;
+
+use tapsight_data::named_enum;
+
+use super::event::Event;
+use super::history::History;
+
+// Ours.
+const COARSE_TIMER_MS: f64 = 5.0;
+const LOW_FRAME_RATE_HZ: f64 = 45.0;
+
+named_enum! {
+    pub enum Flag {
+        Interrupted = "interrupted",
+        Rotated = "rotated",
+        Slept = "slept",
+        UncleanTouch = "unclean_touch",
+        Zoomed = "zoomed",
+        Lapse = "lapse",
+        Keyboard = "keyboard",
+        SecondExposure = "second_exposure",
+        Repeated = "repeated",
+        Resized = "resized",
+        Scaled = "scaled",
+        DraftRestored = "draft_restored",
+        Restarted = "restarted",
+        Pasted = "pasted",
+        Empty = "empty",
+        Idle = "idle",
+        Impossible = "impossible",
+        LabelChanged = "label_changed",
+        LabelCut = "label_cut",
+        ForcedColours = "forced_colours",
+        Resumed = "resumed",
+        OtherBrowser = "other_browser",
+        StorageFailed = "storage_failed",
+        CoarseTimer = "coarse_timer",
+        LowFrameRate = "low_frame_rate",
+        Scripted = "scripted",
+        MissingEvents = "missing_events",
+        Conflict = "conflict",
+        Superseded = "superseded",
+    }
+}
+
+/// Flags with their reasons.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Flags(pub BTreeMap<Flag, String>);
+
+impl Flags {
+    /// The first reason given for a flag stays.
+    pub fn raise(&mut self, flag: Flag, reason: impl Into<String>) {
+        self.0.entry(flag).or_insert_with(|| reason.into());
+    }
+
+    pub fn has(&self, flag: Flag) -> bool {
+        self.0.contains_key(&flag)
+    }
+
+    pub fn names(&self) -> String {
+        self.0
+            .keys()
+            .map(|flag| flag.name())
+            .collect::<Vec<_>>()
+            .join("|")
+    }
+
+    pub fn reasons(&self) -> String {
+        self.0
+            .iter()
+            .map(|(flag, reason)| format!("{flag}: {reason}"))
+            .collect::<Vec<_>>()
+            .join("; ")
+    }
+
+    /// Raises what one shared event says about the trial or task that it fell in.
+    pub(crate) fn notice(&mut self, event: &Event) {
+        match event {
+            Event::Visibility { hidden: true } => {
+                self.raise(Flag::Interrupted, "the page was hidden")
+            }
+            Event::ClockJump { jump_ms, .. } => {
+                self.raise(
+                    Flag::Slept,
+                    format!(
+                        "the device slept or its clock jumped, by {:.0} s",
+                        jump_ms / 1000.0
+                    ),
+                );
+            }
+            Event::Viewport(viewport) if viewport.pinched => {
+                self.raise(Flag::Zoomed, "the page was zoomed by a pinch")
+            }
+            _ => self.notice_for_session(event),
+        }
+    }
+
+    fn notice_for_session(&mut self, event: &Event) {
+        match event {
+            Event::ColoursForced => self.raise(
+                Flag::ForcedColours,
+                "the browser replaced the study's colours",
+            ),
+            Event::StorageFailed => self.raise(
+                Flag::StorageFailed,
+                "the browser's storage failed; events were sent from memory",
+            ),
+            _ => {}
+        }
+    }
+}
+
+/// The flags that any kind of session can have. It ran in `browsers` different browsers.
+pub fn of_session(history: &History, browsers: usize) -> Flags {
+    let mut flags = Flags::default();
+    let log = history.log;
+    let mut last_wall_ms: Option<f64> = None;
+    let mut away_s = Vec::new();
+    for of_load in log.events.chunk_by(|a, b| a.load == b.load) {
+        if let Event::PageLoad { wall_ms, device } = of_load[0].timed.event {
+            let worked = history
+                .attempts
+                .iter()
+                .any(|attempt| attempt.load == of_load[0].load);
+            away_s.extend(
+                last_wall_ms
+                    .filter(|_| worked)
+                    .map(|last| format!("{:.0} s", (wall_ms - last).max(0.0) / 1000.0)),
+            );
+            let zero_ms = of_load
+                .iter()
+                .rev()
+                .find_map(|stored| stored.timed.event.wall_ms());
+            last_wall_ms = zero_ms.map(|zero_ms| zero_ms + of_load[of_load.len() - 1].timed.t_ms);
+            if device.timer_step_ms > COARSE_TIMER_MS {
+                flags.raise(
+                    Flag::CoarseTimer,
+                    format!("the clock moves in steps of {} ms", device.timer_step_ms),
+                );
+            }
+            if let Some(rate) = device
+                .frame_rate_hz
+                .filter(|&rate| rate < LOW_FRAME_RATE_HZ)
+            {
+                flags.raise(Flag::LowFrameRate, format!("{rate:.0} frames a second"));
+            }
+        }
+    }
+    if !away_s.is_empty() {
+        flags.raise(
+            Flag::Resumed,
+            format!("the page was loaded again, after {}", away_s.join(", ")),
+        );
+    }
+    if browsers > 1 {
+        flags.raise(
+            Flag::OtherBrowser,
+            format!("the session was opened in {browsers} browsers"),
+        );
+    }
+    log.iter().for_each(|event| flags.notice_for_session(event));
+    if let Some(ranges) = log.missing() {
+        flags.raise(Flag::MissingEvents, ranges);
+    }
+    if !log.conflicts.is_empty() {
+        flags.raise(
+            Flag::Conflict,
+            format!(
+                "{} events came again with other content",
+                log.conflicts.len()
+            ),
+        );
+    }
+    let superseded = history
+        .attempts
+        .iter()
+        .filter(|attempt| attempt.superseded)
+        .count();
+    if superseded > 0 {
+        flags.raise(
+            Flag::Superseded,
+            format!(
+                "{superseded} steps were shown in two page loads, and the first complete attempt \
+                 counts"
+            ),
+        );
+    }
+    flags
+}

@@ -1,0 +1,38 @@
+//! A finger, a pen or a mouse on the page.
+
+use serde::{Deserialize, Serialize};
+use tapsight_data::geometry::Point;
+use tapsight_data::menu::Input;
+use tapsight_data::named_enum;
+
+named_enum! {
+    pub enum PointerKind { Touch = "touch", Pen = "pen", Mouse = "mouse" }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Contact {
+    pub id: i32,
+    pub kind: PointerKind,
+    pub at: Point,
+    pub width: f32,
+    pub height: f32,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub on: Option<Hit>,
+}
+
+/// The control under a pointer: the Start button, or one of a stimulus's items, counted from 0.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Hit {
+    Start,
+    Item(usize),
+}
+
+impl PointerKind {
+    pub fn input(self) -> Input {
+        match self {
+            Self::Mouse => Input::Mouse,
+            Self::Touch | Self::Pen => Input::Touch,
+        }
+    }
+}

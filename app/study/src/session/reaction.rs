@@ -1,0 +1,46 @@
+//! What a kind's rules tell the state machine.
+
+use super::event::Event;
+
+/// How far a step with a Start button has come.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Phase {
+    /// The person has not pressed Start yet.
+    Prompt,
+    /// Start was pressed at `started_ms`, and the stimulus's first frame is due.
+    Revealing { started_ms: f64 },
+    /// The stimulus is on the screen.
+    Open,
+}
+
+/// What follows from one event.
+#[derive(Debug, Default)]
+pub(crate) struct Reaction {
+    /// An outcome to log after the event, such as a selection.
+    pub outcome: Option<Event>,
+    pub next: Next,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub(crate) enum Next {
+    #[default]
+    Stay,
+    /// Begin the same step again.
+    Repeat,
+    Advance,
+}
+
+impl Reaction {
+    /// The rule for a step that ends when its button is pressed.
+    pub fn to_continue(event: &Event) -> Self {
+        let next = if matches!(event, Event::Continue) {
+            Next::Advance
+        } else {
+            Next::Stay
+        };
+        Self {
+            outcome: None,
+            next,
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! Everything that is derived from one session.
+
+use super::device::Device;
+use super::event::Event;
+use super::facts::SessionFacts;
+use super::flags::{self, Flags};
+use super::gaze::GazeByRecording;
+use super::history::{History, Status};
+use super::log::Log;
+use super::plan::Plan;
+use crate::kinds::results::KindResults;
+
+/// All that is stored of one session.
+pub struct StoredSession {
+    pub facts: SessionFacts,
+    pub plan: Plan,
+    pub log: Log,
+    pub gaze: GazeByRecording,
+}
+
+pub struct Results<'a> {
+    pub facts: &'a SessionFacts,
+    pub history: History<'a>,
+    pub status: Status,
+    /// The flags of the session as a whole. Each trial or task has its own as well.
+    pub flags: Flags,
+    pub device: Option<Device>,
+    /// Why the session has a row only in the table of participants.
+    pub left_out: Option<String>,
+    pub own: KindResults<'a>,
+}
+
+impl StoredSession {
+    /// The results of a person who withdrew are empty, even while their events are being erased.
+    pub fn results(&self) -> Results<'_> {
+        let facts = &self.facts;
+        let mut history = History::new(&self.plan, &self.log);
+        let status = history.status();
+        if status == Status::Withdrawn {
+            history.attempts.clear();
+            let own = KindResults::new(&history, facts, &self.gaze);
+            return Results {
+                facts,
+                history,
+                status,
+                flags: Flags::default(),
+                device: None,
+                left_out: Some("The person withdrew.".into()),
+                own,
+            };
+        }
+
+        let own = KindResults::new(&history, facts, &self.gaze);
+        let mut flags = flags::of_session(&history, facts.browsers);
+        own.get().flag_session(&self.log, &mut flags);
+        let device = self.log.iter().find_map(|event| match event {
+            Event::PageLoad { device, .. } => Some(*device),
+            _ => None,
+        });
+        Results {
+            facts,
+            history,
+            status,
+            flags,
+            device,
+            left_out: facts.excluded.clone(),
+            own,
+        }
+    }
+}

@@ -1,0 +1,190 @@
+//! The exported tables. Every row begins and ends with the same columns about its session.
+
+use super::columns::{Columns, Row};
+use super::flags::Flags;
+use super::results::Results;
+use crate::kinds::Kind;
+use crate::kinds::results::own_table;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Table {
+    /// The trials or tasks of the study's kind.
+    Own,
+    Participants,
+    Answers,
+}
+
+impl Table {
+    pub const ALL: [Self; 3] = [Self::Own, Self::Participants, Self::Answers];
+
+    pub fn name(self, kind: Kind) -> &'static str {
+        match self {
+            Self::Own => own_table(kind).0,
+            Self::Participants => "participants",
+            Self::Answers => "answers",
+        }
+    }
+
+    /// The table's columns, with empty values.
+    pub fn header(self, kind: Kind) -> Row {
+        let middle = match self {
+            Self::Own => own_table(kind).1,
+            Self::Participants => participant_row(None),
+            Self::Answers => answer_row(None),
+        };
+        with_session(None, middle, &Flags::default())
+    }
+
+    /// The rows that one session adds to the table.
+    pub fn rows(self, results: &Results) -> Vec<Row> {
+        let session = Some(results);
+        let no_flags = Flags::default();
+        match self {
+            Self::Participants => vec![with_session(session, participant_row(session), &no_flags)],
+            _ if results.left_out.is_some() => Vec::new(),
+            Self::Own => {
+                let own = results.own.get();
+                let flagged_rows = own.rows().into_iter().zip(own.flags_by_row());
+                flagged_rows
+                    .map(|(row, flags)| with_session(session, row, flags))
+                    .collect()
+            }
+            Self::Answers => {
+                let row = |answer| with_session(session, answer_row(Some(answer)), &no_flags);
+                results.history.answers().map(row).collect()
+            }
+        }
+    }
+}
+
+/// Puts the columns about the session around the `middle` of a row.
+fn with_session(session: Option<&Results>, middle: Row, row_flags: &Flags) -> Row {
+    let mut flags = session
+        .map(|session| session.flags.clone())
+        .unwrap_or_default();
+    flags.0.extend(row_flags.0.clone());
+
+    let start = Columns::of(session).with(
+        "participant",
+        "The session's ID. Only the payment list links it to a person.",
+        |session| &session.facts.id,
+    );
+    let end = Columns::of(session)
+        .text(
+            "condition",
+            "The condition that the person was assigned to.",
+            |session| &session.facts.condition,
+        )
+        .with(
+            "simulated",
+            "1 if a program made this session, 0 if a person did.",
+            |session| u8::from(session.facts.simulated),
+        )
+        .with(
+            "pilot",
+            "1 if the researcher was trying the study out.",
+            |session| u8::from(session.facts.pilot),
+        )
+        .with(
+            "status",
+            "The session's: complete, unfinished or withdrawn.",
+            |session| session.status,
+        )
+        .with(
+            "flags",
+            "Quality flags of this row and its session, joined by |.",
+            |_| flags.names(),
+        )
+        .text("flag_reasons", "Why each flag was raised.", |_| {
+            flags.reasons()
+        });
+
+    let mut row = start.into_row();
+    row.extend(middle);
+    row.extend(end.into_row());
+    row
+}
+
+fn participant_row(session: Option<&Results>) -> Row {
+    Columns::of(session)
+        .with(
+            "revision",
+            "The revision of the study's definition that the session ran under.",
+            |session| session.facts.revision,
+        )
+        .text(
+            "left_out",
+            "Why the session is in no other table. Empty if it is in them.",
+            |session| session.left_out.as_deref().unwrap_or(""),
+        )
+        .with("seed", "The seed of the session's plan.", |session| {
+            session.facts.seed
+        })
+        .with(
+            "steps_planned",
+            "The number of screens, trials and tasks in the plan.",
+            |session| session.history.plan.steps.len(),
+        )
+        .with(
+            "steps_stored",
+            "How many of them are stored, from the first on, or were done before a withdrawal.",
+            |session| session.history.next_step,
+        )
+        .with("page_loads", "How often the page was opened.", |session| {
+            let log = session.history.log;
+            let with_events = log.events.chunk_by(|a, b| a.load == b.load).count();
+            if log.erased_after.is_some() {
+                log.loads as usize
+            } else {
+                with_events
+            }
+        })
+        .maybe("screen_width", "In CSS px.", |session| {
+            Some(session.device?.screen[0])
+        })
+        .maybe("screen_height", "In CSS px.", |session| {
+            Some(session.device?.screen[1])
+        })
+        .maybe(
+            "viewport_width",
+            "The visible width in CSS px.",
+            |session| Some(session.device?.viewport[0]),
+        )
+        .maybe(
+            "viewport_height",
+            "The visible height in CSS px.",
+            |session| Some(session.device?.viewport[1]),
+        )
+        .maybe("pixel_ratio", "Device pixels for each CSS px.", |session| {
+            Some(session.device?.pixel_ratio)
+        })
+        .maybe(
+            "touch_screen",
+            "1 if the main pointer is a finger.",
+            |session| Some(u8::from(session.device?.touch)),
+        )
+        .maybe(
+            "timer_step_ms",
+            "The smallest step of the browser's clock.",
+            |session| Some(session.device?.timer_step_ms),
+        )
+        .maybe(
+            "frame_rate_hz",
+            "Frames a second, measured before the study.",
+            |session| session.device?.frame_rate_hz,
+        )
+        .into_row()
+}
+
+fn answer_row(question_and_answer: Option<(&str, &str)>) -> Row {
+    Columns::of(question_and_answer)
+        .text(
+            "question",
+            "The question's ID in the study's definition.",
+            |(question, _)| question,
+        )
+        .text("answer", "The choice, or what was typed.", |(_, answer)| {
+            answer
+        })
+        .into_row()
+}

@@ -1,0 +1,61 @@
+//! What the server does differently for each kind of study. These matches are the only code outside
+//! the kinds' own folders that names a kind.
+
+mod editing;
+pub mod examples;
+mod menu;
+
+use anyhow::{Context, Result};
+use tapsight_predict::loaded::LoadedModel;
+use tapsight_study::kinds::Kind;
+use tapsight_study::kinds::results::KindResults;
+use tapsight_study::session::digest::Digest;
+use tapsight_study::session::results::Results;
+
+use self::examples::Examples;
+use crate::services::export::sink::Sink;
+
+/// The folder, among the built pages, of a participant's page that can run every kind of study.
+pub const PAGE_FOR_ANY_KIND: &str = "any";
+/// The folder of the smallest page. It runs only menu studies.
+pub const SMALLEST_PAGE: &str = "menu";
+
+pub fn participant_page(kind: Kind) -> &'static str {
+    match kind {
+        Kind::Menu => SMALLEST_PAGE,
+        Kind::Editing => PAGE_FOR_ANY_KIND,
+    }
+}
+
+/// Adds a session's measured and predicted curves to its digest. `model` is the one that the kind's
+/// profile names.
+pub fn add_curves(digest: &mut Digest, results: &Results, model: &mut LoadedModel) -> Result<()> {
+    const WRONG_MODEL: &str = "the kind's profile names another model than its curves need";
+    match &results.own {
+        KindResults::Menu(own) => {
+            menu::curves::add(digest, results, own, model.as_menu().context(WRONG_MODEL)?)
+        }
+        KindResults::Editing(own) => editing::curves::add(
+            digest,
+            results,
+            own,
+            model.as_attention().context(WRONG_MODEL)?,
+        ),
+    }
+}
+
+/// What a model can learn from one session.
+pub fn examples(results: Results) -> Examples {
+    match results.own {
+        KindResults::Menu(own) => menu::examples(results.facts, &own),
+        KindResults::Editing(own) => editing::examples(own),
+    }
+}
+
+/// Writes a session's recordings into an export, and returns how many it had to leave out.
+pub fn export_recordings(results: &Results, sink: &mut Sink) -> Result<usize> {
+    match &results.own {
+        KindResults::Menu(_) => Ok(0),
+        KindResults::Editing(own) => editing::export_recordings(own, sink),
+    }
+}

@@ -1,0 +1,247 @@
+//! Who gets a session, in which condition, and who may go on with one.
+
+use tapsight_study::api::participant::{Open, Opened};
+use tapsight_study::api::problem::{Problem, Reason};
+use tapsight_study::api::research::Tally;
+use tapsight_study::session::history::Status;
+use tapsight_study::session::recruiter::Service;
+
+use crate::refusal::{self, Refusal};
+use crate::store::{Actor, NewSession, Session, Store, Study, Tx};
+use crate::{limits, secrets};
+
+/// Whether every place is taken. `tallies` matter only where the study has a target.
+pub fn is_full(study: &Study, tallies: &[Tally]) -> bool {
+    let reached = |target| tallies.iter().all(|tally| tally.taken() >= target);
+    study.sessions >= limits::SESSIONS_IN_STUDY
+        || study.definition.shared.target.is_some_and(reached)
+}
+
+/// Why a study takes nobody new.
+pub fn unavailable(study: &Study, tallies: &[Tally]) -> Option<Problem> {
+    if study.closed {
+        Some(Problem::new(
+            Reason::Closed,
+            "This study is closed. Thank you for your interest.",
+        ))
+    } else if is_full(study, tallies) {
+        Some(Problem::new(
+            Reason::Full,
+            "This study is full. Thank you for your interest.",
+        ))
+    } else {
+        None
+    }
+}
+
+/// Begins a page load, in a new session if the request has consent and none exists.
+/// `within_rate` is asked only when a person is about to get a new one.
+pub async fn open(
+    store: &Store,
+    name: &str,
+    request: &Open,
+    actor: Actor,
+    within_rate: impl FnOnce() -> bool,
+) -> Result<Opened, Refusal> {
+    let is_random =
+        |text: &String| text.len() == 32 && text.bytes().all(|byte| byte.is_ascii_hexdigit());
+    if ![&request.secret, &request.nonce, &request.browser]
+        .into_iter()
+        .all(is_random)
+    {
+        return Err(Problem::new(
+            Reason::Invalid,
+            "The secret, nonce and browser must each be 32 hexadecimal digits.",
+        )
+        .into());
+    }
+    let mut tx = store.begin().await?;
+    let study = tx
+        .lock_study(name)
+        .await?
+        .ok_or_else(refusal::unknown_study)?;
+    let session = match tx.session_by_secret(&request.secret).await? {
+        Some(session) if session.study == name => session,
+        Some(_) => return Err(refusal::unknown_session().into()),
+        None => {
+            let id = newcomer(&mut tx, &study, request, actor, within_rate).await?;
+            tx.add_credential(&id, &request.secret).await?;
+            tx.session_by_secret(&request.secret)
+                .await?
+                .ok_or_else(refusal::unknown_session)?
+        }
+    };
+    readmit(&mut tx, &session, request, actor).await?;
+    let status = session.status;
+    let session = session.facts.id;
+    // Coming back to a session that is over changes none of its data.
+    let load = if status == Status::Unfinished {
+        tx.add_load(&session, &request.nonce, &request.browser)
+            .await?
+    } else {
+        0
+    };
+    if load > limits::LOADS_IN_SESSION {
+        let message = format!(
+            "A session may be opened at most {} times.",
+            limits::LOADS_IN_SESSION
+        );
+        return Err(Problem::new(Reason::TooLarge, message).into());
+    }
+    tx.commit().await?;
+
+    let progress = store
+        .progress(&session)
+        .await?
+        .ok_or_else(refusal::unknown_session)?;
+    Ok(Opened {
+        session,
+        load,
+        plan: progress.plan,
+        step: progress.next_step,
+        withdrawn: progress.status == Status::Withdrawn,
+    })
+}
+
+/// The request's submission, if that is not the session's. It is refused for a session that is
+/// complete.
+fn other_submission<'a>(
+    session: &Session,
+    request: &'a Open,
+) -> Result<Option<&'a String>, Problem> {
+    let submissions = request
+        .identity
+        .submission
+        .as_ref()
+        .zip(session.identity.submission.as_ref());
+    let other = submissions
+        .filter(|(given, stored)| given != stored)
+        .map(|(given, _)| given);
+    if session.status == Status::Complete && other.is_some() {
+        return Err(Problem::new(
+            Reason::TakenPart,
+            "You have completed this study before, and it can be done only once.",
+        ));
+    }
+    Ok(other)
+}
+
+/// Checks a request for a session before it changes anything, so that one that is turned away stops
+/// no working page.
+async fn readmit(
+    tx: &mut Tx,
+    session: &Session,
+    request: &Open,
+    actor: Actor,
+) -> Result<(), Refusal> {
+    let other_submission = other_submission(session, request)?;
+    if session.status != Status::Unfinished {
+        return Ok(());
+    }
+    let needs = tx
+        .definition(&session.study, session.facts.revision)
+        .await?
+        .needs();
+    if let Some(message) = needs
+        .refusal(&request.device)
+        .filter(|_| actor != Actor::Program)
+    {
+        return Err(Problem::new(Reason::WrongDevice, message).into());
+    }
+    // The person gave up one submission and has taken another, which is the one to be paid.
+    if let Some(submission) =
+        other_submission.filter(|_| request.identity.refusal(Service::Link).is_none())
+    {
+        tx.set_submission(&session.facts.id, submission).await?;
+    }
+    Ok(())
+}
+
+/// The session for a secret that the store does not know.
+async fn newcomer(
+    tx: &mut Tx,
+    study: &Study,
+    request: &Open,
+    actor: Actor,
+    within_rate: impl FnOnce() -> bool,
+) -> Result<String, Refusal> {
+    let definition = &study.definition;
+    let identity = &request.identity;
+    if let Some(message) = identity
+        .refusal(definition.shared.recruiter.service)
+        .filter(|_| actor != Actor::Program)
+    {
+        return Err(Problem::new(Reason::BadLink, message).into());
+    }
+    if actor == Actor::Participant && identity.has_pilots_form() {
+        let message =
+            "This pilot link is no longer valid. Make a new one with Pilot in the dashboard.";
+        return Err(Problem::new(Reason::BadLink, message).into());
+    }
+    if let Some(participant) = &identity.participant
+        && let Some(session) = tx
+            .session_by_participant(&definition.name, participant)
+            .await?
+    {
+        other_submission(&session, request)?;
+        let message = "This participant ID is in use. To go on, open the study in the browser \
+                       where you began, use your resume link, or ask the researcher for one.";
+        return if identity.may_resume(&session.identity) {
+            Ok(session.facts.id)
+        } else {
+            Err(Problem::new(Reason::InUse, message).into())
+        };
+    }
+    if request.consent.ok_or_else(refusal::unknown_session)? != study.revision {
+        return Err(Problem::new(
+            Reason::Revised,
+            "The study has changed since its consent text was shown.",
+        )
+        .into());
+    }
+
+    // Below 2^48, a seed survives JavaScript and spreadsheets.
+    let seed = request
+        .simulated_seed
+        .unwrap_or_else(|| u64::from_le_bytes(secrets::random()) >> 16);
+    let mut conditions = definition.conditions();
+    if actor == Actor::Participant {
+        let tallies = tx.tallies(definition).await?;
+        let wrong_device = || {
+            Some(Problem::new(
+                Reason::WrongDevice,
+                definition.needs().refusal(&request.device)?,
+            ))
+        };
+        let too_many = || {
+            Problem::new(
+                Reason::TooMany,
+                "Too many sessions have begun from your network. Try again in a minute.",
+            )
+        };
+        if let Some(problem) = unavailable(study, &tallies)
+            .or_else(wrong_device)
+            .or_else(|| (!within_rate()).then(too_many))
+        {
+            return Err(problem.into());
+        }
+        let fewest = tallies.iter().map(Tally::taken).min();
+        conditions = tallies
+            .into_iter()
+            .filter(|tally| Some(tally.taken()) == fewest)
+            .map(|tally| tally.condition)
+            .collect();
+    }
+    let condition = &conditions[(seed % conditions.len() as u64) as usize];
+    let plan = &definition.plan(condition, seed);
+    let new = NewSession {
+        study: &definition.name,
+        revision: study.revision,
+        condition,
+        actor,
+        seed,
+        plan,
+        identity,
+    };
+    Ok(tx.add_session(new).await?)
+}

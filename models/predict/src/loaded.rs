@@ -1,0 +1,51 @@
+//! Any model, ready to predict. Code that keeps or checks models needs to know no more than this.
+
+use tapsight_data::card::Card;
+use tapsight_data::model::Model;
+
+use crate::attention::AttentionModel;
+use crate::menu::MenuModel;
+use crate::{Error, ModelFiles};
+
+pub enum LoadedModel {
+    Menu(Box<MenuModel>),
+    Attention(Box<AttentionModel>),
+}
+
+impl LoadedModel {
+    pub fn load(model: Model, files: &ModelFiles) -> Result<Self, Error> {
+        Ok(match model {
+            Model::Menu => Self::Menu(MenuModel::load(files)?.into()),
+            Model::Attention(method) => {
+                Self::Attention(AttentionModel::load(files, method)?.into())
+            }
+        })
+    }
+
+    /// Fails unless the model gives what it gave when it was trained.
+    pub fn verify(&mut self, files: &ModelFiles) -> Result<(), Error> {
+        match self {
+            Self::Menu(model) => model.verify(files),
+            Self::Attention(model) => model.verify(files),
+        }
+    }
+
+    pub fn card(&self) -> &Card {
+        match self {
+            Self::Menu(model) => &model.card,
+            Self::Attention(model) => &model.card,
+        }
+    }
+
+    pub fn as_menu(&mut self) -> Option<&mut MenuModel> {
+        let Self::Menu(model) = self else { return None };
+        Some(model)
+    }
+
+    pub fn as_attention(&mut self) -> Option<&mut AttentionModel> {
+        let Self::Attention(model) = self else {
+            return None;
+        };
+        Some(model)
+    }
+}
