@@ -5,7 +5,7 @@ use std::process::Command;
 use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
-use wasm_bindgen_cli_support::Bindgen;
+use wasm_bindgen_cli_support::{Bindgen, Output};
 
 const TARGET: &str = "wasm32-unknown-unknown";
 const PROFILE: &str = "wasm";
@@ -92,6 +92,21 @@ fn turn_off_reference_types(module: &mut [u8]) -> Result<()> {
     Ok(())
 }
 
+/// Numbers the functions that the module imports, and returns its script with the same numbers.
+///
+/// wasm-bindgen ends each of their names with a hash of 16 digits, which does not compress.
+fn shorten_import_names(output: &mut Output) -> String {
+    let mut javascript = output.js().to_string();
+    for (number, import) in output.wasm_mut().imports.iter_mut().enumerate() {
+        if import.name.starts_with("__wbg_") {
+            let short_name = format!("import{number}");
+            javascript = javascript.replace(&import.name, &short_name);
+            import.name = short_name;
+        }
+    }
+    javascript
+}
+
 pub fn bind(folder: &Path, name: &'static str, host: Host) -> Result<Bound> {
     let input = folder.join(format!("{name}.wasm"));
     let out = folder.join("bound");
@@ -113,12 +128,16 @@ pub fn bind(folder: &Path, name: &'static str, host: Host) -> Result<Bound> {
         if host == Host::Participant {
             turn_off_reference_types(&mut bytes)?;
         }
-        bindgen
+        let mut output = bindgen
             .input_bytes(name, bytes)
             .out_name(name)
             .remove_name_section(true)
             .remove_producers_section(true)
-            .generate(&out)?;
+            .generate_output()?;
+        let javascript = shorten_import_names(&mut output);
+        fs::create_dir_all(&out)?;
+        fs::write(&script, javascript)?;
+        fs::write(&module, output.wasm_mut().emit_wasm())?;
     }
     Ok(Bound {
         name,
