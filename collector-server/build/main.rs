@@ -1,4 +1,4 @@
-//! Builds the pages that the executable embeds, so that one cargo command gives the whole product.
+//! Builds the pages that the executable embeds, so that one cargo command builds the whole product.
 
 mod site;
 mod wasm;
@@ -10,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 
 use crate::wasm::Host;
 
-/// Names a folder of built pages, to use in place of building them.
+/// This environment variable can name a folder of built pages, which are then not built again.
 const PAGES: &str = "TAPSIGHT_PAGES";
 
 fn main() -> Result<()> {
@@ -32,6 +32,7 @@ fn main() -> Result<()> {
     Ok(())
 }
 
+/// Builds every page, and returns the folder that holds them.
 fn build() -> Result<PathBuf> {
     let package =
         PathBuf::from(env::var_os("CARGO_MANIFEST_DIR").context("cargo sets CARGO_MANIFEST_DIR")?);
@@ -60,6 +61,7 @@ fn build() -> Result<PathBuf> {
         .and_then(|build| build.parent()?.parent());
     let work = target.unwrap_or(&out).join("wasm");
     fs::create_dir_all(&work)?;
+    // Two cargo commands may run at once, so they take turns in the shared folder.
     let lock = fs::File::create(work.join("lock"))?;
     lock.lock()?;
 

@@ -1,4 +1,4 @@
-//! Lays out the files that the server embeds, each with its brotli and gzip form.
+//! Writes the files that the server embeds, each with a Brotli and a gzip copy.
 
 use std::collections::HashSet;
 use std::fs;
@@ -11,11 +11,13 @@ use crate::wasm::Bound;
 
 pub struct Site {
     folder: PathBuf,
+    /// The files that belong to this build. [`Site::finish`] removes all others.
     written: HashSet<PathBuf>,
 }
 
-/// Starts the module. If it does not load, or fails before its first screen, the page's own
-/// explanation takes its place.
+/// Returns the script that starts a page's WebAssembly module. If the module does not load, or
+/// fails before it shows its first screen, the script shows the explanation that is in the page's
+/// HTML.
 fn boot_script(base: &str, name: &str) -> String {
     format!(
         "const boot = document.getElementById('boot');\nconst explain = () => {{ \
@@ -39,9 +41,9 @@ impl Site {
         }
     }
 
-    /// Does to the HTML in `source` what Trunk does: its `data-trunk` links give way to styles and
-    /// a boot script. The files go in the folder `page`, to which `base` leads from the page's
-    /// address.
+    /// Builds a page from the HTML in `source` as Trunk would, by replacing its `data-trunk` links
+    /// with a stylesheet and a boot script. The files go in the folder `page`, and `base` is the
+    /// relative URL from the page's address to that folder.
     pub fn page(&mut self, source: &Path, page: &str, base: &str, bound: Bound) -> Result<()> {
         let public = source.parent().context("a file lies in a folder")?;
         let mut html = String::new();
@@ -81,9 +83,10 @@ impl Site {
         self.module(page, &bound)
     }
 
+    /// Writes a web worker's module into the folder `page`, with the script that starts it.
     pub fn worker(&mut self, page: &str, bound: Bound) -> Result<()> {
         let name = bound.name;
-        // A rejected promise stays in the worker, and only a thrown error reaches the page.
+        // The page never hears of a rejected promise in its worker, so the loader throws the error.
         let loader = format!(
             "importScripts('./{name}.js');wasm_bindgen({{ module_or_path: './{name}_bg.wasm' \
              }}).catch(error => setTimeout(() => {{ throw error; }}));\n"
@@ -116,11 +119,12 @@ impl Site {
         Ok(())
     }
 
+    /// Writes one file of the site and its two compressed copies.
     pub fn write(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
         let [plain, brotli, gzip] =
             ["", ".br", ".gz"].map(|ending| self.folder.join(format!("{name}{ending}")));
-        // Compressing the worker takes many seconds, so an unchanged file stays. The plain one is
-        // written last.
+        // Compressing the worker takes many seconds, so unchanged files are skipped. The plain file
+        // is written last, so that an interrupted build does not look up to date.
         if !fs::read(&plain).is_ok_and(|earlier| earlier == bytes) {
             fs::create_dir_all(plain.parent().context("a file lies in a folder")?)?;
             let settings = brotli::enc::BrotliEncoderParams {
@@ -141,7 +145,7 @@ impl Site {
         Ok(())
     }
 
-    /// Removes what only an earlier build had, and gives the folder.
+    /// Removes the files that are left over from earlier builds, and returns the site's folder.
     pub fn finish(self) -> Result<PathBuf> {
         for entry in walkdir::WalkDir::new(&self.folder) {
             let path = entry?.into_path();

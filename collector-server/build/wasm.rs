@@ -10,6 +10,7 @@ use wasm_bindgen_cli_support::{Bindgen, Output};
 const TARGET: &str = "wasm32-unknown-unknown";
 const PROFILE: &str = "wasm";
 
+/// Installs Rust's WebAssembly target with rustup if it is missing.
 pub fn ensure_target() -> Result<()> {
     let rustc = env::var_os("RUSTC").context("cargo sets RUSTC")?;
     let printed = Command::new(rustc)
@@ -30,8 +31,8 @@ pub fn ensure_target() -> Result<()> {
     Ok(())
 }
 
-/// Gives the folder that holds the modules. Flags apply to a whole cargo run, so each set has its
-/// own `target`.
+/// Compiles `packages` to WebAssembly, and returns the folder that holds the modules. Compiler
+/// flags apply to a whole cargo run, so each set of flags needs its own `target` folder.
 pub fn compile(root: &Path, target: &Path, packages: &[&str], flags: &str) -> Result<PathBuf> {
     let mut cargo = Command::new(env::var_os("CARGO").context("cargo sets CARGO")?);
     cargo.current_dir(root).args([
@@ -43,8 +44,8 @@ pub fn compile(root: &Path, target: &Path, packages: &[&str], flags: &str) -> Re
         PROFILE,
     ]);
     cargo.args(packages.iter().flat_map(|package| ["--package", package]));
-    // A nested cargo deadlocks on the outer one's folders, and must not inherit its flags or
-    // clippy.
+    // A nested cargo would deadlock on the outer cargo's folders, so it gets its own. It must not
+    // inherit the outer one's flags or its clippy wrapper either.
     cargo
         .env("CARGO_TARGET_DIR", target)
         .env("CARGO_BUILD_BUILD_DIR", target)
@@ -64,25 +65,26 @@ pub fn compile(root: &Path, target: &Path, packages: &[&str], flags: &str) -> Re
     Ok(target.join(TARGET).join(PROFILE))
 }
 
-/// A module with the script that loads it.
+/// What wasm-bindgen produces: a WebAssembly module and the JavaScript that loads it.
 pub struct Bound {
     pub name: &'static str,
     pub script: Vec<u8>,
     pub module: Vec<u8>,
 }
 
+/// Where a module will run.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Host {
     /// A page that must run on old phones. Its script is an ES module.
     Participant,
     Studio,
-    /// Its script is a classic one, as Trunk makes it.
+    /// A web worker. Its script is a classic script and not an ES module, as it is with Trunk.
     Worker,
 }
 
-/// Marks reference types as off in the module's list of features, where the standard library puts
-/// them whatever our flags. Otherwise wasm-bindgen keeps JavaScript's values in an `externref`
-/// table, on which iOS 15 to 16.3 traps.
+/// Marks reference types as disabled in the module's list of features. The standard library lists
+/// them as enabled whatever flags we pass. wasm-bindgen would then keep JavaScript values in an
+/// `externref` table, which crashes iOS 15 to 16.3.
 fn turn_off_reference_types(module: &mut [u8]) -> Result<()> {
     const ENTRY: &[u8] = b"+\x0freference-types";
     let entry = module
@@ -92,9 +94,10 @@ fn turn_off_reference_types(module: &mut [u8]) -> Result<()> {
     Ok(())
 }
 
-/// Numbers the functions that the module imports, and returns its script with the same numbers.
+/// Renames the functions that the module imports to `import0`, `import1` and so on, and returns the
+/// module's script with the same renaming.
 ///
-/// wasm-bindgen ends each of their names with a hash of 16 digits, which does not compress.
+/// wasm-bindgen ends each of the original names with a 16-digit hash, which does not compress.
 fn shorten_import_names(output: &mut Output) -> String {
     let mut javascript = output.js().to_string();
     for (number, import) in output.wasm_mut().imports.iter_mut().enumerate() {
@@ -107,6 +110,7 @@ fn shorten_import_names(output: &mut Output) -> String {
     javascript
 }
 
+/// Runs wasm-bindgen on the module `name` in `folder`, unless its earlier output is up to date.
 pub fn bind(folder: &Path, name: &'static str, host: Host) -> Result<Bound> {
     let input = folder.join(format!("{name}.wasm"));
     let out = folder.join("bound");

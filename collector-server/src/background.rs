@@ -13,19 +13,22 @@ use serde::{Deserialize, Serialize};
 use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::process::{Child, Command};
 
-const VARIABLE: &str = "TAPSIGHT_BACKGROUND";
-/// About a tenth of a busy core. The lowest priority would starve the work on a machine that is in
-/// use.
+/// This environment variable is set in the child processes that a server starts.
+const CHILD_VARIABLE: &str = "TAPSIGHT_BACKGROUND";
+/// At this niceness, the work gets about a tenth of a busy core. The lowest priority would starve
+/// it on a machine that is in use.
 #[cfg(unix)]
 const NICENESS: i32 = 10;
 
-/// Only Linux has a priority for each thread.
+/// Lowers the calling thread's priority. This does nothing except on Linux, because other systems
+/// have no such priority for each thread.
 pub fn lower_thread() {
     #[cfg(target_os = "linux")]
     lower();
 }
 
-/// To be called before any other thread exists.
+/// Lowers this process's priority if a server started it. Call this before any other thread exists,
+/// because on Linux it affects only the calling thread and the threads that it starts later.
 pub fn lower_process_if_asked() {
     if is_child() {
         lower();
@@ -37,9 +40,9 @@ fn lower() {
     rustix::process::setpriority_process(None, NICENESS).ok();
 }
 
-/// Whether a server started this process, and reads its reports.
+/// Whether this process was started by a server, which then reads its reports.
 pub fn is_child() -> bool {
-    std::env::var_os(VARIABLE).is_some()
+    std::env::var_os(CHILD_VARIABLE).is_some()
 }
 
 /// What a child tells the server, as one line of JSON on its standard error.
@@ -51,14 +54,14 @@ pub enum ChildReport {
 }
 
 impl ChildReport {
-    /// Fails once the server has gone.
+    /// Writes the report to standard error. This fails if the server has exited.
     pub fn send(&self) -> std::io::Result<()> {
         let line = serde_json::to_string(self)? + "\n";
         std::io::stderr().write_all(line.as_bytes())
     }
 }
 
-/// Starts commands on the server's own store.
+/// Starts commands in child processes that use the same store as the server.
 #[derive(Clone)]
 pub struct Launcher {
     pub program: PathBuf,
@@ -67,16 +70,16 @@ pub struct Launcher {
 }
 
 impl Launcher {
-    /// The process is killed when the `Child` is dropped.
+    /// Starts `command` on the named study. The process is killed when the `Child` is dropped.
     pub fn start(&self, command: &[&str], study: &str) -> Result<Child> {
         let mut process = Command::new(&self.program);
-        // A study's name may start with a hyphen.
+        // A study's name may start with a hyphen, so it goes after `--`.
         process
             .args(command)
             .arg("--data")
             .arg(&self.data)
             .args(["--", study]);
-        process.env(VARIABLE, "1").envs(
+        process.env(CHILD_VARIABLE, "1").envs(
             self.database_url
                 .iter()
                 .map(|url| ("TAPSIGHT_DATABASE_URL", url)),
@@ -90,16 +93,17 @@ impl Launcher {
     }
 }
 
-/// Passes a child's progress on until it ends. If it failed, the error is the one that it reported.
+/// Waits for a child to end, and passes its progress messages to `on_progress`. If the child fails,
+/// returns the error that it reported.
 pub async fn wait(mut child: Child, mut on_progress: impl FnMut(String)) -> Result<()> {
     let reports = child.stderr.take().context("its reports are piped")?;
     let mut lines = BufReader::new(reports).lines();
     let mut failure = None;
     while let Some(line) = lines.next_line().await? {
         match serde_json::from_str(&line) {
-            Ok(ChildReport::Progress(doing)) => on_progress(doing),
+            Ok(ChildReport::Progress(message)) => on_progress(message),
             Ok(ChildReport::Failed(message)) => failure = Some(message),
-            // Any other line is a remark for someone at a terminal.
+            // Any other line is a message meant for a person at a terminal.
             Err(_) => {}
         }
     }
@@ -111,7 +115,7 @@ pub async fn wait(mut child: Child, mut on_progress: impl FnMut(String)) -> Resu
     }
 }
 
-/// For work that would hold up the other requests on its thread.
+/// Runs `work` on a thread for blocking tasks, so that it does not hold up other requests.
 pub async fn off_thread<T: Send + 'static>(
     work: impl FnOnce() -> T + Send + 'static,
 ) -> anyhow::Result<T> {

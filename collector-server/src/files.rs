@@ -1,4 +1,4 @@
-//! Reading and writing users' files, with errors that name them.
+//! Reads and writes users' files, with errors that name the file.
 
 use std::borrow::Cow;
 use std::fs;
@@ -9,13 +9,14 @@ use anyhow::{Context, Result, ensure};
 
 use crate::limits::FILE_BYTES;
 
+/// Reads a whole file, and refuses one that is larger than [`FILE_BYTES`].
 pub fn read(path: &Path) -> Result<Vec<u8>> {
     let read = || {
         let too_large = format!("a file may have at most {} GiB", FILE_BYTES >> 30);
         let file = fs::File::open(path)?;
         let mut bytes = Vec::new();
         ensure!(file.metadata()?.len() <= FILE_BYTES, too_large);
-        // A pipe has no length to go by.
+        // A pipe reports no length, so the limit is also enforced while reading.
         ensure!(
             file.take(FILE_BYTES + 1).read_to_end(&mut bytes)? as u64 <= FILE_BYTES,
             too_large
@@ -25,14 +26,14 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
     read().with_context(|| path.display().to_string())
 }
 
-/// UTF-8, or what a byte-order mark says. Also gives whether any bytes were unreadable, and so have
-/// been replaced.
+/// Decodes text as UTF-8, unless a byte-order mark names another encoding. Also returns whether any
+/// bytes were invalid and had to be replaced.
 pub fn decode(bytes: &[u8]) -> (Cow<'_, str>, bool) {
     let (text, _, has_errors) = encoding_rs::UTF_8.decode(bytes);
     (text, has_errors)
 }
 
-/// Reads a text file with `reader`.
+/// Reads a text file and parses it with `reader`.
 pub fn parse<T, E: Into<anyhow::Error>>(
     path: &Path,
     reader: impl FnOnce(&str) -> Result<T, E>,
@@ -47,7 +48,7 @@ pub fn parse<T, E: Into<anyhow::Error>>(
         .with_context(|| path.display().to_string())
 }
 
-/// Makes an empty file that only its owner can read, unless it exists.
+/// Creates an empty file that only its owner can read. An existing file is left as it is.
 pub fn create_private(path: &Path) -> Result<()> {
     let mut options = fs::File::options();
     #[cfg(unix)]
@@ -58,8 +59,8 @@ pub fn create_private(path: &Path) -> Result<()> {
     }
 }
 
-/// Makes a file that everyone can read its owner's alone. One that is shared with a group only
-/// stays so.
+/// If everyone can read the file, restricts it to its owner. A file that is shared only with a
+/// group keeps its permissions.
 pub fn hide_from_others(path: &Path) {
     #[cfg(unix)]
     {
@@ -68,12 +69,13 @@ pub fn hide_from_others(path: &Path) {
             .metadata()
             .is_ok_and(|file| file.permissions().mode() & 0o004 != 0)
         {
-            // Only the owner can change it.
+            // Only the file's owner can change its permissions, so a failure is ignored.
             fs::set_permissions(path, fs::Permissions::from_mode(0o600)).ok();
         }
     }
 }
 
+/// Creates or truncates a file, and first creates any missing folders above it.
 pub fn create(path: &Path) -> Result<std::io::BufWriter<fs::File>> {
     let file = path
         .parent()
@@ -84,7 +86,7 @@ pub fn create(path: &Path) -> Result<std::io::BufWriter<fs::File>> {
     ))
 }
 
-/// Makes a folder that only its owner can enter, unless it exists.
+/// Creates a folder that only its owner can enter. An existing folder is left as it is.
 pub fn private_folder(path: &Path) -> Result<()> {
     let mut builder = fs::DirBuilder::new();
     #[cfg(unix)]

@@ -1,4 +1,5 @@
-//! Finds trial tables, recordings and models behind the paths on a command line.
+//! Reads the trial tables, recordings and models that the paths on a command line refer to, and
+//! saves trained models.
 
 use std::collections::HashSet;
 use std::io::Write;
@@ -19,15 +20,19 @@ use crate::scratch::{self, Scratch};
 use crate::services::export::manifest::Manifest;
 use crate::{embedded, files};
 
-/// Stands for the shipped model where a model's folder is expected.
+/// A user can give this word in place of a model's folder to mean the shipped model.
 const SHIPPED: &str = "shipped";
 
-/// A file itself, an export's files whose path within it starts with `exported`, or a folder's
-/// files with one of `endings`.
+/// Lists the files that `input` stands for. A file stands for itself, and a folder is searched
+/// recursively.
+///
+/// In an export, this takes the files whose path within the export passes `is_wanted_in_export`.
+/// Elsewhere it takes the files with one of `endings`. `what` names the type of file for the error
+/// that none was found.
 fn find(
     input: &Path,
     endings: &[&str],
-    exported: fn(&str) -> bool,
+    is_wanted_in_export: fn(&str) -> bool,
     what: &str,
 ) -> Result<Vec<PathBuf>> {
     if !input.is_dir() {
@@ -46,12 +51,12 @@ fn find(
     while let Some(entry) = entries.next() {
         let path = entry?.into_path();
         if let Some(manifest) = Manifest::read(&path)? {
-            found.extend(manifest.whole_files(&path, exported)?);
+            found.extend(manifest.whole_files(&path, is_wanted_in_export)?);
             entries.skip_current_dir();
         } else if path.is_file()
             && path
                 .extension()
-                .is_some_and(|ending| endings.iter().any(|it| ending.eq_ignore_ascii_case(it)))
+                .is_some_and(|ending| endings.iter().any(|end| ending.eq_ignore_ascii_case(end)))
         {
             found.push(path);
         }
@@ -73,7 +78,8 @@ pub fn table_files(input: &Path) -> Result<Vec<PathBuf>> {
     )
 }
 
-/// A file given twice counts once.
+/// Lists the files that `find` returns for all of `inputs`. A file that is found twice is listed
+/// once.
 fn all_files(
     inputs: &[PathBuf],
     find: impl Fn(&Path) -> Result<Vec<PathBuf>>,
@@ -90,7 +96,8 @@ fn all_files(
     Ok(all)
 }
 
-/// A name for a model's card, which must not show where the data lies on this machine.
+/// Names a file or folder for a model's card, without revealing where the user keeps the data. A
+/// generic name such as `train` gets its parent folder's name in front.
 fn short_name(path: &Path) -> String {
     let path = std::path::absolute(path).unwrap_or_else(|_| path.into());
     let mut parts = path.iter().rev().map(|part| part.to_string_lossy());
@@ -102,6 +109,7 @@ fn short_name(path: &Path) -> String {
     }
 }
 
+/// Reads each trial table as one dataset. Tables with the same name get a number after it.
 pub fn tables(inputs: &[PathBuf]) -> Result<Vec<Dataset<Sequence>>> {
     let mut datasets: Vec<Dataset<Sequence>> = Vec::new();
     for file in all_files(inputs, table_files)? {
@@ -119,15 +127,15 @@ pub fn tables(inputs: &[PathBuf]) -> Result<Vec<Dataset<Sequence>>> {
             );
         }
         let name = short_name(&file);
-        let twins = datasets
+        let namesakes = datasets
             .iter()
             .filter(|set| set.name.starts_with(&name))
             .count();
         datasets.push(Dataset {
-            name: if twins == 0 {
+            name: if namesakes == 0 {
                 name
             } else {
-                format!("{name} ({})", twins + 1)
+                format!("{name} ({})", namesakes + 1)
             },
             items,
         });
@@ -146,7 +154,7 @@ pub fn recording_files(inputs: &[PathBuf]) -> Result<Vec<PathBuf>> {
     })
 }
 
-/// Whether the file is as an export beside it has written it.
+/// Whether the file is in an export, and is unchanged since the export wrote it.
 fn is_as_exported(file: &Path) -> bool {
     let Some(folder) = file.ancestors().nth(2) else {
         return false;
@@ -159,8 +167,8 @@ fn is_as_exported(file: &Path) -> bool {
         .is_ok_and(|files| !files.is_empty())
 }
 
-/// None for an impossible recording in an export, which must not keep anyone from reading the
-/// others.
+/// Reads a recording. If an export wrote it and it is unreadable or has impossible numbers, prints
+/// a warning and returns None, so that the export's other recordings can still be used.
 pub fn recording(file: &Path) -> Result<Option<Recording>> {
     let read = files::parse(file, |text| Recording::read(text.as_bytes()));
     let is_impossible = !read
@@ -180,7 +188,7 @@ pub fn recording(file: &Path) -> Result<Option<Recording>> {
     Ok(Some(recording))
 }
 
-/// One dataset for each folder that holds any.
+/// Reads recordings, and groups them into datasets by the name of their folder.
 pub fn recordings(inputs: &[PathBuf]) -> Result<Vec<Dataset<Recording>>> {
     let mut datasets: Vec<Dataset<Recording>> = Vec::new();
     for file in recording_files(inputs)? {
@@ -199,7 +207,8 @@ pub fn recordings(inputs: &[PathBuf]) -> Result<Vec<Dataset<Recording>>> {
     Ok(datasets)
 }
 
-/// Loads a model from those of `names` that are in `folder`, or the shipped one.
+/// Reads those files in `names` that exist in `folder`, and passes them to `load`. Without a
+/// folder, it reads the shipped model's files.
 fn model<T>(
     folder: Option<&Path>,
     names: &[&'static str],
@@ -221,7 +230,8 @@ fn model<T>(
     })
 }
 
-/// A model from a folder is checked against its card.
+/// Loads the menu model in `folder`, or else the shipped one. A model from a folder is checked
+/// against its card.
 pub fn menu_model(folder: Option<&Path>) -> Result<(MenuModel, ModelFiles)> {
     model(folder, &Model::Menu.files(), |files| {
         let mut model = MenuModel::load(&files)?;
@@ -232,8 +242,8 @@ pub fn menu_model(folder: Option<&Path>) -> Result<(MenuModel, ModelFiles)> {
     })
 }
 
-/// The model of `method`, or the best one there is, and the files of every method that was looked
-/// for.
+/// Loads the attention model for `method` or, without one, for the best method that has a model.
+/// Also returns the files of every method that it looked for.
 pub fn attention_model(
     folder: Option<&Path>,
     method: Option<Method>,
@@ -256,8 +266,8 @@ pub fn attention_model(
             };
             let present = attention::methods(&files);
             let best = load(present.first().copied().unwrap_or(methods[0]))?;
-            // The caller gets the other methods' files too, so those of a folder are checked as
-            // well.
+            // The caller also gets the other methods' files, so check those too if they come from a
+            // folder.
             for &other in present.iter().skip(1).filter(|_| folder.is_some()) {
                 load(other)?;
             }
@@ -266,8 +276,8 @@ pub fn attention_model(
     )
 }
 
-/// Checks, before any training, that a model can be written to `folder` without harm to one from a
-/// newer release.
+/// Checks, before training starts, that `folder` can be created and that saving there would not
+/// overwrite a model from a newer release.
 pub fn check_model_folder(folder: &Path, card: &str) -> Result<()> {
     std::fs::create_dir_all(folder).with_context(|| folder.display().to_string())?;
     let card = folder.join(card);
@@ -279,8 +289,8 @@ pub fn check_model_folder(folder: &Path, card: &str) -> Result<()> {
     Ok(())
 }
 
-/// Replaces the earlier model of these `names` in `folder`, if there is one, but only once every
-/// new file is on disk.
+/// Saves a model in `folder`. `names` lists every file that such a model can have. An earlier
+/// model's files are replaced or removed only after every new file is on disk.
 pub fn save_model(model: &ModelFiles, names: &[&'static str], folder: &Path) -> Result<()> {
     let draft = Scratch::new_in(folder)?;
     for (name, bytes) in &model.0 {

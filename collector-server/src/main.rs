@@ -29,14 +29,14 @@ fn main() -> ExitCode {
     let Err(error) = commands::Cli::parse().run() else {
         return ExitCode::SUCCESS;
     };
-    // A reader such as `head` has all that it wanted.
+    // A broken pipe is not a failure: a reader such as `head` has read all that it wanted.
     if error
         .downcast_ref::<std::io::Error>()
         .is_some_and(|error| error.kind() == ErrorKind::BrokenPipe)
     {
         return ExitCode::SUCCESS;
     }
-    // Some errors repeat their cause in their own text.
+    // Some errors already end with the text of their cause, which must not be printed twice.
     let mut message = error.to_string();
     for cause in error.chain().skip(1).map(ToString::to_string) {
         if !message.ends_with(&cause) {

@@ -3,9 +3,9 @@
 use tapsight_study::api::problem::{Problem, Reason};
 
 pub enum Refusal {
-    /// The client's to know.
+    /// A problem that is reported to the client.
     Problem(Problem),
-    /// The server's own trouble, whose text no client sees.
+    /// An internal error. Its text is never sent to the client.
     Failure(anyhow::Error),
 }
 

@@ -1,5 +1,5 @@
-//! A folder for files that are not whole yet. They may hold people's data, so it goes however the
-//! command ends.
+//! A temporary folder for files that are still being written. They may hold people's data, so the
+//! folder is removed no matter how the command ends.
 
 use std::io::Read;
 use std::path::Path;
@@ -7,13 +7,15 @@ use std::process::{Child, Command, Stdio};
 
 use anyhow::{Context, Result};
 
-/// Only a power cut leaves such a folder behind, and then its name says what it is.
+/// The start of a scratch folder's name. Only a power cut leaves such a folder behind, and the name
+/// then tells the user what it is.
 pub const PREFIX: &str = "tapsight-unfinished-";
-/// Makes this executable the watcher of the folder that it names.
-const VARIABLE: &str = "TAPSIGHT_WATCH_SCRATCH";
+/// When this environment variable is set, the executable runs as the watcher of the folder that the
+/// variable names.
+const WATCH_VARIABLE: &str = "TAPSIGHT_WATCH_SCRATCH";
 
-/// A process of its own removes the folder once its input closes, which also happens when this one
-/// is killed.
+/// A scratch folder and its watcher. The watcher is a separate process that removes the folder when
+/// its standard input closes, which happens even if this process is killed.
 pub struct Scratch {
     folder: tempfile::TempDir,
     watcher: Child,
@@ -30,7 +32,7 @@ impl Scratch {
             .with_context(|| parent.display().to_string())?;
         let mut watcher = Command::new(std::env::current_exe()?);
         watcher
-            .env(VARIABLE, folder.path())
+            .env(WATCH_VARIABLE, folder.path())
             .stdin(Stdio::piped())
             .stdout(Stdio::null())
             .stderr(Stdio::null());
@@ -50,14 +52,15 @@ impl Scratch {
 
 impl Drop for Scratch {
     fn drop(&mut self) {
-        // Waiting closes the watcher's input.
+        // `wait` first closes the watcher's standard input, which makes it remove the folder.
         self.watcher.wait().ok();
     }
 }
 
-/// Does the watcher's work, if this process was started as one. Gives whether it was.
+/// If this process was started as a watcher, waits for standard input to close and then removes the
+/// folder. Returns whether this process is a watcher.
 pub fn watch_if_asked() -> bool {
-    let Some(folder) = std::env::var_os(VARIABLE) else {
+    let Some(folder) = std::env::var_os(WATCH_VARIABLE) else {
         return false;
     };
     std::io::stdin().read_to_end(&mut Vec::new()).ok();

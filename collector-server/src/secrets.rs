@@ -1,4 +1,4 @@
-//! Random names, and the researcher's token.
+//! Random secrets, IDs and completion codes, and the researcher's token.
 
 use std::io::Write;
 use std::path::Path;
@@ -15,29 +15,32 @@ pub fn random<const N: usize>() -> [u8; N] {
     bytes
 }
 
+/// Returns 128 random bits as 32 hexadecimal digits.
 pub fn secret() -> String {
     hex::encode(random::<16>())
 }
 
-/// What is stored and compared in place of a secret.
+/// Returns a secret's SHA-256 hash, which is stored and compared in place of the secret itself.
 pub fn digest(secret: impl AsRef<[u8]>) -> String {
     hex::encode(Sha256::digest(secret))
 }
 
+/// The current Unix time in milliseconds.
 pub fn now_ms() -> i64 {
     SystemTime::UNIX_EPOCH
         .elapsed()
         .map_or(0, |since| since.as_millis() as i64)
 }
 
-/// IDs sort by time, so that the sessions being written lie together in every index however large
-/// the store is. The letter keeps spreadsheets from reading one as a number.
+/// Makes a new session ID. IDs sort by time, so that the active sessions lie close together in
+/// every index, however large the store is. The leading letter keeps spreadsheets from reading an
+/// ID as a number.
 pub fn session_id() -> String {
     format!("s{:011x}{}", now_ms(), hex::encode(random::<4>()))
 }
 
-/// A completion code, without characters that are easily misread. It starts with a letter, so it
-/// stays text.
+/// Makes a completion code without characters that are easily misread. It starts with a letter, so
+/// that spreadsheets treat it as text.
 pub fn code() -> String {
     const LETTERS: &[u8; 32] = b"ABCDEFGHJKLMNPQRSTUVWXYZ23456789";
     let letter = |(index, byte): (usize, u8)| {
@@ -53,7 +56,8 @@ pub fn token_from_environment() -> Option<String> {
         .filter(|token| !token.is_empty())
 }
 
-/// From the environment, else from `data/token`, which is made if it is not there.
+/// Returns the researcher's token from the environment, or else from the file `token` in `data`.
+/// That file is created if it is missing.
 pub fn token(data: &Path) -> Result<String> {
     if let Some(token) = token_from_environment() {
         return Ok(token);
@@ -61,8 +65,8 @@ pub fn token(data: &Path) -> Result<String> {
     let path = data.join("token");
     if !path.exists() {
         crate::files::private_folder(data)?;
-        // A temporary file is its owner's alone, and of two processes that race only one gets the
-        // name.
+        // Only its owner can read a temporary file. If two processes race to create the token, only
+        // one of them succeeds in renaming its file.
         let mut file = tempfile::NamedTempFile::new_in(data)?;
         writeln!(file, "{}", hex::encode(random::<24>()))?;
         file.as_file().sync_all()?;

@@ -1,4 +1,4 @@
-//! Fuzzes the reader that `READER` names.
+//! Fuzzes the file reader that the environment variable `READER` names.
 
 #![no_main]
 

@@ -1,5 +1,5 @@
-//! Each reader with what the product goes on to do with its result. The fuzzer and
-//! `tests/product/fuzzed.rs` share it.
+//! Runs each file reader, followed by what the product does with the reader's result. The fuzzer
+//! and `tests/product/fuzzed.rs` both use this module.
 
 use tapsight_data::recording::Recording;
 use tapsight_data::table::{self, Times};
@@ -16,7 +16,8 @@ use tapsight_study::session::replay::Clip;
 use tapsight_study::session::results::{Results, StoredSession};
 use tapsight_study::session::tables::Table;
 
-/// Gives whether the input was accepted. No input may make it panic.
+/// Feeds `bytes` to the named reader, and returns whether it accepted them. No input may cause a
+/// panic.
 pub fn read(reader: &str, bytes: &[u8]) -> bool {
     let text = tapsight_data::text(bytes).unwrap_or("");
     match reader {
@@ -42,7 +43,7 @@ pub fn read(reader: &str, bytes: &[u8]) -> bool {
 
 fn derive(upload: Upload) {
     let mut events = Vec::new();
-    // The server refuses other numbers.
+    // The server refuses event numbers above this limit.
     for batch in upload
         .batches
         .into_iter()

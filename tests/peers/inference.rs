@@ -1,5 +1,5 @@
-//! The worker's inference as functions that a page can time, beside onnxruntime-web.
-//! `tests/product/peers.rs` runs it.
+//! Exposes the worker's inference as functions that a page can time against onnxruntime-web.
+//! `tests/product/peers.rs` runs that comparison.
 
 #![allow(clippy::unwrap_used)]
 
@@ -70,7 +70,7 @@ impl Folder {
         }))
     }
 
-    /// Of the paper's offline model.
+    /// Prepares a job that predicts the attention map at `t_ms` with the paper's offline model.
     pub fn frame(&self, recording: &str, t_ms: f64) -> Job {
         let mut model = AttentionModel::load(&self.0, Method::Paper).unwrap();
         let recording = Recording::read(recording.as_bytes()).unwrap();
@@ -83,7 +83,8 @@ impl Folder {
         }))
     }
 
-    /// `inputs` is JSON: the shape and the values of each.
+    /// Prepares a job that runs one ONNX graph. `inputs` is a JSON list with the shape and the
+    /// values of each input.
     pub fn graph(&self, name: &str, inputs: &str) -> Job {
         let inputs: Vec<(Vec<usize>, Vec<f32>)> = serde_json::from_str(inputs).unwrap();
         let inputs = Vec::from_iter(

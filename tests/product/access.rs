@@ -1,4 +1,4 @@
-//! Who may do what, and the limits on everyone.
+//! Access control, and the limits that apply to every client.
 
 use std::io::Write;
 

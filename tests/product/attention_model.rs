@@ -129,7 +129,7 @@ fn no_online_map_changes_with_the_future_the_length_or_the_gaze() {
     }
 }
 
-/// Tapsight's own editor, which has groups that no real recording does.
+/// A recording of Tapsight's own editor, which has groups of controls that no real recording has.
 fn editor(application: Application, seed: u64) -> Recording {
     let boxes = Layout::synthesize(application, seed)
         .arrange([1440.0, 900.0])
@@ -140,8 +140,9 @@ fn editor(application: Application, seed: u64) -> Recording {
     }
 }
 
-/// The pointer's lead here was learned from made-up moments, so this is no evidence about people.
-/// `reference_people_look_at_the_pointer_when_the_model_says_so` is.
+/// In an editor, the model learned how the pointer leads the gaze from simulated data, so this test
+/// is no evidence about people. For that, see
+/// `reference_people_look_at_the_pointer_when_the_model_says_so`.
 #[test]
 fn in_an_editor_maps_are_probabilities_and_follow_the_input_used_last_as_the_card_says_was_simulated()
  {
@@ -262,8 +263,8 @@ fn over_a_whole_task_a_dialog_has_the_attention_that_fell_on_it_while_it_was_ope
 #[ignore = "needs the reference data"]
 fn reference_people_look_at_the_pointer_when_the_model_says_so() {
     let mut model = shipped(Method::Mixture);
-    // By whether the model's peak is near the pointer: how many fixations are, and how many there
-    // are.
+    // Each pair counts the fixations near the pointer and all fixations. The second pair is for
+    // moments when the model's peak is near the pointer, and the first is for the rest.
     let mut counts = [[0.0; 2]; 2];
     for file in std::fs::read_dir(reference("attention/pointing/test")).unwrap() {
         let recording = Recording::read(&std::fs::read(file.unwrap().path()).unwrap()).unwrap();

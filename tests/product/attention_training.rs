@@ -13,7 +13,8 @@ use tapsight_data::recording::{Recording, Screen};
 use crate::models::made_up_recording;
 use crate::support::*;
 
-/// Made-up people who look two degrees to the left of the mouse, as nobody in the real data does.
+/// Writes recordings of made-up people who look two degrees to the left of the mouse, which nobody
+/// in the real data does.
 fn odd_people(folder: &Path, people: std::ops::Range<u64>) {
     std::fs::create_dir_all(folder).unwrap();
     for person in people {

@@ -1,4 +1,4 @@
-//! What the dashboard says is true, and it loses no typed text.
+//! Checks that the dashboard's statements are true, and that it never loses typed text.
 
 use crate::support::api::{PHONE, Page};
 use crate::support::browser::Browser;

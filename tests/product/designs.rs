@@ -1,4 +1,4 @@
-//! A designer's work is never replaced unasked, and two designs compare on equal terms.
+//! A designer's work is never replaced without asking, and two designs are compared on equal terms.
 
 use std::path::PathBuf;
 
@@ -108,7 +108,7 @@ async fn a_task_is_not_compared_with_a_layout_and_keeping_b_keeps_its_text() {
         .await;
     browser.screenshot("studio-one-used").await;
 
-    // On one scale, only one of two unlike maps reaches the top colour.
+    // The two maps differ and share one colour scale, so only one of them reaches the top colour.
     let strongest = "it => it.getContext('2d').getImageData(0, 0, it.width, \
                      it.height).data.reduce((most, value, index) => index % 4 == 3 ? \
                      Math.max(most, value) : most, 0)";

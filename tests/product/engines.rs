@@ -1,5 +1,5 @@
-//! Both studies and the studio in the other two engines. Their drivers have no touch, so the menu
-//! is done by mouse.
+//! Both studies and the studio in Firefox and WebKit. Their drivers cannot simulate touch, so the
+//! menu study is done with the mouse.
 
 use crate::support::browser::{Browser, Engine};
 use crate::support::editor::one_task;

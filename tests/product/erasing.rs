@@ -1,4 +1,4 @@
-//! What is deleted, withdrawn or interrupted leaves nothing behind.
+//! Deletions, withdrawals and interrupted commands leave no data behind.
 
 use std::path::Path;
 use std::process::Stdio;
@@ -15,7 +15,8 @@ use crate::support::api::{PHONE, Page, research};
 use crate::support::server::{Place, Server};
 use crate::support::*;
 
-/// A page whose every batch holds its participant's ID.
+/// Opens a page that has its participant's ID planted in the events of every trial, so that a test
+/// can search files for it.
 async fn signed_page(server: &Server, id: &str) -> Page {
     let mut page = Page::of(&server.url, "s", id, PHONE).await;
     for timed in page
@@ -42,7 +43,8 @@ async fn deleted_participants_are_gone_from_the_files_however_their_rows_lay_amo
             page.send(&page.batches[step..=step]).await.unwrap();
         }
     }
-    // PostgreSQL does this by itself now and then, and keeps samples of what it reads.
+    // PostgreSQL runs ANALYZE by itself now and then, and keeps samples of the values that it
+    // reads.
     if server.database_url.is_some() {
         server.sql("ANALYZE").await;
     }
@@ -68,7 +70,7 @@ async fn a_withdrawal_erases_the_events_from_the_store_and_from_new_backups_and_
     page.send(&page.batches[..3]).await.unwrap();
     assert!(server.holds("said-by-leaver").await);
     page.batches[3].events.push(Event::Withdrew.at(9e4));
-    // The second upload is one that was under way.
+    // The second upload stands for one that was still in flight when the person withdrew.
     for _ in 0..2 {
         page.send(&page.batches[..4]).await.unwrap();
         until("the erasing", async || {
@@ -89,7 +91,8 @@ async fn a_withdrawal_erases_the_events_from_the_store_and_from_new_backups_and_
     assert_eq!(column(&server.payments("s"), "participant_id"), ["leaver"]);
 }
 
-/// So it also works on a nearly full disk. On PostgreSQL, another process does the writing.
+/// Writing little lets a deletion work on a nearly full disk. Only SQLite is measured, because with
+/// PostgreSQL another process does the writing.
 #[tokio::test]
 async fn on_sqlite_a_deletion_writes_in_proportion_to_the_session_and_not_to_the_store() {
     let place = Place {
@@ -204,8 +207,8 @@ fn files_below(folder: &Path) -> usize {
         .count()
 }
 
-/// Kills the command as soon as it has begun a file in a folder of unfinished work, and waits for
-/// that folder to go.
+/// Kills the command as soon as it has started writing a file in its scratch folder, and waits for
+/// that folder to be removed.
 async fn interrupt(place: &Place, line: &str) {
     let unfinished = || {
         let entries = walkdir::WalkDir::new(place.path()).into_iter().flatten();

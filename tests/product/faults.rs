@@ -119,7 +119,7 @@ async fn d1_nothing_is_lost_or_doubled_behind_a_bad_proxy_while_servers_are_kill
 #[tokio::test]
 async fn d3_a_full_disk_or_a_database_that_is_down_acknowledges_nothing_until_it_is_mended() {
     let place = Arc::new(Place::new().await);
-    // With this signal ignored, a write past the limit on a file's size fails as it does on a full
+    // With SIGXFSZ ignored, a write beyond the file size limit fails just as it would on a full
     // disk.
     let serve = place.command("serve --listen 127.0.0.1:0");
     let mut command = Command::new("sh");

@@ -129,8 +129,8 @@ async fn the_dashboard_names_the_attached_file_keeps_no_offset_for_the_next_and_
 async fn a_zoomed_page_on_a_second_display_gets_its_gaze_in_the_right_place() {
     let server = Server::with_study(&format!("{}full_screen = false", one_task("email"))).await;
     let desktop = Browser::desktop().await;
-    // A page of 1440 x 900 at 110%, under 100 px of toolbars, at 200, 50 of a display to the right
-    // of the main one.
+    // The page is 1440 x 900 at 110% zoom, below 100 px of toolbars. Its window is at (200, 50) on
+    // a display to the right of the main one.
     let window = json!({ "outerWidth": 1584, "outerHeight": 1090, "screenX": 2120, "screenY": 50, "devicePixelRatio": 1.1 });
     let screen = json!({ "width": 1920, "height": 1200, "availWidth": 1920, "availHeight": 1200, "availLeft": 1920, "availTop": 0 });
     let define = "(object, values) => Object.entries(values).forEach(([name, value]) => \

@@ -15,8 +15,8 @@ use crate::support::editor::one_task;
 use crate::support::server::Server;
 use crate::support::*;
 
-/// Stores a session whose only task has this many pointer moves, at 125 a second. Gives the request
-/// that opens it.
+/// Stores a session whose only task has `moves` pointer moves, at 125 a second. Returns the request
+/// that opens the session.
 async fn long_session(server: &Server, moves: u32) -> Open {
     let request = Open {
         device: DESKTOP,
@@ -52,8 +52,8 @@ async fn long_session(server: &Server, moves: u32) -> Open {
     request
 }
 
-/// Opens the session four times at once, as its participant and then as the researcher. Gives the
-/// server's peak memory after each.
+/// Opens the session four times at once as its participant, and then four times as the researcher.
+/// Returns the server's peak memory in MB after each of the two stages.
 async fn open_four_times(server: &mut Server, request: &Open) -> [u64; 2] {
     server.restart();
     for opened in

@@ -1,9 +1,9 @@
 //! Tests of the whole product: the real executable, its database and real browsers, all on
 //! loopback.
 //!
-//! A name that starts with a letter and a number, such as `d1`, is that row of the table in
-//! `docs/reliability.md`. One that starts with `reference_` needs people's data, and `tests/run`
-//! skips it where there is none.
+//! A test whose name starts with a letter and a number, such as `d1`, checks that row of the table
+//! in `docs/reliability.md`. A test whose name starts with `reference_` needs data from real
+//! people, and `tests/run` skips it if that data is missing.
 
 #![allow(clippy::unwrap_used)]
 

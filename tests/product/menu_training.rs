@@ -16,9 +16,9 @@ use tapsight_synthesis::words;
 
 use crate::support::*;
 
-/// Made-up people under other laws than the product's simulated participant: a power law of
-/// practice, a bonus for recency, and quick ends of the menu. The table has each trial's true mean
-/// too.
+/// Writes a trial table of made-up people who follow different laws from the product's simulated
+/// participant: a power law of practice, a bonus for recently used items, and faster times at both
+/// ends of the menu. The table also has each trial's true mean time.
 fn other_people(path: &Path, count: usize, seed: u64) {
     let mut rng = ChaCha8Rng::seed_from_u64(seed);
     let countries = Vec::from_iter(words::countries());
@@ -70,7 +70,8 @@ fn other_people(path: &Path, count: usize, seed: u64) {
     std::fs::write(path, table).unwrap();
 }
 
-/// Target-level R² of the model in `options` on `test.csv`, and of the true means.
+/// Returns two target-level R² values on `test.csv`: that of the model which `options` selects, and
+/// that of the true mean times.
 fn on_test_people(folder: &Path, options: &str) -> [f64; 2] {
     let rows = rows(&tapsight(folder, &format!("predict menu test.csv {options}")).ok());
     let mut cells: BTreeMap<_, Vec<&Row>> = BTreeMap::new();
@@ -206,7 +207,7 @@ fn the_papers_recipe_learns_too() {
 #[ignore = "needs the reference data"]
 fn reference_menus_are_predicted_from_scratch_better_than_by_the_refitted_sdp() {
     let folder = reference("menu");
-    // The least R² is a little under that in docs/menu-model.md.
+    // Each minimum R² is a little below the value reported in docs/menu-model.md.
     for (table, least, published, refitted) in [
         ("bailly-2014-semantic-8.csv", 0.47, -4.55, 0.46),
         ("ephemeral-control-16.csv", 0.60, 0.01, 0.41),

@@ -1,4 +1,4 @@
-//! The shipped files under onnxruntime.
+//! Checks the shipped model files against onnxruntime.
 
 use ndarray::ArrayD;
 use serde_json::json;

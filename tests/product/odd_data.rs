@@ -1,4 +1,4 @@
-//! Odd sessions and damaged files give no wrong result, and cost no good data.
+//! Odd sessions and damaged files never cause a wrong result or the loss of good data.
 
 use std::path::Path;
 use std::process::Command;
@@ -28,7 +28,7 @@ async fn a_trial_of_ten_minutes_stays_in_the_export_and_moves_the_mean_predictio
     let lapses = Vec::from_iter(trials.iter().filter(|row| has_flag(row, "lapse")));
     assert!(trials.len() == 320 && lapses.len() == 1 && lapses[0]["usable"] == "0");
 
-    // As tables from elsewhere, which have no flags.
+    // The trials are written without their flags, like a table from another source.
     let mean_prediction = |name: &str, longest_ms: f64| {
         let columns = [
             "participant",

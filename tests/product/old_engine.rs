@@ -1,4 +1,4 @@
-//! The participant's pages on the JavaScript engine of iOS 15, which Bun 0.0.38 holds.
+//! Runs the participant's pages on the JavaScript engine of iOS 15, which Bun 0.0.38 contains.
 
 use std::path::PathBuf;
 use std::process::Command;
@@ -7,8 +7,8 @@ use crate::support::api;
 use crate::support::server::Server;
 use crate::support::*;
 
-/// Runs a page against a fake window, and prints each screen that it builds. This Bun runs code
-/// only as a macro.
+/// A script that runs a page against a fake window, and prints each screen that the page builds.
+/// This version of Bun can run code only as a macro.
 const HARNESS: &str = r#"
 export async function run() {
   const frames = [];
@@ -71,7 +71,8 @@ async fn both_studies_reach_consent_without_a_trap() {
         bun.args(["build", "main.js"])
             .current_dir(server.path())
             .env("LD_LIBRARY_PATH", engine.join("openssl/lib"));
-        // The fault is in the engine's compilers, which a phone uses for code that has run often.
+        // The bug is in the engine's compilers, which a phone uses for code that has run often.
+        // Turning the interpreter off makes the engine use them from the start.
         let printed = bun.env("JSC_useWasmLLInt", "0").ok();
         assert!(
             ["consent", "no trap"]

@@ -59,7 +59,7 @@ async fn a_second_submission_gets_no_code_for_the_first_ones_work() {
         |submission: &str| server.link(&format!("s?PROLIFIC_PID=w1&SESSION_ID={submission:0>24}"));
     phone.go(&link("1")).await;
     phone.trials(2).await;
-    // Someone who has returned an unfinished submission goes on under the next.
+    // Someone who has returned an unfinished submission continues the session under a new one.
     phone.go(&link("2")).await;
     assert_eq!(phone.finish().await, "PAID");
     assert_eq!(

@@ -1,5 +1,5 @@
-//! Tapsight beside its peers, each pair in one browser and one run. `tests/benchmark` installs the
-//! peers.
+//! Compares Tapsight with similar tools, its peers. Each comparison is made in one browser and one
+//! run. `tests/benchmark` installs the peers.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -28,8 +28,8 @@ fn peers() -> PathBuf {
         .into()
 }
 
-/// As small as Tapsight's own files are made. The result is kept beside the peers, since it takes a
-/// minute.
+/// Compresses a file with the same Brotli settings as Tapsight's own files. That takes a minute, so
+/// the result is cached in the peers' folder.
 fn compressed(file: &Path) -> Vec<u8> {
     const BROTLI: &str = "fs.writeFileSync(process.argv[2], \
                           zlib.brotliCompressSync(fs.readFileSync(process.argv[1]), { params: { \
@@ -48,8 +48,8 @@ fn compressed(file: &Path) -> Vec<u8> {
     std::fs::read(kept).unwrap()
 }
 
-/// Serves a page, and files by name from the first of `folders` that has them, as Tapsight's server
-/// would.
+/// Serves a page as Tapsight's server would. Any other file comes from the first of `folders` that
+/// has it.
 async fn site(page: String, folders: Vec<PathBuf>, compresses: bool) -> String {
     let known = Arc::new(Mutex::new(HashMap::new()));
     let serve = async move |uri: Uri| {
@@ -159,7 +159,7 @@ async fn benchmark_inference_beside_onnxruntime_web() {
              they differ by {worst:.0e}",
             theirs_ms / ours_ms
         );
-        // By its own rounding, the peer's mixture sums to 1.0001.
+        // Rounding errors make the peer's mixture sum to 1.0001, so it needs a wider tolerance.
         assert!(
             worst < if name.contains("mixture") { 3e-4 } else { 1e-4 },
             "{name}"
@@ -167,8 +167,8 @@ async fn benchmark_inference_beside_onnxruntime_web() {
     }
 }
 
-/// The median ms until `condition` holds, in a new browser each time, and the bytes sent until
-/// then.
+/// Loads `url` several times, each in a new browser. Returns the median time in ms until
+/// `condition` holds, and the bytes sent by then.
 async fn cold_load(url: &str, condition: &str, phone: bool) -> (f64, usize) {
     let mut loads = Vec::new();
     for _ in 0..4 {
@@ -201,12 +201,12 @@ async fn cold_load(url: &str, condition: &str, phone: bool) -> (f64, usize) {
             link.sent(),
         ));
     }
-    // The first fills the peer's cache of compressed files.
+    // The first load is left out, because it fills the cache of the peer's compressed files.
     loads[1..].sort_by(|a, b| a.0.total_cmp(&b.0));
     loads[2]
 }
 
-/// The studio's worker, with Brotli.
+/// The size of the studio's worker, compressed with Brotli.
 fn runtime_bytes() -> u64 {
     let file = |ending| {
         Path::new(env!("TAPSIGHT_SITE")).join(format!("studio/tapsight-worker{ending}.br"))
@@ -217,8 +217,8 @@ fn runtime_bytes() -> u64 {
         .sum()
 }
 
-/// A new version of tract could register its transforms in a way that `models/predict/inventory`
-/// does not leave out.
+/// This guards against a new version of tract registering its transforms in a way that
+/// `models/predict/inventory` does not filter out.
 #[test]
 fn the_runtime_is_a_download_of_under_a_megabyte() {
     assert!(runtime_bytes() < 1_000_000, "{}", runtime_bytes());
@@ -246,7 +246,7 @@ async fn benchmark_cold_load_to_a_prediction_beside_onnxruntime_web() {
         ours as f64 / theirs as f64
     );
 
-    // The peer's page has no interface, and everything that it needs is asked for at once.
+    // The peer's page has no user interface, and requests all of its files at once.
     let page = "<link rel=preload href=ort-wasm-simd-threaded.wasm as=fetch crossorigin><link \
                 rel=modulepreload href=ort-wasm-simd-threaded.mjs><link rel=preload \
                 href=attention.onnx as=fetch crossorigin><body><script type=module>import * as \
@@ -298,7 +298,8 @@ async fn benchmark_cold_load_to_a_prediction_beside_onnxruntime_web() {
     }
 }
 
-/// The same task in jsPsych: consent, then for each trial a prompt with Start and a menu.
+/// Serves the same task written in jsPsych: consent, and then for each trial a prompt with a Start
+/// button, followed by a menu.
 async fn jspsych(compresses: bool) -> String {
     let page = "<link rel=stylesheet href=jspsych/css/jspsych.css><script \
                 src=jspsych/dist/index.browser.min.js></script><script \
@@ -333,8 +334,8 @@ async fn benchmark_cold_load_of_the_menu_study_beside_jspsych() {
 async fn benchmark_the_error_of_a_response_time_beside_jspsych() {
     const TRIALS: usize = 40;
     let server = Server::with_study(&SHORT_MENU.replace("blocks = 2", "blocks = 10")).await;
-    // The truth runs from the first frame that has the menu to the time stamped on the finger's
-    // leaving.
+    // The true response time runs from the first frame that shows the menu to the timestamp of the
+    // finger's lifting.
     let watch = "window.frames_ms = []; let had = false; new MutationObserver(() => { const has = \
                  !!document.querySelector('[role=menuitem], [data-button=item]'); if (has && \
                  !had) frames_ms.push(window.frame_ms ?? new Promise(requestAnimationFrame)); had \
@@ -375,7 +376,8 @@ async fn benchmark_the_error_of_a_response_time_beside_jspsych() {
                          (performance.now() < end); }}, 10)"
                     ))
                     .await;
-                // The finger leaves 20 ms from now, whenever the page gets to hear of it.
+                // The finger lifts 20 ms from now, no matter when the page gets to handle the
+                // event.
                 up_ms.push(browser.lift_after(20).await);
                 browser.wait(&format!("!$('{item}')")).await;
             }

@@ -18,7 +18,7 @@ async fn a_phone_downloads_no_model_and_its_module_runs_on_ios_15_1_and_chrome_9
     let proxy = Proxy::start(&server.url).await;
     phone.go(&proxy.link("s")).await;
     phone.wait_for("consent").await;
-    // The allowance of 1 KB for each answer is for its headers.
+    // The extra 1 KB for each response allows for its headers.
     let first_screen: usize = proxy
         .exchanges()
         .iter()
@@ -58,7 +58,7 @@ async fn a_phone_downloads_no_model_and_its_module_runs_on_ios_15_1_and_chrome_9
     let page = module("participant/menu/tapsight-menu").await;
     let worker = module("studio/tapsight-worker").await;
     let floor = WasmFeatures::WASM2.difference(WasmFeatures::SIMD);
-    // iOS 15 to 16.3 traps on a table of JavaScript's values.
+    // iOS 15 to 16.3 crashes on an `externref` table, so the page's module must not need one.
     Validator::new_with_features(floor.difference(WasmFeatures::GC_TYPES))
         .validate_all(&page)
         .unwrap();
@@ -135,7 +135,7 @@ async fn p2_landscape_stops_the_task_until_the_phone_is_upright() {
 
     phone.wait_for("prompt").await;
 
-    // A soft keyboard leaves the window wider than it is tall.
+    // An on-screen keyboard makes the window wider than it is tall, which is not a rotation.
     phone.resize(375, 300).await;
     phone.settle().await;
     phone.trial().await;

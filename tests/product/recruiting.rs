@@ -18,7 +18,7 @@ const RETURN: &str = "[data-action=return]";
 async fn each_recruiter_gets_its_people_back_and_their_ids_stay_out_of_exports() {
     let server = Server::start().await;
     let phone = Browser::phone().await;
-    // The mock recruiter only notes what is asked of it.
+    // The mock recruiter only records the requests that it gets.
     let recruiter = Proxy::start(&server.url).await;
     let site = &recruiter.url;
     let tiny = SHORT_MENU.replace("blocks = 2", "blocks = 1");
@@ -82,7 +82,7 @@ async fn each_recruiter_gets_its_people_back_and_their_ids_stay_out_of_exports()
         phone.go(&server.link(link)).await;
         phone.work().await;
         phone.wait_for("done").await;
-        // SONA's page goes back by itself.
+        // With SONA, the page returns to the recruiter without a button being pressed.
         if link.starts_with("connect") {
             phone.press(RETURN).await;
         } else {

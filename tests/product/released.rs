@@ -1,5 +1,5 @@
-//! Everything that the first release stored opens whole. `tests/fixtures/release-0.1.0` says what
-//! the files hold.
+//! Everything that the first release stored still opens without loss.
+//! `tests/fixtures/release-0.1.0` describes what the files hold.
 
 use std::io::Read;
 use std::path::Path;
@@ -71,7 +71,7 @@ async fn released_store() -> Arc<Place> {
     Arc::new(place)
 }
 
-/// That `now` has every value of `then`. It may have more columns.
+/// Asserts that `now` has every value of `then`. It may have more columns.
 fn assert_keeps(now: &[Row], then: &[Row]) {
     assert_eq!(now.len(), then.len());
     for (now, then) in now.iter().zip(then) {
@@ -80,7 +80,7 @@ fn assert_keeps(now: &[Row], then: &[Row]) {
     }
 }
 
-/// That `now` has every value of `then`. Its objects may have more fields.
+/// Whether `now` has every value of `then`. Its objects may have more fields.
 fn keeps(now: &Value, then: &Value) -> bool {
     match then.as_object() {
         Some(fields) => fields.iter().all(|(name, value)| keeps(&now[name], value)),
@@ -288,7 +288,7 @@ async fn its_project_file_and_its_links_open_in_the_studio() {
     let then: Value = serde_json::from_str(&read(released("project.json"))).unwrap();
     assert!(keeps(&saved, &then), "{saved}");
 
-    // The release kept the same text in the browser.
+    // The first release kept the same text in the browser's local storage.
     browser
         .run(&format!(
             "localStorage.clear(); localStorage['tapsight/project'] = {}",

@@ -1,4 +1,4 @@
-//! A replay against what the live page showed.
+//! Compares a replay with what the live page showed.
 
 use std::fmt::Write;
 
@@ -10,7 +10,8 @@ use crate::support::server::Server;
 use crate::support::studio::dashboard;
 use crate::support::*;
 
-/// Measures elements of the replay in the pixels of the screen that it stands for.
+/// A script that defines `logged`, which measures an element of the replay in the pixels of the
+/// participant's screen.
 const LOGGED: &str = "const [left, top, wide] = box($('[data-replay] .screen')), scale = \
                       $('[data-replay] .fitted').offsetWidth / wide, logged = it => (([x, y, w, \
                       h]) => [x - left, y - top, w, h].map(px => px * scale))(box(it));";
@@ -125,7 +126,7 @@ async fn an_editing_replay_shows_the_boxes_dialogs_pointer_and_caret_of_the_live
             .await
     );
 
-    // An eye that is always where the mouse is about to be.
+    // Make up gaze that is always where the mouse will be 100 ms later.
     let recording = export.recordings().remove(0);
     let mut file = String::from("start_ms,duration_ms,x,y\n");
     let origin = export.events_of("viewport")[0]["origin"].clone();

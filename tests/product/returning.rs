@@ -86,7 +86,7 @@ async fn r1_a_reload_in_the_editor_keeps_the_layout_and_the_draft() {
         (groups.clone(), "<b>Draft</b>".into())
     );
 
-    // A page tells the server of the restored draft a moment after it shows it.
+    // The page reports the restored draft to the server a moment after showing it.
     until("the upload", async || {
         server.export("s").events_of("draft_restored").pop()
     })

@@ -1,4 +1,5 @@
-//! On a shared computer, the obvious path shows and destroys nobody else's work.
+//! On a shared computer, a person who makes the obvious choices neither sees nor destroys anyone
+//! else's work.
 
 use crate::support::browser::Browser;
 use crate::support::editor::{CONTENT, in_editor, one_task};

@@ -28,7 +28,7 @@ async fn a_pinch_while_reading_is_undone_for_the_trials_and_one_that_is_forced_o
         .await;
     phone.trial().await;
 
-    // Some browsers let a person zoom whatever the page asks.
+    // Some browsers let a person zoom even if the page forbids it.
     let report_scale = async |scale: f32| {
         let define = format!(
             "Object.defineProperty(visualViewport, 'scale', {{ value: {scale}, configurable: true \
@@ -117,7 +117,7 @@ async fn long_labels_show_whole_and_one_that_cannot_is_flagged() {
     );
     phone.press_at(phone.item(&target, true).await).await;
 
-    // As a browser's least size of type does.
+    // This imitates a browser's setting for the minimum font size.
     phone
         .run("document.styleSheets[0].insertRule('.menu-item { font-size: 30px !important }')")
         .await;

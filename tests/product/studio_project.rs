@@ -75,7 +75,7 @@ async fn work_survives_a_reload_a_file_and_a_link_and_never_leaves_the_browser()
     other.assert_no_errors().await;
 }
 
-/// Changes one weight of a graph, which leaves it a valid one.
+/// Changes one weight in an ONNX graph, so that the graph is still valid but gives wrong answers.
 fn miscomputing(mut graph: Vec<u8>) -> Vec<u8> {
     let name = [&b"output_bias"[..], b"blur_layer_bias"]
         .into_iter()
@@ -152,7 +152,7 @@ async fn a_model_from_files_is_used_and_a_wrong_or_damaged_one_changes_nothing()
         .await;
 }
 
-/// Serves the studio's files alone under `/team/tool/`, each as `change` leaves it.
+/// Serves only the studio's files, under `/team/tool/`. Each file is first passed through `change`.
 async fn static_host(change: fn(&str, Vec<u8>) -> Vec<u8>) -> String {
     let serve = async move |uri: Uri| {
         let name = uri

@@ -13,7 +13,8 @@ use crate::support::server::Server;
 use crate::support::studio::{READY, dashboard};
 use crate::support::*;
 
-/// For each input, the time to the first frame that has the answer to a request made after it.
+/// A script that measures the time from each input to the first frame that shows the answer to a
+/// request made after that input.
 const WATCH: &str = "window.delays = []; window.long_tasks = []; window.most_out = 0; \
                      window.waiting = []; let out = [];
     new PerformanceObserver(list => long_tasks.push(...list.getEntries().map(it => \
@@ -52,7 +53,7 @@ async fn report(browser: &Browser, what: &str) {
     );
 }
 
-/// `TAPSIGHT_MINUTES` shortens it.
+/// Set `TAPSIGHT_MINUTES` for a shorter run.
 #[tokio::test]
 #[ignore = "a benchmark"]
 async fn benchmark_the_live_heatmap_for_ten_minutes() {
@@ -100,7 +101,8 @@ async fn benchmark_a_menu_edit() {
         browser
             .run("waiting.length = delays.length = long_tasks.length = 0")
             .await;
-        // A space at the end changes no label, and so asks for nothing.
+        // The text has no spaces, because a trailing space changes no label and so triggers no
+        // prediction.
         for key in "a-label-that-somebody-types-one-letter-at-a-time".chars() {
             browser.keys(&key.to_string()).await;
             pause(120).await;
@@ -113,8 +115,8 @@ async fn benchmark_a_menu_edit() {
     }
 }
 
-/// The p99 of saves by 16 people at a brisk pace, for as long as `work` takes and two seconds at
-/// least.
+/// Has 16 people upload at a brisk pace while `work` runs, and for at least two seconds. Returns
+/// the result of `work` and the 99th percentile of the upload times in ms.
 async fn uploads_during<T>(server: &Server, work: impl Future<Output = T>) -> (T, f64) {
     let is_done = std::cell::Cell::new(false);
     let began = Instant::now();
@@ -142,7 +144,8 @@ async fn uploads_during<T>(server: &Server, work: impl Future<Output = T>) -> (T
     (outcome, quantile(times_ms.concat(), 0.99))
 }
 
-/// Gives the archive's size, and the most memory that the server and its commands held together.
+/// Downloads the export. Returns the archive's size, and the peak memory of the server and its
+/// child processes together.
 async fn download(server: &Server) -> (usize, u64) {
     let address: String = research(
         server,
@@ -184,7 +187,8 @@ async fn benchmark_the_dashboard_with_1000_and_10000_sessions() {
                 server.url
             ))
             .ok();
-        // Only so that the pages treat them as they would participants. The store is thrown away.
+        // This makes the pages treat the simulated sessions as participants' sessions. The store is
+        // thrown away afterwards.
         server.sql("UPDATE sessions SET simulated = 0").await;
         server.restart();
         let browser = dashboard(&server, "").await;

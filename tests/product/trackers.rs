@@ -43,7 +43,8 @@ fn reference_exports_give_their_trackers_own_fixations() {
 #[ignore = "needs the reference data"]
 fn reference_coders_agree_with_the_velocity_filter_at_kappa_080() {
     let folder = reference("fixation-labels");
-    // For each coder, the samples by whether they and the filter see a fixation.
+    // For each human coder, a 2 x 2 table that counts the samples by whether the coder and the
+    // filter each see a fixation.
     let mut counts = [[[0.0f64; 2]; 2]; 2];
     for file in std::fs::read_dir(&folder)
         .unwrap()
@@ -135,7 +136,8 @@ async fn an_attached_file_gives_exported_recordings_their_fixations() {
             .contains("session attach")
     );
 
-    // A Pro Lab export from a display of twice the pixels, in which the eye is on each click.
+    // Make up a Tobii Pro Lab export from a display with twice the resolution, in which the gaze is
+    // on each click.
     let mut lines = Vec::new();
     for (recording, start_ms) in recordings.iter().zip(&starts_ms) {
         let late =

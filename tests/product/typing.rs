@@ -51,7 +51,7 @@ async fn t1_composition_dead_keys_emoji_paste_and_undo_work_and_are_masked() {
     compose("´").await;
     commit("é").await;
     commit("😀teh").await;
-    // Autocorrect replaces a range, with no key.
+    // Autocorrect replaces a range of text without any key press.
     desktop
         .run("for (let i = 0; i < 3; i++) getSelection().modify('extend', 'backward', 'character')")
         .await;
@@ -73,7 +73,7 @@ async fn t1_composition_dead_keys_emoji_paste_and_undo_work_and_are_masked() {
     compose("に").await;
     raw_key("Enter").await;
     commit("日").await;
-    // Safari sends this one after the composition has ended.
+    // Safari sends this Enter after the composition has ended.
     raw_key("Enter").await;
     desktop.settle().await;
     assert_eq!(desktop.text("[data-field=address]").await, "日");
@@ -219,8 +219,8 @@ async fn benchmark_the_cost_of_a_key_in_5000_words() {
         &format!("{}\n", "lorem ipsum ".repeat(50)).repeat(50),
     )
     .await;
-    // From the key's first listener to the next task, which covers the browser's own editing and
-    // all logging.
+    // Measure from the key's first listener to the next task, which covers the browser's own
+    // editing and all logging.
     let watch = "window.costs = []; document.addEventListener('keydown', () => { const began = \
                  performance.now(), channel = new MessageChannel(); channel.port1.onmessage = () \
                  => costs.push(performance.now() - began); \

@@ -90,10 +90,10 @@ impl TrackerFile {
                 gaze.recordings
             );
         }
-        let rows = gaze.fixations.iter().map(|it| {
+        let rows = gaze.fixations.iter().map(|fixation| {
             format!(
                 "{:.1},{:.1},{:.1},{:.1}\n",
-                it.start_ms, it.duration_ms, it.at.x, it.at.y
+                fixation.start_ms, fixation.duration_ms, fixation.at.x, fixation.at.y
             )
         });
         print("start_ms,duration_ms,x,y\n".to_string() + &rows.collect::<String>())

@@ -24,7 +24,8 @@ pub struct StoreLocation {
 }
 
 impl StoreLocation {
-    /// Runs `work` on the store, which is made if `create` is set and there is none.
+    /// Opens the store, runs `work` on it, and closes it. If `create` is set, a missing store is
+    /// created.
     pub fn with_store(
         &self,
         create: bool,

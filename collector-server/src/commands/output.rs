@@ -9,12 +9,12 @@ use tapsight_data::sheet;
 
 use crate::background::{self, ChildReport};
 
-/// Unlike `print!`, it does not panic when the reader has gone.
+/// Writes to standard output. Unlike `print!`, this does not panic if the pipe has been closed.
 pub fn print(text: impl AsRef<[u8]>) -> Result<()> {
     Ok(std::io::stdout().write_all(text.as_ref())?)
 }
 
-/// Prints rows as CSV, with every cell kept from running as a formula.
+/// Prints rows as CSV, with cells escaped so that a spreadsheet does not run them as formulas.
 pub fn print_csv<const N: usize>(
     header: [&str; N],
     rows: impl IntoIterator<Item = [String; N]>,
@@ -32,13 +32,14 @@ pub fn print_csv<const N: usize>(
     ))
 }
 
-/// Runs `work` with a line of progress on a terminal. A message that ends in a line break stays on
-/// the screen, and also goes into a log. A server's child reports to the server instead.
+/// Runs `work`, and shows its progress messages on one line of the terminal. A message that ends in
+/// a line break stays on the screen, and is printed even if standard error is not a terminal. A
+/// process that a server started sends its messages to the server instead.
 pub fn with_progress<T>(work: impl FnOnce(tapsight_train::Progress) -> T) -> T {
     if background::is_child() {
         return work(&|message| {
             let sent = ChildReport::Progress(message.trim_end().into()).send();
-            // The server has gone, so nobody is waiting for the result.
+            // The server has exited, so nobody is waiting for the result.
             if sent.is_err() {
                 std::process::exit(1);
             }
@@ -56,7 +57,7 @@ pub fn with_progress<T>(work: impl FnOnce(tapsight_train::Progress) -> T) -> T {
     outcome
 }
 
-/// Prints a card's scores.
+/// Prints the scores on a model's card, each beside its baselines.
 pub fn print_scores(card: &Card) -> Result<()> {
     for score in &card.scores {
         let simulated = card
@@ -84,7 +85,7 @@ pub fn print_scores(card: &Card) -> Result<()> {
     print(format!("{}\n", card.scoring))
 }
 
-/// Adds to the trainer's error the command that mends it, if there is one.
+/// Extends a training error with the command that would fix it, if there is one.
 pub fn with_advice(error: tapsight_train::Error) -> anyhow::Error {
     match error {
         tapsight_train::Error::NoGaze => anyhow::anyhow!(

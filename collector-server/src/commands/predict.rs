@@ -89,7 +89,7 @@ impl Predict {
 }
 
 impl PredictMenu {
-    /// Reads a list, and says what was chosen in reading it.
+    /// Parses a list of labels, and prints notes on how it was interpreted.
     fn list(&self, text: &str) -> Result<List> {
         let list = list::read(text, self.count_column.as_deref())?;
         list.notes.iter().for_each(|note| eprintln!("{note}"));
@@ -109,11 +109,11 @@ impl PredictMenu {
                 false => Ok(self.list(text)?.menu),
             })?;
             let sways = model.memory(&menu, self.input)?.into_iter();
-            let rows = sways.map(|it| {
+            let rows = sways.map(|sway| {
                 [
-                    it.organisation.to_string(),
-                    it.selections_ago.to_string(),
-                    format!("{:.2}", it.sway_ms),
+                    sway.organisation.to_string(),
+                    sway.selections_ago.to_string(),
+                    format!("{:.2}", sway.sway_ms),
                 ]
             });
             return print_csv(["organisation", "selections_ago", "sway_ms"], rows);
@@ -149,8 +149,8 @@ impl PredictMenu {
 impl PredictAttention {
     fn run(self) -> Result<()> {
         let (mut model, _) = inputs::attention_model(self.model.as_deref(), self.method)?;
-        // Every file is checked before the first map is written. Some file systems ignore letter
-        // case.
+        // Every file is checked before the first map is written. IDs are compared in lower case,
+        // because some file systems ignore letter case.
         let files = inputs::recording_files(&self.inputs)?;
         let mut sources = Vec::new();
         let mut ids = HashMap::new();
@@ -209,7 +209,8 @@ impl PredictAttention {
     }
 }
 
-/// One pixel for each cell, from the map's lowest value in black to its highest in pale yellow.
+/// Writes a map, or the mean of a series of maps, as a PNG with one pixel for each cell. The
+/// colours run from black for the lowest value to pale yellow for the highest.
 fn picture(maps: ArrayD<f32>, path: &Path) -> Result<()> {
     let map = if maps.ndim() == 3 {
         maps.sum_axis(Axis(0))

@@ -28,7 +28,7 @@ pub struct Serve {
     trusted_proxy: Vec<IpAddr>,
 }
 
-/// Finishes any erasing that had to wait, whichever process began it.
+/// Retries any unfinished erasing every few seconds, whichever process began it.
 async fn keep_erasing(store: Store) {
     let mut last_cause = None;
     loop {
@@ -54,7 +54,7 @@ impl Serve {
             .with_writer(std::io::stderr)
             .with_target(false);
         logs.with_max_level(tracing::Level::INFO).init();
-        // Each open connection takes a file descriptor, and the usual allowance is 1,024.
+        // Each open connection takes a file descriptor, and the usual limit is only 1,024.
         rlimit::increase_nofile_limit(65_536).ok();
         self.location.with_store(true, async |store| {
             let token = secrets::token(&self.location.data)?;
@@ -79,6 +79,7 @@ impl Serve {
                 let query = study.definition.shared.recruiter.service.link_query();
                 links += &format!("Study {name}: http://{shown}/s/{name}{query}\n");
             }
+            // The sign-in link contains the token, so it must not end up in a log file.
             if std::io::stdout().is_terminal() {
                 links += &format!(
                     "Sign in: http://{shown}/studio/studies#token={}\n",

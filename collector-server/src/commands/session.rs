@@ -83,7 +83,7 @@ pub struct SessionName {
 }
 
 impl SessionName {
-    /// Opens the store, and runs `work` on the session of this name.
+    /// Opens the store, and runs `work` on the session that these arguments name.
     fn with_session(&self, work: impl AsyncFnOnce(&Store, Session) -> Result<()>) -> Result<()> {
         let study = &self.named.study;
         let who = &self.who;

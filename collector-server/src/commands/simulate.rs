@@ -17,7 +17,7 @@ use super::location::StoreLocation;
 use super::output::print;
 use crate::secrets;
 
-/// A request that keeps failing is given up after this long.
+/// How long to keep retrying a request that fails.
 const PATIENCE: Duration = Duration::from_secs(60);
 
 #[derive(Args)]
@@ -48,7 +48,9 @@ struct Client {
 }
 
 impl Client {
-    async fn once<T: DeserializeOwned>(
+    /// Sends one request. The inner error is a refusal from the server, and the outer error means
+    /// that no valid answer arrived.
+    async fn call_once<T: DeserializeOwned>(
         &self,
         path: &str,
         body: Option<&impl Serialize>,
@@ -68,7 +70,8 @@ impl Client {
         answer.with_context(|| format!("{url} answered {status}, and not as Tapsight does"))
     }
 
-    /// Retries with backoff for `patience`, as a page does.
+    /// Sends a request, and retries temporary failures with backoff for up to `patience`, as a
+    /// participant's page does.
     async fn call<T: DeserializeOwned>(
         &self,
         path: &str,
@@ -78,7 +81,7 @@ impl Client {
         let began = Instant::now();
         let mut pause = Duration::from_millis(20);
         loop {
-            let error = match self.once(path, body).await {
+            let error = match self.call_once(path, body).await {
                 Ok(Ok(answer)) => return Ok(answer),
                 Ok(Err(problem)) if !problem.reason.is_passing() => bail!(problem),
                 Ok(Err(problem)) => problem.into(),
@@ -92,7 +95,7 @@ impl Client {
         }
     }
 
-    /// Runs one session, and gives how long each of its saves took.
+    /// Runs one simulated session, and returns how long each of its uploads took.
     async fn session(&self, study: &str, welcome: &Welcome, seed: u64) -> Result<Vec<Duration>> {
         let [secret, nonce, browser] = [(); 3].map(|()| secrets::secret());
         let device = simulate::device(&welcome.needs);
@@ -169,7 +172,7 @@ impl Simulate {
             utf8_percent_encode(&self.study, NON_ALPHANUMERIC)
         );
 
-        // One thread, so that a server on the same machine keeps the others.
+        // Use only one thread, to leave the other cores to a server on the same machine.
         tokio::runtime::Builder::new_current_thread()
             .enable_all()
             .build()?

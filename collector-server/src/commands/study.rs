@@ -52,7 +52,7 @@ impl Study {
                 location,
             } => {
                 let (definition, text) = files::parse(&file, |text| {
-                    Definition::read(text).map(|it| (it, text.to_string()))
+                    Definition::read(text).map(|study| (study, text.to_string()))
                 })?;
                 location.with_store(true, async |store| {
                     let replace = if replace {

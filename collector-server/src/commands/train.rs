@@ -152,7 +152,9 @@ impl Train {
                 inputs::check_model_folder(&job.out, method.card_file())?;
                 let recordings = || datasets.iter().flat_map(|set| &set.items);
                 let all = recordings().count();
-                let blind = recordings().filter(|it| it.fixations.is_empty()).count();
+                let blind = recordings()
+                    .filter(|recording| recording.fixations.is_empty())
+                    .count();
                 eprintln!("Read {all} recordings. {blind} have no fixations, and are left out.");
                 let model = with_progress(|progress| {
                     tapsight_train::attention::train(&datasets, &options, &job.note, progress)

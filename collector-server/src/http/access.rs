@@ -1,4 +1,5 @@
-//! What a client may do: by its token, and by how many sessions its address has begun.
+//! Access control: the researcher's token, signed links, and the limit on how many sessions one IP
+//! address may start.
 
 use std::net::{IpAddr, Ipv6Addr, SocketAddr};
 use std::num::NonZeroU32;
@@ -17,7 +18,8 @@ use crate::secrets::{self, digest};
 pub struct Access {
     token_digest: String,
     trusted_proxies: Vec<IpAddr>,
-    /// Addresses stay in this process's memory, and only until their allowance is whole again.
+    /// Limits new sessions by IP address. An address is kept only in this process's memory, and
+    /// only until its allowance has refilled.
     sessions: DefaultKeyedRateLimiter<IpAddr>,
 }
 
@@ -31,7 +33,8 @@ impl Access {
         }
     }
 
-    /// Digests are compared, so the time taken says nothing about the token.
+    /// Checks that a request carries the researcher's token. It compares digests, so that the time
+    /// taken reveals nothing about the token.
     pub fn researcher(&self, headers: &HeaderMap) -> Result<(), Problem> {
         let given = headers
             .get(header::AUTHORIZATION)
@@ -42,18 +45,20 @@ impl Access {
             .ok_or_else(refusal::needs_token)
     }
 
-    /// Shows later, and to any server with this token, that the researcher asked for `text`.
+    /// Signs `text`. The signature later proves to any server with the same token that the
+    /// researcher asked for it.
     pub fn sign(&self, text: &str) -> String {
         let mac = Hmac::<Sha256>::new_from_slice(self.token_digest.as_bytes())
             .expect("a key may have any length");
         hex::encode(&mac.chain_update(text).finalize().into_bytes()[..16])
     }
 
+    /// Whether `signature` is the one that [`Self::sign`] makes for `text`.
     pub fn signed(&self, text: &str, signature: &str) -> bool {
         digest(self.sign(text)) == digest(signature)
     }
 
-    /// A participant's ID under which one session of `study` is a pilot.
+    /// Makes a signed participant ID, which marks one session of `study` as a pilot.
     pub fn pilot_id(&self, study: &str) -> String {
         let name = format!("{PILOT_PREFIX}{}", hex::encode(secrets::random::<4>()));
         format!("{name}-{}", self.sign(&format!("{name} in {study}")))
@@ -64,7 +69,8 @@ impl Access {
             .is_some_and(|(name, signature)| self.signed(&format!("{name} in {study}"), signature))
     }
 
-    /// Counts one new session.
+    /// Counts one new session against the client's address, and returns whether it is within the
+    /// limit.
     pub fn within_rate(&self, peer: IpAddr, headers: &HeaderMap) -> bool {
         self.sessions.retain_recent();
         self.sessions
@@ -72,8 +78,11 @@ impl Access {
             .is_ok()
     }
 
-    /// Each proxy adds its own client at the end of X-Forwarded-For. What stands before an
-    /// untrusted one may be forged.
+    /// Returns the client's address for the rate limit.
+    ///
+    /// Each proxy appends the address of its own client to X-Forwarded-For. The list is read from
+    /// the end, and only as far as the first address that is not a trusted proxy, because earlier
+    /// entries may be forged.
     fn address(&self, peer: IpAddr, headers: &HeaderMap) -> IpAddr {
         let lines = headers
             .get_all("x-forwarded-for")
@@ -96,7 +105,7 @@ impl Access {
             address = earlier.to_canonical();
         }
         match address {
-            // One household has a whole /64.
+            // One household usually has a whole /64 network, so that counts as one address.
             IpAddr::V6(address) => {
                 Ipv6Addr::from_bits(address.to_bits() & (u128::MAX << 64)).into()
             }

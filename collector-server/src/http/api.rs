@@ -1,4 +1,4 @@
-//! The participants' API. `docs/api.md` describes each.
+//! The participants' API. `docs/api.md` describes each route.
 
 use std::net::SocketAddr;
 use std::sync::Arc;
@@ -17,7 +17,8 @@ use crate::services::admission;
 use crate::services::uploads::{self, CheckedUpload};
 use crate::store::Actor;
 
-/// Reading more than this would hold up the other requests on its thread.
+/// An upload of this size or more is parsed on another thread, so that it does not hold up other
+/// requests.
 const QUICK_BYTES: usize = 32 << 10;
 
 pub async fn health(State(app): State<Arc<App>>) -> Result<&'static str, Refusal> {

@@ -1,4 +1,4 @@
-//! What every handler is given.
+//! The state that every request handler shares.
 
 use std::net::SocketAddr;
 
@@ -15,7 +15,7 @@ pub struct App {
     pub store: Store,
     pub appender: Appender,
     pub access: Access,
-    /// What the server listens on.
+    /// The address that the server listens on.
     pub address: SocketAddr,
     pub launcher: Launcher,
     pub digests: DigestCache,

@@ -11,10 +11,11 @@ use tokio::time::{Instant, timeout_at};
 use crate::limits::{BODY_BYTES, RESEARCHERS_BODY_BYTES, SILENCE, WHOLE_BODY};
 use crate::refusal::Refusal;
 
-/// Any content type is taken, since a beacon cannot choose its own.
+/// A request's body of at most `LIMIT` bytes. Any content type is accepted, because a page that
+/// uploads with `sendBeacon` cannot freely choose one.
 pub struct Body<const LIMIT: usize = BODY_BYTES>(pub Vec<u8>);
 
-/// For routes that only the researcher reaches.
+/// A body with a higher limit, for routes that only the researcher can use.
 pub type LargeBody = Body<RESEARCHERS_BODY_BYTES>;
 
 impl<const LIMIT: usize> Body<LIMIT> {
@@ -37,7 +38,7 @@ impl<S: Sync, const LIMIT: usize> FromRequest<S> for Body<LIMIT> {
             .into()
         };
         let too_slow = || Problem::new(Reason::TooSlow, "The body did not arrive in time.");
-        // Nothing is decompressed, so nothing can grow past the limit.
+        // Compressed bodies are refused, because decompressing one could exceed the limit.
         if request
             .headers()
             .get(header::CONTENT_ENCODING)

@@ -13,10 +13,11 @@ use tokio::net::TcpListener;
 
 use crate::limits::{HEADER_BYTES, SILENCE};
 
-/// Pages retry whatever is cut off after this.
-const LAST_REQUESTS: Duration = Duration::from_secs(8);
+/// How long the requests in flight get to finish at shutdown. Pages retry any that are cut off.
+const SHUTDOWN_GRACE: Duration = Duration::from_secs(8);
 
-/// `axum::serve` has no limit on the time that headers take, so connections are served here.
+/// Serves `router` until `stop` resolves. This replaces `axum::serve`, which has no limit on how
+/// long a client may take to send its headers.
 pub async fn serve(mut listener: TcpListener, router: Router, stop: impl Future<Output = ()>) {
     let graceful = GracefulShutdown::new();
     let mut stop = std::pin::pin!(stop);
@@ -39,25 +40,26 @@ pub async fn serve(mut listener: TcpListener, router: Router, stop: impl Future<
         tokio::spawn(graceful.watch(http.serve_connection(TokioIo::new(stream), service)));
     }
     drop(listener);
-    tokio::time::timeout(LAST_REQUESTS, graceful.shutdown())
+    tokio::time::timeout(SHUTDOWN_GRACE, graceful.shutdown())
         .await
         .ok();
 }
 
-/// Where other devices reach a server that listens on `address`.
+/// Returns the URLs at which other devices can reach a server that listens on `address`.
 pub fn reachable(address: SocketAddr) -> Vec<String> {
     let mut hosts = vec![address.ip()];
     if address.ip().is_unspecified() {
         let interfaces = if_addrs::get_if_addrs()
             .unwrap_or_default()
             .into_iter()
-            .filter(|it| it.is_oper_up() && !it.is_link_local());
+            .filter(|interface| interface.is_oper_up() && !interface.is_link_local());
         hosts = interfaces
             .map(|interface| interface.ip())
             .filter(|host| host.is_ipv4() || address.is_ipv6())
             .collect();
     }
-    // A container's bridge is usually in 172.16.0.0/12, and of no use to a phone.
+    // Addresses in 172.16.0.0/12 usually belong to a container's bridge, which a phone cannot
+    // reach, so they come after the other IPv4 addresses.
     hosts.sort_by_key(|host| (host.is_ipv6(), host.to_string().starts_with("172.")));
     hosts
         .into_iter()
@@ -66,7 +68,8 @@ pub fn reachable(address: SocketAddr) -> Vec<String> {
         .collect()
 }
 
-/// Listens from now on, and resolves at Ctrl-C or SIGTERM.
+/// Returns a future that resolves on Ctrl-C or SIGTERM. SIGTERM is caught from this call on, even
+/// before the future is polled.
 pub fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
     #[cfg(unix)]
     let mut terminate = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate())?;

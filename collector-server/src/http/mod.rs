@@ -73,11 +73,12 @@ pub fn router(
         )
         .merge(research::router(app.clone()))
         .fallback(get(pages::file))
-        .layer(middleware::from_fn(protect))
+        .layer(middleware::from_fn(add_security_headers))
         .with_state(app)
 }
 
-/// The editor's formatting is in style attributes.
+/// Builds the content security policy, with extra sources for scripts. Inline styles are allowed
+/// because the editor keeps its formatting in `style` attributes.
 macro_rules! policy {
     ($scripts:literal) => {
         concat!(
@@ -90,7 +91,9 @@ macro_rules! policy {
     };
 }
 
-async fn protect(request: Request, next: Next) -> Response {
+/// Adds the security headers to every response, and forbids caching unless the handler has set its
+/// own rule.
+async fn add_security_headers(request: Request, next: Next) -> Response {
     // Safari 15 runs WebAssembly only under 'unsafe-eval'.
     let for_phones = request.uri().path().starts_with("/s/");
     let policy = if for_phones {
@@ -109,7 +112,8 @@ async fn protect(request: Request, next: Next) -> Response {
             "permissions-policy",
             "camera=(), microphone=(), geolocation=()",
         ),
-        // With these two, browsers also give the page their finest clock.
+        // These two headers isolate the page, and browsers then also give it their most precise
+        // clock.
         ("cross-origin-opener-policy", "same-origin"),
         ("cross-origin-embedder-policy", "require-corp"),
     ] {

@@ -15,7 +15,8 @@ use crate::kinds;
 use crate::refusal::Refusal;
 use crate::store::Study;
 
-/// The page is served also while the store is down, since it holds on to its events and retries.
+/// Serves the participant's page for a study. The page is served even while the store is down,
+/// because it keeps its events and retries.
 pub async fn participant(State(app): State<Arc<App>>, Path(name): Path<String>) -> Response {
     let page = |folder: &str| {
         let file = Site::get(&format!("participant/{folder}/index.html"))
@@ -32,8 +33,8 @@ pub async fn participant(State(app): State<Arc<App>>, Path(name): Path<String>) 
     }
 }
 
-/// Sends `/s/name/` to `/s/name`, with its query. The address is relative, since the server may sit
-/// under a sub-path.
+/// Redirects `/s/name/` to `/s/name`, keeping the query. The address is relative, because the
+/// server may be hosted under a sub-path.
 pub async fn without_last_slash(uri: Uri) -> Redirect {
     let name = uri.path().trim_start_matches("/s/").trim_end_matches('/');
     Redirect::temporary(&format!(
@@ -43,7 +44,8 @@ pub async fn without_last_slash(uri: Uri) -> Redirect {
     ))
 }
 
-/// Fills in what must be there before the module runs, or if it never does.
+/// Fills in the parts of the page that cannot wait for its WebAssembly module: the title, a preload
+/// of the study's details, and a way to leave the study in case the module never runs.
 fn for_study(page: &str, study: &Definition) -> String {
     let exit = study.shared.recruiter.wrong_device();
     let code = exit.code.map(|code| {
@@ -72,6 +74,7 @@ fn for_study(page: &str, study: &Definition) -> String {
     .replacen("<title>Study</title>", &head, 1)
 }
 
+/// Serves an embedded file, compressed if the browser accepts that.
 pub async fn file(uri: Uri, request: HeaderMap) -> Result<Response, Refusal> {
     let name = match uri.path().trim_start_matches('/') {
         "studio/attention" | "studio/menu" | "studio/studies" => "studio/index.html",
@@ -96,7 +99,8 @@ pub async fn file(uri: Uri, request: HeaderMap) -> Result<Response, Refusal> {
         };
     };
     let tag = format!("W/\"{}\"", hex::encode(&plain.metadata.sha256_hash()[..12]));
-    // A script and its module must come from one release, so each is checked on every visit.
+    // A script and its module must come from the same release, so the browser has to revalidate
+    // each file on every visit.
     let cache = [
         (header::ETAG, tag.clone()),
         (header::CACHE_CONTROL, "no-cache".into()),

@@ -1,5 +1,5 @@
-//! What the server does differently for each kind of study. These matches are the only code outside
-//! the kinds' own folders that names a kind.
+//! What the server does differently for each kind of study. Outside the kinds' own folders, only
+//! the `match` expressions here name a kind.
 
 mod editing;
 pub mod examples;
@@ -15,11 +15,12 @@ use tapsight_study::session::results::Results;
 use self::examples::Examples;
 use crate::services::export::sink::Sink;
 
-/// The folder, among the built pages, of a participant's page that can run every kind of study.
+/// The folder, among the built pages, of the participant's page that can run every kind of study.
 pub const PAGE_FOR_ANY_KIND: &str = "any";
 /// The folder of the smallest page. It runs only menu studies.
 pub const SMALLEST_PAGE: &str = "menu";
 
+/// Returns the folder of the smallest participant's page that can run this kind of study.
 pub fn participant_page(kind: Kind) -> &'static str {
     match kind {
         Kind::Menu => SMALLEST_PAGE,
@@ -27,28 +28,28 @@ pub fn participant_page(kind: Kind) -> &'static str {
     }
 }
 
-/// Adds a session's measured and predicted curves to its digest. `model` is the one that the kind's
-/// profile names.
+/// Adds a session's measured and predicted curves to its digest. `model` must be the one that the
+/// kind's profile names.
 pub fn add_curves(digest: &mut Digest, results: &Results, model: &mut LoadedModel) -> Result<()> {
     const WRONG_MODEL: &str = "the kind's profile names another model than its curves need";
     match &results.own {
-        KindResults::Menu(own) => {
-            menu::curves::add(digest, results, own, model.as_menu().context(WRONG_MODEL)?)
+        KindResults::Menu(menu) => {
+            menu::curves::add(digest, results, menu, model.as_menu().context(WRONG_MODEL)?)
         }
-        KindResults::Editing(own) => editing::curves::add(
+        KindResults::Editing(editing) => editing::curves::add(
             digest,
             results,
-            own,
+            editing,
             model.as_attention().context(WRONG_MODEL)?,
         ),
     }
 }
 
-/// What a model can learn from one session.
+/// Returns the training examples that one session provides.
 pub fn examples(results: Results) -> Examples {
     match results.own {
-        KindResults::Menu(own) => menu::examples(results.facts, &own),
-        KindResults::Editing(own) => editing::examples(own),
+        KindResults::Menu(menu) => menu::examples(results.facts, &menu),
+        KindResults::Editing(editing) => editing::examples(editing),
     }
 }
 
@@ -56,6 +57,6 @@ pub fn examples(results: Results) -> Examples {
 pub fn export_recordings(results: &Results, sink: &mut Sink) -> Result<usize> {
     match &results.own {
         KindResults::Menu(_) => Ok(0),
-        KindResults::Editing(own) => editing::export_recordings(own, sink),
+        KindResults::Editing(editing) => editing::export_recordings(editing, sink),
     }
 }

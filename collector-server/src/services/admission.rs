@@ -1,4 +1,4 @@
-//! Who gets a session, in which condition, and who may go on with one.
+//! Decides who may start a session, which condition they get, and who may resume a session.
 
 use tapsight_study::api::participant::{Open, Opened};
 use tapsight_study::api::problem::{Problem, Reason};
@@ -10,14 +10,14 @@ use crate::refusal::{self, Refusal};
 use crate::store::{Actor, NewSession, Session, Store, Study, Tx};
 use crate::{limits, secrets};
 
-/// Whether every place is taken. `tallies` matter only where the study has a target.
+/// Whether every place in the study is taken. `tallies` is used only if the study has a target.
 pub fn is_full(study: &Study, tallies: &[Tally]) -> bool {
     let reached = |target| tallies.iter().all(|tally| tally.taken() >= target);
     study.sessions >= limits::SESSIONS_IN_STUDY
         || study.definition.shared.target.is_some_and(reached)
 }
 
-/// Why a study takes nobody new.
+/// Returns the reason why the study accepts no new participants, or None if it accepts them.
 pub fn unavailable(study: &Study, tallies: &[Tally]) -> Option<Problem> {
     if study.closed {
         Some(Problem::new(
@@ -34,8 +34,10 @@ pub fn unavailable(study: &Study, tallies: &[Tally]) -> Option<Problem> {
     }
 }
 
-/// Begins a page load, in a new session if the request has consent and none exists.
-/// `within_rate` is asked only when a person is about to get a new one.
+/// Begins a page load. If the visitor has no session yet and has consented, this first creates one.
+///
+/// `within_rate` checks the rate limit, and is called only when a participant is about to get a new
+/// session.
 pub async fn open(
     store: &Store,
     name: &str,
@@ -64,7 +66,7 @@ pub async fn open(
         Some(session) if session.study == name => session,
         Some(_) => return Err(refusal::unknown_session().into()),
         None => {
-            let id = newcomer(&mut tx, &study, request, actor, within_rate).await?;
+            let id = admit_newcomer(&mut tx, &study, request, actor, within_rate).await?;
             tx.add_credential(&id, &request.secret).await?;
             tx.session_by_secret(&request.secret)
                 .await?
@@ -74,7 +76,8 @@ pub async fn open(
     readmit(&mut tx, &session, request, actor).await?;
     let status = session.status;
     let session = session.facts.id;
-    // Coming back to a session that is over changes none of its data.
+    // Returning to a complete or withdrawn session does not count as a page load, so its data stays
+    // unchanged.
     let load = if status == Status::Unfinished {
         tx.add_load(&session, &request.nonce, &request.browser)
             .await?
@@ -103,8 +106,8 @@ pub async fn open(
     })
 }
 
-/// The request's submission, if that is not the session's. It is refused for a session that is
-/// complete.
+/// Returns the request's submission ID if it differs from the session's. For a complete session
+/// that is an error, because a person may take part only once.
 fn other_submission<'a>(
     session: &Session,
     request: &'a Open,
@@ -126,8 +129,9 @@ fn other_submission<'a>(
     Ok(other)
 }
 
-/// Checks a request for a session before it changes anything, so that one that is turned away stops
-/// no working page.
+/// Checks that the request may continue this session, and records a new submission ID if it has
+/// one. This runs before the page load is registered, so that a refused request does not stop a
+/// page that is working.
 async fn readmit(
     tx: &mut Tx,
     session: &Session,
@@ -148,7 +152,7 @@ async fn readmit(
     {
         return Err(Problem::new(Reason::WrongDevice, message).into());
     }
-    // The person gave up one submission and has taken another, which is the one to be paid.
+    // The person has abandoned one submission and started another, so the new one is to be paid.
     if let Some(submission) =
         other_submission.filter(|_| request.identity.refusal(Service::Link).is_none())
     {
@@ -157,8 +161,9 @@ async fn readmit(
     Ok(())
 }
 
-/// The session for a secret that the store does not know.
-async fn newcomer(
+/// Returns the session ID for a secret that the store does not know. That is the participant's
+/// existing session if they may resume it, and otherwise a new session.
+async fn admit_newcomer(
     tx: &mut Tx,
     study: &Study,
     request: &Open,
@@ -200,7 +205,7 @@ async fn newcomer(
         .into());
     }
 
-    // Below 2^48, a seed survives JavaScript and spreadsheets.
+    // A seed below 2^48 keeps its exact value in JavaScript and in spreadsheets.
     let seed = request
         .simulated_seed
         .unwrap_or_else(|| u64::from_le_bytes(secrets::random()) >> 16);
@@ -225,6 +230,7 @@ async fn newcomer(
         {
             return Err(problem.into());
         }
+        // To keep the conditions balanced, choose among those with the fewest places taken.
         let fewest = tallies.iter().map(Tally::taken).min();
         conditions = tallies
             .into_iter()

@@ -1,5 +1,5 @@
-//! The code and the return address that a finisher gets. The last page, the payment list and the
-//! dashboard all ask here.
+//! Decides which completion code and return address a person gets on finishing. The participant's
+//! last screen, the payment list and the dashboard all get them from here.
 
 use std::collections::BTreeMap;
 
@@ -9,24 +9,26 @@ use tapsight_study::session::recruiter::{Exit, Recruiter};
 
 use crate::store::{Session, Store};
 
-/// The `[recruiter]` tables of a study's current revision, and of those that some sessions refer
-/// to.
+/// The `[recruiter]` settings of a study's current revision, and of the earlier revisions that the
+/// given sessions refer to.
 pub struct Completions {
+    /// The study's current revision.
     current: u32,
     recruiters: BTreeMap<u32, Recruiter>,
 }
 
 impl Completions {
+    /// Loads the settings that `sessions` need. The other methods accept only these sessions.
     pub async fn load(store: &Store, study: &str, sessions: &[&Session]) -> Result<Self> {
         let study = store
             .study(study)
             .await?
             .context("a session's study is missing")?;
         let mut recruiters = BTreeMap::from([(study.revision, study.definition.shared.recruiter)]);
-        let revisions = sessions.iter().flat_map(|it| {
+        let revisions = sessions.iter().flat_map(|session| {
             [
-                it.facts.revision,
-                it.exit_revision.unwrap_or(study.revision),
+                session.facts.revision,
+                session.exit_revision.unwrap_or(study.revision),
             ]
         });
         for revision in Vec::from_iter(revisions) {
@@ -46,9 +48,12 @@ impl Completions {
         })
     }
 
-    /// A person who has been shown a code keeps it. Anyone else gets the current one, so that a
-    /// correction reaches those who have begun, unless the study has moved to another service
-    /// since.
+    /// Returns the revision whose completion code applies to the session.
+    ///
+    /// A person who has been shown a code keeps it, unless it was empty. Anyone else gets the
+    /// current revision's code, so that a correction reaches people who have already begun. But if
+    /// the study has since moved to another recruiting service, they get the code of the revision
+    /// that they began under.
     pub fn revision_for(&self, session: &Session) -> u32 {
         let has_empty_code = |revision: &u32| {
             self.recruiters[revision]
@@ -74,8 +79,8 @@ impl Completions {
             .completion(&session.code, session.identity.participant.as_deref())
     }
 
-    /// None unless the session is complete, and None for someone who was shown an empty code and no
-    /// other since.
+    /// Returns the session's completion code, or None if the session is not complete. It is also
+    /// None for someone who was shown an empty code and has not been shown another since.
     pub fn code(&self, session: &Session) -> Option<String> {
         let saw_another = session
             .exit_revision

@@ -1,4 +1,4 @@
-//! Keeps a digest of each session of the studies that are being looked at.
+//! Caches a digest of each session, for the studies that are viewed in the dashboard.
 //!
 //! A log is read once, in the background, and again only when it has grown. So the dashboard
 //! answers at once, however many sessions there are.
@@ -18,7 +18,7 @@ use tokio::runtime::Handle;
 use crate::store::{Session, Store};
 use crate::{background, kinds};
 
-/// A request waits this long for logs to be read, and then answers with what there is.
+/// A request waits this long for logs to be read, and then answers with the digests that are ready.
 const PATIENCE: Duration = Duration::from_millis(250);
 
 struct CachedDigest {
@@ -44,7 +44,8 @@ struct StaleSession {
 }
 
 impl StudyCache {
-    /// Forgets sessions that are gone, and returns those that need reading, with people's first.
+    /// Forgets deleted sessions, and returns those whose logs need reading. Simulated sessions come
+    /// last.
     fn find_stale(&mut self, sessions: &[Session]) -> Vec<StaleSession> {
         let stored: HashSet<&String> = sessions.iter().map(|session| &session.facts.id).collect();
         self.by_session.retain(|id, _| stored.contains(id));
@@ -72,7 +73,7 @@ pub struct DigestCache(Arc<Mutex<HashMap<String, StudyCache>>>);
 
 /// A study's sessions, each with its digest if that is ready.
 pub struct StudyDigests {
-    /// The newest first.
+    /// The newest session comes first.
     pub sessions: Vec<(Session, Option<Arc<Digest>>)>,
     /// The card of the model that made the predictions.
     pub card: Option<Arc<Card>>,
@@ -97,6 +98,8 @@ impl DigestCache {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// Returns the study's sessions with their digests. Missing and outdated digests are made in
+    /// the background, and this waits for them for at most [`PATIENCE`].
     pub async fn read(&self, store: &Store, study: &Definition) -> Result<StudyDigests> {
         let mut sessions = store.sessions(&study.name).await?;
         sessions.reverse();
@@ -135,7 +138,7 @@ impl DigestCache {
         }
         let stale = cache.find_stale(sessions);
         if !stale.is_empty()
-            && let Ok(turn) = cache.reading.clone().try_lock_owned()
+            && let Ok(reading_guard) = cache.reading.clone().try_lock_owned()
         {
             let digests = self.clone();
             let store = store.clone();
@@ -146,14 +149,14 @@ impl DigestCache {
                 if let Err(error) = digests.digest(&runtime, &store, &study, model_id, stale) {
                     tracing::error!("the sessions of {} could not be read: {error}", study.name);
                 }
-                drop(turn);
+                drop(reading_guard);
             });
         }
         cache.reading.clone()
     }
 
-    /// The queries run on the runtime's own threads, so that no connection waits on this thread or
-    /// takes on its low priority.
+    /// Makes and caches the digests of the `stale` sessions. The queries run on the runtime's own
+    /// threads, so that no connection waits for this thread or inherits its low priority.
     fn digest(
         &self,
         runtime: &Handle,
@@ -178,7 +181,7 @@ impl DigestCache {
             };
             let results = loaded.results();
             let mut digest = Digest::new(&results);
-            // One session's odd numbers must not hide all the others.
+            // If one session's curves cannot be computed, the other sessions must still show.
             if kinds::add_curves(&mut digest, &results, &mut model).is_err() {
                 digest.curves.clear();
             }

@@ -1,4 +1,4 @@
-//! Attaches an eye tracker's file to a session, and says which files are attached.
+//! Attaches an eye tracker's file to a session, and lists the files that are attached.
 
 use std::collections::BTreeMap;
 
@@ -12,10 +12,11 @@ use crate::background::off_thread;
 use crate::refusal::Refusal;
 use crate::store::{Session, Store};
 
-/// Reads a tracker's file. An error names the option that would mend it, as both the command line
-/// and the dashboard call that option.
+/// Reads an eye tracker's file. An error names the option that would fix it, by the name that both
+/// the command line and the dashboard use.
 pub fn read_tracker_file(bytes: &[u8], options: &tracker::Options) -> Result<Gaze, Problem> {
-    // An unreadable byte can only be in a name or a message, since a number with one is refused.
+    // Invalid bytes can be ignored here. They do no harm in a name or a message, and a number that
+    // contains one is refused anyway.
     let (text, _) = crate::files::decode(bytes);
     tracker::read(&text, options).map_err(|error| match error {
         tracker::Error::Missing(missing) => ask_for(&missing),
@@ -23,6 +24,7 @@ pub fn read_tracker_file(bytes: &[u8], options: &tracker::Options) -> Result<Gaz
     })
 }
 
+/// Builds the error that tells the user which option supplies the missing information.
 fn ask_for(missing: &Missing) -> Problem {
     let advice = match missing {
         Missing::Screen => "pass the screen's size, as --screen 1920x1080".into(),
@@ -35,6 +37,7 @@ fn ask_for(missing: &Missing) -> Problem {
     Problem::new(Reason::Invalid, format!("{missing}; {advice}"))
 }
 
+/// Builds the error for a file that could not be aligned, with advice on what to try.
 fn explain(Unsupported { cause, remedy }: Unsupported) -> Problem {
     let advice = match remedy {
         None => "",
@@ -52,8 +55,9 @@ fn count_line(recording: &str, fixations: usize) -> String {
     format!("{recording}: {fixations} fixations from this file\n")
 }
 
-/// Whether the `new` gaze lasts under a tenth as long as the `earlier`, as when the next round's
-/// file began a moment early.
+/// Whether the `new` gaze lasts less than a tenth as long as the `earlier` gaze of the same
+/// recording. That happens when the next round's file began a moment early, and it must not replace
+/// the earlier gaze.
 fn barely_touches(new: &Attached, earlier: &Attached) -> bool {
     let [new_ms, earlier_ms] = [new, earlier].map(|gaze| {
         gaze.fixations
@@ -64,8 +68,8 @@ fn barely_touches(new: &Attached, earlier: &Attached) -> bool {
     10.0 * new_ms < earlier_ms
 }
 
-/// Lines the `gaze` of the file called `name` up with a session and stores it, and says how well
-/// that went.
+/// Aligns the `gaze` from the file called `name` with a session's tasks, and stores it. Returns a
+/// report on the alignment.
 pub async fn attach(
     store: &Store,
     session: &Session,
@@ -104,7 +108,7 @@ pub async fn attach(
         .await?;
     for task in tasks {
         let attached = alignment.recordings.iter().find(|(id, _)| *id == task);
-        report += &count_line(&task, attached.map_or(0, |(_, it)| it.fixations.len()));
+        report += &count_line(&task, attached.map_or(0, |(_, new)| new.fixations.len()));
         if let Some(earlier) = earlier.get(&task) {
             let fate = if attached.is_some() {
                 "are replaced"
@@ -121,12 +125,12 @@ pub async fn attach(
     Ok(report)
 }
 
-/// The files that a session's gaze, given by recording, has come from.
+/// Lists the files that a session's gaze came from, each with its report.
 pub fn files(gaze: &GazeByRecording) -> Vec<GazeFile> {
     let mut reports: BTreeMap<&str, String> = BTreeMap::new();
     for (recording, attached) in BTreeMap::from_iter(gaze) {
         let report = reports.entry(&attached.file).or_default();
-        // Two files of one name have a report each.
+        // Two different files may have had the same name, and then both reports are shown.
         if !report.contains(&attached.report) {
             *report += &attached.report;
         }

@@ -1,4 +1,4 @@
-//! Training that the dashboard has started.
+//! Keeps track of the training jobs that were started from the dashboard.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -25,7 +25,8 @@ impl Jobs {
         self.all().get(study).map(|(job, _)| job.clone())
     }
 
-    /// One runs at a time, since it takes every core.
+    /// Starts training on a study. Only one job may run at a time, because training uses every
+    /// core.
     pub fn start(&self, launcher: &Launcher, study: &str) -> Result<(), Refusal> {
         let mut all = self.all();
         if let Some((busy, _)) = all
@@ -42,8 +43,8 @@ impl Jobs {
         let jobs = self.clone();
         let name = study.to_string();
         let task = tokio::spawn(async move {
-            let outcome = background::wait(child, |doing| {
-                jobs.update(&name, Job::Running(doing));
+            let outcome = background::wait(child, |message| {
+                jobs.update(&name, Job::Running(message));
             })
             .await;
             jobs.update(
@@ -58,13 +59,14 @@ impl Jobs {
         Ok(())
     }
 
-    /// Only a running job changes. Gives its handle.
-    fn update(&self, study: &str, now: Job) -> Option<AbortHandle> {
+    /// Sets the state of the study's job and returns its handle. If the job is not running, this
+    /// changes nothing and returns None.
+    fn update(&self, study: &str, state: Job) -> Option<AbortHandle> {
         let mut all = self.all();
         let (job, task) = all
             .get_mut(study)
             .filter(|(job, _)| matches!(job, Job::Running(_)))?;
-        *job = now;
+        *job = state;
         Some(task.clone())
     }
 

@@ -1,4 +1,5 @@
-//! A study's sessions as rows: for the dashboard, for `session list` and for payment.
+//! Lists a study's sessions for the dashboard, for `tapsight session list` and for the payment
+//! list.
 
 use anyhow::Result;
 use serde::Deserialize;
@@ -31,11 +32,13 @@ pub fn row(session: &Session, completions: &Completions, summary: Option<Summary
     }
 }
 
+/// Which sessions the dashboard asks for: a filter, a search text and a page number from 0.
 #[derive(Deserialize, Default)]
 #[serde(default)]
 pub struct Listing {
     pub only: Filter,
-    /// Part of a session's, a participant's or a submission's ID, or of a completion code.
+    /// Text to search for in the session's, participant's and submission's IDs and in the
+    /// completion code.
     pub find: String,
     pub page: usize,
 }
@@ -64,18 +67,19 @@ fn mentions(session: &Session, completions: &Completions, text: &str) -> bool {
     names.any(|name| name.to_lowercase().contains(text))
 }
 
-/// One page of the dashboard's list. It answers at once, from the digests that are ready.
+/// Returns one page of the dashboard's list. It uses the digests that are ready, and does not wait
+/// for all the others.
 pub async fn page(
     store: &Store,
     digests: &DigestCache,
     study: &Definition,
     listing: &Listing,
 ) -> Result<SessionPage> {
-    let read = digests.read(store, study).await?;
-    let sessions = Vec::from_iter(read.sessions.iter().map(|(session, _)| session));
+    let cached = digests.read(store, study).await?;
+    let sessions = Vec::from_iter(cached.sessions.iter().map(|(session, _)| session));
     let completions = Completions::load(store, &study.name, &sessions).await?;
     let text = listing.find.trim().to_lowercase();
-    let passing = Vec::from_iter(read.sessions.iter().filter(|(session, digest)| {
+    let passing = Vec::from_iter(cached.sessions.iter().filter(|(session, digest)| {
         listing.admits(session, digest.as_deref()) && mentions(session, &completions, &text)
     }));
 
@@ -87,7 +91,7 @@ pub async fn page(
     }
     Ok(SessionPage {
         total: passing.len(),
-        unread: read
+        unread: cached
             .sessions
             .iter()
             .filter(|(_, digest)| digest.is_none())
@@ -98,14 +102,15 @@ pub async fn page(
 
 /// A session whose whole log has been read.
 pub struct CheckedSession {
-    /// With the status that its log gives it.
+    /// The session, with its status brought up to date from its log.
     pub session: Session,
     pub progress: String,
-    /// The reasons for the flags of the session as a whole.
+    /// The reasons for the flags that apply to the whole session.
     pub flags: String,
 }
 
-/// Every session of a study, the oldest first. Unlike [`page`], it waits for every log.
+/// Returns every session of a study, oldest first. Unlike [`page`], this waits until every log has
+/// been read.
 pub async fn checked(store: &Store, study: &Study) -> Result<Vec<CheckedSession>> {
     let mut checked = Vec::new();
     for mut session in store.sessions(&study.definition.name).await? {
@@ -113,8 +118,8 @@ pub async fn checked(store: &Store, study: &Study) -> Result<Vec<CheckedSession>
             continue;
         };
         let results = loaded.results();
-        // A code that was earned stays earned, even while a later page load's events are on their
-        // way.
+        // A complete session never goes back to unfinished, even while the events of a later page
+        // load are still on their way.
         if results.status != Status::Unfinished {
             session.status = results.status;
         }

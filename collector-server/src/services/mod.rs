@@ -1,5 +1,6 @@
-//! What the server does. A command and a route that do the same thing both call one function here,
-//! and only these functions and the commands' own set-up call the store.
+//! The server's operations. When a command and a route do the same thing, both call the same
+//! function here. Only simple look-ups and updates go straight from a command or a route to the
+//! store.
 
 pub mod admission;
 pub mod completion;

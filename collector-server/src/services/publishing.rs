@@ -22,7 +22,8 @@ pub async fn publish(store: &Store, publication: &Publication) -> Result<(), Ref
     Ok(store.publish(model, id).await?)
 }
 
-/// What is published for each kind of study. Kinds that train the same model have the same answer.
+/// Returns the published model for each kind of study. Kinds that train the same model have the
+/// same answer.
 pub async fn publications(store: &Store) -> Result<Vec<Publication>> {
     let mut all = Vec::new();
     for kind in Kind::ALL {
@@ -34,7 +35,7 @@ pub async fn publications(store: &Store) -> Result<Vec<Publication>> {
     Ok(all)
 }
 
-/// A file of the model with this `id`, for as long as that model is published.
+/// Returns a file of the model with this `id`, but only while that model is published.
 pub async fn published_file(store: &Store, id: &str, file: &str) -> Result<Vec<u8>, Refusal> {
     let mut models = Kind::ALL.into_iter().map(|kind| kind.profile().model);
     let model = models

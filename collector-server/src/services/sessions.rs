@@ -16,13 +16,14 @@ use crate::refusal::{self, Refusal};
 use crate::store::{Appender, Session, Store};
 use crate::{limits, secrets};
 
-/// The path of a link that resumes a session in any browser.
+/// Creates a link that resumes a session in any browser, and returns its path.
 pub async fn resume_link(store: &Store, session: &Session) -> Result<String> {
     let secret = secrets::secret();
     let mut tx = store.begin().await?;
     tx.add_credential(&session.facts.id, &secret).await?;
     tx.commit().await?;
-    // A browser files a secret under the ID in its link.
+    // A browser stores a secret under the participant's ID in the link, so the link must include
+    // it.
     let query = session
         .identity
         .participant
@@ -35,7 +36,7 @@ pub async fn resume_link(store: &Store, session: &Session) -> Result<String> {
     ))
 }
 
-/// With no `reason`, the session counts again.
+/// Excludes a session from the results or, if `reason` is None, includes it again.
 pub async fn exclude(
     store: &Store,
     session: &Session,
@@ -57,7 +58,7 @@ pub async fn exclude(
     Ok(store.exclude(&session.facts.id, reason).await?)
 }
 
-/// Stores a rescue file, and says where that leaves its session.
+/// Stores the events in a rescue file, and returns a line on the session's status and progress.
 pub async fn import(
     store: &Store,
     appender: &Appender,
@@ -72,10 +73,12 @@ pub async fn import(
     ))
 }
 
-/// The session with the ID `who`, or else that of the participant with this ID in any letter case.
+/// Finds the session whose ID is `who`, or else the session of the participant with that ID. A
+/// participant's ID may be in any letter case.
 pub async fn find(store: &Store, study: &str, who: &str) -> Result<Option<Session>> {
     let mut sessions = store.sessions(study).await?;
-    // Anyone can put another's session ID in their own link, so a session's ID comes first.
+    // A participant could put someone else's session ID in their own link, so session IDs take
+    // precedence over participants' IDs.
     let by_id = sessions.iter().position(|session| session.facts.id == who);
     let participants = || {
         sessions
@@ -90,14 +93,14 @@ pub async fn find(store: &Store, study: &str, who: &str) -> Result<Option<Sessio
     Ok(found.map(|index| sessions.swap_remove(index)))
 }
 
-/// Deletes a session for good. It goes on to the end even if the caller goes away.
+/// Deletes a session permanently. The deletion runs to the end even if the caller is cancelled.
 pub async fn delete(store: &Store, session: Session) -> Result<()> {
     let store = store.clone();
     tokio::spawn(async move { store.delete(&session).await }).await?
 }
 
-/// One part of a session, for playing back. Without a `part`, it is the first that has gaze, or
-/// else the first of all.
+/// Prepares one part of a session for replay. If `part` is None, it chooses the first part that has
+/// gaze, or else the very first.
 pub async fn replay(
     store: &Store,
     session: Session,
@@ -111,8 +114,8 @@ pub async fn replay(
     let derive = move || {
         let results = loaded.results();
         let history = &results.history;
-        let own = results.own.get();
-        let parts = own.replay_parts(history);
+        let kind = results.own.get();
+        let parts = kind.replay_parts(history);
         let has_gaze = |part: &Part| {
             part.recording
                 .is_some_and(|recording| !recording.fixations.is_empty())
@@ -122,7 +125,7 @@ pub async fn replay(
             .unwrap_or(0);
         let shown = parts.get(number);
         let clip =
-            |attempt: &&Attempt| Clip::new(own.scene(&history.plan.steps[attempt.step])?, attempt);
+            |attempt: &&Attempt| Clip::new(kind.scene(&history.plan.steps[attempt.step])?, attempt);
         Replay {
             session: listing::row(&session, &completions, Some(Summary::of(&results))),
             answers: history

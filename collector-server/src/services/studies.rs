@@ -1,4 +1,4 @@
-//! Adding, closing and watching studies.
+//! Adds and revises studies, and reports on their progress and results.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -14,12 +14,13 @@ use crate::background::off_thread;
 use crate::refusal::Refusal;
 use crate::store::{Store, Study};
 
-/// When a study may take the place of one with its name.
+/// Whether a study may replace an existing study of the same name.
 pub enum Replace {
-    /// With what to tell the researcher in that case.
+    /// The study must be new. The text is the advice that the researcher gets if the name is taken.
     Never(&'static str),
     Always,
-    /// Only that revision, so that nobody's change is lost unseen.
+    /// The stored study must still be at this revision, so that nobody's change is overwritten
+    /// unnoticed.
     Revision(u32),
 }
 
@@ -39,7 +40,8 @@ pub async fn overview_of(store: &Store, study: &Study) -> Result<StudyOverview> 
     })
 }
 
-/// `file` is the text that `definition` was read from. A study that is new starts `closed` or open.
+/// Adds a study or a new revision of one. `file` is the text that `definition` was read from, and
+/// `closed` applies only to a new study.
 pub async fn add_study(
     store: &Store,
     definition: &Definition,
@@ -52,7 +54,8 @@ pub async fn add_study(
     let refuse = |reason, message: String| Err(Problem::new(reason, message).into());
     match (tx.lock_study(name).await?, replace) {
         (Some(stored), Replace::Never(_)) if stored.definition == *definition => {}
-        // A change of comments is a revision too, so that two colleagues cannot undo each other's.
+        // Nothing needs saving if the text is the same too. A change to the comments alone makes a
+        // new revision, so that two colleagues cannot overwrite each other's comments.
         (Some(stored), _)
             if stored.definition == *definition && tx.adopt_study_file(&stored, file).await? => {}
         (Some(stored), _) if stored.definition.kind() != definition.kind() => {
@@ -95,18 +98,19 @@ pub async fn lost_from_published_model(store: &Store, study: &Study) -> Result<u
         .await
 }
 
-/// The study's figures: of its participants or, with `rehearsal`, of its pilots and simulated
-/// sessions.
+/// Computes the study's figures from its participants' sessions or, if `rehearsal` is set, from its
+/// pilots and simulated sessions.
 pub async fn figures(
     store: &Store,
     digests: &DigestCache,
     study: &Definition,
     rehearsal: bool,
 ) -> Result<Figures> {
-    let read = digests.read(store, study).await?;
+    let cached = digests.read(store, study).await?;
     let mut revisions = BTreeMap::new();
     for revision in BTreeSet::from_iter(
-        read.sessions
+        cached
+            .sessions
             .iter()
             .map(|(session, _)| session.facts.revision),
     ) {
@@ -114,9 +118,9 @@ pub async fn figures(
     }
     off_thread(move || {
         Figures::of(
-            &read.digested(),
+            &cached.digested(),
             &revisions,
-            read.card.as_deref(),
+            cached.card.as_deref(),
             rehearsal,
         )
     })

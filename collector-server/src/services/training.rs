@@ -13,22 +13,23 @@ use crate::kinds::examples::Examples;
 use crate::store::Store;
 
 const FOLDS: usize = 5;
-/// With more people than this, a fifth of them is enough to score on.
+/// With more people than this, cross-validation is skipped, because holding out a fifth of them
+/// gives enough data for scoring.
 const MOST_PEOPLE_FOR_FOLDS: usize = 100;
 
-/// What a study's participants have given to learn from.
+/// The training data from a study's participants.
 #[derive(Default)]
-struct Gathered {
+struct TrainingData {
     examples: Examples,
     /// The IDs of the sessions that the examples are from.
     sessions: Vec<String>,
     lapses: usize,
 }
 
-async fn gather(store: &Store, study: &str, progress: Progress<'_>) -> Result<Gathered> {
+async fn gather(store: &Store, study: &str, progress: Progress<'_>) -> Result<TrainingData> {
     let mut sessions = store.sessions(study).await?;
     sessions.retain(|session| session.facts.counts());
-    let mut gathered = Gathered::default();
+    let mut gathered = TrainingData::default();
     for (number, session) in (1..).zip(&sessions) {
         progress(format!("Reading session {number} of {}", sessions.len()));
         let Some(loaded) = store.load(&session.facts).await? else {
@@ -52,7 +53,7 @@ pub async fn train_on_study(
     progress: Progress<'_>,
 ) -> Result<(String, Card)> {
     let model = study.kind().profile().model;
-    let Gathered {
+    let TrainingData {
         examples,
         sessions,
         lapses,
@@ -68,7 +69,8 @@ pub async fn train_on_study(
          pilot and excluded sessions do not count"
     );
 
-    // Starting from the shipped model each time keeps the held-out people unseen.
+    // Training always starts from the shipped model, because an earlier fine-tuned model may have
+    // seen the people who are now held out for scoring.
     let start = store.model_files(model, None).await?;
     let published = store.published(model).await?;
     let rival = Some(Rival {

@@ -1,5 +1,5 @@
-//! Takes events in, and gives the completion code for a complete session. The server and `import`
-//! share it.
+//! Accepts uploaded events, and hands out the completion code when a session is complete. The HTTP
+//! API and `tapsight session import` both use this module.
 
 use tapsight_study::api::participant::{Saved, Ticket, Upload};
 use tapsight_study::api::problem::{Problem, Reason};
@@ -11,10 +11,10 @@ use super::completion::Completions;
 use crate::refusal::{self, Refusal};
 use crate::store::{Append, Appender, Lines, Session, Store};
 
-/// An upload that has been checked.
+/// An upload whose events have been parsed, checked and converted to their stored form.
 pub struct CheckedUpload {
     append: Append,
-    /// Whether it may change its session's status.
+    /// Whether the upload finishes the session or withdraws from it, and so may change its status.
     concludes: bool,
 }
 
@@ -25,13 +25,15 @@ impl CheckedUpload {
             .read_json(bytes)
             .map_err(|cause| invalid(cause.to_string()))?;
         let mut all = upload.batches.iter().flat_map(|batch| &batch.events);
-        // The store would refuse it too, but only after every event had been written out in memory.
+        // The store would refuse this too, but only after every event had been serialised in
+        // memory.
         if all.clone().count() as i64 > crate::limits::EVENTS_IN_SESSION {
             return Err(refusal::session_too_large());
         }
         let concludes = all.any(|timed| matches!(timed.event, Event::Finished | Event::Withdrew));
-        // One spelling for each event lets a repeat be known by its text. A number too large for
-        // its type would be written as null, which nothing could read again.
+        // Serialising each event again gives it one canonical text, by which the store recognises
+        // repeats. A number too large for its type would be written as null and could never be read
+        // back, so such an event is refused.
         let line = |timed: &Timed| {
             let line = serde_json::to_string(timed).ok();
             let line = line.filter(|line| {
@@ -68,11 +70,11 @@ impl CheckedUpload {
     pub async fn store(self, store: &Store, appender: &Appender) -> Result<Saved, Refusal> {
         let ticket = self.concludes.then(|| self.append.ticket.clone());
         let saved = appender.append(self.append).await?;
-        // A page may close before it asks for its code, and its place must still count as finished
-        // or free.
+        // The status is updated now, because the page may close before it asks for its code, and
+        // the person's place in the study must still count as finished or free.
         if let Some(ticket) = ticket {
-            // It goes on to the end also if the page has closed, since it may be erasing a
-            // withdrawn person's events.
+            // A separate task runs to the end even if the page closes. That matters because it may
+            // be erasing the events of a person who withdrew.
             let store = store.clone();
             tokio::spawn(async move { update_status(&store, &ticket).await })
                 .await
@@ -82,8 +84,8 @@ impl CheckedUpload {
     }
 }
 
-/// Brings a session's status up to date with its log. For an unfinished one, also says what is
-/// missing.
+/// Brings a session's status up to date with its log. Returns the session and a description of its
+/// progress, which says what is missing if it is unfinished.
 pub async fn update_status(store: &Store, ticket: &Ticket) -> Result<(Session, String), Refusal> {
     let mut session = store
         .session_of(ticket)
@@ -93,7 +95,8 @@ pub async fn update_status(store: &Store, ticket: &Ticket) -> Result<(Session, S
         .progress(&session.facts.id)
         .await?
         .ok_or_else(refusal::unknown_session)?;
-    // Once earned, a code stays earned, also while a later page load's events are on their way.
+    // A complete session never goes back to unfinished, even while the events of a later page load
+    // are still on their way.
     match progress.status {
         Status::Unfinished => {}
         Status::Complete if session.status == Status::Complete => {}
@@ -101,7 +104,8 @@ pub async fn update_status(store: &Store, ticket: &Ticket) -> Result<(Session, S
             store.set_complete(&session.facts.id).await?;
             session.status = Status::Complete;
         }
-        // Also for a session that is marked so already, since its erasing may have failed halfway.
+        // This runs even if the session is already marked as withdrawn, because an earlier attempt
+        // to erase it may have failed halfway.
         Status::Withdrawn => {
             store
                 .withdraw(&session.facts.id, progress.next_step)
@@ -112,6 +116,8 @@ pub async fn update_status(store: &Store, ticket: &Ticket) -> Result<(Session, S
     Ok((session, progress.description))
 }
 
+/// Returns the completion code and return address for a complete session, and records which
+/// revision they came from. Any other session is refused.
 pub async fn finish(store: &Store, ticket: &Ticket) -> Result<Exit, Refusal> {
     let mut session = store
         .session_of(ticket)

@@ -1,4 +1,5 @@
-//! Appends events. Uploads that arrive during one commit share the next.
+//! Appends events to sessions' logs. One task does all the writing, and the uploads that arrive
+//! during one commit are written together in the next.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex};
@@ -15,16 +16,18 @@ use crate::limits;
 use crate::secrets::{digest, now_ms};
 
 const UPLOADS_IN_COMMIT: usize = 128;
+/// The most events in a run, which is one row that holds consecutively numbered events.
 const EVENTS_IN_RUN: usize = 256;
 const RUNS_IN_STATEMENT: usize = 64;
 
-/// Events of one page load in their stored form, numbered from `first` on.
+/// Consecutive events of one page load, each as a line of JSON. The first has the number `first`.
 pub struct Lines {
     pub load: u32,
     pub first: u32,
     pub events: Vec<String>,
 }
 
+/// One upload that is ready to be stored.
 pub struct Append {
     pub ticket: Ticket,
     pub batches: Vec<Lines>,
@@ -32,6 +35,7 @@ pub struct Append {
 
 type Outcome = Result<Saved, Problem>;
 
+/// A handle to the task that writes uploads.
 #[derive(Clone)]
 pub struct Appender {
     queue: mpsc::Sender<(Append, oneshot::Sender<Outcome>)>,
@@ -52,8 +56,9 @@ impl Appender {
             while waiting.recv_many(&mut group, UPLOADS_IN_COMMIT).await > 0 {
                 let (uploads, replies): (Vec<_>, Vec<_>) = group.drain(..).unzip();
                 let outcomes = commit(&store, &uploads).await;
-                note(&trouble, outcomes.as_ref().err());
-                // After a failure the replies are dropped, which tells each sender to come back.
+                record_trouble(&trouble, outcomes.as_ref().err());
+                // If the commit failed, the reply channels are dropped, which tells each client to
+                // try again.
                 for (reply, outcome) in replies.into_iter().zip(outcomes.unwrap_or_default()) {
                     reply.send(outcome).ok();
                 }
@@ -62,7 +67,7 @@ impl Appender {
         appender
     }
 
-    /// Succeeds once every event is on disk.
+    /// Queues an upload, and succeeds once all of its events are on disk.
     pub async fn append(&self, upload: Append) -> Outcome {
         let (reply, outcome) = oneshot::channel();
         self.queue.send((upload, reply)).await.ok();
@@ -77,33 +82,34 @@ impl Appender {
     }
 }
 
-/// Logs when writing stops or starts working, and not for every commit in between.
-fn note(trouble: &Mutex<Option<String>>, error: Option<&anyhow::Error>) {
-    let now = error.map(ToString::to_string);
+/// Records the outcome of the latest commit. It logs only when that outcome changes, and not for
+/// every failed commit.
+fn record_trouble(trouble: &Mutex<Option<String>>, error: Option<&anyhow::Error>) {
+    let latest = error.map(ToString::to_string);
     if let Ok(mut trouble) = trouble.lock() {
-        match &now {
-            _ if now == *trouble => {}
+        match &latest {
+            _ if latest == *trouble => {}
             Some(cause) => tracing::error!(
                 "events cannot be stored, so pages will keep them and retry: {cause}"
             ),
             None => tracing::info!("events are being stored again"),
         }
-        *trouble = now;
+        *trouble = latest;
     }
 }
 
-/// A session's row while it is locked.
+/// The counters of a session's log, read from the session's row while that row is locked.
 #[derive(Clone, Copy)]
-struct Head {
+struct LogState {
     loads: i64,
     events: i64,
     bytes: i64,
-    /// Every stored (load, number) is below it.
+    /// Where the log ends. Every stored event's (page load, number) is less than this pair.
     end: (i64, i64),
     is_withdrawn: bool,
 }
 
-/// A run that is already stored, within a known page load.
+/// A run that is already stored. Its session and page load are those that the query asked for.
 struct EarlierRun {
     first: i64,
     body: String,
@@ -114,37 +120,40 @@ struct Run<'a> {
     session: &'a str,
     load: i64,
     first: i64,
+    /// How many events the session had before this run, which orders the runs by arrival.
     arrival: i64,
     body: String,
 }
 
+/// Stores a group of uploads in one transaction, and returns an outcome for each of them.
 async fn commit(store: &Store, uploads: &[Append]) -> Result<Vec<Outcome>> {
     let mut tx = store.begin().await?;
     let digests: Vec<String> = uploads
         .iter()
         .map(|upload| digest(&upload.ticket.secret))
         .collect();
-    let (owners, mut heads) = tx.lock_heads(&digests).await?;
+    let (owners, mut states) = tx.lock_states(&digests).await?;
     let mut outcomes = Vec::new();
     let mut runs = Vec::new();
     let mut touched = HashSet::new();
     for (upload, digest) in uploads.iter().zip(&digests) {
         let session = upload.ticket.session.as_str();
-        let Some(head) = heads
+        let Some(state) = states
             .get_mut(session)
             .filter(|_| owners.get(digest).is_some_and(|owner| owner == session))
         else {
             outcomes.push(Err(crate::refusal::unknown_session()));
             continue;
         };
-        // The page may forget these events: a person who withdrew has none kept.
-        if head.is_withdrawn {
+        // Nothing is kept for a person who withdrew. The upload is still acknowledged, so that the
+        // page can discard its events.
+        if state.is_withdrawn {
             outcomes.push(Ok(Saved {
-                latest_load: head.loads as u32,
+                latest_load: state.loads as u32,
             }));
             continue;
         }
-        if let Some(problem) = refusal(upload, head) {
+        if let Some(problem) = reason_to_refuse(upload, state) {
             outcomes.push(Err(problem));
             continue;
         }
@@ -154,8 +163,9 @@ async fn commit(store: &Store, uploads: &[Append]) -> Result<Vec<Outcome>> {
             let mut new: Vec<(i64, &str)> = (first..)
                 .zip(batch.events.iter().map(String::as_str))
                 .collect();
-            // Nearly every batch goes on from the end, and then none of it can be stored already.
-            if (load, first) < head.end {
+            // Nearly every batch starts at or after the end of the log, so none of it can be stored
+            // yet. Any other batch is compared with what is stored, and its repeats are dropped.
+            if (load, first) < state.end {
                 tx.insert(&std::mem::take(&mut runs)).await?;
                 let stored = tx.runs_around(session, load, first, new.len()).await?;
                 let stored: HashSet<(i64, &str)> = stored
@@ -165,7 +175,7 @@ async fn commit(store: &Store, uploads: &[Append]) -> Result<Vec<Outcome>> {
                 new.retain(|event| !stored.contains(event));
             }
             for events in new
-                .chunk_by(|a, b| a.0 + 1 == b.0)
+                .chunk_by(|event, next| event.0 + 1 == next.0)
                 .flat_map(|events| events.chunks(EVENTS_IN_RUN))
             {
                 let body = events
@@ -174,10 +184,10 @@ async fn commit(store: &Store, uploads: &[Append]) -> Result<Vec<Outcome>> {
                     .collect::<Vec<_>>()
                     .join("\n");
                 let first = events[0].0;
-                let arrival = head.events;
-                head.events += events.len() as i64;
-                head.bytes += body.len() as i64;
-                head.end = head.end.max((load, first + events.len() as i64));
+                let arrival = state.events;
+                state.events += events.len() as i64;
+                state.bytes += body.len() as i64;
+                state.end = state.end.max((load, first + events.len() as i64));
                 runs.push(Run {
                     session,
                     load,
@@ -189,14 +199,14 @@ async fn commit(store: &Store, uploads: &[Append]) -> Result<Vec<Outcome>> {
         }
         touched.insert(session);
         outcomes.push(Ok(Saved {
-            latest_load: head.loads as u32,
+            latest_load: state.loads as u32,
         }));
     }
     tx.insert(&runs).await?;
-    tx.update_heads(
+    tx.update_states(
         touched
             .into_iter()
-            .map(|session| (session, heads[session]))
+            .map(|session| (session, states[session]))
             .collect(),
     )
     .await?;
@@ -204,12 +214,13 @@ async fn commit(store: &Store, uploads: &[Append]) -> Result<Vec<Outcome>> {
     Ok(outcomes)
 }
 
-fn refusal(upload: &Append, head: &Head) -> Option<Problem> {
+/// Returns a problem if the upload names an unknown page load or would exceed a session's limits.
+fn reason_to_refuse(upload: &Append, state: &LogState) -> Option<Problem> {
     let events = || upload.batches.iter().flat_map(|batch| &batch.events);
     if !upload
         .batches
         .iter()
-        .all(|batch| (1..=head.loads).contains(&batch.load.into()))
+        .all(|batch| (1..=state.loads).contains(&batch.load.into()))
     {
         return Some(Problem::new(
             Reason::Invalid,
@@ -221,20 +232,21 @@ fn refusal(upload: &Append, head: &Head) -> Option<Problem> {
         .iter()
         .map(|batch| i64::from(batch.first) + batch.events.len() as i64);
     let too_many = ends
-        .chain([head.events + events().count() as i64])
+        .chain([state.events + events().count() as i64])
         .any(|count| count > limits::EVENTS_IN_SESSION);
-    let too_large = head.bytes + events().map(|event| event.len() as i64).sum::<i64>()
+    let too_large = state.bytes + events().map(|event| event.len() as i64).sum::<i64>()
         > limits::BYTES_IN_SESSION;
     (too_many || too_large).then(crate::refusal::session_too_large)
 }
 
 impl Tx {
-    /// The session of each digest that has one, and those sessions' rows.
-    async fn lock_heads(
+    /// Locks the sessions that these digests of secrets belong to. Returns the session ID for each
+    /// known digest, and the state of each of those sessions by its ID.
+    async fn lock_states(
         &mut self,
         digests: &[String],
-    ) -> Result<(HashMap<String, String>, HashMap<String, Head>)> {
-        // Every process locks in the same order, so none waits for another in a circle.
+    ) -> Result<(HashMap<String, String>, HashMap<String, LogState>)> {
+        // Every process locks the rows in the order of their IDs, which prevents deadlocks.
         let sql = format!(
             "SELECT c.digest, s.id, s.loads, s.events, s.bytes, s.end_load, s.end_number, \
              s.erased_after FROM credentials c JOIN sessions s ON s.id = c.session WHERE c.digest \
@@ -248,10 +260,10 @@ impl Tx {
                 query.bind(digest)
             });
         let mut owners = HashMap::new();
-        let mut heads = HashMap::new();
+        let mut states = HashMap::new();
         for row in query.fetch_all(&mut *self.inner).await? {
             let id: String = row.try_get("id")?;
-            let head = Head {
+            let state = LogState {
                 loads: row.try_get("loads")?,
                 events: row.try_get("events")?,
                 bytes: row.try_get("bytes")?,
@@ -259,12 +271,13 @@ impl Tx {
                 is_withdrawn: row.try_get::<i64, _>("erased_after")? >= 0,
             };
             owners.insert(row.try_get("digest")?, id.clone());
-            heads.insert(id, head);
+            states.insert(id, state);
         }
-        Ok((owners, heads))
+        Ok((owners, states))
     }
 
-    /// The stored runs that may hold any of `count` numbers from `first` on.
+    /// Returns the stored runs that may hold any of the `count` event numbers that start at
+    /// `first`.
     async fn runs_around(
         &mut self,
         session: &str,
@@ -310,21 +323,21 @@ impl Tx {
         Ok(())
     }
 
-    async fn update_heads(&mut self, heads: Vec<(&str, Head)>) -> Result<()> {
-        for heads in heads.chunks(RUNS_IN_STATEMENT) {
+    async fn update_states(&mut self, states: Vec<(&str, LogState)>) -> Result<()> {
+        for states in states.chunks(RUNS_IN_STATEMENT) {
             let mut query = sqlx::query(AssertSqlSafe(format!(
                 "UPDATE sessions SET events = head.column2, bytes = head.column3, end_load = \
                  head.column4, end_number = head.column5, seen_ms = head.column6 FROM (VALUES {}) \
                  AS head WHERE id = head.column1",
-                placeholders(heads.len(), 6)
+                placeholders(states.len(), 6)
             )));
-            for (session, head) in heads {
+            for (session, state) in states {
                 query = query
                     .bind(*session)
-                    .bind(head.events)
-                    .bind(head.bytes)
-                    .bind(head.end.0)
-                    .bind(head.end.1)
+                    .bind(state.events)
+                    .bind(state.bytes)
+                    .bind(state.end.0)
+                    .bind(state.end.1)
                     .bind(now_ms());
             }
             query.execute(&mut *self.inner).await?;

@@ -1,5 +1,5 @@
-//! A backup is a SQLite store in one file, whichever database it is of, and it restores into
-//! either.
+//! Backs up and restores the store. A backup is always a single SQLite file, whichever database it
+//! came from, and it can be restored into either database.
 
 use std::path::Path;
 
@@ -13,6 +13,7 @@ use super::database::{Backend, SQLITE_FILE, placeholders, sqlite_url};
 use crate::files;
 use crate::scratch::Scratch;
 
+/// The tables that are copied from one store to another.
 const TABLES: [&str; 13] = [
     "studies",
     "definitions",
@@ -31,7 +32,8 @@ const TABLES: [&str; 13] = [
 const ROWS_IN_STATEMENT: usize = 32;
 
 impl Store {
-    /// Writes the store as it stands at one moment, while others go on writing to it.
+    /// Writes a consistent snapshot of the store to `file`. Others can go on writing to the store
+    /// meanwhile.
     pub async fn back_up(&self, file: &Path) -> Result<()> {
         ensure!(
             !file.exists(),
@@ -67,6 +69,8 @@ impl Store {
     /// Fills a new store, at `url` or in `data`, from a backup. The backup itself is never changed.
     pub async fn restore(file: &Path, data: &Path, url: Option<&str>) -> Result<()> {
         let is_taken = |ending: &str| data.join(format!("{SQLITE_FILE}{ending}")).exists();
+        // If there is no SQLite store yet, a working copy of the backup becomes its file. Otherwise
+        // the rows are copied into the existing database.
         let makes_the_file = url.is_none() && !is_taken("") && !is_taken("-wal");
         if makes_the_file {
             files::private_folder(data)?;
@@ -92,8 +96,8 @@ impl Store {
         };
         sqlx::any::install_default_drivers();
         let backup = read.await.with_context(|| file.display().to_string())?;
-        // Pages may have been opened since the backup. Their numbers are passed over, so that none
-        // is given out twice.
+        // Participants may have loaded their page again since the backup was made. Skipping 50
+        // page-load numbers keeps those numbers from being given out twice.
         backup
             .writer
             .execute("UPDATE sessions SET loads = loads + 50 WHERE status = 'unfinished'")
@@ -122,6 +126,8 @@ impl Store {
         outcome
     }
 
+    /// Replaces this store's rows with those of `source`. It refuses if this store has any
+    /// sessions, or any studies or revisions beyond the presets.
     async fn copy_from(&self, source: &Self) -> Result<()> {
         let mut tx = self.begin().await?;
         let count =

@@ -1,8 +1,8 @@
-//! Clears what the database's files keep of removed rows.
+//! Clears the traces of removed rows from the database's files.
 //!
-//! That must wait for any read that began earlier, and on PostgreSQL for room on the disk. So each
-//! removal notes its files in `files_to_clear`, and the server and every later command go on
-//! trying.
+//! Clearing must wait for any read that began before the removal and, on PostgreSQL, for enough
+//! free disk space. So each removal notes its files in the table `files_to_clear`, and the server
+//! and every later command keep trying to clear them.
 
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
@@ -14,8 +14,8 @@ use super::database::{Backend, SQLITE_SETTINGS};
 use super::{Store, Tx};
 use crate::secrets;
 
-/// A rewrite keeps every row that an open transaction may still see, so it is of use only once none
-/// is that old.
+/// Selects the notes that are older than every open transaction. Rewriting a table keeps each row
+/// that an open transaction may still see, so rewriting any sooner would not clear it.
 const NOTES_THAT_POSTGRES_CAN_CLEAR: &str = "
     SELECT name, mark FROM files_to_clear f
     WHERE NOT EXISTS (
@@ -24,11 +24,13 @@ const NOTES_THAT_POSTGRES_CAN_CLEAR: &str = "
             OR (datname = current_database() AND age(backend_xmin) >= age(f.xmin))
     )";
 
-/// Says that a file may still hold removed rows.
+/// A row of `files_to_clear`, which says that a file may still hold removed rows.
 #[derive(Clone, PartialEq)]
 struct Note {
+    /// A table or partition in PostgreSQL. It is empty in SQLite, where it means the write-ahead
+    /// log.
     file: String,
-    /// A random name, which tells this note from later ones about the same file.
+    /// A random ID that distinguishes this note from later ones about the same file.
     mark: String,
 }
 
@@ -42,12 +44,13 @@ impl Tx {
 }
 
 impl Store {
-    /// Keeps trying for this long. Gives why it could not clear everything.
+    /// Clears every noted file, and keeps retrying for up to `patience`. An error says why some
+    /// file could not be cleared.
     pub(super) async fn clear_files(&self, patience: Duration) -> Result<()> {
         let began = Instant::now();
         loop {
-            // In a task of its own, so that the connection gets its settings back also if the
-            // caller goes away.
+            // Each attempt runs in its own task, so that it restores the connection's settings even
+            // if the caller is cancelled.
             match tokio::spawn(self.clone().try_to_clear_files()).await? {
                 Err(_) if began.elapsed() < patience => {
                     tokio::time::sleep(Duration::from_millis(200)).await
@@ -103,7 +106,8 @@ impl Store {
         Ok(())
     }
 
-    /// Uploads queue behind a checkpoint while it waits for readers, so it waits only briefly.
+    /// Empties SQLite's write-ahead log with a checkpoint. Uploads are blocked while a checkpoint
+    /// waits for readers, so it waits only briefly.
     pub(super) async fn empty_write_ahead_log(&self) -> Result<()> {
         let mut connection = self.writer.acquire().await?;
         connection.execute("PRAGMA busy_timeout = 50").await?;
@@ -115,7 +119,8 @@ impl Store {
         Ok(())
     }
 
-    /// Uploads queue behind a rewrite while it waits for its lock, so it waits only briefly.
+    /// Rewrites a PostgreSQL table's file without its deleted rows. Uploads are blocked while a
+    /// rewrite waits for its lock, so it waits only briefly.
     async fn rewrite(&self, table: &str) -> Result<()> {
         let mut connection = self.writer.acquire().await?;
         connection.execute("SET lock_timeout = 100").await?;

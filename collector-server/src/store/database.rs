@@ -8,7 +8,8 @@ use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use sqlx::{Any, AnyPool, Transaction};
 use tokio::sync::Semaphore;
 
-/// On macOS, a commit reaches the disk only with `fullfsync`.
+/// The settings of every SQLite connection. On macOS, a commit reaches the disk only with
+/// `fullfsync`.
 pub(super) const SQLITE_SETTINGS: &str = "PRAGMA busy_timeout = 10000; PRAGMA synchronous = FULL; \
                                           PRAGMA fullfsync = ON; PRAGMA secure_delete = ON";
 
@@ -20,21 +21,24 @@ pub(super) enum Backend {
     Postgres,
 }
 
+/// A handle to the database. Its clones share the same connections.
 #[derive(Clone)]
 pub struct Store {
     pub(super) backend: Backend,
     pub(super) reader: AnyPool,
-    /// SQLite has one writer at a time, so its writers queue here and not on the file's lock.
+    /// The connections for writing. SQLite allows one writer at a time, so there this pool has a
+    /// single connection, and writers queue for it instead of for the file's lock.
     pub(super) writer: AnyPool,
-    /// A permit for each event that large logs may hold in memory together.
+    /// Limits the memory that large logs take together. Loading a large log takes one permit for
+    /// each of its events.
     pub(super) room_for_logs: Arc<Semaphore>,
 }
 
 /// A transaction that writes.
 pub struct Tx {
     pub(super) inner: Transaction<'static, Any>,
-    /// Ends a SELECT whose rows must stay as they are. In SQLite the whole transaction has the
-    /// lock.
+    /// The clause to append to a SELECT to lock its rows. It is empty for SQLite, where the
+    /// transaction already holds the lock on the whole database.
     pub(super) for_update: &'static str,
 }
 
@@ -56,7 +60,7 @@ pub(super) fn sqlite_url(file: &Path, mode: &str) -> Result<String> {
     ))
 }
 
-/// `($1, $2), ($3, $4)` for two rows of two.
+/// Returns numbered SQL placeholders, such as `($1, $2), ($3, $4)` for two rows of two columns.
 pub(super) fn placeholders(rows: usize, columns: usize) -> String {
     let row = |row: usize| {
         (1..=columns)

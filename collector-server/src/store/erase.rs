@@ -1,8 +1,8 @@
-//! Deletes a session, or erases what a person who withdrew had sent, so that the database's files
-//! keep nothing of it.
+//! Deletes a session, or erases the data of a person who withdrew, so that no trace of it stays in
+//! the database's files.
 //!
-//! The work goes in small transactions. Uploads get their turn between them, and they need little
-//! room on the disk.
+//! The work is done in small transactions, which need little disk space and let uploads through in
+//! between.
 
 use std::collections::BTreeSet;
 use std::time::Duration;
@@ -14,64 +14,67 @@ use super::database::Backend;
 use super::{Session, Store, Tx};
 
 const RUNS_AT_A_TIME: usize = 32;
-/// How long each waits for the database's files to be cleared.
+/// How long a researcher's deletion waits for the database's files to be cleared.
 const RESEARCHERS_PATIENCE: Duration = Duration::from_secs(10);
+/// How long a participant's withdrawal waits for the database's files to be cleared.
 const PARTICIPANTS_PATIENCE: Duration = Duration::from_secs(2);
-/// It shows only if the deletion is cut off.
+/// The reason under which a session is excluded while it is being deleted. The researcher normally
+/// sees it only if the deletion was interrupted.
 const BEING_DELETED: &str = "Its deletion was cut off. Delete it again.";
 
-/// A table that holds something of a session, and what empties one of its rows.
+/// A table that holds some of a session's data, and how to remove its rows.
 ///
-/// When SQLite deletes a row it may move the row's neighbours, and leave copies of them that
-/// `secure_delete` never clears. Shortening a row moves nothing. So in SQLite a row with personal
-/// data is emptied, and stays as a few bytes under a random key.
+/// When SQLite deletes a row, it may move the neighbouring rows and leave copies of them that
+/// `secure_delete` never clears. Shortening a row moves nothing. So in SQLite, a row with personal
+/// data is emptied instead of deleted, and remains as a few bytes under a random key.
 #[derive(Clone, Copy)]
-struct Part {
+struct Table {
     table: &'static str,
+    /// The SQL assignments that empty a row in SQLite, or None if its rows can simply be deleted.
     emptied: Option<&'static str>,
 }
 
-const RUNS: Part = Part {
+const RUNS: Table = Table {
     table: "runs",
     emptied: Some("session = '', page_load = 0, first_number = 0, arrival = random(), body = ''"),
 };
-const GAZE: Part = Part {
+const GAZE: Table = Table {
     table: "gaze",
     emptied: Some("session = '', recording = hex(randomblob(8)), body = ''"),
 };
-const CREDENTIALS: Part = Part {
+const CREDENTIALS: Table = Table {
     table: "credentials",
     emptied: None,
 };
-const OTHER_PARTS: [Part; 5] = [
-    Part {
+const OTHER_TABLES: [Table; 5] = [
+    Table {
         table: "identities",
         emptied: Some(
             "session = hex(randomblob(5)), study = '', participant = hex(randomblob(5)), \
              submission = '', lower_case = ''",
         ),
     },
-    Part {
+    Table {
         table: "exclusions",
         emptied: Some("session = hex(randomblob(8)), reason = ''"),
     },
-    Part {
+    Table {
         table: "loads",
         emptied: None,
     },
     CREDENTIALS,
-    Part {
+    Table {
         table: "plans",
         emptied: None,
     },
 ];
 
 impl Store {
-    /// Removes a session for good.
+    /// Deletes a session permanently.
     pub async fn delete(&self, session: &Session) -> Result<()> {
         let id = &session.facts.id;
         let mut tx = self.begin().await?;
-        // From here on it takes no upload, and is out of the results.
+        // After this commit, the session accepts no uploads and is left out of the results.
         self.remove(&mut tx, CREDENTIALS, id, "").await?;
         tx.exclude(id, BEING_DELETED).await?;
         tx.commit().await?;
@@ -90,12 +93,12 @@ impl Store {
             .bind(&session.study)
             .execute(&mut *tx.inner)
             .await?;
-        for part in OTHER_PARTS {
-            self.remove(&mut tx, part, id, "").await?;
+        for table in OTHER_TABLES {
+            self.remove(&mut tx, table, id, "").await?;
         }
         if self.backend == Backend::Sqlite && session.identity.participant.is_some() {
-            // An index moves its keys as it grows, so only a new one is sure to have no copy of the
-            // participant's ID.
+            // An index moves its keys around as it grows, so only a rebuilt index is sure to hold
+            // no copy of the participant's ID.
             tx.inner.execute("REINDEX identities").await?;
         }
         tx.note_file_to_clear(if self.backend == Backend::Postgres {
@@ -111,15 +114,16 @@ impl Store {
         )
     }
 
-    /// Erases the events and gaze of a session whose person withdrew after `steps`. The row that
-    /// counts them stays.
+    /// Erases the events and gaze of a person who withdrew after `steps` steps. The session's row
+    /// stays, so that the person is still counted.
     pub async fn withdraw(&self, id: &str, steps: usize) -> Result<()> {
         self.erase_after(id, steps).await?;
-        // What cannot be cleared now is noted, and the person need not wait for it.
+        // Files that cannot be cleared now stay noted for later, so the person need not wait.
         self.clear_files(PARTICIPANTS_PATIENCE).await.ok();
         Ok(())
     }
 
+    /// Marks a session as withdrawn after `steps` steps, and erases its events and gaze.
     async fn erase_after(&self, id: &str, steps: usize) -> Result<()> {
         let mark = sqlx::query(
             "UPDATE sessions SET status = 'withdrawn', erased_after = $1 WHERE id = $2",
@@ -136,8 +140,8 @@ impl Store {
         Ok(())
     }
 
-    /// Goes on with whatever a crash, a long read, a full disk or an earlier release has left
-    /// unerased.
+    /// Finishes any erasing that was left undone by a crash, a long read, a full disk or an earlier
+    /// release.
     pub async fn finish_erasing(&self) -> Result<()> {
         let query =
             sqlx::query_scalar("SELECT id FROM sessions WHERE status = 'withdrawn' AND events > 0");
@@ -151,32 +155,35 @@ impl Store {
         self.clear_files(Duration::ZERO).await
     }
 
+    /// Removes a session's events a few runs at a time, and then its gaze. Each model that was
+    /// trained on the session counts one more lost person.
     async fn erase_events(&self, id: &str) -> Result<()> {
         const KEY: &str = "page_load, first_number, arrival";
-        let some = format!(
+        let few_runs = format!(
             "AND ({KEY}) IN (SELECT {KEY} FROM runs WHERE session = $1 LIMIT {RUNS_AT_A_TIME})"
         );
         loop {
             let mut tx = self.begin().await?;
-            if self.remove(&mut tx, RUNS, id, &some).await? > 0 {
+            if self.remove(&mut tx, RUNS, id, &few_runs).await? > 0 {
                 tx.commit().await?;
                 continue;
             }
-            // Of two processes that erase one session, only the first may count it as lost.
+            // If two processes erase the same session, this lock lets only the first count it as
+            // lost to the models.
             let lock = format!("SELECT id FROM sessions WHERE id = $1{}", tx.for_update);
             sqlx::query(AssertSqlSafe(lock))
                 .bind(id)
                 .execute(&mut *tx.inner)
                 .await?;
             self.remove(&mut tx, GAZE, id, "").await?;
-            let lose = sqlx::query(
+            let count_lost = sqlx::query(
                 "UPDATE models SET lost_people = lost_people + 1 WHERE id IN (SELECT model FROM \
                  model_sessions WHERE session = $1)",
             );
-            lose.bind(id).execute(&mut *tx.inner).await?;
+            count_lost.bind(id).execute(&mut *tx.inner).await?;
             self.remove(
                 &mut tx,
-                Part {
+                Table {
                     table: "model_sessions",
                     emptied: None,
                 },
@@ -202,9 +209,9 @@ impl Store {
         self.clear_files(Duration::ZERO).await.ok();
     }
 
-    /// A statement that removes those rows of the session `$1` that also meet `condition`. For
-    /// each, it gives the file that held it.
-    fn removal<'q>(&self, Part { table, emptied }: Part, condition: &str) -> Removal<'q> {
+    /// Builds a statement that removes the rows of session `$1` that also meet `condition`. For
+    /// each row, the statement returns the name of the file that held it.
+    fn removal<'q>(&self, Table { table, emptied }: Table, condition: &str) -> Removal<'q> {
         let start = match emptied.filter(|_| self.backend == Backend::Sqlite) {
             Some(emptied) => format!("UPDATE {table} SET {emptied}"),
             None => format!("DELETE FROM {table}"),
@@ -219,14 +226,14 @@ impl Store {
     }
 
     /// Removes those of a session's rows that also meet `condition`, and returns how many.
-    async fn remove(&self, tx: &mut Tx, part: Part, id: &str, condition: &str) -> Result<usize> {
-        run_removal(tx, self.removal(part, condition).bind(id)).await
+    async fn remove(&self, tx: &mut Tx, table: Table, id: &str, condition: &str) -> Result<usize> {
+        run_removal(tx, self.removal(table, condition).bind(id)).await
     }
 }
 
 type Removal<'q> = sqlx::query::QueryScalar<'q, sqlx::Any, String, sqlx::any::AnyArguments>;
 
-/// Notes the files that the removed rows were in, and returns how many rows there were.
+/// Runs a removal, notes the files that held the removed rows, and returns the number of rows.
 async fn run_removal(tx: &mut Tx, removal: Removal<'_>) -> Result<usize> {
     let files = removal.fetch_all(&mut *tx.inner).await?;
     for file in BTreeSet::from_iter(&files) {

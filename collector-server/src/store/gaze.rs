@@ -8,8 +8,8 @@ use super::Store;
 use crate::secrets::now_ms;
 
 impl Store {
-    /// Replaces what these recordings had. The session's others keep theirs, so each round may have
-    /// its own file.
+    /// Stores gaze for these recordings, replacing any that they had. The session's other
+    /// recordings keep their gaze, so each round can come from a different file.
     pub async fn attach(&self, session: &str, recordings: &[(String, Attached)]) -> Result<()> {
         let mut tx = self.begin().await?;
         let lock = sqlx::query(AssertSqlSafe(format!(
@@ -35,8 +35,8 @@ impl Store {
         Ok(())
     }
 
-    /// Takes away the gaze that came from the file of this name, or from any. Gives how many
-    /// recordings had it.
+    /// Removes the gaze that came from the named file or, without a name, all of the session's
+    /// gaze. Returns how many recordings lost their gaze.
     pub async fn detach(&self, session: &str, file: Option<&str>) -> Result<usize> {
         let mut attached = self.gaze(session).await?;
         attached.retain(|_, gaze| file.is_none_or(|file| gaze.file == file));

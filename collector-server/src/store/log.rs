@@ -1,5 +1,5 @@
-//! Loads a session. Its log is read a page of runs at a time, so that the text is never in memory
-//! whole.
+//! Loads a session. Its log is read a limited number of runs at a time, so that the log's whole
+//! text is never in memory.
 
 use anyhow::Result;
 use sqlx::{AssertSqlSafe, Row};
@@ -15,11 +15,13 @@ use tokio::sync::OwnedSemaphorePermit;
 use super::Store;
 use crate::limits::EVENTS_IN_SESSION;
 
+/// How many runs one query reads.
 const RUNS_IN_PAGE: usize = 256;
-/// A log of up to this many events is small, and waits for no other.
+/// A log with up to this many events is loaded at once, without waiting for other logs to be freed.
 const SMALL_LOG: i64 = 100_000;
 
-/// A whole session in memory. While a large one is held, another large one waits.
+/// A whole session in memory. While a large session is held, loading another large one may have to
+/// wait.
 pub struct LoadedSession {
     stored: StoredSession,
     _room: OwnedSemaphorePermit,
@@ -51,11 +53,11 @@ struct PlanAndLog {
     room: OwnedSemaphorePermit,
 }
 
-/// What is stored about a log besides its events.
-struct LogHead {
+/// What the store keeps about a log apart from its events.
+struct LogMetadata {
     plan_json: String,
     loads: i64,
-    /// How many steps were done before a withdrawal, or -1.
+    /// How many steps the person had done when they withdrew, or -1 if they have not withdrawn.
     erased_after: i64,
 }
 
@@ -72,21 +74,23 @@ struct StoredRun {
     body: String,
 }
 
+/// Which of a log's events to parse, and in what order.
 #[derive(Clone, Copy, PartialEq)]
-enum Reading {
+enum ReadMode {
     /// Only the events that say how far the session has come.
     Progress,
     Everything,
-    /// Everything in the order of arrival, which decides between events that claim one number.
+    /// Every event, in order of arrival. That order decides which event counts when several have
+    /// the same number.
     ByArrival,
 }
 
 impl Store {
-    /// Loads all of a session, or gives None if it has been deleted. Exports, training, replays and
-    /// the dashboard's figures all begin here.
+    /// Loads a whole session, or returns None if it has been deleted. Exports, training, replays
+    /// and the dashboard's figures all begin here.
     pub async fn load(&self, facts: &SessionFacts) -> Result<Option<LoadedSession>> {
         let Some(PlanAndLog { plan, log, room }) =
-            self.read_log(&facts.id, Reading::Everything).await?
+            self.read_log(&facts.id, ReadMode::Everything).await?
         else {
             return Ok(None);
         };
@@ -114,7 +118,7 @@ impl Store {
             plan,
             log,
             room: _room,
-        }) = self.read_log(id, Reading::Progress).await?
+        }) = self.read_log(id, ReadMode::Progress).await?
         else {
             return Ok(None);
         };
@@ -127,9 +131,10 @@ impl Store {
         }))
     }
 
-    /// Each query runs in a task of its own, so that no connection waits on a caller of low
-    /// priority. The caller parses.
-    async fn read_log(&self, id: &str, reading: Reading) -> Result<Option<PlanAndLog>> {
+    /// Reads a session's plan and log. The caller may be on a low-priority thread, so each query
+    /// runs in its own task and no connection has to wait for the caller. The parsing is done on
+    /// the caller's thread.
+    async fn read_log(&self, id: &str, read_mode: ReadMode) -> Result<Option<PlanAndLog>> {
         let count = tokio::spawn(self.clone().event_count(id.into())).await??;
         let permits = if count > SMALL_LOG {
             count.min(EVENTS_IN_SESSION) as u32
@@ -142,24 +147,25 @@ impl Store {
             .acquire_many_owned(permits)
             .await?;
         let mut events = Vec::new();
-        if !self.read_events(id, reading, &mut events).await? {
+        if !self.read_events(id, read_mode, &mut events).await? {
             events.clear();
-            self.read_events(id, Reading::ByArrival, &mut events)
+            self.read_events(id, ReadMode::ByArrival, &mut events)
                 .await?;
         }
 
-        // Read after the events, so that none of them is from a later page load than this count.
-        let head = tokio::spawn(self.clone().log_head(id.into())).await??;
-        let Some(LogHead {
+        // The number of page loads is read after the events, so that it covers every event's page
+        // load.
+        let metadata = tokio::spawn(self.clone().log_metadata(id.into())).await??;
+        let Some(LogMetadata {
             plan_json,
             loads,
             erased_after,
-        }) = head
+        }) = metadata
         else {
             return Ok(None);
         };
         let erased_after = usize::try_from(erased_after).ok();
-        // Erasing may still be under way.
+        // If the person withdrew, ignore any events that have not been erased yet.
         events.retain(|_| erased_after.is_none());
         let log = Log {
             erased_after,
@@ -172,11 +178,12 @@ impl Store {
         }))
     }
 
-    /// Gives false, and stops, where two runs overlap and are not being read by arrival.
+    /// Appends the session's events to `events`. If two runs overlap, this stops and returns false,
+    /// unless it is already reading in order of arrival.
     async fn read_events(
         &self,
         id: &str,
-        reading: Reading,
+        read_mode: ReadMode,
         events: &mut Vec<Stored>,
     ) -> Result<bool> {
         let mut after = RunKey {
@@ -186,7 +193,7 @@ impl Store {
         };
         loop {
             let runs =
-                tokio::spawn(self.clone().runs_after(id.to_string(), after, reading)).await??;
+                tokio::spawn(self.clone().runs_after(id.to_string(), after, read_mode)).await??;
             for StoredRun { key, body } in &runs {
                 after = *key;
                 let load = key.page_load as u32;
@@ -194,11 +201,11 @@ impl Store {
                 let overlaps = events
                     .last()
                     .is_some_and(|last| last.load == load && last.next_number() > first);
-                if overlaps && reading != Reading::ByArrival {
+                if overlaps && read_mode != ReadMode::ByArrival {
                     return Ok(false);
                 }
                 for (number, line) in (first..).zip(body.split('\n')) {
-                    let is_skipped = reading == Reading::Progress
+                    let is_skipped = read_mode == ReadMode::Progress
                         && number > first
                         && !Event::bears_on_progress(line);
                     match events.last_mut() {
@@ -218,7 +225,7 @@ impl Store {
         Ok(query.fetch_optional(&self.reader).await?.unwrap_or(0))
     }
 
-    async fn log_head(self, id: String) -> Result<Option<LogHead>> {
+    async fn log_metadata(self, id: String) -> Result<Option<LogMetadata>> {
         let query = sqlx::query(
             "SELECT p.body, s.loads, s.erased_after FROM plans p JOIN sessions s ON s.id = \
              p.session WHERE p.session = $1",
@@ -226,21 +233,22 @@ impl Store {
         let Some(row) = query.bind(id).fetch_optional(&self.reader).await? else {
             return Ok(None);
         };
-        Ok(Some(LogHead {
+        Ok(Some(LogMetadata {
             plan_json: row.try_get("body")?,
             loads: row.try_get("loads")?,
             erased_after: row.try_get("erased_after")?,
         }))
     }
 
+    /// Returns the next runs that follow the key `after`, up to [`RUNS_IN_PAGE`] of them.
     async fn runs_after(
         self,
         id: String,
         after: RunKey,
-        reading: Reading,
+        read_mode: ReadMode,
     ) -> Result<Vec<StoredRun>> {
-        let (key, bound) = match reading {
-            Reading::ByArrival => ("arrival, page_load, first_number", "$4, $2, $3"),
+        let (key, bound) = match read_mode {
+            ReadMode::ByArrival => ("arrival, page_load, first_number", "$4, $2, $3"),
             _ => ("page_load, first_number, arrival", "$2, $3, $4"),
         };
         let query = sqlx::query(AssertSqlSafe(format!(

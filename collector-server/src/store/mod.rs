@@ -1,4 +1,5 @@
-//! The database. The only module that knows SQL, which is the same for SQLite and PostgreSQL.
+//! The database. This is the only module that contains SQL, and nearly all of that SQL is the same
+//! for SQLite and PostgreSQL.
 
 mod append;
 mod backup;

@@ -13,13 +13,14 @@ use crate::secrets::{self, now_ms};
 fn model_key(model: Model) -> &'static str {
     match model {
         Model::Menu => "menu",
-        // The released stores call it after the kind of study that trained it.
+        // Released versions named this key after the kind of study that trains the model.
         Model::Attention(_) => "editing",
     }
 }
 
 impl Store {
-    /// Gives the ID of a model that was trained on `sessions`. It is not published yet.
+    /// Stores a model that was trained on `sessions`, and returns its ID. The model is not
+    /// published yet.
     pub async fn add_model(
         &self,
         model: Model,
@@ -29,7 +30,7 @@ impl Store {
     ) -> Result<String> {
         let id = format!("m{}", hex::encode(secrets::random::<8>()));
         let mut tx = self.begin().await?;
-        // People may have been deleted, or have withdrawn, while it trained.
+        // Sessions may have been deleted or withdrawn while the model was being trained.
         let mut lost_people = 0;
         for session in sessions {
             let insert = sqlx::query(
@@ -67,7 +68,7 @@ impl Store {
         tx.commit().await.map(|()| id)
     }
 
-    /// The newest first.
+    /// Returns the trained versions of `model`, newest first.
     pub async fn models(&self, model: Model) -> Result<Vec<StoredModel>> {
         let query = sqlx::query(
             "SELECT m.id, m.study, m.trained_ms, m.published, m.lost_people, f.body FROM models m \
@@ -90,6 +91,7 @@ impl Store {
         Ok(models)
     }
 
+    /// Returns the ID of the published version of `model`, or None if the shipped one is in use.
     pub async fn published(&self, model: Model) -> Result<Option<String>> {
         let query = sqlx::query_scalar("SELECT id FROM models WHERE kind = $1 AND published = 1");
         Ok(query
@@ -111,7 +113,8 @@ impl Store {
             .unwrap_or(0) as usize)
     }
 
-    /// With no `id`, the shipped model is used again.
+    /// Publishes the version of `model` with this ID. If `id` is None, the shipped model is used
+    /// again.
     pub async fn publish(&self, model: Model, id: Option<&str>) -> Result<()> {
         let update = sqlx::query(
             "UPDATE models SET published = CASE WHEN id = $1 THEN 1 ELSE 0 END WHERE kind = $2",
@@ -137,7 +140,7 @@ impl Store {
         })?)?)
     }
 
-    /// The files of the model with this ID, or of the shipped one.
+    /// Returns the files of the model with this ID, or of the shipped model if `id` is None.
     pub async fn model_files(&self, model: Model, id: Option<&str>) -> Result<ModelFiles> {
         let mut files = ModelFiles::default();
         for name in model.files() {

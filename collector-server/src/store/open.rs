@@ -14,7 +14,8 @@ use tokio::sync::Semaphore;
 
 use super::database::{Backend, SQLITE_FILE, SQLITE_SETTINGS, Store, Tx, sqlite_url};
 
-/// For each version, what both databases run, and then what only PostgreSQL does.
+/// For each version of the store: the SQL that both databases run, and any further SQL that only
+/// PostgreSQL runs.
 const MIGRATIONS: [(&str, Option<&str>); 3] = [
     (include_str!("../../migrations/1.sql"), None),
     (include_str!("../../migrations/2.sql"), None),
@@ -29,8 +30,8 @@ const FORMAT: Format = Format {
     version: MIGRATIONS.len() as u32,
 };
 
-/// How long a request waits for a connection before it is told to come back.
-const PATIENCE: Duration = Duration::from_secs(10);
+/// How long a request waits for a database connection before its client is told to try again.
+const CONNECTION_WAIT: Duration = Duration::from_secs(10);
 
 impl Store {
     /// Opens the store at `url`, or the SQLite file in `data`. Unless `create` is set, that file
@@ -51,7 +52,7 @@ impl Store {
                 data.display()
             );
         }
-        // SQLite gives the files beside a database the permissions of the database's own.
+        // SQLite creates its `-wal` and `-shm` files with the permissions of the database file.
         crate::files::create_private(&file)?;
         for ending in ["", "-wal", "-shm"] {
             crate::files::hide_from_others(&data.join(format!("{SQLITE_FILE}{ending}")));
@@ -75,13 +76,14 @@ impl Store {
         let pool = |connections| {
             let options = AnyPoolOptions::new()
                 .max_connections(connections)
-                .acquire_timeout(PATIENCE);
+                .acquire_timeout(CONNECTION_WAIT);
             let options = options.test_before_acquire(backend == Backend::Postgres);
             options.after_connect(move |connection, _| {
                 Box::pin(async move { connection.execute(settings).await.map(drop) })
             })
         };
-        // A pool would retry until its patience ends, and then hide the cause.
+        // Try one direct connection first. A pool would retry until it timed out, and would then
+        // hide the cause of the failure.
         sqlx::Connection::close(<sqlx::AnyConnection as sqlx::Connection>::connect(url).await?)
             .await?;
         let store = Self {
@@ -94,7 +96,8 @@ impl Store {
         if backend == Backend::Sqlite {
             store.writer.execute("PRAGMA journal_mode = WAL").await?;
         }
-        // A full disk must not keep anyone from the command that would make room.
+        // This is only a warning, because a full disk must not block the command that would free
+        // some space.
         if let Err(cause) = store.finish_erasing().await {
             eprintln!(
                 "The database's files still hold data that was deleted or withdrawn: {cause}."
@@ -104,11 +107,13 @@ impl Store {
     }
 
     async fn migrate(&self) -> Result<()> {
-        // Most starts find the store current, and then need no lock that a busy server would hold.
+        // The store is usually up to date. Checking that first avoids waiting for a lock that a
+        // busy server may hold.
         if version(&self.reader).await.ok() == Some(FORMAT.version) {
             return Ok(());
         }
         let mut tx = self.begin().await?;
+        // The lock lets only one process migrate at a time. Its two keys are arbitrary.
         if self.backend == Backend::Postgres {
             tx.inner
                 .execute("SELECT 1 FROM pg_advisory_xact_lock(2016, 2018)")
@@ -143,6 +148,7 @@ impl Store {
                 .execute(&mut *tx.inner)
                 .await?;
         }
+        // A new store starts with one preset study of each kind.
         for kind in Kind::ALL.into_iter().filter(|_| found == 0) {
             tx.put_study(&Definition::preset(kind), "", false).await?;
         }
@@ -160,6 +166,7 @@ impl Store {
         })
     }
 
+    /// Checks that the database answers.
     pub async fn ping(&self) -> Result<()> {
         version(&self.reader).await.map(drop)
     }
@@ -170,6 +177,7 @@ impl Store {
     }
 }
 
+/// Reads the version of the store's format, which is 0 before the first migration.
 pub(super) async fn version(executor: impl Executor<'_, Database = Any>) -> Result<u32> {
     let version: i64 = sqlx::query_scalar("SELECT COALESCE(MAX(version), 0) FROM store_format")
         .fetch_one(executor)

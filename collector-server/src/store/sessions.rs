@@ -15,25 +15,29 @@ use crate::secrets::{self, digest, now_ms};
 pub struct Session {
     pub facts: SessionFacts,
     pub study: String,
-    /// Its own completion code, for a study that has none from its recruiter.
+    /// The session's own completion code, which is used if the study has no code from its
+    /// recruiter.
     pub code: String,
     /// The revision whose completion code the person was shown.
     pub exit_revision: Option<u32>,
-    /// As last judged from the log.
+    /// The status that was last derived from the log.
     pub status: Status,
     pub identity: Identity,
-    /// Unix time.
+    /// When the session began, in Unix time.
     pub began_ms: i64,
     pub has_gaze: bool,
-    /// It changes whenever anything that is derived from the session might change.
+    /// A number that changes whenever the session's events, page loads or gaze do. The digest cache
+    /// uses it to notice that a digest is out of date.
     pub size: i64,
 }
 
-/// Who did a session. The column `simulated` holds it.
+/// Who did a session. The number is stored in the column `simulated`.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Actor {
     Participant = 0,
+    /// A simulated participant.
     Program = 1,
+    /// The researcher, piloting the study.
     Researcher = 2,
 }
 
@@ -65,7 +69,7 @@ fn session(row: AnyRow) -> Result<Session> {
     let text = |column: &str| row.try_get::<String, _>(column);
     let unless_empty = |column: &str| text(column).map(|text| (!text.is_empty()).then_some(text));
     let actor = number("simulated")?;
-    // It changes whenever gaze is attached or detached, and is 0 without any.
+    // This sum of timestamps changes whenever gaze is attached or detached. It is 0 without gaze.
     let gaze_stamp = number("gaze_stamp")?;
     Ok(Session {
         facts: SessionFacts {
@@ -112,7 +116,7 @@ impl Store {
         Ok(found.filter(|session| session.facts.id == ticket.session))
     }
 
-    /// Oldest first.
+    /// Returns a study's sessions, oldest first.
     pub async fn sessions(&self, study: &str) -> Result<Vec<Session>> {
         select("s.study = $1 ORDER BY s.id")
             .bind(study)
@@ -124,6 +128,7 @@ impl Store {
     }
 
     pub async fn session(&self, id: &str) -> Result<Option<Session>> {
+        // PostgreSQL rejects text that contains NUL, and such an ID should simply match nothing.
         select("s.id = $1")
             .bind(id.replace('\0', " "))
             .fetch_optional(&self.reader)
@@ -132,7 +137,7 @@ impl Store {
             .transpose()
     }
 
-    /// With no `reason`, the session counts again.
+    /// Excludes a session from the results or, if `reason` is None, includes it again.
     pub async fn exclude(&self, id: &str, reason: Option<&str>) -> Result<()> {
         let mut tx = self.begin().await?;
         if let Some(reason) = reason {
@@ -197,7 +202,8 @@ impl Tx {
             .transpose()
     }
 
-    /// In any letter case. Where a store has the ID in several, the exact one comes first.
+    /// Finds a participant's session, ignoring the letter case of their ID. If several stored IDs
+    /// differ only in case, an exact match is preferred.
     pub async fn session_by_participant(
         &mut self,
         study: &str,
@@ -218,7 +224,7 @@ impl Tx {
             .transpose()
     }
 
-    /// Gives the new session's ID.
+    /// Creates a session, and returns its ID.
     pub async fn add_session(&mut self, new: NewSession<'_>) -> Result<String> {
         let id = secrets::session_id();
         sqlx::query(
@@ -259,6 +265,7 @@ impl Tx {
         Ok(id)
     }
 
+    /// Lets `secret` give access to the session. Only the secret's digest is stored.
     pub async fn add_credential(&mut self, session: &str, secret: &str) -> Result<()> {
         let insert = sqlx::query("INSERT INTO credentials VALUES ($1, $2)")
             .bind(digest(secret))
@@ -266,7 +273,8 @@ impl Tx {
         Ok(insert.execute(&mut *self.inner).await.map(drop)?)
     }
 
-    /// The number of the page load with this nonce, which is new unless the request is a repeat.
+    /// Registers a page load, and returns its number. A repeated request has the same nonce, and
+    /// gets the same number again.
     pub async fn add_load(&mut self, session: &str, nonce: &str, browser: &str) -> Result<u32> {
         let earlier = sqlx::query_scalar::<_, i64>(
             "SELECT number FROM loads WHERE session = $1 AND nonce = $2",

@@ -11,11 +11,12 @@ use tapsight_study::session::definition::Definition;
 use super::{Store, Tx};
 use crate::secrets::now_ms;
 
+/// A study at its current revision.
 pub struct Study {
     pub definition: Definition,
     pub revision: u32,
     pub closed: bool,
-    /// People's sessions, finished or not.
+    /// How many sessions participants have begun, not counting pilots and simulated sessions.
     pub sessions: u32,
 }
 
@@ -34,6 +35,7 @@ fn study(row: AnyRow) -> Result<Study> {
 }
 
 async fn find(executor: impl Executor<'_, Database = Any>, name: &str) -> Result<Option<Study>> {
+    // PostgreSQL rejects text that contains NUL, and such a name should simply match nothing.
     let query = sqlx::query(AssertSqlSafe(format!("{STUDIES} WHERE s.name = $1")))
         .bind(name.replace('\0', " "));
     query.fetch_optional(executor).await?.map(study).transpose()
@@ -55,9 +57,9 @@ async fn definition(
 }
 
 struct Tallies {
-    /// One for each of the study's conditions, in its order.
+    /// One tally for each of the study's current conditions, in the study's order.
     present: Vec<Tally>,
-    /// One for each condition that people began under, and that a revision has since removed.
+    /// One tally for each condition that has sessions but was removed by a later revision.
     removed: Vec<Tally>,
 }
 
@@ -70,7 +72,7 @@ const TALLIES: &str = "
     WHERE study = $2 AND simulated = 0 AND NOT EXISTS (SELECT 1 FROM exclusions WHERE session = id)
     GROUP BY assigned";
 
-/// Simulated, pilot and excluded sessions count nowhere.
+/// Counts the sessions in each condition. Simulated, pilot and excluded sessions are not counted.
 async fn tallies(
     executor: impl Executor<'_, Database = Any>,
     study: &Definition,
@@ -109,7 +111,8 @@ impl Store {
         find(&self.reader, name).await
     }
 
-    /// For a command: the study, or an error that names those that exist.
+    /// Returns the study with this name, or an error for the command line that lists the studies
+    /// that exist.
     pub async fn named_study(&self, name: &str) -> Result<Study> {
         let names: Vec<String> = self
             .studies()
@@ -136,8 +139,8 @@ impl Store {
         definition(&self.reader, study, revision).await
     }
 
-    /// The study's file as its author wrote it or, where that no longer reads as this study, as
-    /// Tapsight writes it.
+    /// Returns the study's file as its author wrote it. If that text is missing or no longer parses
+    /// to the same definition, a file is generated from the definition instead.
     pub async fn study_file(&self, study: &Study) -> Result<String> {
         let query =
             sqlx::query_scalar("SELECT file FROM definitions WHERE study = $1 AND revision = $2");
@@ -161,7 +164,8 @@ impl Store {
             .map(|tallies| tallies.present)
     }
 
-    /// With the conditions that a revision has removed, so that their people still show.
+    /// Returns the tallies of the current conditions and then of those that a revision has removed,
+    /// so that their participants still show.
     pub async fn all_tallies(&self, study: &Definition) -> Result<Vec<Tally>> {
         let Tallies { present, removed } = tallies(&self.reader, study).await?;
         let marked = |tally: Tally| Tally {
@@ -183,7 +187,8 @@ impl Store {
 }
 
 impl Tx {
-    /// Until the transaction ends, no other process opens a session in this study.
+    /// Locks a study and returns it. No other process can open a session in the study until the
+    /// transaction ends.
     pub async fn lock_study(&mut self, name: &str) -> Result<Option<Study>> {
         let lock = sqlx::query(AssertSqlSafe(format!(
             "SELECT 1 FROM studies WHERE name = $1{}",
@@ -205,8 +210,8 @@ impl Tx {
             .map(|tallies| tallies.present)
     }
 
-    /// Gives the current revision this file, if it has none. Answers whether it now has this file,
-    /// to the letter.
+    /// Stores `file` as the text of the current revision, if that revision has no text yet. Returns
+    /// whether the revision's text is now exactly `file`.
     pub async fn adopt_study_file(&mut self, study: &Study, file: &str) -> Result<bool> {
         let update = sqlx::query(
             "UPDATE definitions SET file = $1 WHERE study = $2 AND revision = $3 AND file IN ('', \
@@ -219,7 +224,7 @@ impl Tx {
         Ok(update.execute(&mut *self.inner).await?.rows_affected() > 0)
     }
 
-    /// Adds a study, which starts `closed` or open, or a new revision of one.
+    /// Adds a study, or a new revision if the study exists. `closed` applies only to a new study.
     pub async fn put_study(
         &mut self,
         definition: &Definition,

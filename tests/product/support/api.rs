@@ -50,7 +50,8 @@ pub fn client() -> reqwest::Client {
     CLIENT.with(Clone::clone)
 }
 
-/// A lost request or reply is `Unavailable`, as it is for a page.
+/// Sends a request and parses its answer. A lost request or reply counts as `Unavailable`, as it
+/// does for a page.
 pub async fn answer<T: DeserializeOwned>(request: reqwest::RequestBuilder) -> Result<T, Problem> {
     let lost = |error: reqwest::Error| Problem::new(Reason::Unavailable, error.to_string());
     let response = request.send().await.map_err(lost)?;
@@ -69,7 +70,7 @@ pub async fn post<T: DeserializeOwned>(
     answer(client().post(format!("{url}/api/{path}")).json(body)).await
 }
 
-/// A call to the researcher's API, with the token.
+/// Calls the researcher's API with the token.
 pub async fn research<T: DeserializeOwned>(
     server: &super::server::Server,
     method: reqwest::Method,
@@ -105,7 +106,7 @@ pub struct Page {
     pub url: String,
     pub ticket: Ticket,
     pub opened: Opened,
-    /// All that this page load would upload, a batch for each step.
+    /// Everything that this page load would upload, with one batch for each step.
     pub batches: Vec<Batch>,
 }
 
@@ -136,7 +137,7 @@ impl Page {
         Self::open(url, study, &consent(None)).await.unwrap()
     }
 
-    /// With a participant's ID, on this device.
+    /// Opens a session with the given participant ID and device.
     pub async fn of(url: &str, study: &str, id: &str, device: Device) -> Self {
         Self::open(
             url,
@@ -154,7 +155,7 @@ impl Page {
         self.batches.iter_mut().flat_map(|batch| &mut batch.events)
     }
 
-    /// Makes the selection of this number, from 0, take `ms` longer.
+    /// Makes one selection take `ms` longer. `number` counts the selections from 0.
     pub fn delay_selection(&mut self, number: usize, ms: f64) {
         let mut revealed = 0;
         for timed in self.events() {
@@ -185,7 +186,7 @@ impl Page {
     }
 }
 
-/// Once every log has been read.
+/// Returns the figures of study `s`, once the server has read every log.
 pub async fn all_figures(server: &Server) -> Figures {
     let read = async || {
         research::<Figures>(server, Method::GET, "studies/s/figures", Value::Null)

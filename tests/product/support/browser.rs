@@ -75,7 +75,7 @@ fn driver(engine: Engine, port: u16, folder: &Path) -> (Command, Value) {
         }
         Engine::Firefox => {
             command.arg(format!("--websocket-port={}", free_port()));
-            // No name is looked up, so nothing but loopback is reached.
+            // DNS is disabled, so that the browser reaches nothing but loopback.
             json!({ "moz:firefoxOptions": { "args": ["-headless"], "prefs": { "network.dns.disabled": true } } })
         }
         Engine::WebKit => {
@@ -125,7 +125,7 @@ impl Browser {
         }
     }
 
-    /// Chromium with touch, and what an iPhone 6 leaves visible.
+    /// Starts Chromium with touch input and the visible area of an iPhone 6.
     pub async fn phone() -> Self {
         let mut browser = Self::start(Engine::Chromium).await;
         browser.touch = true;
@@ -179,7 +179,8 @@ impl Browser {
         self.client.refresh().await.unwrap();
     }
 
-    /// The value of an expression, in which `$` and `$$` select elements and `box` measures one.
+    /// Evaluates a JavaScript expression, in which `$` and `$$` select elements and `box` measures
+    /// one.
     pub async fn eval<T: DeserializeOwned>(&self, expression: &str) -> T {
         let helpers = "const $ = s => document.querySelector(s), $$ = s => \
                        [...document.querySelectorAll(s)], box = e => { const r = \
@@ -268,7 +269,7 @@ impl Browser {
             .await;
     }
 
-    /// Ends a touch after a pause, and gives the Unix time in ms that it is stamped with.
+    /// Ends a touch after a pause, and returns the event's timestamp in Unix ms.
     pub async fn lift_after(&self, ms: u64) -> f64 {
         super::pause(ms).await;
         self.fingers("touchEnd", &[]).await
@@ -291,8 +292,8 @@ impl Browser {
         self.settle().await;
     }
 
-    /// `kind` is touchStart, touchEnd or touchCancel. Gives the Unix time in ms that the event is
-    /// stamped with.
+    /// Sends a touch event, and returns its timestamp in Unix ms. `kind` is touchStart, touchEnd or
+    /// touchCancel.
     pub async fn fingers(&self, kind: &str, points: &[Point]) -> f64 {
         let seconds = std::time::SystemTime::UNIX_EPOCH
             .elapsed()
@@ -310,7 +311,8 @@ impl Browser {
         seconds * 1000.0
     }
 
-    /// A tap or a click. For a tap, gives the times of the finger's landing and leaving.
+    /// Taps or clicks at a point. For a tap, returns the times at which the finger landed and
+    /// lifted.
     pub async fn press_at(&self, at: Point) -> [f64; 2] {
         if self.touch {
             return [
@@ -350,7 +352,7 @@ impl Browser {
         self.keys_with(None, keys).await;
     }
 
-    /// Lets the page draw what it has been given.
+    /// Waits for two animation frames, so that the page has drawn its latest changes.
     pub async fn settle(&self) {
         self.client
             .execute_async(
@@ -361,7 +363,7 @@ impl Browser {
             .unwrap();
     }
 
-    /// Gives files to the chooser with this `data-file`.
+    /// Selects files in the file input whose `data-file` attribute is `hook`.
     pub async fn choose_file(&self, hook: &str, files: &[&Path]) {
         let selector = format!("[data-file={hook}]");
         self.area(&selector).await;
@@ -379,7 +381,7 @@ impl Browser {
             .unwrap();
     }
 
-    /// Presses a button that saves a file, and gives the file.
+    /// Presses a button that saves a file, and returns the file's path.
     pub async fn download(&self, selector: &str) -> PathBuf {
         let folder = self.folder.path().join("downloads");
         std::fs::remove_dir_all(&folder).ok();
@@ -406,8 +408,8 @@ impl Browser {
         super::keep_picture(name, &self.client.screenshot().await.unwrap());
     }
 
-    /// Fails on a panic, an uncaught exception or a breach of the content policy since the last
-    /// call.
+    /// Fails if there has been a panic, an uncaught exception or a violation of the content
+    /// security policy since the last call.
     pub async fn assert_no_errors(&self) {
         let log = self
             .client

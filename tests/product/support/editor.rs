@@ -7,7 +7,7 @@ use super::server::{Export, Server};
 
 pub const CONTENT: &str = "[data-group=G2] [contenteditable]";
 
-/// An editing study of one task in one application.
+/// The settings of an editing study with one task in one application.
 pub fn one_task(application: &str) -> String {
     format!(
         "kind = 'editing'\napplications = ['{application}']\nlayouts = 1\nrounds = \
@@ -15,7 +15,7 @@ pub fn one_task(application: &str) -> String {
     )
 }
 
-/// A desktop that has reached the editor of the study in `file`.
+/// Starts a server with the study in `file`, and takes a desktop browser as far as the editor.
 pub async fn in_editor(file: &str) -> (Server, Browser) {
     let server = Server::with_study(file).await;
     let browser = Browser::desktop().await;
@@ -38,7 +38,7 @@ impl Browser {
         self.eval(&format!("$('{CONTENT}').innerHTML")).await
     }
 
-    /// Ends the only task of study `s`, and exports it.
+    /// Ends the only task of study `s`, and exports the study.
     pub async fn hand_in(&self, server: &Server) -> Export {
         self.leave_by("[data-action=finish]").await;
         self.finish().await;

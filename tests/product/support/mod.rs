@@ -44,14 +44,15 @@ pub fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
 }
 
-/// People's data, which is not part of the project.
+/// Returns a path within the reference data, which comes from real people and is not part of the
+/// repository.
 pub fn reference(path: &str) -> PathBuf {
     let folder = std::env::var_os("TAPSIGHT_REFERENCE_DATA")
         .expect("TAPSIGHT_REFERENCE_DATA names the data's folder");
     PathBuf::from(folder).join(path)
 }
 
-/// A file that the first release wrote.
+/// Returns the path of a file that the first release wrote.
 pub fn released(name: &str) -> PathBuf {
     root().join("tests/fixtures/release-0.1.0").join(name)
 }
@@ -61,7 +62,7 @@ pub fn read(file: impl AsRef<Path>) -> String {
         .unwrap_or_else(|error| panic!("{}: {error}", file.as_ref().display()))
 }
 
-/// The executable, in `folder`, with the arguments in `line`.
+/// Builds a command that runs the executable in `folder`, with the arguments in `line`.
 pub fn tapsight(folder: &Path, line: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_tapsight"));
     command
@@ -73,9 +74,9 @@ pub fn tapsight(folder: &Path, line: &str) -> Command {
 }
 
 pub trait Run {
-    /// Standard output and standard error of a command that must succeed.
+    /// Runs a command that must succeed, and returns its standard output and standard error.
     fn both(&mut self) -> (String, String);
-    /// The one message of a command that must fail.
+    /// Runs a command that must fail, and returns its error message.
     fn fails(&mut self) -> String;
 
     fn ok(&mut self) -> String {
@@ -104,7 +105,7 @@ impl Run for Command {
     }
 }
 
-/// A script in `tests/oracles`, under the Python that `tests/run` sets up.
+/// Builds a command that runs a script in `tests/oracles` with the Python that `tests/run` sets up.
 pub fn oracle(script: &str) -> Command {
     let mut command =
         Command::new(std::env::var_os("TAPSIGHT_TEST_PYTHON").unwrap_or("python3".into()));
@@ -116,8 +117,8 @@ pub async fn pause(ms: u64) {
     tokio::time::sleep(Duration::from_millis(ms)).await;
 }
 
-/// Asks until there is an answer. The limit is for a machine under load, and no test measures speed
-/// by it.
+/// Calls `answer` until it returns a value. The time limit is generous to allow for a busy machine,
+/// and no test uses it to measure speed.
 pub async fn until<T>(what: &str, mut answer: impl AsyncFnMut() -> Option<T>) -> T {
     let began = Instant::now();
     loop {
@@ -132,7 +133,7 @@ pub async fn until<T>(what: &str, mut answer: impl AsyncFnMut() -> Option<T>) ->
     }
 }
 
-/// Serves on loopback for the rest of the test, and gives the address.
+/// Serves `router` on loopback for the rest of the test, and returns its URL.
 pub async fn host(router: axum::Router) -> String {
     let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
     let url = format!("http://{}", listener.local_addr().unwrap());
@@ -140,7 +141,8 @@ pub async fn host(router: axum::Router) -> String {
     url
 }
 
-/// Of a file that a test serves. With no ending, it is a page.
+/// Returns the media type of a file that a test serves. A name without an extension is an HTML
+/// page.
 pub fn media_type(name: &str) -> &'static str {
     match name.rsplit_once('.').map_or("html", |(_, ending)| ending) {
         "html" => "text/html",
@@ -180,7 +182,7 @@ pub fn grey_pixels(png: &[u8]) -> (Vec<u8>, usize) {
     )
 }
 
-/// That an exported picture is large, and has something on it.
+/// Asserts that an exported picture is large and not blank.
 pub fn assert_picture(file: &Path, name: &str) {
     let png = std::fs::read(file).unwrap();
     let (pixels, width) = grey_pixels(&png);
@@ -201,7 +203,7 @@ pub fn any_file_holds(folder: &Path, text: &str) -> bool {
         .any(|bytes| String::from_utf8_lossy(&bytes).contains(text))
 }
 
-/// The most memory that a running process has held.
+/// The peak memory of a running process, in MB.
 pub fn peak_mb(process: u32) -> Option<u64> {
     let status = std::fs::read_to_string(format!("/proc/{process}/status")).ok()?;
     Some(
@@ -216,7 +218,7 @@ pub fn peak_mb(process: u32) -> Option<u64> {
     )
 }
 
-/// Runs a command that must succeed, and gives its messages and its peak memory.
+/// Runs a command that must succeed, and returns its messages and its peak memory in MB.
 pub fn with_peak_memory(mut command: Command) -> (String, u64) {
     let process = command
         .stdout(Stdio::null())

@@ -8,7 +8,7 @@ use super::{pause, until};
 pub const CONTINUE: &str = "[data-action=continue]";
 pub const START: &str = "[data-action=start]";
 
-/// One trial as it was done. Times are Unix ms, and only a phone has them.
+/// A trial that the test has carried out. The times are in Unix ms, and are known only on a phone.
 #[derive(Debug)]
 pub struct Done {
     pub target: String,
@@ -19,14 +19,14 @@ pub struct Done {
 }
 
 impl Browser {
-    /// The screen that shows, once it is one that waits for its reader.
+    /// Waits until a single screen other than the loading screen is showing, and returns its name.
     pub async fn screen(&self) -> String {
         let screen = "(all => all.length == 1 && all[0].dataset.screen != 'loading' ? \
                       all[0].dataset.screen : null)($$('[data-screen]'))";
         until("one screen", async || self.eval(screen).await).await
     }
 
-    /// Presses a button that leads to another screen, and waits for that.
+    /// Presses a button that leads to another screen, and waits for the current screen to go.
     pub async fn leave_by(&self, selector: &str) {
         self.area(selector).await;
         self.run("window.left = $('[data-screen]')").await;
@@ -34,7 +34,8 @@ impl Browser {
         self.wait("!window.left?.isConnected").await;
     }
 
-    /// Goes on past every screen that needs only a button, and gives the first that needs more.
+    /// Continues through every screen that needs only a press of Continue, and returns the name of
+    /// the first that needs more.
     pub async fn read_on(&self) -> String {
         loop {
             let state = format!("[$('[data-screen]')?.dataset.screen, $('{CONTINUE}')?.disabled]");
@@ -51,7 +52,7 @@ impl Browser {
         }
     }
 
-    /// Says that the latest earlier session in this browser is the visitor's own.
+    /// Confirms that the most recent session in this browser is the visitor's own.
     pub async fn claim(&self) {
         self.leave_by("[data-action=claim]").await;
     }
@@ -71,14 +72,14 @@ impl Browser {
         assert_eq!(self.screen().await, "consent");
     }
 
-    /// Opens the question, reads it, and confirms.
+    /// Opens the withdrawal question, pauses as if to read it, and confirms.
     pub async fn withdraw(&self) {
         self.press("footer details:last-child summary").await;
         pause(1600).await;
         self.press("[data-action=withdraw]").await;
     }
 
-    /// Presses Start, and gives the target's name and the time.
+    /// Presses Start, and returns the target's label and the time of the press.
     pub async fn start_trial(&self) -> (String, f64) {
         assert_eq!(self.read_on().await, "prompt");
         let target = self.eval("$('[data-target]').textContent").await;
@@ -92,7 +93,7 @@ impl Browser {
             .await
     }
 
-    /// A place on the item with this label, or on another one.
+    /// Returns a point on the item with this label or, if `right` is false, on some other item.
     pub async fn item(&self, label: &str, right: bool) -> Point {
         let (_, area) = self
             .items()
@@ -129,7 +130,7 @@ impl Browser {
         done
     }
 
-    /// Does whatever is left, up to the screen after the last step.
+    /// Completes all remaining steps, and stops at the screen after the last one.
     pub async fn work(&self) {
         loop {
             match self.read_on().await.as_str() {
@@ -144,7 +145,7 @@ impl Browser {
         }
     }
 
-    /// Does whatever is left, and gives the completion code.
+    /// Completes all remaining steps, and returns the completion code.
     pub async fn finish(&self) -> String {
         self.work().await;
         self.wait_for("done").await;

@@ -16,7 +16,7 @@ pub enum Fault {
     None,
     DropRequest,
     DropReply,
-    /// The server gets it twice, the second time after this many ms.
+    /// The server gets the request twice, the second time after this many ms.
     Repeat(u64),
     Delay(u64),
 }
@@ -67,12 +67,12 @@ impl Proxy {
         }
     }
 
-    /// `rule` gets each request's path and body.
+    /// Sets the rule that chooses a fault for each request, given the request's path and body.
     pub fn rule(&self, rule: impl FnMut(&str, &str, &mut ChaCha8Rng) -> Fault + Send + 'static) {
         self.shared.lock().unwrap().rule = Box::new(rule);
     }
 
-    /// Lets pages load, and drops every upload or none.
+    /// Drops every upload of events if `dropping` is set. All other requests get through.
     pub fn drop_uploads(&self, dropping: bool) {
         self.rule(move |path, _, _| {
             if dropping && path == "/api/events" {

@@ -1,5 +1,5 @@
-//! The real server in a process of its own, on SQLite or, where `TAPSIGHT_TEST_POSTGRES` names a
-//! cluster, on PostgreSQL.
+//! Runs the real server in its own process. It uses SQLite, or PostgreSQL if
+//! `TAPSIGHT_TEST_POSTGRES` names a cluster.
 
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
@@ -23,7 +23,7 @@ pub async fn sql(url: &str, statement: &str) {
     connection.close().await.unwrap();
 }
 
-/// A folder and a database that no server has used.
+/// A fresh folder and database for one test's servers and commands.
 pub struct Place {
     pub folder: TempDir,
     pub database_url: Option<String>,
@@ -100,14 +100,14 @@ impl Place {
             .into()
     }
 
-    /// Writes a file in the folder, and gives its path.
+    /// Writes a file in the folder, and returns its path.
     pub fn write(&self, name: &str, content: impl AsRef<[u8]>) -> PathBuf {
         let path = self.path().join(name);
         std::fs::write(&path, content).unwrap();
         path
     }
 
-    /// Adds a study from the rest of its file.
+    /// Adds or revises a study. `rest` is its file without the `name` line.
     pub fn add(&self, name: &str, rest: &str) {
         std::fs::write(
             self.path().join("study.toml"),
@@ -117,7 +117,7 @@ impl Place {
         self.command("study add study.toml --replace").ok();
     }
 
-    /// With simulated sessions.
+    /// Exports a study, including its simulated sessions.
     pub fn export(&self, study: &str) -> Export {
         self.command(&format!("export {study} --out export --include-simulated"))
             .ok();
@@ -131,7 +131,7 @@ impl Place {
 pub struct Server {
     pub place: Arc<Place>,
     pub url: String,
-    /// What it printed at its start.
+    /// The links that the server printed when it started.
     pub links: String,
     pub process: Child,
 }
@@ -149,7 +149,7 @@ impl Server {
         Self::at(Arc::new(Place::new().await))
     }
 
-    /// With one more study, called `s`.
+    /// Starts a server with an extra study called `s`. `rest` is its file without the `name` line.
     pub async fn with_study(rest: &str) -> Self {
         let server = Self::start().await;
         server.add("s", rest);
@@ -189,12 +189,12 @@ impl Server {
         }
     }
 
-    /// SIGKILL.
+    /// Kills the server with SIGKILL, so that it cannot shut down cleanly.
     pub fn kill(&mut self) {
         self.process.kill().and_then(|()| self.process.wait()).ok();
     }
 
-    /// On a new port, since another test may have taken the old one.
+    /// Restarts the server on a new port, because another test may have taken the old one.
     pub fn restart(&mut self) {
         self.kill();
         *self = Self::at(self.place.clone());
@@ -260,7 +260,7 @@ impl Export {
             .collect()
     }
 
-    /// The events of one type, of the first session.
+    /// Returns the first session's events of one type.
     pub fn events_of(&self, kind: &str) -> Vec<serde_json::Value> {
         self.events(&self.table("participants")[0]["participant"])
             .into_iter()

@@ -12,7 +12,7 @@ use super::server::Server;
 
 pub const READY: &str = "$('[data-prediction=ready]')";
 pub const SHOWN_TIMES: &str = "$$('[data-ms]').map(time => +time.dataset.ms)";
-/// The text that a page must show as text.
+/// Text that looks like a formula and like HTML, and that a page must show literally.
 pub const HOSTILE: &str = "=1+1<img src=x onerror=alert(1)>\"'";
 
 pub async fn open(url: &str, page: &str) -> Browser {
@@ -22,7 +22,7 @@ pub async fn open(url: &str, page: &str) -> Browser {
     browser
 }
 
-/// Signed in, at this query of the dashboard.
+/// Opens the dashboard with this query string, already signed in.
 pub async fn dashboard(server: &Server, query: &str) -> Browser {
     let browser = Browser::desktop().await;
     browser
@@ -164,8 +164,8 @@ impl Browser {
         .await;
     }
 
-    /// Screenshots at desktop size, and at a phone's in the dark, where nothing may stick out
-    /// sideways.
+    /// Takes screenshots at a phone's width in dark mode and at a desktop's in light mode, and
+    /// checks that nothing overflows sideways.
     pub async fn portraits(&self, name: &str) {
         for (width, ending, scheme) in [(390, "-phone", "dark"), (1440, "", "light")] {
             self.prefer(scheme).await;

@@ -1,5 +1,5 @@
-//! A slow link on loopback. Unlike a browser's own throttling, it also holds for a worker's
-//! requests.
+//! A slow network link on loopback. Unlike a browser's own throttling, it also applies to a
+//! worker's requests.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -10,7 +10,7 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::Mutex;
 use tokio::time::{Instant, sleep, sleep_until};
 
-/// The "fast 4G" of Chromium's tools: 9 Mbit/s down, and 60 ms there and back.
+/// The "fast 4G" preset of Chromium's developer tools: 9 Mbit/s down, with a round trip of 60 ms.
 const BYTES_A_SECOND: f64 = 9e6 / 8.0;
 const ROUND_TRIP: Duration = Duration::from_millis(60);
 
@@ -20,7 +20,7 @@ pub struct Link {
 }
 
 impl Link {
-    /// To a `url` on loopback.
+    /// Opens a slow link to `url`, which must be on loopback.
     pub async fn to(url: &str) -> Self {
         let mut url = url::Url::parse(url).unwrap();
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
@@ -54,7 +54,8 @@ impl Link {
                     while let Ok(count @ 1..) = from_server.read(&mut buffer).await {
                         let through_at = {
                             let mut free_at = free_at.lock().await;
-                            // The timer is a little late each time, which must not add up.
+                            // The timer fires a little late each time, and those delays must not
+                            // add up.
                             *free_at = (*free_at).max(Instant::now() - Duration::from_millis(4))
                                 + Duration::from_secs_f64(count as f64 / BYTES_A_SECOND);
                             *free_at
@@ -69,7 +70,7 @@ impl Link {
         link
     }
 
-    /// Bytes towards the browser.
+    /// How many bytes have been sent to the browser.
     pub fn sent(&self) -> usize {
         self.sent.load(Ordering::Relaxed)
     }

@@ -1,4 +1,4 @@
-//! An attention report as text.
+//! Formats the evaluation of an attention model as text.
 
 use std::fmt::{Error, Write};
 

@@ -1,4 +1,4 @@
-//! A menu report as text.
+//! Formats the evaluation of a menu model as text.
 
 use std::fmt::Write;
 
@@ -36,6 +36,7 @@ pub fn text(report: &Report) -> Result<String, std::fmt::Error> {
             .map(|(length, scores)| (format!("Length: {length}"), scores))
             .collect(),
     ];
+    // A breakdown with only one entry would repeat the overall table.
     for (title, scores) in parts.iter().filter(|part| part.len() > 1).flatten() {
         table(&mut out, title, scores)?;
     }

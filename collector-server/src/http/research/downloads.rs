@@ -1,5 +1,5 @@
-//! Large files, which the browser saves as they come. It cannot send the token for those, so it
-//! asks for an address that is signed and soon expires.
+//! Large downloads, which the browser streams to disk. A browser cannot send the token with such a
+//! download, so the dashboard first asks for a signed address that soon expires.
 
 use std::sync::Arc;
 
@@ -17,6 +17,7 @@ use crate::http::app::{App, Reply};
 use crate::refusal::{self, Refusal};
 use crate::secrets::now_ms;
 
+/// How long a signed address stays valid.
 const VALID_MS: i64 = 60_000;
 const CHUNK_BYTES: usize = 64 << 10;
 
@@ -24,7 +25,7 @@ fn address(study: &str, what: Download, until_ms: i64) -> String {
     format!("/api/downloads/{study}/{what}?until={until_ms}")
 }
 
-/// Answers with the address.
+/// Responds with a signed address for the download.
 pub async fn allow(
     State(app): State<Arc<App>>,
     Path((name, what)): Path<(String, Download)>,
@@ -37,26 +38,30 @@ pub async fn allow(
     Ok(Json(format!("{address}&key={}", app.access.sign(&address))))
 }
 
+/// The query of a signed address.
 #[derive(Deserialize, Default)]
 #[serde(default)]
-pub struct Pass {
+pub struct SignedQuery {
+    /// When the address expires, in Unix milliseconds.
     until: i64,
+    /// The signature of the rest of the address.
     key: String,
 }
 
+/// Checks the signed address, and streams the output of the command that produces the download.
 pub async fn send(
     State(app): State<Arc<App>>,
     Path((name, what)): Path<(String, Download)>,
-    Query(pass): Query<Pass>,
+    Query(query): Query<SignedQuery>,
 ) -> Result<Response, Refusal> {
     if !app
         .access
-        .signed(&address(&name, what, pass.until), &pass.key)
-        || pass.until < now_ms()
+        .signed(&address(&name, what, query.until), &query.key)
+        || query.until < now_ms()
     {
         return Err(refusal::needs_token().into());
     }
-    let (command, kind, ending): (&[&str], _, _) = match what {
+    let (command, media_type, ending): (&[&str], _, _) = match what {
         Download::Data => (&["export", "--out", "-"], "application/zip", "zip"),
         Download::DataWithPilots => (
             &["export", "--out", "-", "--include-simulated"],
@@ -65,7 +70,8 @@ pub async fn send(
         ),
         Download::Payments => (&["session", "payments"], "text/csv; charset=utf-8", "csv"),
     };
-    // A failure breaks the transfer off, so that no browser keeps half a file as a whole one.
+    // If the command fails, the transfer is aborted, so that the browser does not mistake a partial
+    // file for a complete one.
     let chunks =
         futures_util::stream::try_unfold(app.launcher.start(command, &name)?, async |mut child| {
             let mut chunk = Vec::with_capacity(CHUNK_BYTES);
@@ -84,7 +90,7 @@ pub async fn send(
             }
         });
     let headers = [
-        (header::CONTENT_TYPE, kind.into()),
+        (header::CONTENT_TYPE, media_type.into()),
         (
             header::CONTENT_DISPOSITION,
             format!("attachment; filename=\"{name}-{what}.{ending}\""),

@@ -1,4 +1,5 @@
-//! The researcher's routes. Every one needs the token. `docs/api.md` describes each.
+//! The researcher's routes. Every route in this module's router needs the token. `docs/api.md`
+//! describes each route.
 
 pub mod downloads;
 pub mod models;
@@ -66,7 +67,7 @@ pub fn router(app: Arc<App>) -> Router<Arc<App>> {
         .route_layer(middleware::from_fn_with_state(app, guard))
 }
 
-/// It runs before any body is read.
+/// Refuses a request that lacks the researcher's token, before any of its body is read.
 async fn guard(State(app): State<Arc<App>>, request: Request, next: Next) -> Response {
     match app.access.researcher(request.headers()) {
         Ok(()) => next.run(request).await,

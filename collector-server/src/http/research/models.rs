@@ -12,7 +12,7 @@ use crate::refusal::Refusal;
 use crate::services::publishing;
 
 pub async fn training(State(app): State<Arc<App>>, Path(name): Path<String>) -> Reply<Training> {
-    // The job is read first, so that one that is done has its model in the list.
+    // The job is read before the models, so that a finished job's model is always in the list.
     let job = app.jobs.of(&name);
     let model = app.study(&name).await?.definition.kind().profile().model;
     let models = app.store.models(model).await?;
@@ -35,13 +35,13 @@ pub async fn publish(State(app): State<Arc<App>>, body: Body) -> Reply<()> {
     Ok(Json(publishing::publish(&app.store, &body.json()?).await?))
 }
 
-/// Open to anyone, as the studio is.
+/// Lists the published models. Like the studio itself, this needs no token.
 pub async fn published(State(app): State<Arc<App>>) -> Reply<Vec<Publication>> {
     Ok(Json(publishing::publications(&app.store).await?))
 }
 
-/// Open to anyone while the model is published. Its ID is in the address, so that no page gets
-/// files of two models.
+/// Serves a file of a published model, and needs no token. The model's ID is part of the address,
+/// so that a page never gets a mix of files from two models.
 pub async fn published_file(
     State(app): State<Arc<App>>,
     Path((id, file)): Path<(String, String)>,

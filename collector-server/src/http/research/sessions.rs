@@ -1,4 +1,4 @@
-//! Looking at one session, and changing it.
+//! The routes that list, replay and change sessions.
 
 use std::sync::Arc;
 
@@ -29,21 +29,22 @@ pub async fn list(
 }
 
 #[derive(Deserialize)]
-pub struct WhichPart {
-    /// Without it, the first that has gaze, or else the first.
+pub struct ReplayQuery {
+    /// The part of the session to replay. The default is the first part that has gaze, or else the
+    /// very first.
     part: Option<usize>,
 }
 
 pub async fn replay(
     State(app): State<Arc<App>>,
     Path(id): Path<String>,
-    Query(WhichPart { part }): Query<WhichPart>,
+    Query(ReplayQuery { part }): Query<ReplayQuery>,
 ) -> Reply<Replay> {
     let session = app.session(&id).await?;
     Ok(Json(sessions::replay(&app.store, session, part).await?))
 }
 
-/// The body is the reason, or null to count the session again.
+/// Excludes a session. The body is the reason, or null to include the session again.
 pub async fn exclude(State(app): State<Arc<App>>, Path(id): Path<String>, body: Body) -> Reply<()> {
     Ok(Json(
         sessions::exclude(
@@ -73,7 +74,8 @@ pub async fn import(State(app): State<Arc<App>>, Body(bytes): LargeBody) -> Repl
     ))
 }
 
-/// The options of `tapsight session attach`, as typed. An empty one is not given.
+/// The options of `tapsight session attach`, as the researcher typed them. An empty string means
+/// that the option was not given.
 #[derive(Deserialize, Default)]
 #[serde(default, rename_all = "kebab-case")]
 pub struct TrackerOptions {
@@ -89,6 +91,8 @@ pub struct TrackerOptions {
     file: String,
 }
 
+/// Parses one option's text, or returns None if it is blank. An error starts with the option's
+/// name.
 fn option<T, E: ToString>(
     name: &str,
     text: &str,
@@ -135,20 +139,20 @@ pub async fn attach(
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct WhichFile {
-    /// Without it, every file.
+pub struct DetachQuery {
+    /// The name of the file whose gaze to remove. The default is every file.
     file: Option<String>,
 }
 
-/// Answers with the number of recordings that had gaze from the file.
+/// Detaches gaze, and responds with the number of recordings that lost their gaze.
 pub async fn detach(
     State(app): State<Arc<App>>,
     Path(id): Path<String>,
-    Query(which): Query<WhichFile>,
+    Query(query): Query<DetachQuery>,
 ) -> Reply<usize> {
     Ok(Json(
         app.store
-            .detach(&app.session(&id).await?.facts.id, which.file.as_deref())
+            .detach(&app.session(&id).await?.facts.id, query.file.as_deref())
             .await?,
     ))
 }

@@ -1,4 +1,4 @@
-//! Adding, watching and closing studies.
+//! The routes that add, monitor, pilot and close studies.
 
 use std::sync::Arc;
 
@@ -28,7 +28,7 @@ pub async fn overview(State(app): State<Arc<App>>) -> Json<Overview> {
     })
 }
 
-/// Answers with the study's name.
+/// Adds or revises a study, and responds with its name.
 pub async fn add(State(app): State<Arc<App>>, body: LargeBody) -> Reply<String> {
     let StudyFile {
         file,
@@ -44,7 +44,7 @@ pub async fn add(State(app): State<Arc<App>>, body: LargeBody) -> Reply<String> 
 
 pub async fn detail(State(app): State<Arc<App>>, Path(name): Path<String>) -> Reply<StudyDetail> {
     let study = app.study(&name).await?;
-    let read = app.digests.read(&app.store, &study.definition).await?;
+    let cached = app.digests.read(&app.store, &study.definition).await?;
     Ok(Json(StudyDetail {
         overview: studies::overview_of(&app.store, &study).await?,
         revision: study.revision,
@@ -52,7 +52,7 @@ pub async fn detail(State(app): State<Arc<App>>, Path(name): Path<String>) -> Re
         lost_from_published_model: studies::lost_from_published_model(&app.store, &study).await?,
         addresses: crate::http::listen::reachable(app.address),
         trouble: app.appender.trouble(),
-        census: Census::of(&read.digested()),
+        census: Census::of(&cached.digested()),
     }))
 }
 
@@ -69,7 +69,7 @@ pub async fn set_closed(
     ))
 }
 
-/// Answers with the path of a link for one pilot session.
+/// Responds with the path of a link for one pilot session.
 pub async fn pilot(State(app): State<Arc<App>>, Path(name): Path<String>) -> Reply<String> {
     app.study(&name).await?;
     Ok(Json(format!(

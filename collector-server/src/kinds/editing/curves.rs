@@ -1,4 +1,5 @@
-//! One session's part in the figures of Xu et al., beside the model's predicted attention.
+//! Computes one session's curves for the figures of Xu et al., both as measured and as the
+//! attention model predicts them.
 
 use anyhow::Result;
 use tapsight_data::attention::Mode;
@@ -18,19 +19,20 @@ use tapsight_study::session::results::Results;
 /// Dwell is measured in the middle of each tenth of a task.
 const DWELL_POINTS: usize = 10;
 
+/// Adds the session's curves to its digest, along with the situations that the model was used in.
 pub fn add(
     digest: &mut Digest,
     results: &Results,
-    own: &EditingResults,
+    editing: &EditingResults,
     model: &mut AttentionModel,
 ) -> Result<()> {
-    for task in &own.tasks {
+    for task in &editing.tasks {
         digest.cases.push(Case::Attention(Situation::of(
             &task.recording,
             Mode::Online,
         )));
     }
-    let finished = own.possible_tasks().filter(|task| task.finished);
+    let finished = editing.possible_tasks().filter(|task| task.finished);
     let recordings = Vec::from_iter(finished.map(|task| &task.recording));
     if !recordings.is_empty() {
         digest.curves.extend(dwell_curves(&recordings, model)?);
@@ -42,7 +44,8 @@ pub fn add(
     Ok(())
 }
 
-/// For each group, how often it had the focus and its predicted share of attention.
+/// Returns two curves over the course of a task for each group of controls: how often the group had
+/// the focus, and its predicted share of attention.
 fn dwell_curves(recordings: &[&Recording], model: &mut AttentionModel) -> Result<Vec<Curve>> {
     let measured_shares = analysis::dwell_over_time(recordings, DWELL_POINTS);
     let mut predicted_shares = Vec::new();
@@ -70,7 +73,7 @@ fn dwell_curves(recordings: &[&Recording], model: &mut AttentionModel) -> Result
         let predicted = predicted_shares
             .iter()
             .map(|(point, shares)| (*point, percent(shares)));
-        // With one rank for all, the names put the groups in the order G1 to G8.
+        // Curves of equal rank are sorted by name, which puts the groups in the order G1 to G8.
         curves.push(Curve {
             rank: 0,
             ..Curve::new(measure, &name, measured)
@@ -83,7 +86,8 @@ fn dwell_curves(recordings: &[&Recording], model: &mut AttentionModel) -> Result
     Ok(curves)
 }
 
-/// The correlation of gaze with `signal`, and the signal's lag. Their two places are x and y.
+/// Returns one curve for the correlation of gaze with `signal`, and one for the signal's lag. Each
+/// curve has two points, for the x and y axes.
 fn coupling_curves(recordings: &[&Recording], signal: Signal) -> [Curve; 2] {
     let mut correlations = Vec::new();
     let mut lags_ms = Vec::new();
@@ -109,7 +113,8 @@ fn coupling_curves(recordings: &[&Recording], signal: Signal) -> [Curve; 2] {
     ]
 }
 
-/// 100 at the person's rating and 0 at the others, so that the mean over people is a percentage.
+/// Turns the person's realism rating, from 1 to 5, into a curve that is 100 at that rating and 0 at
+/// the others. The mean over people is then the percentage who gave each rating.
 fn realism_curve(results: &Results) -> Option<Curve> {
     let ratings = results
         .history

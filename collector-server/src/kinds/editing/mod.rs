@@ -8,9 +8,9 @@ use tapsight_study::kinds::editing::results::EditingResults;
 use super::examples::Examples;
 use crate::services::export::sink::Sink;
 
-/// The recordings that have gaze.
-pub fn examples(own: EditingResults) -> Examples {
-    let possible = own.tasks.into_iter().filter(|task| task.is_possible());
+/// Returns the session's recordings that have gaze, except those with impossible numbers.
+pub fn examples(editing: EditingResults) -> Examples {
+    let possible = editing.tasks.into_iter().filter(|task| task.is_possible());
     let recordings = possible.map(|task| task.recording);
     Examples {
         recordings: recordings
@@ -20,10 +20,11 @@ pub fn examples(own: EditingResults) -> Examples {
     }
 }
 
-/// Returns how many tasks have impossible numbers, and so get no file.
-pub fn export_recordings(own: &EditingResults, sink: &mut Sink) -> Result<usize> {
-    for task in own.possible_tasks() {
+/// Writes each task's recording into the export. Returns how many tasks were left out because their
+/// numbers are impossible.
+pub fn export_recordings(editing: &EditingResults, sink: &mut Sink) -> Result<usize> {
+    for task in editing.possible_tasks() {
         sink.compact_json(format!("recordings/{}.json", task.recording.id), task)?;
     }
-    Ok(own.tasks.len() - own.possible_tasks().count())
+    Ok(editing.tasks.len() - editing.possible_tasks().count())
 }

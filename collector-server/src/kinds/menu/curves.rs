@@ -1,4 +1,5 @@
-//! One session's part in the figures of Li et al., beside the model's times for the same trials.
+//! Computes one session's curves for the figures of Li et al., both as measured and as the menu
+//! model predicts them for the same trials.
 
 use anyhow::Result;
 use tapsight_data::card::Case;
@@ -11,21 +12,23 @@ use tapsight_study::kinds::menu::trials::TrialRow;
 use tapsight_study::session::digest::{Curve, Digest};
 use tapsight_study::session::results::Results;
 
+/// Adds the session's curves to its digest, along with the types of menu that the model was used
+/// on.
 pub fn add(
     digest: &mut Digest,
     results: &Results,
-    own: &MenuResults,
+    menu_results: &MenuResults,
     model: &mut MenuModel,
 ) -> Result<()> {
-    for rows in own.trials_by_menu() {
-        let planned = &own.plan.menus[rows[0].planned.menu];
-        // The first release stored no name with a menu.
+    for rows in menu_results.trials_by_menu() {
+        let planned = &menu_results.plan.menus[rows[0].planned.menu];
+        // Menus stored by the first release have no name, so the condition's name is used.
         let name = if planned.name.is_empty() {
             &results.facts.condition
         } else {
             &planned.name
         };
-        let trials = own.sequence(results.facts, rows).trials;
+        let trials = menu_results.sequence(results.facts, rows).trials;
         let predicted_ms = model.predict(&[&trials])?.remove(0);
 
         let by_block = |trial: &Trial| trial.block as usize - 1;
@@ -57,7 +60,8 @@ pub fn add(
     Ok(())
 }
 
-/// The measured and the predicted times of the trials that count, each at its `place`.
+/// Returns the measured and the predicted curve for the trials that have a usable time. `place`
+/// says where a trial belongs on the figure's horizontal axis.
 fn time_curves(
     measure: MenuMeasure,
     name: &str,
@@ -80,6 +84,7 @@ fn time_curves(
     ]
 }
 
+/// The percentage of wrong selections in each block.
 fn error_curve(name: &str, rows: &[TrialRow]) -> Curve {
     let percent_wrong = |row: &TrialRow| {
         (
@@ -95,7 +100,7 @@ fn error_curve(name: &str, rows: &[TrialRow]) -> Curve {
     )
 }
 
-/// What most of the trials were done with.
+/// The input that was used for most of the trials. A tie counts as touch.
 fn usual_input(trials: &[Trial]) -> Input {
     let touches = trials
         .iter()

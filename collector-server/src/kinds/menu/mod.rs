@@ -7,9 +7,9 @@ use tapsight_study::session::facts::SessionFacts;
 
 use super::examples::Examples;
 
-/// One sequence for each menu on which the person has a time that counts.
-pub fn examples(facts: &SessionFacts, own: &MenuResults) -> Examples {
-    let sequences = own.trials_by_menu().map(|rows| own.sequence(facts, rows));
+/// Returns one sequence of trials for each menu on which the person has at least one usable time.
+pub fn examples(facts: &SessionFacts, menu: &MenuResults) -> Examples {
+    let sequences = menu.trials_by_menu().map(|rows| menu.sequence(facts, rows));
     Examples {
         sequences: sequences
             .filter(|sequence| sequence.times_ms().next().is_some())

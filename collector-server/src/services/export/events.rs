@@ -10,7 +10,7 @@ use tapsight_study::session::event::{self, Timed};
 use tapsight_study::session::history::History;
 use tapsight_study::session::log::Stored;
 
-/// The first line has the format and the plan, and each further line one event.
+/// Writes a first line with the format and the plan, and then one line for each event.
 pub fn write_events(out: &mut dyn Write, id: &str, history: &History) -> Result<()> {
     #[derive(Serialize)]
     struct Line<'a> {
@@ -18,6 +18,7 @@ pub fn write_events(out: &mut dyn Write, id: &str, history: &History) -> Result<
         number: u32,
         #[serde(flatten)]
         timed: &'a Timed,
+        /// Why the results ignore this event, if they do.
         #[serde(skip_serializing_if = "Option::is_none")]
         set_aside: Option<&'a str>,
     }
@@ -30,8 +31,8 @@ pub fn write_events(out: &mut dyn Write, id: &str, history: &History) -> Result<
     let superseded: HashSet<_> = history
         .attempts
         .iter()
-        .filter(|it| it.superseded)
-        .flat_map(|it| it.events)
+        .filter(|attempt| attempt.superseded)
+        .flat_map(|attempt| attempt.events)
         .map(key)
         .collect();
     let events = history.log.events.iter().map(|stored| {

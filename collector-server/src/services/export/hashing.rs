@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use sha2::{Digest, Sha256};
 
-/// Passes bytes on, and hashes them.
+/// A writer that passes bytes on to another writer, and hashes them on the way.
 pub struct Hashing<W>(pub W, pub Sha256);
 
 impl<W: Write> Write for Hashing<W> {
@@ -14,7 +14,7 @@ impl<W: Write> Write for Hashing<W> {
             .inspect(|&count| self.1.update(&bytes[..count]))
     }
 
-    /// A flush would end a block of the compressor for nothing.
+    /// Does nothing, because flushing would needlessly end a block in the ZIP compressor.
     fn flush(&mut self) -> io::Result<()> {
         Ok(())
     }

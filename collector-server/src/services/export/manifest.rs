@@ -1,5 +1,5 @@
-//! The list of an export's files. By it, a new export replaces an earlier one and touches nothing
-//! else.
+//! The list of an export's files. It lets a new export replace an earlier one without touching any
+//! other file, and lets a reader check that the files are unchanged.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -41,7 +41,7 @@ impl Manifest {
         }
     }
 
-    /// None where the folder is not an export.
+    /// Reads the manifest in `folder`, or returns None if the folder is not an export.
     pub fn read(folder: &Path) -> Result<Option<Self>> {
         let path = folder.join(Self::FILE);
         if !path.is_file() {
@@ -63,8 +63,8 @@ impl Manifest {
         Ok(Some(manifest))
     }
 
-    /// The paths of the `wanted` files of the export in `folder`. Each must be there as the export
-    /// wrote it.
+    /// Returns the paths of the `wanted` files of the export in `folder`. It fails if any of them
+    /// is missing or has changed since it was exported.
     pub fn whole_files(
         &self,
         folder: &Path,
@@ -91,8 +91,9 @@ impl Manifest {
         Ok(paths)
     }
 
-    /// Moves itself and its files from `draft` to `out`, in place of an earlier export there.
-    /// It stops before any change if that would lose a file that somebody edited or added.
+    /// Moves the manifest and its files from `draft` to `out`, replacing any earlier export there.
+    /// If that would destroy a file that somebody has edited or added, it fails before changing
+    /// anything.
     pub fn publish(&self, draft: &Path, out: &Path) -> Result<()> {
         let earlier = Self::read(out)?
             .map(|manifest| manifest.files)

@@ -33,12 +33,12 @@ pub struct Exported {
     pub simulated: usize,
     pub pilots: usize,
     pub lapses: usize,
-    /// Tasks with impossible numbers.
+    /// Tasks that get no recording because their numbers are impossible.
     pub impossible: usize,
 }
 
 impl Exported {
-    /// The counts in sentences, for the researcher and for the data set's description.
+    /// Describes the counts in sentences, for the researcher and for the data set's description.
     fn describe(&self, include_simulated: bool) -> String {
         let &Self {
             sessions,
@@ -79,8 +79,8 @@ impl Exported {
     }
 }
 
-/// Writes the whole export, and returns some sentences on what it holds. Simulated sessions and
-/// pilots are in it only with `include_simulated`.
+/// Writes the whole export, and returns a summary of what it holds. Simulated sessions and the data
+/// of pilots are included only if `include_simulated` is set.
 pub async fn export(
     store: &Store,
     study: &Study,
@@ -137,7 +137,8 @@ pub async fn export(
     Ok(summary)
 }
 
-/// The tables while they grow. A ZIP archive takes one file at a time, so they wait on disk.
+/// The tables that are being filled. A ZIP archive is written one file at a time, so the rows are
+/// collected in temporary files until every session has been read.
 struct Tables(Vec<(Table, BufWriter<File>)>);
 
 impl Tables {

@@ -1,4 +1,4 @@
-//! Where an export's files go: into a folder, or into a ZIP archive as it streams.
+//! Writes an export's files either into a folder or into a streamed ZIP archive.
 
 use std::collections::BTreeMap;
 use std::io::{self, BufWriter, Write};
@@ -16,7 +16,8 @@ use crate::files;
 use crate::scratch::Scratch;
 
 enum Target {
-    /// The files wait in the draft, so that an export that fails changes nothing.
+    /// The files are written to `draft` and moved to `out` at the end, so that a failed export
+    /// changes nothing.
     Folder {
         draft: Scratch,
         out: PathBuf,
@@ -26,17 +27,20 @@ enum Target {
 
 pub struct Sink {
     target: Target,
+    /// The SHA-256 of each file written so far, by its path within the export.
     digests: BTreeMap<String, String>,
 }
 
 impl Sink {
-    /// `-` stands for a ZIP archive on standard output.
+    /// Starts an export into the folder `out` or, if `out` is `-`, into a ZIP archive on standard
+    /// output.
     pub fn new(out: &Path) -> Result<Self> {
         let target = if out == Path::new("-") {
             Target::Zip(
                 ZipWriter::new_stream(BufWriter::with_capacity(1 << 16, io::stdout())).into(),
             )
         } else {
+            // Fail early if the folder holds an export that this release cannot read.
             Manifest::read(out)?;
             std::fs::create_dir_all(out).with_context(|| out.display().to_string())?;
             Target::Folder {
@@ -50,7 +54,7 @@ impl Sink {
         })
     }
 
-    /// A file with no name, for what has to wait its turn.
+    /// Creates an unnamed temporary file, for data that cannot be written to the export yet.
     pub fn scratch(&self) -> io::Result<std::fs::File> {
         match &self.target {
             Target::Folder { draft, .. } => tempfile::tempfile_in(draft.path()),
@@ -58,6 +62,7 @@ impl Sink {
         }
     }
 
+    /// Adds a file to the export. `write` produces its contents.
     pub fn file(
         &mut self,
         name: String,
@@ -100,6 +105,7 @@ impl Sink {
         })
     }
 
+    /// Writes the manifest, and then moves the files into place or ends the archive.
     pub fn finish(mut self) -> Result<()> {
         let manifest = Manifest::new(std::mem::take(&mut self.digests));
         self.file(Manifest::FILE.into(), |out| {
