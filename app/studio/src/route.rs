@@ -21,7 +21,7 @@ impl Tab {
         }
     }
 
-    /// The designs that it shows.
+    /// The kind of design that the tab shows, if any.
     pub fn kind(self) -> Option<DesignKind> {
         match self {
             Self::Attention => Some(DesignKind::Screens),
@@ -38,9 +38,11 @@ impl Tab {
     }
 }
 
+/// Reads and changes the page's address. Effects that read it run again after a navigation.
 #[derive(Clone, Copy)]
 pub struct Route {
     changed: Trigger,
+    /// Whether a Tapsight server serves the page, and not a static host.
     pub has_server: bool,
 }
 
@@ -67,7 +69,7 @@ impl Route {
         }
     }
 
-    /// The two sides of a fragment such as `#name=value`.
+    /// The name and the value of a fragment such as `#name=value`.
     pub fn fragment(self) -> (String, String) {
         self.changed.track();
         let fragment = window().location().hash().unwrap_or_default();
@@ -91,7 +93,7 @@ impl Route {
             .get(name)
     }
 
-    /// `query` is empty, or starts with `?`.
+    /// The address of a tab. `query` is empty, or starts with `?`.
     pub fn address(self, tab: Tab, query: &str) -> String {
         if self.has_server {
             format!("{tab}{query}")
@@ -113,7 +115,8 @@ impl Route {
         self.changed.notify();
     }
 
-    /// Goes there, unless the click asks for another tab of the browser.
+    /// Handles a click on a link to `tab`. A click with Ctrl, Meta or Shift is left to the browser,
+    /// which opens a new tab or window.
     pub fn follow(self, click: &web_sys::MouseEvent, tab: Tab, query: &str) {
         if !(click.ctrl_key() || click.meta_key() || click.shift_key()) {
             click.prevent_default();
@@ -121,7 +124,7 @@ impl Route {
         }
     }
 
-    /// Changes the address without going anywhere.
+    /// Changes the fragment without navigating or adding to the browser's history.
     pub fn set_fragment(self, fragment: &str) {
         self.replace(&format!("#{fragment}"));
     }

@@ -10,7 +10,7 @@ use crate::models::Models;
 use crate::route::Route;
 use crate::ui::notice::Notices;
 
-/// What outlives a visit to another tab.
+/// The state that is kept when the user switches between the studio's tabs.
 #[derive(Clone, Copy)]
 pub struct Studio {
     pub route: Route,
@@ -20,7 +20,8 @@ pub struct Studio {
     pub notices: Notices,
     /// What is written in the editor of each design.
     pub drafts: StoredValue<[Draft; 2]>,
-    /// Whose draft a single design shows. The other stays, for an undo to bring back.
+    /// Which of the drafts is shown while there is only one design. The other draft is kept so that
+    /// an undo can bring it back.
     pub kept_side: RwSignal<Side>,
     /// The attention page's view and method, as the query of a link.
     pub view_query: StoredValue<String>,

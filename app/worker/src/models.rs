@@ -1,4 +1,4 @@
-//! Answers requests.
+//! Holds the loaded models, and answers the studio's requests with them.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -25,7 +25,8 @@ pub struct Models {
     recordings: [Recording; 2],
 }
 
-/// The map at `t_ms`, or that of the layout or the whole task.
+/// Predicts the map at `t_ms`. The layout and whole-task modes have only one map, and ignore the
+/// time.
 fn map_at(model: &mut AttentionModel, features: &Features, mode: Mode, t_ms: f64) -> Result<Map> {
     if mode != Mode::Static {
         return Ok(describe(
@@ -48,6 +49,7 @@ fn map_at(model: &mut AttentionModel, features: &Features, mode: Mode, t_ms: f64
     })
 }
 
+/// Turns a model's raw map into the `Map` that the studio shows.
 fn describe(map: ArrayView2<f32>, card: &Card, features: &Features, mode: Mode, t_ms: f64) -> Map {
     let recording = features.recording;
     let moment = Some(t_ms).filter(|_| mode.is_dynamic());
@@ -78,14 +80,18 @@ fn describe(map: ArrayView2<f32>, card: &Card, features: &Features, mode: Mode, 
 }
 
 impl Models {
+    /// Loads a model, and keeps it only if it gives the answer that its card promises.
     fn load(&mut self, model: Model, files: Vec<(String, Vec<u8>)>) -> Result<()> {
-        let known = |(name, bytes): (String, _)| {
+        let as_known_file = |(name, bytes): (String, _)| {
             Some((
-                model.files().into_iter().find(|known| *known == name)?,
+                model
+                    .files()
+                    .into_iter()
+                    .find(|known_name| *known_name == name)?,
                 bytes,
             ))
         };
-        let files = ModelFiles(files.into_iter().filter_map(known).collect());
+        let files = ModelFiles(files.into_iter().filter_map(as_known_file).collect());
         let mut loaded = LoadedModel::load(model, &files)?;
         loaded.verify(&files)?;
         self.loaded.insert(model, loaded);

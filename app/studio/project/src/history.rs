@@ -1,13 +1,17 @@
 //! Undo and redo.
 
-const STEPS: usize = 200;
-/// Changes of one kind that follow each other this closely are one step, as typing and dragging
-/// are.
-const TOGETHER_MS: f64 = 800.0;
+/// The most steps that can be undone.
+const MAX_STEPS: usize = 200;
+/// Changes of one kind that follow each other this closely, as in typing or dragging, are undone as
+/// one step.
+const BURST_GAP_MS: f64 = 800.0;
 
+/// The states that undo and redo can return to. The caller holds the present state.
 pub struct History<T> {
     past: Vec<T>,
     future: Vec<T>,
+    /// The name of the latest change's burst and the time of that change, if it was part of a
+    /// burst.
     latest: Option<(&'static str, f64)>,
 }
 
@@ -22,24 +26,26 @@ impl<T> Default for History<T> {
 }
 
 impl<T> History<T> {
-    /// `run` names a kind of change that comes in bursts.
-    pub fn record(&mut self, before: T, run: Option<&'static str>, t_ms: f64) {
-        let goes_on = self
+    /// Records the state from before a change. `burst` names a kind of change that comes in bursts,
+    /// such as typing. A change without that name is always a step of its own.
+    pub fn record(&mut self, before: T, burst: Option<&'static str>, t_ms: f64) {
+        let continues_burst = self
             .latest
-            .is_some_and(|(name, then_ms)| Some(name) == run && t_ms - then_ms < TOGETHER_MS);
-        if !goes_on {
+            .is_some_and(|(name, then_ms)| Some(name) == burst && t_ms - then_ms < BURST_GAP_MS);
+        if !continues_burst {
             self.past.push(before);
-            self.past.drain(..self.past.len().saturating_sub(STEPS));
+            self.past.drain(..self.past.len().saturating_sub(MAX_STEPS));
         }
         self.future.clear();
-        self.latest = run.map(|name| (name, t_ms));
+        self.latest = burst.map(|name| (name, t_ms));
     }
 
+    /// Whether there is a step to undo (if `back`) or to redo.
     pub fn can_step(&self, back: bool) -> bool {
         !if back { &self.past } else { &self.future }.is_empty()
     }
 
-    /// Undoes a step, or redoes one.
+    /// Undoes a step if `back` is true, and otherwise redoes one.
     pub fn step(&mut self, present: &mut T, back: bool) {
         let (from, to) = if back {
             (&mut self.past, &mut self.future)

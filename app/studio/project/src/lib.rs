@@ -1,4 +1,5 @@
-//! A designer's work in the studio. Knows no DOM, clock, network or database.
+//! A designer's work in the studio, with its file, its links and undo. This crate uses no DOM,
+//! clock, network or database.
 
 pub mod history;
 pub mod menu;

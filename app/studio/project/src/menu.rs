@@ -15,10 +15,10 @@ const EXAMPLE: &str =
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct MenuDesign {
-    /// As typed: a label on each line, and `-` between groups.
+    /// The text as it was typed, with a label on each line and a line of `-` between groups.
     pub text: String,
     pub organisation: Organisation,
-    /// How often each label is chosen. One that is absent counts 1.
+    /// How often each label is chosen. A label that is absent has a count of 1.
     pub uses: BTreeMap<String, f32>,
     #[serde(skip)]
     retyping: Option<Retyping>,
@@ -28,9 +28,9 @@ pub struct MenuDesign {
 #[derive(Debug, Clone)]
 struct Retyping {
     index: usize,
-    /// The count that it had at first, if it had one.
+    /// The item's count from before the retyping began, if it had one.
     uses: Option<f32>,
-    /// The label that has that count for now.
+    /// The partly typed label that holds that count for now.
     lent_to: Option<String>,
 }
 
@@ -53,21 +53,23 @@ impl Default for MenuDesign {
     }
 }
 
-/// Counts belong to the labels. If each design had its own, a comparison would be of the counts and
-/// not of the menus.
+/// A label has the same count of uses in both designs. If each design had its own counts, a
+/// comparison would measure the counts and not the menus.
 impl Pair<MenuDesign> {
+    /// Sets a label's count in the design at `side`, and in the other design if it has that label
+    /// too.
     pub fn set_uses(&mut self, side: Side, label: &str, uses: f32) {
         for other in Side::ALL {
             let menu = self.get_mut(other);
-            if other == side || menu.has(label) {
+            if other == side || menu.has_label(label) {
                 menu.uses.insert(label.into(), uses);
                 menu.retyping = None;
             }
         }
     }
 
-    /// Puts a list in place of one design. Its counts go to both; if it has none, it takes the
-    /// other's.
+    /// Replaces one design with a list. If the list has counts, they apply to both designs.
+    /// Otherwise it takes the other design's counts.
     pub fn set_list(&mut self, side: Side, list: &List) {
         let mut menu = MenuDesign {
             text: String::new(),
@@ -87,7 +89,7 @@ impl Pair<MenuDesign> {
         self.share_uses(if list.has_counts { side } else { other });
     }
 
-    /// Gives the labels that both designs have the counts that they have in one.
+    /// Copies the counts of the design at `from` to the same labels in the other design.
     pub fn share_uses(&mut self, from: Side) {
         if self.b.is_some() {
             for item in self.get(from).items().unwrap_or_default() {
@@ -96,7 +98,7 @@ impl Pair<MenuDesign> {
         }
     }
 
-    /// Whether any label that both designs have has another count in each.
+    /// Whether any label has different counts in the two designs.
     pub fn uses_differ(&self) -> bool {
         let [a, b] = Side::ALL.map(|side| self.get(side).items().unwrap_or_default());
         a.iter().any(|item| {
@@ -121,18 +123,20 @@ impl MenuDesign {
         self.menu().map(|menu| menu.items)
     }
 
-    fn has(&self, label: &str) -> bool {
+    fn has_label(&self, label: &str) -> bool {
         self.text.lines().any(|line| line.trim() == label)
     }
 
-    /// A label that is retyped keeps its count, and the first line between groups makes the menu a
-    /// grouped one.
+    /// Replaces the text. A label that is retyped keeps its count. Adding the first separator
+    /// between groups makes the menu a semantic one, and removing the last one makes a semantic
+    /// menu unordered.
     pub fn set_text(&mut self, text: String) {
         let before = self.items().unwrap_or_default();
         self.text = text;
         let Ok(after) = self.items() else { return };
         let changed = Vec::from_iter(
-            (0..before.len().min(after.len())).filter(|&at| before[at].label != after[at].label),
+            (0..before.len().min(after.len()))
+                .filter(|&index| before[index].label != after[index].label),
         );
         match changed[..] {
             [] if before.len() == after.len() => {}
@@ -150,20 +154,22 @@ impl MenuDesign {
         }
     }
 
-    /// Lends an item's count to each label that it has on the way. The first label keeps it too,
-    /// since it comes back when a new item is typed in front of it and then split off. A label
-    /// that has a count of its own keeps that.
+    /// Carries an item's count along while its label is retyped, by lending the count to each
+    /// partly typed label in turn. A label that already has a count keeps its own.
+    ///
+    /// The original label keeps the count too, because that label reappears when someone types a
+    /// new item in front of it and then presses Enter.
     fn retype(&mut self, index: usize, old: &str, new: &str) {
-        let going_on = self
+        let ongoing = self
             .retyping
             .take()
             .filter(|retyping| retyping.index == index);
-        let uses = match going_on {
+        let uses = match ongoing {
             Some(Retyping { uses, lent_to, .. }) => {
                 self.uses.retain(|label, _| Some(label) != lent_to.as_ref());
                 uses
             }
-            None => self.uses.get(old).copied().filter(|_| !self.has(old)),
+            None => self.uses.get(old).copied().filter(|_| !self.has_label(old)),
         };
         let is_free = !self.uses.contains_key(new)
             && self.text.lines().filter(|line| line.trim() == new).count() == 1;
@@ -180,6 +186,8 @@ impl MenuDesign {
         self.set_text(menu.to_lines().join("\n"));
     }
 
+    /// Applies `change` to the items and writes them back as text. Does nothing if the text is not
+    /// a valid menu.
     fn rearrange(&mut self, change: impl FnOnce(&mut Vec<Item>)) {
         if let Ok(mut menu) = self.menu() {
             change(&mut menu.items);
@@ -190,7 +198,7 @@ impl MenuDesign {
         }
     }
 
-    /// Whether it is said to be alphabetical, and is not.
+    /// Whether the menu is marked as alphabetical although its labels are not in that order.
     pub fn is_missorted(&self) -> bool {
         self.organisation == Organisation::Alphabetical
             && self
@@ -198,7 +206,7 @@ impl MenuDesign {
                 .is_ok_and(|items| !items.is_sorted_by_key(|item| labels::fold(&item.label)))
     }
 
-    /// To call a menu alphabetical is to sort it.
+    /// Sets the organisation. Choosing alphabetical also sorts the labels.
     pub fn organise(&mut self, organisation: Organisation) {
         self.organisation = organisation;
         if self.is_missorted() {
@@ -214,7 +222,7 @@ impl MenuDesign {
         self.organisation = Organisation::Alphabetical;
     }
 
-    /// Within each group, the most used first.
+    /// Sorts the items within each group, with the most used first.
     pub fn sort_by_use(&mut self) {
         self.rearrange(|items| {
             for group in items.chunk_by_mut(|_, next| !next.starts_group) {
@@ -227,7 +235,7 @@ impl MenuDesign {
         });
     }
 
-    /// The item joins the group of the one whose place it takes.
+    /// Moves an item. It joins the group of the item whose place it takes.
     pub fn move_item(&mut self, from: usize, to: usize) {
         self.rearrange(|items| {
             let mut groups = Vec::from_iter(items.iter().scan(0, |group, item| {
@@ -247,6 +255,7 @@ impl MenuDesign {
         });
     }
 
+    /// Switches whether the item at `index` starts a group.
     pub fn toggle_group(&mut self, index: usize) {
         self.rearrange(|items| {
             items
@@ -266,18 +275,21 @@ impl MenuDesign {
         })
     }
 
+    /// Drops the counts of labels that are no longer in the menu, so that a link does not carry
+    /// them.
     pub(crate) fn strip(&mut self) {
         self.uses
             .retain(|label, _| self.text.lines().any(|line| line.trim() == label));
     }
 }
 
-/// What can be said of two menus' expected times. `in_evidence` is whether people stand behind
-/// both.
+/// Compares the expected times of menus A and B in words. `in_evidence` is whether the model's data
+/// from real people covers both kinds of menu.
 pub fn verdict([a_ms, b_ms]: [f32; 2], card: &Card, in_evidence: bool) -> String {
     let faster = if b_ms < a_ms { "B" } else { "A" };
     let percent = 100.0 * (1.0 - a_ms.min(b_ms) / a_ms.max(b_ms));
-    // Half the width of the interval that held-out people's means fell in.
+    // The smallest difference that the model can resolve, in percent. It is half the width of the
+    // interval in which held-out people's means fell.
     let Some(resolution) = card
         .spread
         .map(|spread| 100.0 * (1.0 - (spread.mean[0] / spread.mean[1]).sqrt()))
@@ -350,7 +362,7 @@ mod tests {
             b: Some(menu("Copy\nCut\nQuit")),
         };
         let uses = |pair: &Pair<MenuDesign>, side| {
-            Vec::from_iter(pair.get(side).items().unwrap().iter().map(|it| it.uses))
+            Vec::from_iter(pair.get(side).items().unwrap().iter().map(|item| item.uses))
         };
         pair.set_list(Side::B, &list::read("Copy\t5\nCut\t7", None).unwrap());
         pair.set_uses(Side::A, "Cut", 8.0);
@@ -370,7 +382,7 @@ mod tests {
         menu.uses.insert("Copy".into(), 9.0);
         menu.set_text("Cut\nCopy all".into());
         menu.sort_by_use();
-        // The first label keeps its count too.
+        // The original label, "Copy", keeps its count too, so there are two counts.
         assert_eq!(
             (menu.text.as_str(), menu.uses.len(), menu.uses["Copy all"]),
             ("Copy all\nCut", 2, 9.0)

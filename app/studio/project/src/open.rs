@@ -5,11 +5,14 @@ use std::collections::BTreeMap;
 use crate::Project;
 use crate::project::DesignKind;
 
+/// The project that the studio has open. A design from a shared link hides the designer's own
+/// design of that kind without replacing it.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct OpenProject {
     /// What the pages show and change.
     pub shown: Project,
-    /// For each kind whose design in `shown` is a shared one, a project with the designer's own.
+    /// The designer's own designs that shared ones are hiding. Each is held in a whole project, of
+    /// which only the design of the key's kind is used.
     behind: BTreeMap<DesignKind, Project>,
 }
 
@@ -21,7 +24,7 @@ impl OpenProject {
         }
     }
 
-    /// The project without any shared design. Only this is stored.
+    /// The project without any shared design. Only this is stored in the browser.
     pub fn own(&self) -> Project {
         let mut own = self.shown.clone();
         for (&kind, behind) in &self.behind {
@@ -30,8 +33,8 @@ impl OpenProject {
         own
     }
 
-    /// What Save writes on the page of this kind: the design that is shown there, and the
-    /// designer's own of the other.
+    /// The project that Save writes on the page for `kind`. It has the design shown on that page,
+    /// even a shared one, and the designer's own design of the other kind.
     pub fn to_save(&self, kind: DesignKind) -> Project {
         let mut project = self.own();
         project.adopt(self.shown.clone(), kind);
@@ -50,6 +53,7 @@ impl OpenProject {
         self.behind.contains_key(&kind)
     }
 
+    /// Shows the design of this kind from `shared`, and sets the designer's own aside.
     pub fn open_shared(&mut self, shared: Project, kind: DesignKind) {
         self.behind
             .entry(kind)
@@ -57,11 +61,12 @@ impl OpenProject {
         self.shown.adopt(shared, kind);
     }
 
-    /// The shared design becomes the designer's own, in place of theirs.
+    /// Makes the shared design the designer's own, in place of the one that it was hiding.
     pub fn keep_shared(&mut self, kind: DesignKind) {
         self.behind.remove(&kind);
     }
 
+    /// Discards the shared design, and shows the designer's own again.
     pub fn close_shared(&mut self, kind: DesignKind) {
         if let Some(own) = self.behind.remove(&kind) {
             self.shown.adopt(own, kind);

@@ -15,7 +15,7 @@ pub struct Pair<T> {
 }
 
 impl<T> Pair<T> {
-    /// B stands for A where there is no B.
+    /// Returns the design at `side`. If there is no design B, both sides return design A.
     pub fn get(&self, side: Side) -> &T {
         self.b
             .as_ref()
@@ -36,7 +36,7 @@ impl<T> Pair<T> {
             .zip([&self.a].into_iter().chain(&self.b))
     }
 
-    /// Ends the comparison.
+    /// Ends the comparison, and keeps the design at `side` as design A.
     pub fn keep(&mut self, side: Side) {
         if let Some(b) = self.b.take().filter(|_| side == Side::B) {
             self.a = b;

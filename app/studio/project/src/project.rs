@@ -28,6 +28,7 @@ pub struct Project {
     format: String,
     pub screens: Pair<ScreenDesign>,
     pub menus: Pair<MenuDesign>,
+    /// The input device that the menus' times are predicted for.
     pub input: Input,
 }
 
@@ -62,7 +63,8 @@ impl Project {
         serde_json::to_string(self).expect("a project has only text and numbers")
     }
 
-    /// Takes the menus or the screens of `other`.
+    /// Replaces this project's menus or screens with those of `other`. The input device goes with
+    /// the menus.
     pub fn adopt(&mut self, other: Self, kind: DesignKind) {
         match kind {
             DesignKind::Menus => {
@@ -73,8 +75,8 @@ impl Project {
         }
     }
 
-    /// The menus or the screens as text for a link's fragment. It has only what shows, and no
-    /// picture, which would not fit.
+    /// Encodes the menus or the screens as text for a link's fragment. It leaves out whatever is
+    /// not shown, and also a screenshot's image, which would not fit.
     pub fn link(&self, kind: DesignKind) -> String {
         let mut shared = Self::default();
         shared.adopt(self.clone(), kind);
@@ -116,17 +118,40 @@ mod tests {
             let labels = Vec::from_iter(labels);
             let mut menu = MenuDesign::default();
             menu.set_text(labels.join("\n"));
-            menu.uses = labels.iter().cloned().zip(uses.iter().map(|&count| f32::from(count) + 0.5)).collect();
+            menu.uses = labels
+                .iter()
+                .cloned()
+                .zip(uses.iter().map(|&count| f32::from(count) + 0.5))
+                .collect();
             project.menus.b = Some(menu);
-            project.screens.b = Some(ScreenDesign { layout: Layout::synthesize(application, seed), ..ScreenDesign::default() });
+            project.screens.b = Some(ScreenDesign {
+                layout: Layout::synthesize(application, seed),
+                ..ScreenDesign::default()
+            });
             prop_assert_eq!(&Project::read(project.write().as_bytes()).unwrap(), &project);
-            prop_assert_eq!(&Project::from_link(&project.link(DesignKind::Menus)).unwrap().menus, &project.menus);
+            prop_assert_eq!(
+                &Project::from_link(&project.link(DesignKind::Menus)).unwrap().menus,
+                &project.menus
+            );
 
-            let plan = |kind| Definition::read(&project.study_file(kind, "s").unwrap()).unwrap().plan("B", seed);
+            let plan = |kind| Definition::read(&project.study_file(kind, "s").unwrap())
+                .unwrap()
+                .plan("B", seed);
             let menus = plan(DesignKind::Menus);
-            prop_assert_eq!(&Vec::from_iter(menus.menu_plan().unwrap().menus[0].menu.labels()), &labels);
-            prop_assert!((0..labels.len()).all(|item| menus.trials().any(|trial| trial.menu == 0 && trial.target == item)));
-            prop_assert!(plan(DesignKind::Screens).tasks().all(|task| task.layout == project.screens.get(Side::B).layout));
+            prop_assert_eq!(
+                &Vec::from_iter(menus.menu_plan().unwrap().menus[0].menu.labels()),
+                &labels
+            );
+            prop_assert!(
+                (0..labels.len()).all(|item| menus
+                    .trials()
+                    .any(|trial| trial.menu == 0 && trial.target == item))
+            );
+            prop_assert!(
+                plan(DesignKind::Screens)
+                    .tasks()
+                    .all(|task| task.layout == project.screens.get(Side::B).layout)
+            );
         }
     }
 

@@ -7,42 +7,44 @@ use tapsight_data::group::GroupBox;
 use tapsight_data::recording::{Recording, Screen};
 use tapsight_synthesis::layout::{Application, Layout, Theme};
 
-/// A laptop's screen.
+/// The width and height of a synthesized editor's screen, which are those of a laptop.
 pub const EDITOR_PX: [f32; 2] = [1280.0, 800.0];
-/// The mixture reads no more.
+/// The mixture model reads at most this many boxes.
 pub const MAX_BOXES: usize = 200;
 
+/// A designer's screenshot, with the boxes that they have drawn on it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Picture {
-    /// A `data:` address, or empty for a design that came by link.
+    /// The image as a `data:` URL. It is empty if the design came from a link.
     pub image: Arc<str>,
-    /// In CSS px.
+    /// The width and height in CSS pixels.
     pub size: [f32; 2],
     pub boxes: Vec<GroupBox>,
 }
 
 impl Picture {
-    /// Takes over the boxes of the picture that it replaces. They are scaled with its width, unless
-    /// that is nearly the same, and each is kept within it.
+    /// Takes over the boxes of the picture that this one replaces. They are scaled by the ratio of
+    /// the widths, unless those are within 5% of each other, and are kept inside the new picture.
     pub fn take_boxes(&mut self, old: Self) {
         let [width, height] = self.size;
         let scale = Some(width / old.size[0])
             .filter(|scale| (scale - 1.0).abs() > 0.05)
             .unwrap_or(1.0);
         let place = |GroupBox { group, area }| {
-            let [x, y, across, down] = <[f32; 4]>::from(area).map(|px| (px * scale).round());
-            let across = across.min(width);
-            let down = down.min(height);
+            let [x, y, box_width, box_height] = <[f32; 4]>::from(area).map(|px| (px * scale).round());
+            let box_width = box_width.min(width);
+            let box_height = box_height.min(height);
             GroupBox::new(
                 group,
-                [x.min(width - across), y.min(height - down), across, down],
+                [x.min(width - box_width), y.min(height - box_height), box_width, box_height],
             )
         };
         self.boxes = old.boxes.into_iter().map(place).collect();
     }
 }
 
-/// It keeps both its editor and its picture, so that switching between them loses nothing.
+/// The design of a screen. It holds both an editor and a picture, so that switching between them
+/// loses nothing.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct ScreenDesign {
     pub layout: Layout,
@@ -78,7 +80,8 @@ impl ScreenDesign {
         }
     }
 
-    /// As the models read it, before anyone has used it.
+    /// The design as a recording with boxes but no input, which is how the models read a screen
+    /// that nobody has used yet.
     pub fn unused(&self) -> Recording {
         let [width, height] = self.size();
         Recording::of_boxes(Screen::new(width, height), self.boxes())
@@ -103,6 +106,8 @@ impl ScreenDesign {
         .check()
     }
 
+    /// Drops what a link does not carry: the picture's image, or the whole picture if it is not
+    /// shown.
     pub(crate) fn strip(&mut self) {
         self.picture = self
             .picture

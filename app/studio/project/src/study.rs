@@ -9,15 +9,18 @@ use tapsight_study::session::definition::Definition;
 use crate::project::DesignKind;
 use crate::{Project, Side};
 
-/// Ours: about what a crowd worker does in the paper's study.
-const TRIALS: u32 = 150;
-/// The height of the rows that a small phone has room for.
-const MENU_PX: f32 = 512.0;
+/// The number of trials to aim for. This is our own choice: it is about as many as a crowd worker
+/// does in the study of Li et al.
+const TARGET_TRIALS: u32 = 150;
+/// The total height of the rows that a small phone has room for.
+const MENU_HEIGHT_PX: f32 = 512.0;
 
-/// A block of about twice as many trials as items. Whatever is used at all comes at least once.
+/// How often each item comes up in a block of about twice as many trials as items. An item with any
+/// use comes up at least once. Returns `None` if all items are used equally.
 fn frequencies(items: &[Item]) -> Option<Vec<u32>> {
-    let each = items.iter().map(|item| item.uses).sum::<f32>() / (2 * items.len()) as f32;
-    let count = |item: &Item| ((item.uses / each).round() as u32).max(u32::from(item.uses > 0.0));
+    let uses_per_trial = items.iter().map(|item| item.uses).sum::<f32>() / (2 * items.len()) as f32;
+    let count =
+        |item: &Item| ((item.uses / uses_per_trial).round() as u32).max(u32::from(item.uses > 0.0));
     items
         .iter()
         .any(|item| item.uses != items[0].uses)
@@ -25,7 +28,7 @@ fn frequencies(items: &[Item]) -> Option<Vec<u32>> {
 }
 
 impl Project {
-    /// The file of a study with each design as a condition, or why there can be none.
+    /// Writes a study file with each design as a condition, or says why the designs cannot be run.
     pub fn study_file(&self, kind: DesignKind, name: &str) -> Result<String, String> {
         let own = match kind {
             DesignKind::Menus => KindSettings::Menu(self.menu_settings()?),
@@ -38,7 +41,8 @@ impl Project {
             own,
         }
         .write();
-        // The file's lines mean nothing to someone who has not seen it.
+        // The designer has not seen the file, so an error names the menu in place of a line number
+        // and a key.
         Definition::read(&file).map_err(|error| match error {
             tapsight_data::ReadError::Line { cause, .. }
             | tapsight_data::ReadError::File(cause) => {
@@ -72,25 +76,25 @@ impl Project {
 
     fn menu_settings(&self) -> Result<MenuSettings, String> {
         let mut study = MenuSettings::default();
-        let mut in_a_block = 1;
-        let mut longest = 1;
+        let mut trials_per_block = 1;
+        let mut most_items = 1;
         for (side, design) in self.menus.iter() {
             let menu = design.menu()?;
             let items = &menu.items;
             let counts = frequencies(items);
-            in_a_block = counts
+            trials_per_block = counts
                 .as_ref()
                 .map_or(items.len() as u32, |counts| counts.iter().sum())
-                .max(in_a_block);
-            longest = items.len().max(longest);
+                .max(trials_per_block);
+            most_items = items.len().max(most_items);
             study.menus.push(FixedMenu::new(
                 side.to_string(),
                 &menu,
                 counts.map(Frequencies::Counts),
             ));
         }
-        study.blocks = (TRIALS / in_a_block).clamp(4, 12);
-        study.row_height = (MENU_PX / longest as f32)
+        study.blocks = (TARGET_TRIALS / trials_per_block).clamp(4, 12);
+        study.row_height = (MENU_HEIGHT_PX / most_items as f32)
             .floor()
             .clamp(20.0, study.row_height);
         study.input = if self.input == Input::Touch {

@@ -1,5 +1,5 @@
-//! The tags on an editor's groups: each has its share of attention, and those of G3 to G7 move
-//! their group.
+//! The tags on an editor's groups. Each tag shows its group's share of attention, and the tags of
+//! groups G3 to G7 can be dragged to move the group.
 
 use icondata_lu as lu;
 use leptos::prelude::*;
@@ -19,7 +19,7 @@ use crate::ui::{capitalised, sentence};
 
 type Boxes = [GroupBox];
 
-/// The title and the main text together.
+/// The box around the title and the main text together.
 fn text_area(boxes: &Boxes) -> ScreenBox {
     let content = GroupBox::find(boxes, Group::Content).unwrap_or_default();
     ScreenBox::between(
@@ -30,7 +30,7 @@ fn text_area(boxes: &Boxes) -> ScreenBox {
     )
 }
 
-/// The area in which a drop at `at` lands.
+/// The side of the text on which a drop at `at` lands.
 fn side_of(text: ScreenBox, at: Point) -> Area {
     let across = (at.x - text.centre().x) / text.width;
     let down = (at.y - text.centre().y) / text.height;
@@ -42,7 +42,8 @@ fn side_of(text: ScreenBox, at: Point) -> Area {
     }
 }
 
-fn zone(text: ScreenBox, area: Area) -> ScreenBox {
+/// The drop zone that is drawn for one side of the text.
+fn drop_zone(text: ScreenBox, area: Area) -> ScreenBox {
     const GAP: f32 = 8.0;
     match area {
         Area::Left => ScreenBox::between(GAP, text.y, text.x - GAP, text.bottom()),
@@ -62,20 +63,23 @@ fn zone(text: ScreenBox, area: Area) -> ScreenBox {
     }
 }
 
+/// The tags over an editor, and the drop zones while a tag is being dragged.
 pub(super) fn overlay(page: Page, side: Side, frame: Frame) -> AnyView {
     let designs = page.designs;
     let dragged = RwSignal::new(None::<(Group, Point)>);
     let boxes = designs.part(side, ScreenDesign::boxes);
-    let application = designs.part(side, |it| it.layout.application);
-    let layout = move || untrack(|| designs.with(side, |it| it.layout.clone()));
-    let put = move |group: Group, area: Area, index: usize| match layout().moved(group, area, index)
+    let application = designs.part(side, |design| design.layout.application);
+    let layout = move || untrack(|| designs.with(side, |design| design.layout.clone()));
+    let move_group = move |group: Group, area: Area, index: usize| match layout().moved(group, area, index)
     {
-        Ok(moved) => designs.edit(side, None, |it| it.layout = moved),
+        Ok(moved) => designs.edit(side, None, |design| design.layout = moved),
         Err(cause) => page.studio.notices.tell(sentence(&cause)),
     };
     let drop_at = move |group: Group, at: Point| {
         let boxes = boxes.get_untracked();
         let area = side_of(text_area(&boxes), at);
+        // Groups to the left or right of the text are stacked from top to bottom. Those above or
+        // below it stand in a row.
         let is_before = |other: ScreenBox| {
             if area <= Area::Right {
                 other.centre().y < at.y
@@ -83,7 +87,7 @@ pub(super) fn overlay(page: Page, side: Side, frame: Frame) -> AnyView {
                 other.centre().x < at.x
             }
         };
-        put(
+        move_group(
             group,
             area,
             layout()
@@ -94,7 +98,7 @@ pub(super) fn overlay(page: Page, side: Side, frame: Frame) -> AnyView {
                 .count(),
         );
     };
-    let press = move |group: Group, event: PointerEvent| {
+    let on_press = move |group: Group, event: PointerEvent| {
         drag::follow(&event, move |drag| {
             dragged.try_set(if let Drag::To(at) = drag {
                 frame.place(at).map(|at| (group, at))
@@ -109,8 +113,9 @@ pub(super) fn overlay(page: Page, side: Side, frame: Frame) -> AnyView {
             }
         });
     };
-    // An arrow sends a group to that side. Pressed again, it sends it one place along there.
-    let key = move |group: Group, event: KeyboardEvent| {
+    // An arrow key moves a group to that side of the text. If it is already there, the key moves it
+    // one place along.
+    let on_key = move |group: Group, event: KeyboardEvent| {
         let area = match drag::arrow(&event) {
             Some([-1, _]) => Area::Left,
             Some([1, _]) => Area::Right,
@@ -118,14 +123,14 @@ pub(super) fn overlay(page: Page, side: Side, frame: Frame) -> AnyView {
             Some(_) => Area::Below,
             None => return,
         };
-        let there = Vec::from_iter(layout().groups_in(area));
-        put(
+        let neighbours = Vec::from_iter(layout().groups_in(area));
+        move_group(
             group,
             area,
-            there
+            neighbours
                 .iter()
                 .position(|&other| other == group)
-                .map_or(there.len(), |index| (index + 1) % there.len()),
+                .map_or(neighbours.len(), |index| (index + 1) % neighbours.len()),
         );
     };
 
@@ -144,8 +149,8 @@ pub(super) fn overlay(page: Page, side: Side, frame: Frame) -> AnyView {
             .into_any();
         }
         let name = move || {
-            let place = designs.with(side, |it| {
-                it.layout
+            let place = designs.with(side, |design| {
+                design.layout
                     .placed
                     .iter()
                     .find(|placed| placed.1 == group)
@@ -154,12 +159,12 @@ pub(super) fn overlay(page: Page, side: Side, frame: Frame) -> AnyView {
             format!("{}, {place}. Arrow keys move it.", group.title())
         };
         view! {
-            <div class="tagged movable" style=style on:pointerdown=move |event| press(group, event)>
+            <div class="tagged movable" style=style on:pointerdown=move |event| on_press(group, event)>
                 <button
                     class="chip"
                     data-handle=group.name()
                     aria-label=name
-                    on:keydown=move |event| key(group, event)
+                    on:keydown=move |event| on_key(group, event)
                 >
                     {icon(lu::LuGripVertical)}
                     {text}
@@ -174,7 +179,7 @@ pub(super) fn overlay(page: Page, side: Side, frame: Frame) -> AnyView {
         let text = text_area(&boxes);
         let size = GroupBox::find(&boxes, group)?;
         let zones = Area::ALL.map(|area| view! {
-            <div class="zone" class:lit=area == side_of(text, at) style=frame.at(zone(text, area))>
+            <div class="zone" class:lit=area == side_of(text, at) style=frame.at(drop_zone(text, area))>
                 {capitalised(area.name())}
             </div>
         });

@@ -16,21 +16,25 @@ use crate::ui::controls::{button, help, select};
 use crate::ui::drag::{self, Drag};
 use crate::ui::screen::Frame;
 
+/// The smallest width and height of a box.
 const SMALLEST_PX: f32 = 12.0;
+/// How far one press of an arrow key moves or resizes a box.
 const KEY_STEP_PX: f32 = 8.0;
 
-fn edit(page: Page, side: Side, run: Option<&'static str>, change: impl FnOnce(&mut Picture)) {
-    page.designs.edit(side, run, |design| {
+/// Changes a design's picture, if it has one. Changes in one `burst` are undone together.
+fn edit(page: Page, side: Side, burst: Option<&'static str>, change: impl FnOnce(&mut Picture)) {
+    page.designs.edit(side, burst, |design| {
         design.picture.as_mut().map_or((), change)
     });
 }
 
-/// Moves a box from where it `was`, or with `resizes` its far corner, and keeps it on the picture.
+/// Moves a box from its `original` place by an offset, and keeps it on the picture. With `resizes`,
+/// only its bottom right corner moves.
 fn shift(
     page: Page,
     side: Side,
     index: usize,
-    was: ScreenBox,
+    original: ScreenBox,
     [across, down]: [f32; 2],
     resizes: bool,
 ) {
@@ -48,14 +52,14 @@ fn shift(
             };
             *area = match resizes {
                 true => ScreenBox {
-                    width: (was.width + across).min(*width - was.x).max(SMALLEST_PX),
-                    height: (was.height + down).min(*height - was.y).max(SMALLEST_PX),
-                    ..was
+                    width: (original.width + across).min(*width - original.x).max(SMALLEST_PX),
+                    height: (original.height + down).min(*height - original.y).max(SMALLEST_PX),
+                    ..original
                 },
                 false => ScreenBox {
-                    x: (was.x + across).min(*width - was.width).max(0.0),
-                    y: (was.y + down).min(*height - was.height).max(0.0),
-                    ..was
+                    x: (original.x + across).min(*width - original.width).max(0.0),
+                    y: (original.y + down).min(*height - original.height).max(0.0),
+                    ..original
                 },
             };
         },
@@ -84,18 +88,19 @@ fn remove(page: Page, side: Side, index: usize) {
     page.selected.set(None);
 }
 
+/// The layer over a screenshot on which boxes are drawn, moved and resized.
 pub(super) fn overlay(page: Page, side: Side, frame: Frame) -> AnyView {
     let boxes = page.designs.part(side, ScreenDesign::boxes);
     let drawn = RwSignal::new(None);
     let count = Memo::new(move |_| boxes.read().len());
-    let draw = move |event: PointerEvent| {
+    let start_drawing = move |event: PointerEvent| {
         let Some(from) = frame
             .place(drag::position(&event))
             .filter(|_| dom::closest(&event, ".drawn").is_none())
         else {
             return;
         };
-        let up_to = move |at| {
+        let box_up_to = move |at| {
             frame.place(at).map(|to: Point| {
                 ScreenBox::between(
                     from.x.min(to.x),
@@ -107,28 +112,28 @@ pub(super) fn overlay(page: Page, side: Side, frame: Frame) -> AnyView {
         };
         drag::follow(&event, move |drag| {
             drawn.try_set(if let Drag::To(at) = drag {
-                up_to(at)
+                box_up_to(at)
             } else {
                 None
             });
             if let Drag::Dropped(at) = drag {
-                up_to(at)
+                box_up_to(at)
                     .into_iter()
                     .filter(|area| area.width.min(area.height) >= SMALLEST_PX)
                     .for_each(|area| add(page, side, area));
             }
         });
     };
-    let one = move |index: usize| {
-        let this = move || {
+    let box_view = move |index: usize| {
+        let this_box = move || {
             boxes
                 .read()
                 .get(index)
                 .copied()
                 .unwrap_or(GroupBox::new(Group::Other, ScreenBox::default()))
         };
-        let press = move |event: PointerEvent| {
-            let was = untrack(this).area;
+        let on_press = move |event: PointerEvent| {
+            let original = untrack(this_box).area;
             let resizes = dom::closest(&event, ".corner").is_some();
             let Some(from) = frame.place(drag::position(&event)) else {
                 return;
@@ -144,7 +149,7 @@ pub(super) fn overlay(page: Page, side: Side, frame: Frame) -> AnyView {
                         page,
                         side,
                         index,
-                        was,
+                        original,
                         [to.x - from.x, to.y - from.y],
                         resizes,
                     )
@@ -160,13 +165,13 @@ pub(super) fn overlay(page: Page, side: Side, frame: Frame) -> AnyView {
                 .get(index)?;
             Some(format!("{:.0}%", 100.0 * share))
         };
-        let key = move |event: KeyboardEvent| match drag::arrow(&event) {
-            Some(way) => shift(
+        let on_key = move |event: KeyboardEvent| match drag::arrow(&event) {
+            Some(direction) => shift(
                 page,
                 side,
                 index,
-                untrack(this).area,
-                way.map(|it| f32::from(it) * KEY_STEP_PX),
+                untrack(this_box).area,
+                direction.map(|sign| f32::from(sign) * KEY_STEP_PX),
                 event.shift_key(),
             ),
             None if ["Delete", "Backspace"].contains(&event.key().as_str()) => {
@@ -187,21 +192,21 @@ pub(super) fn overlay(page: Page, side: Side, frame: Frame) -> AnyView {
                     "Box {}. Arrow keys move it, and with Shift resize it.",
                     index + 1,
                 )
-                style=move || frame.at(this().area)
-                on:pointerdown=press
-                on:keydown=key
+                style=move || frame.at(this_box().area)
+                on:pointerdown=on_press
+                on:keydown=on_key
                 on:focus=move |_| page.selected.set(Some(index))
             >
                 <span class="chip">
-                    {move || format!("{} {}", index + 1, this().group.title())} <b>{share}</b>
+                    {move || format!("{} {}", index + 1, this_box().group.title())} <b>{share}</b>
                 </span>
                 <span class="corner"></span>
             </div>
         }
     };
     view! {
-        <div class="canvas" on:pointerdown=draw>
-            {changing(move || (0..count.get()).map(one).collect_view().into_any())}
+        <div class="canvas" on:pointerdown=start_drawing>
+            {changing(move || (0..count.get()).map(box_view).collect_view().into_any())}
             {move || {
                 drawn.get().map(|area| view! { <div class="zone lit" style=frame.at(area)></div> })
             }}
@@ -210,12 +215,12 @@ pub(super) fn overlay(page: Page, side: Side, frame: Frame) -> AnyView {
     .into_any()
 }
 
-/// The chosen design's boxes, each with its group.
+/// The list of the chosen design's boxes, with a control to choose each box's group.
 pub(super) fn list(page: Page) -> AnyView {
     let designs = page.designs;
     let side = move || untrack(|| page.designs.side());
     let count =
-        Memo::new(move |_| designs.with_chosen(|it| Some(it.picture.as_ref()?.boxes.len())));
+        Memo::new(move |_| designs.with_chosen(|design| Some(design.picture.as_ref()?.boxes.len())));
     let row = move |index: usize| {
         let name = |group: Group| {
             if group.takes_text() {
@@ -228,10 +233,10 @@ pub(super) fn list(page: Page) -> AnyView {
             .map(|group| (group.to_string(), name(group)))
             .into();
         let group = Signal::derive(move || {
-            designs.with_chosen(|it| {
-                it.boxes()
+            designs.with_chosen(|design| {
+                design.boxes()
                     .get(index)
-                    .map_or(String::new(), |it| it.group.to_string())
+                    .map_or(String::new(), |group_box| group_box.group.to_string())
             })
         });
         let set = move |name: String| {
@@ -241,7 +246,7 @@ pub(super) fn list(page: Page) -> AnyView {
                     .get_mut(index)
                     .zip(name.parse().ok())
                     .into_iter()
-                    .for_each(|(it, group)| it.group = group)
+                    .for_each(|(group_box, group)| group_box.group = group)
             })
         };
         view! {
@@ -286,7 +291,7 @@ pub(super) fn list(page: Page) -> AnyView {
                 {(count > 0)
                     .then(|| {
                         button("clear-boxes", "Remove all")
-                            .does(move || edit(page, side(), None, |it| it.boxes.clear()))
+                            .does(move || edit(page, side(), None, |picture| picture.boxes.clear()))
                     })}
             </div>
         }

@@ -45,23 +45,23 @@ pub fn page(studio: Studio) -> AnyView {
             .map(|&side| outcomes[side as usize].duration_ms.get())
             .fold(0.0, f64::max)
     });
-    let starts_live = !designs.are_two.get() && !designs.with_chosen(|it| it.shows_picture);
+    let starts_live = !designs.are_two.get() && !designs.with_chosen(|design| design.shows_picture);
     let usual_mode = if starts_live {
         Mode::Online
     } else {
         Mode::Layout
     };
-    let linked = |name| studio.route.parameter(name);
+    let from_link = |name| studio.route.parameter(name);
     let page = Page {
         studio,
         designs,
         method: RwSignal::new(
-            linked("method")
+            from_link("method")
                 .and_then(|name| name.parse().ok())
                 .unwrap_or(Method::Mixture),
         ),
         mode: RwSignal::new(
-            linked("view")
+            from_link("view")
                 .and_then(|name| name.parse().ok())
                 .unwrap_or(usual_mode),
         ),

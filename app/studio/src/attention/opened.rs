@@ -15,6 +15,7 @@ use crate::ui::controls::{button, help};
 use crate::ui::screen::Frame;
 use crate::ui::{files, heatmap};
 
+/// Reads a recording's file, and shows the recording in place of the designs.
 pub(super) fn stage(page: Page, file: File) -> AnyView {
     let read = RwSignal::new(None);
     let name = file.name();
@@ -24,7 +25,7 @@ pub(super) fn stage(page: Page, file: File) -> AnyView {
         })
         .await
         {
-            Ok(both) => drop(read.try_set(Some(both))),
+            Ok(loaded) => drop(read.try_set(Some(loaded))),
             Err(message) => {
                 page.studio.notices.fault(message);
                 page.opened.try_set(None);
@@ -33,12 +34,12 @@ pub(super) fn stage(page: Page, file: File) -> AnyView {
     });
     changing(move || {
         read.get()
-            .map(|(recording, bytes)| untrack(|| shown(page, &name, &recording, bytes)))
+            .map(|(recording, bytes)| untrack(|| recording_view(page, &name, &recording, bytes)))
             .into_any()
     })
 }
 
-fn shown(page: Page, name: &str, recording: &Recording, bytes: Vec<u8>) -> AnyView {
+fn recording_view(page: Page, name: &str, recording: &Recording, bytes: Vec<u8>) -> AnyView {
     let Outcome {
         map, prediction, ..
     } = page.outcome(Side::A);

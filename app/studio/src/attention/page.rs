@@ -18,7 +18,7 @@ use crate::ui::scrubber::Scrubber;
 pub struct Outcome {
     pub map: RwSignal<Option<Map>>,
     pub prediction: RwSignal<Prediction>,
-    /// Of the task that was done in it.
+    /// The duration of the task that the designer has done in this design.
     pub duration_ms: RwSignal<f64>,
 }
 
@@ -28,11 +28,13 @@ pub struct Page {
     pub designs: Designs<ScreenDesign>,
     pub method: RwSignal<Method>,
     pub mode: RwSignal<Mode>,
+    /// The heatmap's opacity in percent, as the slider's text.
     pub opacity: RwSignal<String>,
     pub scrubber: Scrubber,
     pub outcomes: [Outcome; 2],
+    /// Makes every design begin a new task.
     pub restart: Trigger,
-    /// The box on a picture that is being worked on.
+    /// The index of the selected box on a picture.
     pub selected: RwSignal<Option<usize>>,
     /// A recording that is shown in place of the designs.
     pub opened: RwSignal<Option<File>, LocalStorage>,
@@ -58,8 +60,8 @@ impl Page {
         ranges.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
     }
 
-    /// Whether the design shows its layout's map in place of the chosen view, since nobody has used
-    /// it.
+    /// Whether the design shows its layout's map in place of the chosen view, because nobody has
+    /// used the design yet.
     pub fn is_unused(self, side: Side) -> bool {
         self.mode.get() != Mode::Layout
             && self
@@ -70,6 +72,7 @@ impl Page {
                 .is_some_and(|map| map.mode == Mode::Layout)
     }
 
+    /// The text above the designs that explains the current view.
     pub fn explanation(self) -> &'static str {
         let has_task = self
             .outcomes
@@ -82,7 +85,7 @@ impl Page {
             Mode::Online | Mode::Offline if self.opened.read().is_some() => {
                 "The mean of 200 moments."
             }
-            Mode::Layout if self.designs.with_chosen(|it| it.shows_picture) => {
+            Mode::Layout if self.designs.with_chosen(|design| design.shows_picture) => {
                 "Drag on the picture to draw a box around each part, and say what it is."
             }
             Mode::Layout => {
@@ -105,6 +108,7 @@ impl Page {
     }
 }
 
+/// Clears the editors' text, and begins a new task in the live view.
 pub(super) fn new_task(page: Page) {
     page.studio.drafts.set_value(Default::default());
     page.restart.notify();

@@ -19,28 +19,31 @@ use crate::models::status::Prediction;
 use crate::ui::heatmap;
 use crate::ui::screen::Frame;
 
-/// The live map changes with time alone, as earlier input slides out of the model's window.
+/// How often the live map is refreshed. It changes even without new input, as earlier input slides
+/// out of the model's window.
 const TICK_MS: u32 = 100;
 
-/// Keeps the outcome in step with the design, and gives the log for its input.
+/// Keeps the design's prediction up to date, and returns the log that receives the designer's
+/// input.
 fn predict(page: Page, side: Side, task: StoredValue<Task>) -> Log {
     let Outcome {
         map,
         prediction,
         duration_ms,
     } = page.outcome(side);
-    let input = Trigger::new();
+    let needs_new_map = Trigger::new();
     let models = page.studio.models;
     let unused = page.designs.part(side, ScreenDesign::unused);
-    let is_working = move || !matches!(*prediction.read_untracked(), Prediction::Failed(_));
+    let has_not_failed = move || !matches!(*prediction.read_untracked(), Prediction::Failed(_));
     let is_live = move || page.mode.get_untracked() == Mode::Online;
+    // Storing the timer keeps it running until the pane is removed.
     StoredValue::new_local(Interval::new(TICK_MS, move || {
-        if is_live() && is_working() && task.read_value().is_running() && !document().hidden() {
-            input.notify();
+        if is_live() && has_not_failed() && task.read_value().is_running() && !document().hidden() {
+            needs_new_map.notify();
         }
     }));
     let ask = move || {
-        input.track();
+        needs_new_map.track();
         let mode = page.mode.get();
         let method = page.method.get();
         let second = side == Side::B;
@@ -93,8 +96,8 @@ fn predict(page: Page, side: Side, task: StoredValue<Task>) -> Log {
             task.write_value().add(&timed);
             if timed.event == Event::Continue {
                 page.mode.set(Mode::Static);
-            } else if is_working() {
-                input.notify();
+            } else if has_not_failed() {
+                needs_new_map.notify();
             }
         }
     }))
@@ -106,10 +109,10 @@ pub(super) fn pane(page: Page, side: Side) -> AnyView {
     let map = page.outcome(side).map;
     let log = predict(page, side, task);
     let frame = Frame::new(designs.part(side, ScreenDesign::size).into());
-    let shows_picture = designs.part(side, |it| it.shows_picture);
-    let theme = designs.part(side, |it| it.theme);
-    let layout = designs.part(side, |it| it.layout.clone());
-    let picture = designs.part(side, |it| it.picture.clone());
+    let shows_picture = designs.part(side, |design| design.shows_picture);
+    let theme = designs.part(side, |design| design.theme);
+    let layout = designs.part(side, |design| design.layout.clone());
+    let picture = designs.part(side, |design| design.picture.clone());
     let is_empty = Memo::new(move |_| shows_picture.get() && picture.read().is_none());
     let is_alone = move || side == Side::A && !designs.are_two.get();
     let draft_side = Memo::new(move |_| {
@@ -119,8 +122,8 @@ pub(super) fn pane(page: Page, side: Side) -> AnyView {
             side
         }
     });
-    // A task done in one arrangement says nothing of another, so it begins anew with each. Its text
-    // stays.
+    // A task done in one arrangement says nothing about another, so each new arrangement begins a
+    // new task. The text that was typed is kept.
     let surface = move || {
         page.restart.track();
         task.set_value(Task::new(frame.size.get()));
@@ -133,7 +136,7 @@ pub(super) fn pane(page: Page, side: Side) -> AnyView {
         let slot = draft_side.get() as usize;
         untrack(|| {
             let draft = drafts.read_value()[slot].clone();
-            let keep = Callback::new(move |draft| drafts.write_value()[slot] = draft);
+            let keep_draft = Callback::new(move |draft| drafts.write_value()[slot] = draft);
             view! {
                 <SynthesizedEditor
                     layout=layout
@@ -142,7 +145,7 @@ pub(super) fn pane(page: Page, side: Side) -> AnyView {
                     pixels=Pixels::Own
                     log=log
                     draft=draft
-                    on_draft=keep
+                    on_draft=keep_draft
                 />
             }
             .into_any()
@@ -170,10 +173,11 @@ pub(super) fn pane(page: Page, side: Side) -> AnyView {
             designs
                 .part(
                     side,
-                    |it| {
-                        it.picture
+                    |design| {
+                        design
+                            .picture
                             .as_ref()
-                            .filter(|_| it.shows_picture)
+                            .filter(|_| design.shows_picture)
                             .map(|picture| picture.image.clone())
                     },
                 ),

@@ -19,26 +19,30 @@ use web_sys::{File, ImageBitmap};
 use super::page::Page;
 use crate::ui::{files, snapshot};
 
-/// A larger screenshot is from a dense screen, whose CSS pixels are twice or three times its own.
+/// The largest width and height of a design in CSS pixels. A larger screenshot is taken to come
+/// from a dense screen, which has two or three device pixels for each CSS pixel.
 const WIDEST_PX: f32 = 1920.0;
 const TALLEST_PX: f32 = 2400.0;
 const SMALLEST_PX: f32 = 64.0;
 
+/// Decodes a screenshot, guesses its size in CSS pixels, and makes a JPEG copy to keep.
 async fn read(file: &File) -> Result<Picture, JsValue> {
     let bitmap: ImageBitmap = JsFuture::from(window().create_image_bitmap_with_blob(file)?)
         .await?
         .unchecked_into();
     let pixels = [bitmap.width(), bitmap.height()].map(|count| count as f32);
+    // A tall image that is over 600 pixels wide is taken to come from a phone with a dense screen,
+    // whose width is at most 440 CSS pixels.
     let is_phone = pixels[1] > 1.7 * pixels[0] && pixels[0] > 600.0;
     let density = (pixels[0] / if is_phone { 440.0 } else { WIDEST_PX })
         .max(pixels[1] / TALLEST_PX)
         .ceil();
     let size = pixels.map(|count| (count / density).round().max(SMALLEST_PX));
     // The copy is as sharp as the stage can show, and small enough for the browser's storage.
-    let kept = (2.0 / density)
+    let copy_scale = (2.0 / density)
         .min(WIDEST_PX / pixels[0].max(pixels[1]))
         .min(1.0);
-    let [width, height] = pixels.map(|count| f64::from(count * kept).ceil());
+    let [width, height] = pixels.map(|count| f64::from(count * copy_scale).ceil());
     let (canvas, context) = snapshot::canvas(width as u32, height as u32)?;
     context.set_fill_style_str("white");
     context.fill_rect(0.0, 0.0, width, height);
@@ -60,7 +64,7 @@ pub(super) fn open(page: Page, side: Side, file: File) {
             ));
         };
         page.designs.edit(side, None, |design| {
-            // It is most likely a new version of the design.
+            // A new picture is most likely a new version of the same design, so it keeps the boxes.
             if let Some(old) = design.picture.take().filter(|old| !old.boxes.is_empty()) {
                 picture.take_boxes(old);
                 page.studio
@@ -86,12 +90,14 @@ pub(super) fn picker(
     })
 }
 
+/// What a design shows until it has a screenshot.
 pub(super) fn invitation(page: Page, side: Side) -> AnyView {
     view! {
         <div class="invitation">
             {icon(lu::LuImagePlus)} <strong>"Drop or paste a screenshot"</strong>
             <span>
-                "It stays on this machine. The model reads the boxes that you draw on it, not its pixels."
+                "It stays on this machine. The model reads the boxes that you draw on it, not its \
+                 pixels."
             </span> {picker(page, move || side, "Choose a picture")}
         </div>
     }
@@ -102,13 +108,14 @@ pub(super) fn image(address: Memo<Option<Arc<str>>>) -> AnyView {
     (move || {
         address
             .get()
-            .filter(|it| !it.is_empty())
+            .filter(|url| !url.is_empty())
             .map(|address| view! { <img class="screenshot" alt="Your screenshot" draggable="false" src=address /> })
     })
     .into_any()
 }
 
-/// Its boxes as elements, of which those for text take typing.
+/// An element for each of the picture's boxes, so that input on them can be recorded. The boxes for
+/// the title and the main text accept typing.
 pub(super) fn surface(picture: Option<Picture>, log: Log) -> AnyView {
     let Some(Picture { size, boxes, .. }) = picture else {
         return ().into_any();

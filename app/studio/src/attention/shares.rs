@@ -11,23 +11,29 @@ use tapsight_stimuli::changing;
 use super::page::Page;
 use crate::ui::controls::{caution, help};
 
-/// In percent. Without a group, that of everything outside the boxes.
+/// A group's share of attention in percent. If `group` is `None`, this is the share of everything
+/// outside the boxes.
 fn share(page: Page, side: Side, group: Option<Group>) -> Option<f32> {
     let map = page.outcome(side).map.read();
     let shares = &map.as_ref().filter(|map| !map.shares.is_empty())?.shares;
-    let elsewhere = || Some((1.0 - shares.iter().map(|it| it.1).sum::<f32>()).max(0.0));
+    let elsewhere = || Some((1.0 - shares.iter().map(|entry| entry.1).sum::<f32>()).max(0.0));
     group
         .map_or_else(elsewhere, |group| {
-            shares.iter().find(|it| it.0 == group).map(|it| it.1)
+            shares
+                .iter()
+                .find(|entry| entry.0 == group)
+                .map(|entry| entry.1)
         })
         .map(|share| 100.0 * share)
 }
 
-/// One design's task beside the other's layout would differ even if the designs were the same.
+/// Whether the two maps can be compared. The map of a task in one design would differ from the
+/// layout's map of the other even if the designs were the same.
 fn is_like_for_like(page: Page) -> bool {
     page.is_unused(Side::A) == page.is_unused(Side::B)
 }
 
+/// A group's share in design B less its share in design A, in percentage points.
 fn difference(page: Page, group: Option<Group>) -> Option<f32> {
     Some(share(page, Side::B, group)? - share(page, Side::A, group)?)
         .filter(|_| is_like_for_like(page))
@@ -40,10 +46,11 @@ pub(super) fn percent(page: Page, side: Side, group: impl Into<Option<Group>>) -
     })
 }
 
+/// The groups in a design, and any others in its map, such as a dialog that was opened.
 fn groups(page: Page, side: Side) -> BTreeSet<Group> {
     let designed = page
         .designs
-        .with(side, |it| it.boxes())
+        .with(side, |design| design.boxes())
         .into_iter()
         .map(|shown| shown.group);
     designed
@@ -53,11 +60,12 @@ fn groups(page: Page, side: Side) -> BTreeSet<Group> {
                 .read()
                 .iter()
                 .flat_map(|map| &map.shares)
-                .map(|it| it.0),
+                .map(|entry| entry.0),
         )
         .collect()
 }
 
+/// The groups that have a row in the table. The last entry, `None`, is the row "Elsewhere".
 fn listed(page: Page) -> Vec<Option<Group>> {
     let all: BTreeSet<Group> = page
         .designs
@@ -68,7 +76,7 @@ fn listed(page: Page) -> Vec<Option<Group>> {
     all.into_iter().map(Some).chain([None]).collect()
 }
 
-/// What makes any of the maps an extrapolation.
+/// Why the maps are an extrapolation. If both maps have a caution, the longer one is used.
 fn extrapolation(page: Page) -> Option<String> {
     let cautions = page
         .designs
@@ -78,6 +86,7 @@ fn extrapolation(page: Page) -> Option<String> {
     cautions.max_by_key(String::len)
 }
 
+/// The rows of the exported CSV file, starting with its header.
 pub(super) fn rows(page: Page) -> Vec<Vec<String>> {
     let header = [
         "design",
@@ -158,7 +167,7 @@ pub(super) fn panel(page: Page) -> AnyView {
             <tr data-row=group.map(Group::name)>
                 <th scope="row">
                     {group.map_or("Elsewhere", Group::title)} " "
-                    <small>{group.filter(|&it| it <= Group::Window).map(Group::name)}</small>
+                    <small>{group.filter(|&group| group <= Group::Window).map(Group::name)}</small>
                 </th>
                 {page.designs.sides().iter().map(cell).collect_view()}
                 {are_two

@@ -19,29 +19,29 @@ use crate::ui::{capitalised, files};
 fn editor(page: Page) -> AnyView {
     let designs = page.designs;
     let applications = Application::ALL
-        .map(|it| (it.to_string(), wording::of(it).name.to_string()))
+        .map(|application| (application.to_string(), wording::of(application).name.to_string()))
         .into();
     let application =
-        Signal::derive(move || designs.with_chosen(|it| it.layout.application.to_string()));
+        Signal::derive(move || designs.with_chosen(|design| design.layout.application.to_string()));
     let pick = move |name: String| {
         name.parse().into_iter().for_each(|application| {
-            designs.edit_chosen(|it| it.layout = Layout::synthesize(application, 1))
+            designs.edit_chosen(|design| design.layout = Layout::synthesize(application, 1))
         })
     };
     let shuffle = move || {
-        designs.edit_chosen(|it| {
-            let mut drawn = std::iter::repeat_with(|| {
+        designs.edit_chosen(|design| {
+            let mut random_layouts = std::iter::repeat_with(|| {
                 Layout::synthesize(
-                    it.layout.application,
+                    design.layout.application,
                     (js_sys::Math::random() * 1e12) as u64,
                 )
             });
-            it.layout = drawn
-                .find(|layout| *layout != it.layout)
+            design.layout = random_layouts
+                .find(|layout| *layout != design.layout)
                 .expect("the draws never end");
         })
     };
-    let themes = Theme::ALL.map(|it| (it, capitalised(it.name())));
+    let themes = Theme::ALL.map(|theme| (theme, capitalised(theme.name())));
     view! {
         {labelled(
             "Application",
@@ -50,8 +50,8 @@ fn editor(page: Page) -> AnyView {
         {choice(
             "Theme",
             themes,
-            move || designs.with_chosen(|it| it.theme),
-            move |theme| designs.edit_chosen(|it| it.theme = theme),
+            move || designs.with_chosen(|design| design.theme),
+            move |theme| designs.edit_chosen(|design| design.theme = theme),
         )}
         <div class="buttons">
             {button("shuffle", "Shuffle").icon(lu::LuShuffle).does(shuffle)}
@@ -64,17 +64,17 @@ fn editor(page: Page) -> AnyView {
 
 pub(super) fn controls(page: Page) -> AnyView {
     let designs = page.designs;
-    let shows_picture = Memo::new(move |_| designs.with_chosen(|it| it.shows_picture));
+    let shows_picture = Memo::new(move |_| designs.with_chosen(|design| design.shows_picture));
     let sources = [("editor", "An editor"), ("screenshot", "Your screenshot")]
         .map(|(name, label)| (name.into(), label.into()))
         .into();
-    let source = move |index| {
-        designs.edit_chosen(|it| it.shows_picture = index == 1);
+    let choose_source = move |index| {
+        designs.edit_chosen(|design| design.shows_picture = index == 1);
         if index == 1 {
             page.mode.set(Mode::Layout);
         }
     };
-    // What is written in an editor goes with its design.
+    // When a design is copied for a comparison, the text in its editor is copied too.
     let on_compare = move || {
         let kept = page.studio.kept_side.get_untracked() as usize;
         let draft = page.studio.drafts.read_value()[kept].clone();
@@ -92,7 +92,7 @@ pub(super) fn controls(page: Page) -> AnyView {
                     "Design",
                     sources,
                     Signal::derive(move || shows_picture.get().into()),
-                    Rc::new(source),
+                    Rc::new(choose_source),
                 )}
                 {changing(move || {
                     if shows_picture.get() {

@@ -1,5 +1,5 @@
-//! What the designer has done in a design, as a recording. Its clock runs only while they are at
-//! it.
+//! What the designer has done in a design, as a recording. The task's clock runs only while they
+//! are using the design.
 
 use tapsight_data::recording::{Recording, Screen};
 use tapsight_protocol::RecordingUpdate;
@@ -13,13 +13,13 @@ const IDLE_MS: f64 = 15_000.0;
 
 pub(super) struct Task {
     recorder: Recorder,
-    /// All that the recorder has handed over.
+    /// Everything that has been taken from the recorder so far.
     whole: Recording,
-    /// The generation of the worker that holds `whole`.
+    /// The generation of the worker that has been sent `whole`, if any has.
     pub sent_to: Option<u32>,
     /// The task's own time at the last input, or at which its clock stopped.
     task_ms: f64,
-    /// The page's time at the last input. None while the clock is stopped.
+    /// The page's time at the last input. It is `None` while the clock is stopped.
     input_page_ms: Option<f64>,
 }
 
@@ -35,7 +35,8 @@ impl Task {
         }
     }
 
-    fn at(&self, page_ms: f64) -> f64 {
+    /// Converts a time on the page's clock to the task's clock.
+    fn task_ms_at(&self, page_ms: f64) -> f64 {
         self.task_ms
             + self
                 .input_page_ms
@@ -43,7 +44,7 @@ impl Task {
     }
 
     pub fn duration_ms(&self) -> f64 {
-        self.at(now_ms())
+        self.task_ms_at(now_ms())
     }
 
     pub fn has_begun(&self) -> bool {
@@ -61,7 +62,7 @@ impl Task {
     }
 
     pub fn add(&mut self, Timed { t_ms, event }: &Timed) {
-        let task_ms = self.at(*t_ms);
+        let task_ms = self.task_ms_at(*t_ms);
         if matches!(
             event,
             Event::PointerMove { .. }
@@ -75,7 +76,8 @@ impl Task {
         self.recorder.add(task_ms, event);
     }
 
-    /// What a worker of this `generation` lacks.
+    /// Returns the part of the recording that the worker of this `generation` has not been sent
+    /// yet. `second` is whether this is design B's recording.
     pub fn update(&mut self, second: bool, generation: u32) -> RecordingUpdate {
         let tail = self.recorder.take(self.duration_ms());
         let fresh = self.sent_to.replace(generation) != Some(generation);

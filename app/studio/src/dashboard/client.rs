@@ -18,31 +18,35 @@ use crate::ui::sentence;
 
 const TOKEN_KEY: &str = "tapsight/token";
 const WRONG_TOKEN: &str = "That is not this server's token.";
-/// What is known to be changing is fetched this often, and all else at the second rate.
+/// The pause between fetches of a watched value: the first while the server is busy changing it,
+/// and the second otherwise.
 const REFRESH_MS: [u32; 2] = [500, 3000];
 
+/// Makes calls to the server with the researcher's token.
 #[derive(Clone, Copy)]
 pub struct Client {
     token: RwSignal<Option<String>>,
     /// Whether the last token given was wrong.
     refused: RwSignal<bool>,
-    /// Counts the changes made from this page, after which everything shown is fetched again.
+    /// Counts the changes made from this page. After each one, every watched value is fetched
+    /// again.
     changes: RwSignal<u32>,
 }
 
-/// Something on the server, kept up to date.
+/// A value on the server that is kept up to date, and the error of its latest fetch if that failed.
 pub struct Watched<T: 'static> {
     pub value: RwSignal<Option<T>>,
     pub fault: RwSignal<Option<String>>,
 }
 
+/// Escapes text for use as one part of a URL.
 pub fn encoded(text: &str) -> String {
     js_sys::encode_uri_component(text).into()
 }
 
 impl Client {
-    /// The token comes from the sign-in link, which is then taken out of the address bar, or from
-    /// earlier in this tab.
+    /// Takes the token from a sign-in link and removes it from the address bar. Without such a
+    /// link, it uses the token given earlier in this browser tab.
     pub fn new(route: Route) -> Self {
         let client = Self {
             token: RwSignal::new(SessionStorage::get(TOKEN_KEY).ok()),
@@ -69,23 +73,23 @@ impl Client {
     }
 
     pub fn sign_in(self, token: &str) {
-        // No other character can go into a header.
+        // Only printable ASCII can go into an HTTP header, so any other token is refused at once.
         let token = Some(token.trim().to_string())
-            .filter(|token| token.chars().all(|it| it.is_ascii_graphic() || it == ' '));
+            .filter(|token| token.chars().all(|character| character.is_ascii_graphic() || character == ' '));
         self.refused.set(token.is_none());
-        self.keep(token);
+        self.store_token(token);
     }
 
     pub fn sign_out(self) {
-        self.keep(None);
+        self.store_token(None);
     }
 
-    fn keep(self, token: Option<String>) {
+    fn store_token(self, token: Option<String>) {
         SessionStorage::set(TOKEN_KEY, &token).ok();
         self.token.set(token);
     }
 
-    /// Gives the answer's text, or a message for the researcher.
+    /// Sends a request. Returns the text of the response, or an error message for the researcher.
     async fn exchange(self, method: Method, path: &str, body: JsValue) -> Result<String, String> {
         let token = self
             .token
@@ -146,7 +150,8 @@ impl Client {
         .await
     }
 
-    /// Gives the study's name. A new study starts closed, so that it can be piloted first.
+    /// Adds or revises a study, and returns its name. A new study starts closed, so that it can be
+    /// piloted first.
     pub async fn add_study(self, file: String, revises: Option<u32>) -> Result<String, String> {
         self.post(
             "research/studies",
@@ -159,8 +164,9 @@ impl Client {
         .await
     }
 
-    /// Fetches `path` whenever it changes or this page changes anything. With `is_busy` it goes on
-    /// fetching, and that tells whether to do so soon.
+    /// Fetches `path`, and does so again whenever the path changes or this page changes anything on
+    /// the server. If `is_busy` is given, it also polls, and does so faster while `is_busy` is true
+    /// of the latest value.
     pub fn watch<T: DeserializeOwned + PartialEq + Send + Sync>(
         self,
         path: impl Fn() -> String + 'static,
@@ -168,15 +174,17 @@ impl Client {
     ) -> Watched<T> {
         let value = RwSignal::new(None::<T>);
         let fault = RwSignal::new(None);
-        let turn = StoredValue::new(0);
+        // Each run of the effect starts a new loop of fetches. This number tells the older loops to
+        // stop.
+        let latest_turn = StoredValue::new(0);
         let path = Rc::new(path);
         let path_of_value = StoredValue::new(String::new());
         Effect::new(move || {
             self.changes.track();
-            *turn.write_value() += 1;
+            *latest_turn.write_value() += 1;
             let path = path();
-            let own = turn.get_value();
-            let is_wanted = move || turn.try_get_value() == Some(own);
+            let own_turn = latest_turn.get_value();
+            let is_wanted = move || latest_turn.try_get_value() == Some(own_turn);
             spawn_local(async move {
                 while is_wanted() {
                     if !document().hidden() || value.read_untracked().is_none() {
@@ -186,7 +194,8 @@ impl Client {
                         }
                         let message = answer.as_ref().err().cloned();
                         fault.maybe_update(|fault| std::mem::replace(fault, message) != *fault);
-                        // After a failure, an earlier answer stands only for its own path.
+                        // If a fetch fails, the earlier value is kept only if it came from the same
+                        // path.
                         if answer.is_ok() || *path_of_value.read_value() != path {
                             path_of_value.set_value(path.clone());
                             value.maybe_update(|value| {

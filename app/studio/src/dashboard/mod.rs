@@ -40,7 +40,7 @@ fn sign_in(client: Client) -> AnyView {
 }
 
 pub fn page(studio: Studio) -> AnyView {
-    let place = Memo::new(move |_| {
+    let destination = Memo::new(move |_| {
         (
             studio.client.has_token(),
             studio.route.parameter("study"),
@@ -48,8 +48,8 @@ pub fn page(studio: Studio) -> AnyView {
         )
     });
     let body = move || {
-        let place = place.get();
-        untrack(|| match place {
+        let destination = destination.get();
+        untrack(|| match destination {
             (false, ..) => sign_in(studio.client),
             (_, Some(name), _) => study_page::page(studio, name),
             (_, _, Some(_)) => studies::file::new_study(studio),

@@ -15,20 +15,21 @@ use crate::models::card;
 use crate::ui::controls::{button, caution, help, panel};
 use crate::ui::{counted, sentence};
 
-fn have_gone(count: usize) -> String {
+fn people_removed(count: usize) -> String {
     format!(
         "{} since been deleted or withdrawn",
         counted(count, "person who has", "people who have")
     )
 }
 
-/// Says so while the published model rests on people whose data is gone.
+/// Shows a caution while the published model is one that was trained on people whose data has since
+/// been removed.
 pub fn lost_people(study: Study) -> AnyView {
-    let lost = study.part(|it| it.lost_from_published_model);
+    let lost = study.part(|detail| detail.lost_from_published_model);
     let text = |count| {
         format!(
             "The published model was trained on {}. Under Model, train and publish again.",
-            have_gone(count)
+            people_removed(count)
         )
     };
     changing(move || {
@@ -38,7 +39,9 @@ pub fn lost_people(study: Study) -> AnyView {
     })
 }
 
-fn offer(study: Study, model: Option<String>, is_published: bool) -> AnyView {
+/// The button that publishes a model, or a tag if the model is already in use. `model` is a trained
+/// model's ID, or `None` for the shipped model.
+fn publish_control(study: Study, model: Option<String>, is_published: bool) -> AnyView {
     let studio = study.studio;
     let kind = study.kind();
     if is_published {
@@ -69,7 +72,8 @@ fn offer(study: Study, model: Option<String>, is_published: bool) -> AnyView {
     })
 }
 
-fn stored(study: Study, model: &StoredModel) -> AnyView {
+/// The panel of one trained model.
+fn model_panel(study: Study, model: &StoredModel) -> AnyView {
     view! {
         <section class="panel" data-model=model.id.clone()>
             <div class="heading">
@@ -81,10 +85,10 @@ fn stored(study: Study, model: &StoredModel) -> AnyView {
                         local_time(model.trained_ms),
                     )}
                 </h2>
-                {offer(study, Some(model.id.clone()), model.published)}
+                {publish_control(study, Some(model.id.clone()), model.published)}
             </div>
             {(model.lost_people > 0)
-                .then(|| caution(format!("It was trained on {}.", have_gone(model.lost_people))))}
+                .then(|| caution(format!("It was trained on {}.", people_removed(model.lost_people))))}
             {card::scores(&model.card)}
             <details>
                 <summary>"The card, which anyone can read once it is published"</summary>
@@ -102,10 +106,10 @@ pub fn view(study: Study) -> AnyView {
         fault,
     } = studio.client.watch::<Training>(
         move || study.path("/training"),
-        Some(|it| matches!(it.job, Some(Job::Running(_)))),
+        Some(|training| matches!(training.job, Some(Job::Running(_)))),
     );
     let job = Memo::new(move |_| training.read().as_ref()?.job.clone());
-    let models = Memo::new(move |_| training.read().as_ref().map(|it| it.models.clone()));
+    let models = Memo::new(move |_| training.read().as_ref().map(|training| training.models.clone()));
     let is_running = Memo::new(move |_| matches!(job.get(), Some(Job::Running(_))));
     let send = move |method: Method| {
         let path = study.path("/training");
@@ -156,11 +160,11 @@ pub fn view(study: Study) -> AnyView {
     };
     let list = move |models: Vec<StoredModel>| {
         view! {
-            {models.iter().map(|model| stored(study, model)).collect_view()}
+            {models.iter().map(|model| model_panel(study, model)).collect_view()}
             <section class="panel" data-model="shipped">
                 <div class="heading">
                     <h2>"Shipped with Tapsight"</h2>
-                    {offer(study, None, models.iter().all(|it| !it.published))}
+                    {publish_control(study, None, models.iter().all(|model| !model.published))}
                 </div>
             </section>
         }

@@ -25,7 +25,7 @@ impl Studio {
         .into_any()
     }
 
-    /// Runs a call, and shows its failure.
+    /// Runs a call in the background, and shows a notice if it fails.
     pub fn attempt(self, call: impl Future<Output = Result<(), String>> + 'static) {
         spawn_local(async move {
             call.await
@@ -34,7 +34,7 @@ impl Studio {
     }
 }
 
-/// In the reader's own time zone.
+/// Formats a date and time in the browser's time zone.
 pub fn local_time(unix_ms: i64) -> String {
     let date = js_sys::Date::new(&(unix_ms as f64).into());
     format!(
@@ -47,6 +47,7 @@ pub fn local_time(unix_ms: i64) -> String {
     )
 }
 
+/// An error message with a warning icon. `hook` is the name by which tests find it.
 pub fn alarm(hook: &'static str, text: String) -> AnyView {
     view! {
         <p class="status failed" role="alert" data-trouble=hook>
@@ -57,11 +58,12 @@ pub fn alarm(hook: &'static str, text: String) -> AnyView {
     .into_any()
 }
 
-/// Shows why what is on the page may be out of date.
+/// Shows the error of a failed fetch, which means that the page may be out of date.
 pub fn connection(fault: RwSignal<Option<String>>) -> AnyView {
     changing(move || fault.get().map(|text| alarm("connection", text)).into_any())
 }
 
+/// Shows an alarm while the server cannot store events.
 pub fn storage_trouble(cause: Memo<Option<String>>) -> AnyView {
     let text = |cause| {
         format!(
@@ -86,6 +88,7 @@ pub fn waiting() -> AnyView {
     .into_any()
 }
 
+/// Says how many sessions the server has yet to read, if there are any.
 pub fn unread(count: usize) -> AnyView {
     (count > 0)
         .then(|| {

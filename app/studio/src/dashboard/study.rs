@@ -9,14 +9,23 @@ use super::client::encoded;
 use crate::studio::Studio;
 
 named_enum! {
-    pub enum View { Overview = "overview", Sessions = "sessions", Figures = "figures", Model = "model", Export = "export", Design = "design" }
+    /// The tabs of a study's page.
+    pub enum View {
+        Overview = "overview",
+        Sessions = "sessions",
+        Figures = "figures",
+        Model = "model",
+        Export = "export",
+        Design = "design"
+    }
 }
 
 #[derive(Clone, Copy)]
 pub struct Study {
     pub studio: Studio,
     pub name: StoredValue<String>,
-    /// None only before any view is shown.
+    /// What the server says about the study. It is `None` until it has been fetched, and no view is
+    /// shown before then.
     pub detail: RwSignal<Option<StudyDetail>>,
 }
 
@@ -25,7 +34,7 @@ impl Study {
         self.name.get_value()
     }
 
-    /// Of the API. `rest` is empty, or starts with `/`.
+    /// The study's path in the API, followed by `rest`, which is empty or starts with `/`.
     pub fn path(self, rest: &str) -> String {
         format!(
             "research/studies/{}{rest}",
@@ -33,11 +42,12 @@ impl Study {
         )
     }
 
+    /// The query string of the link to one of the study's views.
     pub fn query(self, view: View) -> String {
         format!("?study={}&view={view}", encoded(&self.name.read_value()))
     }
 
-    /// Part of what is known of it, which notifies only when that part changes.
+    /// A memo of one part of the study's detail, which notifies only when that part changes.
     pub fn part<T: Default + PartialEq + Send + Sync + 'static>(
         self,
         read: fn(&StudyDetail) -> T,

@@ -16,14 +16,14 @@ use crate::studio::Studio;
 use crate::ui::capitalised;
 use crate::ui::controls::button;
 
-/// Closing a study puts Open where Close was, so the button rests for longer than a double click
-/// takes.
-const REST_MS: u32 = 1000;
+/// Closing a study puts the Open button where Close was. So after a click the button is disabled
+/// for this time, which is longer than a double click takes.
+const COOLDOWN_MS: u32 = 1000;
 
 fn loaded(study: Study) -> AnyView {
     let studio = study.studio;
-    let closed = study.part(|it| it.overview.closed);
-    let title = study.part(|it| it.overview.title.clone());
+    let closed = study.part(|detail| detail.overview.closed);
+    let title = study.part(|detail| detail.overview.title.clone());
     let view = Memo::new(move |_| {
         studio
             .route
@@ -32,14 +32,14 @@ fn loaded(study: Study) -> AnyView {
             .unwrap_or(View::Overview)
     });
     let session = Memo::new(move |_| studio.route.parameter("session"));
-    let state = study.part(|it| it.overview.state());
-    let is_resting = RwSignal::new(false);
-    let rest = StoredValue::new_local(None);
+    let state = study.part(|detail| detail.overview.state());
+    let is_cooling_down = RwSignal::new(false);
+    let cooldown_timer = StoredValue::new_local(None);
     let toggle = move || {
         let closes = !closed.get();
-        let set = move || {
-            is_resting.set(true);
-            rest.set_value(Some(Timeout::new(REST_MS, move || is_resting.set(false))));
+        let set_closed = move || {
+            is_cooling_down.set(true);
+            cooldown_timer.set_value(Some(Timeout::new(COOLDOWN_MS, move || is_cooling_down.set(false))));
             let path = study.path("/closed");
             studio.attempt(async move { studio.client.post(&path, closes).await });
         };
@@ -51,8 +51,8 @@ fn loaded(study: Study) -> AnyView {
                 "Open the study"
             },
         )
-        .disabled(move || is_resting.get())
-        .does(set)
+        .disabled(move || is_cooling_down.get())
+        .does(set_closed)
     };
     let tab = move |to: View| {
         studio.link(
@@ -62,8 +62,8 @@ fn loaded(study: Study) -> AnyView {
         )
     };
     let body = move || {
-        let place = (view.get(), session.get());
-        untrack(|| match place {
+        let destination = (view.get(), session.get());
+        untrack(|| match destination {
             (View::Overview, _) => overview::view(study),
             (View::Sessions, Some(id)) => session::view(study, id),
             (View::Sessions, None) => sessions::list::view(study),
@@ -87,7 +87,7 @@ fn loaded(study: Study) -> AnyView {
             <div class="buttons exports">{links::pilot(study)} {changing(toggle)}</div>
         </div>
         <nav class="views">{changing(move || View::ALL.map(tab).into_any())}</nav>
-        {storage_trouble(study.part(|it| it.trouble.clone()))}
+        {storage_trouble(study.part(|detail| detail.trouble.clone()))}
         {models::lost_people(study)}
         {changing(body)}
     }

@@ -14,6 +14,7 @@ use crate::ui::controls::{button, copyable, help};
 use crate::ui::dialog::dialog;
 use crate::ui::files;
 
+/// Replaces the project with the one in a file.
 pub fn open(Studio { work, notices, .. }: Studio, file: File) {
     spawn_local(async move {
         match files::read(&file, |bytes| Project::read(&bytes)).await {
@@ -29,6 +30,7 @@ pub fn open(Studio { work, notices, .. }: Studio, file: File) {
     });
 }
 
+/// The contents of the Share dialog.
 fn share(
     Studio {
         work, view_query, ..
@@ -56,11 +58,13 @@ fn share(
             format!("{page}{query}#{}={}", Tab::of(kind), work.with(|project| project.link(kind))),
         )}
         {help(
-            "The design is inside the link, and goes to no server. Whoever opens it needs to reach this address.",
+            "The design is inside the link, and goes to no server. Whoever opens it needs to reach \
+             this address.",
         )}
         {has_picture
             .then(|| help(
-                "A screenshot does not fit in a link, so this one has only its boxes. To pass on both, save the project.",
+                "A screenshot does not fit in a link, so this one has only its boxes. To pass on \
+                 both, save the project.",
             ))}
     }
     .into_any()
@@ -68,7 +72,7 @@ fn share(
 
 pub fn bar(studio: Studio, kind: DesignKind) -> AnyView {
     let work = studio.work;
-    let shares = RwSignal::new(false);
+    let shows_share_dialog = RwSignal::new(false);
     listen(&window(), "keydown", move |event: &KeyboardEvent| {
         let key = event.key().to_lowercase();
         // A text field has its own undo.
@@ -85,7 +89,7 @@ pub fn bar(studio: Studio, kind: DesignKind) -> AnyView {
             work.step(key == "z" && !event.shift_key());
         }
     });
-    let step = |action, label, icon, back| {
+    let step_button = |action, label, icon, back| {
         button(action, label)
             .icon(icon)
             .class("button bare")
@@ -95,7 +99,8 @@ pub fn bar(studio: Studio, kind: DesignKind) -> AnyView {
     let save = move || dom::download("design.tapsight.json", work.file(kind).as_bytes());
     view! {
         <div class="project-bar">
-            {step("undo", "Undo", lu::LuUndo2, true)} {step("redo", "Redo", lu::LuRedo2, false)}
+            {step_button("undo", "Undo", lu::LuUndo2, true)}
+            {step_button("redo", "Redo", lu::LuRedo2, false)}
             {files::picker(
                 "project",
                 "Open",
@@ -103,9 +108,9 @@ pub fn bar(studio: Studio, kind: DesignKind) -> AnyView {
                 false,
                 move |mut picked| open(studio, picked.remove(0)),
             )} {button("save", "Save").icon(lu::LuSave).does(save)}
-            {button("share", "Share").icon(lu::LuLink).does(move || shares.set(true))}
+            {button("share", "Share").icon(lu::LuLink).does(move || shows_share_dialog.set(true))}
         </div>
-        {dialog(shares, "Share this design", move || share(studio, kind))}
+        {dialog(shows_share_dialog, "Share this design", move || share(studio, kind))}
     }
     .into_any()
 }

@@ -8,7 +8,7 @@ use tapsight_stimuli::changing;
 use super::work::Work;
 use crate::ui::controls::{button, choice};
 
-/// The designs of one page.
+/// The one or two designs of a page: either the project's screens or its menus.
 pub struct Designs<T: 'static> {
     work: Work,
     pair: fn(&Project) -> &Pair<T>,
@@ -40,7 +40,7 @@ impl<T: Clone + PartialEq + Send + Sync> Designs<T> {
         }
     }
 
-    /// The one that the controls change.
+    /// The side whose design the controls change.
     pub fn side(self) -> Side {
         if self.are_two.get() {
             self.chosen.get()
@@ -49,6 +49,7 @@ impl<T: Clone + PartialEq + Send + Sync> Designs<T> {
         }
     }
 
+    /// The sides that have a design.
     pub fn sides(self) -> &'static [Side] {
         &Side::ALL[..1 + usize::from(self.are_two.get())]
     }
@@ -63,7 +64,7 @@ impl<T: Clone + PartialEq + Send + Sync> Designs<T> {
             .with(|project| read((self.pair)(project).get(side)))
     }
 
-    /// Part of a design, which notifies only when that part changes.
+    /// A memo of one part of a design, which notifies only when that part changes.
     pub fn part<R: PartialEq + Send + Sync + 'static>(
         self,
         side: Side,
@@ -76,8 +77,10 @@ impl<T: Clone + PartialEq + Send + Sync> Designs<T> {
         self.with(self.side(), read)
     }
 
-    pub fn edit(self, side: Side, run: Option<&'static str>, change: impl FnOnce(&mut T)) {
-        self.work.edit_in(run, |project| {
+    /// Changes one design. Changes in quick succession with the same `burst` name are undone
+    /// together.
+    pub fn edit(self, side: Side, burst: Option<&'static str>, change: impl FnOnce(&mut T)) {
+        self.work.edit_in(burst, |project| {
             change((self.pair_mut)(project).get_mut(side))
         });
     }
@@ -86,8 +89,9 @@ impl<T: Clone + PartialEq + Send + Sync> Designs<T> {
         self.edit(untrack(|| self.side()), None, change);
     }
 
-    /// `on_compare` is called when a comparison begins, and `on_keep` with the design that is left
-    /// when it ends.
+    /// The controls that begin a comparison, choose between its designs and end it. `on_compare` is
+    /// called when a comparison begins, and `on_keep` is called with the side that is kept when it
+    /// ends.
     pub fn switch(
         self,
         on_compare: impl Fn() + Copy + Send + Sync + 'static,

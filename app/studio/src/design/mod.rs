@@ -20,13 +20,13 @@ use crate::studio::Studio;
 use crate::ui::controls::button;
 use crate::ui::{files, snapshot};
 
-/// Takes dropped files: a model's and a project here, and any other in `other`. A drop on a design
-/// chooses it first.
+/// Handles dropped files. A model's files and a project file are opened here, and any other file is
+/// passed to `open_other`. Dropping a file on a design chooses that design first.
 pub fn accept_drops<T: Clone + PartialEq + Send + Sync>(
     studio: Studio,
     designs: Designs<T>,
     model: Signal<Model>,
-    other: impl Fn(File) + 'static,
+    open_other: impl Fn(File) + 'static,
 ) {
     dom::listen(&window(), "drop", move |event: &web_sys::Event| {
         let side = dom::closest(event, "[data-design]")
@@ -38,11 +38,12 @@ pub fn accept_drops<T: Clone + PartialEq + Send + Sync>(
             picker::open(studio, model.get_untracked(), dropped)
         }
         name if name.ends_with(".json") => bar::open(studio, dropped.remove(0)),
-        _ => other(dropped.remove(0)),
+        _ => open_other(dropped.remove(0)),
     });
 }
 
-/// The ways to take a prediction out of the studio. `rows` gives its CSV.
+/// The buttons that save a prediction as PNG or CSV, or run the design as a study. `rows` returns
+/// the rows of the CSV file.
 pub fn exports(
     studio: Studio,
     kind: DesignKind,

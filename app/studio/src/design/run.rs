@@ -1,4 +1,5 @@
-//! "Run as study": a study file from the design, or a live study for someone with the token.
+//! The "Run as study" dialog. It makes a study file from the design, or a live study for someone
+//! who has the researcher's token.
 
 use icondata_lu as lu;
 use leptos::prelude::*;
@@ -57,7 +58,7 @@ fn form(
             }
         });
     };
-    let asks_for_token = move || {
+    let token_field = move || {
         let input = view! {
             <input
                 type="password"
@@ -87,7 +88,8 @@ fn form(
         )}
         {(kind == DesignKind::Menus)
             .then(|| help(
-                "To keep the study short, unequal uses are evened out: each item that is used at all comes in every block.",
+                "To keep the study short, unequal uses are evened out: each item that is used at \
+                 all comes in every block.",
             ))}
         {field("Name, for the study's link", "name", "", name)}
         {fault(
@@ -105,14 +107,16 @@ fn form(
                     }
                 })
         }}
-        {asks_for_token}
+        {token_field}
         {help(
             match route.has_server {
                 true => {
-                    "A live study sends the design to this server. It starts closed, so that you can read its consent text and pilot it first."
+                    "A live study sends the design to this server. It starts closed, so that you \
+                     can read its consent text and pilot it first."
                 }
                 false => {
-                    "Run the file with “tapsight study add”, or open it on a Tapsight server's Studies page."
+                    "Run the file with “tapsight study add”, or open it on a Tapsight server's \
+                     Studies page."
                 }
             },
         )}
@@ -134,6 +138,7 @@ fn form(
     .into_any()
 }
 
+/// The "Run as study" button, with its dialog.
 pub fn opener(studio: Studio, kind: DesignKind) -> AnyView {
     let open = RwSignal::new(false);
     (

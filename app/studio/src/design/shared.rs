@@ -1,4 +1,4 @@
-//! Says that the design on the page came with a link, and offers to keep it or to leave it.
+//! The banner that says that the design came from a shared link, and offers to keep it or close it.
 
 use leptos::prelude::*;
 use tapsight_project::DesignKind;

@@ -1,4 +1,4 @@
-//! The project being worked on: its changes, their undoing, and its copy in the browser's storage.
+//! The project being worked on, with its undo history and its copy in the browser's storage.
 
 use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
@@ -11,8 +11,9 @@ use web_sys::{Storage, StorageEvent};
 use crate::route::{Route, Tab};
 use crate::ui::notice::Notices;
 
-const KEY: &str = "tapsight/project";
-/// What this release could not read goes here, so that it is not written over.
+const PROJECT_KEY: &str = "tapsight/project";
+/// A stored project that this release cannot read is copied to this key, so that it is not lost at
+/// the next save.
 const UNREADABLE_KEY: &str = "tapsight/unreadable-project";
 const SAVE_DELAY_MS: u32 = 300;
 
@@ -20,7 +21,8 @@ const SAVE_DELAY_MS: u32 = 300;
 pub struct Work {
     open: RwSignal<OpenProject>,
     history: RwSignal<History<OpenProject>>,
-    saving: StoredValue<Option<Timeout>, LocalStorage>,
+    /// The timer of the next save. It is `None` when there are no unsaved changes.
+    save_timer: StoredValue<Option<Timeout>, LocalStorage>,
     route: Route,
     notices: Notices,
 }
@@ -29,8 +31,9 @@ fn storage() -> Option<Storage> {
     window().local_storage().ok()?
 }
 
+/// Reads the project from the browser's storage.
 fn stored(notices: Notices) -> Option<Project> {
-    let text = storage()?.get_item(KEY).ok()??;
+    let text = storage()?.get_item(PROJECT_KEY).ok()??;
     let set_aside = |cause: &_| {
         storage().map(|storage| storage.set_item(UNREADABLE_KEY, &text));
         notices.fault(format!(
@@ -47,7 +50,7 @@ impl Work {
         let work = Self {
             open,
             history: RwSignal::default(),
-            saving: StoredValue::new_local(None),
+            save_timer: StoredValue::new_local(None),
             route,
             notices,
         };
@@ -57,9 +60,10 @@ impl Work {
             "visibilitychange",
             move |_: &web_sys::Event| work.save(),
         );
-        // Another tab's work comes here too, so that neither writes over the other's.
+        // Changes made in another browser tab are applied here too, so that neither tab overwrites
+        // the other's work.
         listen(&window(), "storage", move |event: &StorageEvent| {
-            if let Some(theirs) = (event.key().as_deref() == Some(KEY))
+            if let Some(theirs) = (event.key().as_deref() == Some(PROJECT_KEY))
                 .then(|| stored(notices))
                 .flatten()
             {
@@ -75,8 +79,8 @@ impl Work {
         work
     }
 
-    /// Opens the design in the address, if it has one. Otherwise a shared design on this page goes
-    /// into the address.
+    /// Opens the shared design in the address, if there is one. Otherwise, if this page shows a
+    /// shared design, writes that into the address.
     fn follow_address(self) {
         let (name, design) = untrack(|| self.route.fragment());
         let Some(kind) = name
@@ -103,8 +107,8 @@ impl Work {
             .with_untracked(|open| open.is_shared(kind).then(|| open.shown.link(kind)))
     }
 
-    /// A shared design is never stored. It lives in the address, with its changes, so that it
-    /// survives a reload.
+    /// Keeps the address in step with the shared design on this page. A shared design is never
+    /// stored, so it is the address that carries it and any changes to it through a reload.
     fn update_address(self) {
         let tab = untrack(|| self.route.tab());
         let Some(kind) = tab.kind() else { return };
@@ -121,6 +125,7 @@ impl Work {
         self.open.read().is_shared(kind)
     }
 
+    /// The text of the project file that Save writes.
     pub fn file(self, kind: DesignKind) -> String {
         self.open.read_untracked().to_save(kind).write()
     }
@@ -129,14 +134,15 @@ impl Work {
         read(&self.open.read().shown)
     }
 
-    /// Gives whether anything changed.
-    fn change(self, run: Option<&'static str>, change: impl FnOnce(&mut OpenProject)) -> bool {
+    /// Applies a change and records it for undo, without saving it. Returns whether anything
+    /// changed.
+    fn change(self, burst: Option<&'static str>, change: impl FnOnce(&mut OpenProject)) -> bool {
         let mut changed = self.open.get_untracked();
         change(&mut changed);
         let differs = changed != *self.open.read_untracked();
         if differs {
             let before = std::mem::replace(&mut *self.open.write(), changed);
-            self.history.write().record(before, run, now_ms());
+            self.history.write().record(before, burst, now_ms());
         }
         differs
     }
@@ -145,13 +151,14 @@ impl Work {
         self.edit_in(None, change);
     }
 
-    /// Changes in quick succession under one `run` are undone together.
-    pub fn edit_in(self, run: Option<&'static str>, change: impl FnOnce(&mut Project)) {
-        self.edit_open(run, |open| change(&mut open.shown));
+    /// Changes the project. Changes in quick succession with the same `burst` name are undone
+    /// together.
+    pub fn edit_in(self, burst: Option<&'static str>, change: impl FnOnce(&mut Project)) {
+        self.edit_open(burst, |open| change(&mut open.shown));
     }
 
-    pub fn edit_open(self, run: Option<&'static str>, change: impl FnOnce(&mut OpenProject)) {
-        if self.change(run, change) {
+    pub fn edit_open(self, burst: Option<&'static str>, change: impl FnOnce(&mut OpenProject)) {
+        if self.change(burst, change) {
             self.save_soon();
         }
     }
@@ -160,7 +167,8 @@ impl Work {
         self.history.read().can_step(back)
     }
 
-    /// Undoes or redoes, and goes to the page that shows it.
+    /// Undoes a step if `back` is true, and otherwise redoes one. Then goes to the page that shows
+    /// what changed.
     pub fn step(self, back: bool) {
         let before = self.open.get_untracked().shown;
         self.history.write().step(&mut self.open.write(), back);
@@ -180,17 +188,18 @@ impl Work {
     }
 
     fn save_soon(self) {
-        // Browsers limit how often the address may change, so a burst of edits waits for its end.
-        if self.saving.read_value().is_none() {
+        // Browsers limit how often the address may change, so during a burst of edits it is updated
+        // only at the first edit and at the save.
+        if self.save_timer.read_value().is_none() {
             self.update_address();
         }
-        self.saving
+        self.save_timer
             .set_value(Some(Timeout::new(SAVE_DELAY_MS, move || self.save())));
     }
 
     fn save(self) {
         let is_due = self
-            .saving
+            .save_timer
             .write_value()
             .take()
             .map(Timeout::cancel)
@@ -201,7 +210,7 @@ impl Work {
         self.update_address();
         if storage().is_none_or(|storage| {
             storage
-                .set_item(KEY, &self.open.read_untracked().own().write())
+                .set_item(PROJECT_KEY, &self.open.read_untracked().own().write())
                 .is_err()
         }) {
             self.notices.fault(

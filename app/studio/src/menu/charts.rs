@@ -50,6 +50,8 @@ pub(super) fn learning(page: Page) -> AnyView {
     )
 }
 
+/// A chart of how much each earlier selection of an item sways its time, with a line for each
+/// organisation.
 pub(super) fn memory(page: Page) -> AnyView {
     let settled = RwSignal::new(None);
     let sways = RwSignal::new(Vec::<Sway>::new());
@@ -78,18 +80,19 @@ pub(super) fn memory(page: Page) -> AnyView {
         ))
     };
     page.studio.models.follow(ask, move |reply, ()| {
-        sways.set(if let Ok(Answer::Memory(new)) = reply {
-            new
+        sways.set(if let Ok(Answer::Memory(measured)) = reply {
+            measured
         } else {
             Vec::new()
         })
     });
-    let line = |of_one: &[Sway]| {
-        let organisation = of_one[0].organisation;
+    // The colours begin at 2, because 0 and 1 stand for designs A and B.
+    let line = |of_organisation: &[Sway]| {
+        let organisation = of_organisation[0].organisation;
         Line::counted(
             capitalised(organisation.name()),
             2 + organisation as usize,
-            of_one.iter().map(|sway| sway.sway_ms),
+            of_organisation.iter().map(|sway| sway.sway_ms),
         )
     };
     let lines = Signal::derive(move || {

@@ -14,6 +14,7 @@ use crate::ui::controls::help;
 use crate::ui::drag::{self, Drag};
 use crate::ui::seconds;
 
+/// The rows of the exported CSV file, starting with its header.
 pub(super) fn rows(page: Page) -> Vec<Vec<String>> {
     let header = "design position label uses organisation input first_ms first_low_ms \
                   first_high_ms practised_ms practised_low_ms practised_high_ms expected_menu_ms \
@@ -35,7 +36,7 @@ pub(super) fn rows(page: Page) -> Vec<Vec<String>> {
             .is_some_and(|card| card.evidence.contains(&forecast.kind));
         for (position, (item, times_ms)) in (1..).zip(forecast.items.iter().zip(&forecast.times_ms))
         {
-            let own = [
+            let item_cells = [
                 side.to_string(),
                 format!("{position}"),
                 item.label.clone(),
@@ -43,16 +44,16 @@ pub(super) fn rows(page: Page) -> Vec<Vec<String>> {
                 kind.organisation.to_string(),
                 kind.input.to_string(),
             ];
-            let whole = [
+            let menu_cells = [
                 format!("{:.0}", forecast.usage_ms),
                 u8::from(in_evidence).to_string(),
             ];
             rows.push(
                 [
-                    &own[..],
+                    &item_cells[..],
                     &with_interval(times_ms[0]),
                     &with_interval(times_ms[BLOCKS - 1]),
-                    &whole,
+                    &menu_cells,
                 ]
                 .concat(),
             );
@@ -65,13 +66,14 @@ pub(super) fn table(page: Page, side: Side) -> AnyView {
     let Outcome { menu, forecast, .. } = page.outcome(side);
     let designs = page.designs;
     let body = NodeRef::<Tbody>::new();
+    // The index of the row that is being dragged.
     let held = RwSignal::new(None);
     let band = Memo::new(move |_| page.band());
     let count = Memo::new(move |_| menu.read().as_ref().map_or(0, |menu| menu.items.len()));
     let longest_ms = Memo::new(move |_| {
         page.forecasts()
             .iter()
-            .flat_map(|(_, it)| &it.times_ms)
+            .flat_map(|(_, forecast)| &forecast.times_ms)
             .map(|times_ms| times_ms[0])
             .fold(1.0, f32::max)
     });
@@ -82,7 +84,7 @@ pub(super) fn table(page: Page, side: Side) -> AnyView {
             .unwrap_or_default()
     };
 
-    let press = move |start: usize, event: PointerEvent| {
+    let on_press = move |start: usize, event: PointerEvent| {
         let mut place = start;
         let before = untrack(|| designs.with(side, Clone::clone));
         drag::follow(&event, move |drag| {
@@ -95,7 +97,8 @@ pub(super) fn table(page: Page, side: Side) -> AnyView {
                 Drag::Cancelled => start,
             };
             held.try_set(matches!(drag, Drag::To(_)).then_some(to));
-            // Always from the start, so that passing over a group leaves it as it was.
+            // Each move is applied to the menu as it was when the drag began, so that merely
+            // passing over a group does not change that group.
             if std::mem::replace(&mut place, to) != to && !rows.is_empty() {
                 designs.edit(side, Some("drag"), |menu| {
                     *menu = before.clone();
@@ -104,7 +107,7 @@ pub(super) fn table(page: Page, side: Side) -> AnyView {
             }
         });
     };
-    let key = move |index: usize, event: KeyboardEvent| {
+    let on_key = move |index: usize, event: KeyboardEvent| {
         let to = drag::arrow(&event)
             .and_then(|[_, down]| index.checked_add_signed(down.into()))
             .filter(|&to| to < count.get_untracked());
@@ -175,8 +178,8 @@ pub(super) fn table(page: Page, side: Side) -> AnyView {
                         class="grip"
                         data-handle
                         aria-label=move || format!("Move {} with the arrow keys", label())
-                        on:pointerdown=move |event| press(index, event)
-                        on:keydown=move |event| key(index, event)
+                        on:pointerdown=move |event| on_press(index, event)
+                        on:keydown=move |event| on_key(index, event)
                     >
                         {icon(lu::LuGripVertical)}
                     </button>
@@ -234,7 +237,8 @@ pub(super) fn table(page: Page, side: Side) -> AnyView {
             </tbody>
         </table>
         {help(
-            "Means over people who use every item equally. On held-out people, nine in ten such means fell within the range beside them.",
+            "Means over people who use every item equally. On held-out people, nine in ten such \
+             means fell within the range beside them.",
         )}
     }
     .into_any()

@@ -22,6 +22,7 @@ use crate::models::status::{Prediction, status};
 use crate::studio::Studio;
 use crate::ui::controls::{caution, panel};
 
+/// Keeps one design's forecast up to date with its menu.
 fn predict(page: Page, side: Side) {
     let Outcome {
         menu,
@@ -99,7 +100,7 @@ pub fn page(studio: Studio) -> AnyView {
     });
     let is_ready =
         Signal::derive(move || prediction.get() == Prediction::Ready && !is_faulty.get());
-    let outside = Memo::new(move |_| page.caution());
+    let evidence_caution = Memo::new(move |_| page.caution());
     let tables = move || {
         let title = |side| {
             if designs.are_two.get() {
@@ -137,7 +138,7 @@ pub fn page(studio: Studio) -> AnyView {
                 <div class="with-phone" class:stale=move || is_faulty.get()>
                     <div class="stack" data-export>
                         {summary::tiles(page)}
-                        {move || outside.get().map(caution)}
+                        {move || evidence_caution.get().map(caution)}
                         <div class="columns wide">{changing(tables)}</div>
                         <div class="columns">{charts::learning(page)} {charts::memory(page)}</div>
                     </div>

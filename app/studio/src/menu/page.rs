@@ -10,6 +10,7 @@ use crate::design::compare::Designs;
 use crate::models::status::Prediction;
 use crate::studio::Studio;
 
+/// The number of blocks that are predicted. In a block, every item is selected once.
 pub const BLOCKS: usize = 12;
 
 /// What the model says of one menu.
@@ -17,11 +18,13 @@ pub const BLOCKS: usize = 12;
 pub struct Forecast {
     pub kind: MenuKind,
     pub items: Vec<Item>,
-    /// By item and then by block.
+    /// The predicted times, indexed by item and then by block.
     pub times_ms: Vec<Vec<f32>>,
+    /// The mean time of a selection when items are chosen in proportion to their uses.
     pub usage_ms: f32,
 }
 
+/// One design's menu, or the error in its text, and what is predicted for it.
 #[derive(Clone, Copy)]
 pub struct Outcome {
     pub menu: Memo<Result<Menu, String>>,
@@ -35,7 +38,7 @@ pub struct Page {
     pub designs: Designs<MenuDesign>,
     pub input: Memo<Input>,
     pub outcomes: [Outcome; 2],
-    /// The latest sheet, if it has several columns that could be the count.
+    /// The sheet that was read last, if several of its columns could hold the counts of uses.
     pub sheet: RwSignal<Option<Sheet>>,
 }
 
@@ -44,7 +47,8 @@ impl Page {
         self.outcomes[side as usize]
     }
 
-    /// The ends of the interval for a mean over people, as factors of a time.
+    /// The factors that turn a predicted time into the ends of the 90% interval for a mean over
+    /// people.
     pub fn band(self) -> Option<[f32; 2]> {
         Some(self.studio.models.card(Model::Menu)?.spread?.mean)
     }
@@ -73,6 +77,6 @@ pub struct Sheet {
     pub name: String,
     pub text: String,
     pub side: Side,
-    /// The one that was taken comes first.
+    /// The columns that could hold the counts of uses. The column in use comes first.
     pub count_columns: Vec<String>,
 }

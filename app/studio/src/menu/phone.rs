@@ -21,8 +21,8 @@ use crate::ui::seconds;
 
 const ROW_PX: f32 = 32.0;
 
-/// The study's own machine runs the trials. Nothing is kept.
-fn trials(page: Page, menu: Menu, tries: RwSignal<bool>) -> AnyView {
+/// Runs trials in the menu, with the same machine as a real study. Nothing is stored.
+fn trials(page: Page, menu: Menu, is_trying: RwSignal<bool>) -> AnyView {
     let side = page.designs.side();
     let settings = MenuSettings {
         menus: vec![FixedMenu::new("preview".into(), &menu, None)],
@@ -45,21 +45,21 @@ fn trials(page: Page, menu: Menu, tries: RwSignal<bool>) -> AnyView {
     let trial = move || machine.read_value().step()?.trial();
     let log =
         Log(Callback::new(move |timed| {
-            let Some(asked) = trial() else { return };
+            let Some(current_trial) = trial() else { return };
             let logged = machine.write_value().apply(timed);
             for Timed { t_ms, event } in logged {
                 match event {
                     Event::Menu(MenuEvent::MenuShown) => shown_ms.set_value(t_ms),
-                    Event::Menu(MenuEvent::Selected { item, .. }) if item != asked.target => {
+                    Event::Menu(MenuEvent::Selected { item, .. }) if item != current_trial.target => {
                         result.set("That was another item.".into())
                     }
                     Event::Menu(MenuEvent::Selected { item, .. }) => {
                         let forecast = page.outcome(side).forecast.read_untracked();
-                        let expected = forecast.iter().filter_map(|it| it.times_ms.get(item)).map(
+                        let expected = forecast.iter().filter_map(|forecast| forecast.times_ms.get(item)).map(
                             |times_ms| {
                                 format!(
                                     " The model expects {}.",
-                                    seconds(times_ms[asked.block as usize - 1])
+                                    seconds(times_ms[current_trial.block as usize - 1])
                                 )
                             },
                         );
@@ -70,7 +70,7 @@ fn trials(page: Page, menu: Menu, tries: RwSignal<bool>) -> AnyView {
                         ));
                     }
                     Event::StepStart { step: next } => step.set(next),
-                    Event::Finished => tries.set(false),
+                    Event::Finished => is_trying.set(false),
                     _ => {}
                 }
             }
@@ -101,16 +101,17 @@ fn trials(page: Page, menu: Menu, tries: RwSignal<bool>) -> AnyView {
 }
 
 pub(super) fn phone(page: Page) -> AnyView {
-    let tries = RwSignal::new(false);
-    let planned = Memo::new(move |_| page.designs.with_chosen(|it| it.menu().ok()));
-    // A trial takes the focus, which an edit must not lose.
+    let is_trying = RwSignal::new(false);
+    let planned = Memo::new(move |_| page.designs.with_chosen(|design| design.menu().ok()));
+    // Editing the menu ends the trials. Otherwise each edit would start a new trial, which would
+    // take the keyboard focus away from the field being edited.
     Effect::watch(
         move || planned.track(),
-        move |(), _, _| tries.set(false),
+        move |(), _, _| is_trying.set(false),
         false,
     );
-    let screen = move || match (tries.get(), planned.get_untracked()) {
-        (true, Some(planned)) => untrack(|| trials(page, planned, tries)),
+    let screen = move || match (is_trying.get(), planned.get_untracked()) {
+        (true, Some(planned)) => untrack(|| trials(page, planned, is_trying)),
         _ => view! {
             <div class="stage" style=format!("--row: {ROW_PX}px") inert>
                 <div class="menu">{move || planned.get().map(rows)}</div>
@@ -121,13 +122,13 @@ pub(super) fn phone(page: Page) -> AnyView {
     let height = move || {
         format!(
             "height: {}px",
-            (planned.read().as_ref().map_or(0, |it| it.items.len()) as f32 * ROW_PX + 60.0)
+            (planned.read().as_ref().map_or(0, |menu| menu.items.len()) as f32 * ROW_PX + 60.0)
                 .max(440.0)
         )
     };
     let toggle = move || {
-        button("try", if tries.get() { "Stop trying" } else { "Try it" })
-            .does(move || tries.update(|tries| *tries ^= true))
+        button("try", if is_trying.get() { "Stop trying" } else { "Try it" })
+            .does(move || is_trying.update(|is_trying| *is_trying ^= true))
     };
     view! {
         <aside class="phone-side">

@@ -16,7 +16,8 @@ use crate::models::picker::picker;
 use crate::ui::controls::{button, choice, fault, help, labelled, select};
 use crate::ui::{capitalised, counted, files, sentence};
 
-fn adopt(page: Page, sheet: Sheet, count_column: Option<&str>) {
+/// Replaces a design with the labels and uses in a sheet, and says what was read.
+fn import_sheet(page: Page, sheet: Sheet, count_column: Option<&str>) {
     let list = match list::read(&sheet.text, count_column) {
         Ok(list) => list,
         Err(cause) => {
@@ -49,7 +50,7 @@ pub(super) fn open(page: Page, file: File) {
     let side = untrack(|| page.designs.side());
     spawn_local(async move {
         match files::text(&file).await {
-            Ok(text) => adopt(
+            Ok(text) => import_sheet(
                 page,
                 Sheet {
                     name: file.name(),
@@ -71,7 +72,7 @@ fn count_chooser(page: Page, sheet: Sheet) -> AnyView {
         .iter()
         .map(|name| (name.clone(), name.clone()))
         .collect();
-    let choose = move |name: String| adopt(page, sheet.clone(), Some(&name));
+    let choose = move |name: String| import_sheet(page, sheet.clone(), Some(&name));
     labelled(
         "Uses from the column",
         select(
@@ -87,7 +88,8 @@ fn count_chooser(page: Page, sheet: Sheet) -> AnyView {
 pub(super) fn controls(page: Page) -> AnyView {
     let designs = page.designs;
     let side = move || untrack(|| page.designs.side());
-    // Cells copied from a spreadsheet have tabs between them. Gives whether the text is such cells.
+    // Reads text that was copied from a spreadsheet, which has tabs between its cells. Returns
+    // whether the text was such cells.
     let take_cells = move |text: &str| {
         let are_cells = text
             .lines()
@@ -96,7 +98,7 @@ pub(super) fn controls(page: Page) -> AnyView {
             > 1;
         if are_cells {
             let name = "The pasted cells".into();
-            adopt(
+            import_sheet(
                 page,
                 Sheet {
                     name,
@@ -121,11 +123,12 @@ pub(super) fn controls(page: Page) -> AnyView {
     };
     let write = move |text: String| {
         if !take_cells(&text) {
-            designs.edit(side(), Some("typing"), |it| it.set_text(text));
+            designs.edit(side(), Some("typing"), |design| design.set_text(text));
         }
     };
-    let organisations = Organisation::ALL.map(|it| (it, capitalised(it.name())));
-    let inputs = Input::ALL.map(|it| (it, capitalised(it.name())));
+    let organisations =
+        Organisation::ALL.map(|organisation| (organisation, capitalised(organisation.name())));
+    let inputs = Input::ALL.map(|input| (input, capitalised(input.name())));
     let is_missorted = Memo::new(move |_| designs.with_chosen(MenuDesign::is_missorted));
     view! {
         <aside class="side">
@@ -138,7 +141,7 @@ pub(super) fn controls(page: Page) -> AnyView {
                         dir="auto"
                         spellcheck="false"
                         data-labels
-                        prop:value=move || designs.with_chosen(|it| it.text.clone())
+                        prop:value=move || designs.with_chosen(|design| design.text.clone())
                         on:input=move |event| write(event_target_value(&event))
                         on:paste=paste
                     ></textarea>
@@ -169,8 +172,8 @@ pub(super) fn controls(page: Page) -> AnyView {
                 {choice(
                     "Organisation",
                     organisations,
-                    move || designs.with_chosen(|it| it.organisation),
-                    move |chosen| designs.edit_chosen(|it| it.organise(chosen)),
+                    move || designs.with_chosen(|design| design.organisation),
+                    move |chosen| designs.edit_chosen(|design| design.organise(chosen)),
                 )}
                 {move || {
                     is_missorted

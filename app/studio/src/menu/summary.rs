@@ -11,6 +11,7 @@ use super::page::{BLOCKS, Forecast, Page};
 use crate::ui::controls::button;
 use crate::ui::seconds;
 
+/// The mean time of all items in one block.
 pub(super) fn mean_ms(forecast: &Forecast, block: usize) -> f32 {
     forecast
         .times_ms
@@ -21,9 +22,10 @@ pub(super) fn mean_ms(forecast: &Forecast, block: usize) -> f32 {
 }
 
 pub(super) fn tiles(page: Page) -> AnyView {
-    let tile = move |title: &'static str, note: String, of: fn(&Forecast) -> f32| {
+    let tile = move |title: &'static str, note: String, time_of: fn(&Forecast) -> f32| {
         let figure = move |&side: &Side| {
-            let time_ms = Memo::new(move |_| page.outcome(side).forecast.read().as_ref().map(of));
+            let time_ms =
+                Memo::new(move |_| page.outcome(side).forecast.read().as_ref().map(time_of));
             let interval = move || {
                 time_ms
                     .get()
@@ -64,7 +66,7 @@ pub(super) fn tiles(page: Page) -> AnyView {
         if uses_differ.get() {
             let share = |side: Side| {
                 button("share-uses", format!("Use the counts of {side}"))
-                    .does(move || work.edit(|it| it.menus.share_uses(side)))
+                    .does(move || work.edit(|project| project.menus.share_uses(side)))
             };
             let text = "The designs have different counts for the same labels, so their times \
                         cannot be compared. ";

@@ -9,6 +9,7 @@ use crate::models::Models;
 use crate::ui::controls::{button, fault, help};
 use crate::ui::files;
 
+/// The button that opens a trial table, with the result below it.
 pub(super) fn opener(models: Models) -> AnyView {
     let picked = RwSignal::new(None::<(String, String)>);
     let outcome = RwSignal::new(None);

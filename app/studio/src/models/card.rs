@@ -36,7 +36,8 @@ pub fn scores(card: &Card) -> AnyView {
                    model,
                    baselines,
                }: &Score| {
-        // A stored card may call its rival "current", which it was only when the card was written.
+        // A stored card may call a baseline the "current model", but that model was only current
+        // when the card was written.
         let baseline = |(name, value): &(String, f64)| {
             format!(
                 "{}\u{a0}{value:.2}",

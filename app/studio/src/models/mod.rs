@@ -1,4 +1,4 @@
-//! The models that the studio predicts with: where each comes from, and asking it.
+//! The models that the studio predicts with: where each one comes from, and how requests reach it.
 
 pub mod card;
 pub mod picker;
@@ -22,17 +22,21 @@ use wasm_bindgen_futures::spawn_local;
 pub use self::worker::Reply;
 use self::worker::Worker;
 
+/// A model's files, each as its name and its bytes.
 type Files = Vec<(String, Vec<u8>)>;
 
+/// Where a model's files come from.
 #[derive(Clone, PartialEq)]
 pub enum Origin {
     Shipped,
-    /// By the researcher, under this ID.
+    /// Published by the researcher, under this ID.
     Published(String),
+    /// Opened from the user's own disk.
     Own(Arc<Files>),
 }
 
-/// A model on its way into one generation of the worker.
+/// The loading of a model into one generation of the worker. Every request for that model awaits
+/// `done`.
 struct Load {
     origin: Origin,
     generation: u32,
@@ -42,7 +46,8 @@ struct Load {
 #[derive(Clone, Copy)]
 pub struct Models {
     worker: Worker,
-    /// None until the server, if there is one, has answered.
+    /// The models that the researcher has published. It is `None` until the first attempt to fetch
+    /// that list has ended.
     published: RwSignal<Option<Vec<Publication>>>,
     /// What the user has chosen in place of the default.
     chosen: RwSignal<HashMap<Model, Origin>>,
@@ -50,10 +55,11 @@ pub struct Models {
     loads: StoredValue<HashMap<Model, Load>, LocalStorage>,
     /// How many models' files are being fetched.
     fetching: RwSignal<u32>,
+    /// Sends every followed request again, when the user presses "Try again".
     retry: Trigger,
 }
 
-/// From beside the page, so that any static host will do.
+/// Fetches a model's files from a folder beside the page, so that any static host can serve them.
 async fn fetch(model: Model, folder: &str) -> Result<Files, String> {
     let file = async |name: &str| {
         let missing =
@@ -89,6 +95,8 @@ impl Models {
         }
     }
 
+    /// Fetches the list of published models. If that fails, as it does on a static host, the list
+    /// stays as it was or becomes empty.
     pub fn look_for_published(self) {
         spawn_local(async move {
             let found = async {
@@ -114,11 +122,13 @@ impl Models {
             .read()
             .iter()
             .flatten()
-            .find(|it| it.kind.profile().model == model)?
+            .find(|publication| publication.kind.profile().model == model)?
             .model
             .clone()
     }
 
+    /// Where the model in use comes from. The user's choice comes first, then the published model,
+    /// and then the shipped one.
     fn origin(self, model: Model) -> Origin {
         let published = self.published(model).map(Origin::Published);
         self.chosen
@@ -133,7 +143,8 @@ impl Models {
         self.cards.read().get(&model).cloned()
     }
 
-    /// It changes when the worker has lost the recordings that it was sent.
+    /// A number that changes whenever the worker stops, and so loses the recordings that it was
+    /// sent.
     pub fn generation(self) -> u32 {
         self.worker.generation.get_value()
     }
@@ -161,12 +172,13 @@ impl Models {
         Ok(())
     }
 
+    /// Sends a request to the worker, after loading the model that it needs if necessary.
     async fn ask(self, request: Request) -> Reply {
         let model = request.model();
         loop {
             let origin = untrack(|| self.origin(model));
             let generation = self.generation();
-            let serves = |load: &&Load| {
+            let is_usable = |load: &&Load| {
                 load.origin == origin
                     && load.generation == generation
                     && !matches!(load.done.peek(), Some(Err(_)))
@@ -175,7 +187,7 @@ impl Models {
                 .loads
                 .read_value()
                 .get(&model)
-                .filter(serves)
+                .filter(is_usable)
                 .map(|load| load.done.clone());
             let done =
                 known.unwrap_or_else(|| self.load(model, origin.clone()).boxed_local().shared());
@@ -196,9 +208,12 @@ impl Models {
         }
     }
 
-    /// Whenever a signal that `request` reads changes, asks again and gives the reply to `take`,
-    /// with what the request was for. Only one request is out at a time; changes in the
-    /// meantime become one request, so none queues up.
+    /// Keeps a prediction up to date. Whenever a signal that `request` reads changes, this sends
+    /// the request that it returns. `take` receives the reply, together with the value that was
+    /// returned beside the request.
+    ///
+    /// Only one request is out at a time. Changes in the meantime become a single next request, so
+    /// no queue builds up.
     pub fn follow<T: 'static>(
         self,
         request: impl Fn() -> Option<(Request, T)> + 'static,
@@ -212,7 +227,8 @@ impl Models {
         }));
     }
 
-    fn follow_erased(self, request: Box<dyn Fn() -> Option<Asking>>) {
+    /// The body of `follow`. It is not generic, so the download has only one copy of it.
+    fn follow_erased(self, request: Box<dyn Fn() -> Option<PendingRequest>>) {
         let changed = Trigger::new();
         let stale = StoredValue::new(false);
         let busy = StoredValue::new(false);
@@ -243,5 +259,5 @@ impl Models {
     }
 }
 
-/// A request, and what takes its reply.
-type Asking = (Request, Box<dyn FnOnce(Reply)>);
+/// A request, and the function that takes its reply.
+type PendingRequest = (Request, Box<dyn FnOnce(Reply)>);

@@ -17,7 +17,7 @@ use crate::ui::dialog::dialog;
 use crate::ui::files;
 
 impl Models {
-    /// The model in use stays unless these files pass their check.
+    /// Switches to the model in the picked files. If they fail their check, the model in use stays.
     async fn adopt(self, model: Model, picked: Vec<File>) -> Result<(), String> {
         let mut files = Vec::new();
         let names = model.files();
@@ -27,6 +27,7 @@ impl Models {
         {
             files.push((file.name(), files::read(file, Ok::<_, String>).await?));
         }
+        // Every model has at least a card and one other file.
         if files.len() < 2 {
             return Err(format!(
                 "Choose these files of a model's folder together: {}.",
@@ -116,7 +117,7 @@ pub fn picker(studio: Studio, model: Signal<Model>) -> AnyView {
         {dialog(
             shows_card,
             "What this model rests on, and how far to trust it",
-            move || models.card(model.get()).map(|it| card::view(&it)).into_any(),
+            move || models.card(model.get()).map(|model_card| card::view(&model_card)).into_any(),
         )}
     }
     .into_any()

@@ -7,7 +7,8 @@ use tapsight_stimuli::{changing, icon};
 use super::{Models, Reply};
 use crate::ui::controls::button;
 
-/// Of several, the greatest stands for all.
+/// The state of a prediction. The variants are ordered so that the maximum of several states is the
+/// one to show.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Prediction {
     Ready,
@@ -25,6 +26,7 @@ impl Prediction {
         }
     }
 
+    /// Sets `signal` to ready or failed, according to the worker's reply.
     pub fn note(signal: RwSignal<Self>, reply: &Reply) {
         let now = reply
             .as_ref()
@@ -34,6 +36,7 @@ impl Prediction {
 }
 
 pub fn status(models: Models, prediction: Memo<Prediction>) -> AnyView {
+    // The progress bar's value, out of 4, and its text.
     let stage = move || match (models.worker.listens.get(), models.fetching.get() == 0) {
         (false, false) => (1, "Downloading the model and its runtime"),
         (false, true) => (2, "Downloading the runtime"),

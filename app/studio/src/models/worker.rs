@@ -11,6 +11,7 @@ use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::MessageEvent;
 
+/// The script that starts the worker. The build generates it.
 const SCRIPT: &str = "tapsight-worker_loader.js";
 const STOPPED: &str = "The model stopped, or could not be loaded.";
 
@@ -18,18 +19,21 @@ pub type Reply = Result<Answer, String>;
 
 struct Running {
     worker: web_sys::Worker,
-    /// Requests made before the worker listens.
+    /// The requests made before the worker was ready. It is `None` once they have been sent.
     held: Option<Vec<Vec<u8>>>,
+    /// Where to send the reply to each unanswered request. The worker answers in order.
     waiting: VecDeque<oneshot::Sender<Reply>>,
     listeners: Vec<EventListener>,
 }
 
-/// After a failure, the next request starts a fresh one.
+/// A handle to the web worker. If the worker fails, the next request starts a new one.
 #[derive(Clone, Copy)]
 pub struct Worker {
     running: StoredValue<Option<Running>, LocalStorage>,
-    /// How many have stopped. A fresh one knows nothing of what was sent before.
+    /// How many workers have stopped so far. A new worker knows nothing of what was sent to earlier
+    /// ones.
     pub generation: StoredValue<u32>,
+    /// Whether the worker has started and is ready for requests.
     pub listens: RwSignal<bool>,
 }
 
@@ -90,6 +94,7 @@ impl Worker {
         })
     }
 
+    /// Handles a message from the worker. `None` stands for an error or an unreadable message.
     fn receive(self, message: Option<Message>) {
         let mut slot = self.running.write_value();
         let Some(running) = slot.as_mut() else { return };
@@ -108,7 +113,7 @@ impl Worker {
             }
             Some(Message::Crashed) | None => {
                 running.worker.terminate();
-                // One of them is running this, so they go afterwards.
+                // One of the listeners is running this code, so they are dropped later.
                 let listeners = std::mem::take(&mut running.listeners);
                 spawn_local(async move { drop(listeners) });
                 *slot = None;

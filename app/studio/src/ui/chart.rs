@@ -6,8 +6,8 @@ use plotters::prelude::*;
 use plotters_canvas::CanvasBackend;
 use web_sys::HtmlCanvasElement;
 
-/// From Okabe and Ito's palette, which colour-blind people can tell apart. Grey stands for its
-/// black.
+/// The colours of lines, after Okabe and Ito's palette, which colour-blind people can tell apart.
+/// Grey replaces that palette's black.
 const COLOURS: [RGBColor; 8] = [
     RGBColor(0, 124, 194),
     RGBColor(213, 94, 0),
@@ -18,25 +18,26 @@ const COLOURS: [RGBColor; 8] = [
     RGBColor(128, 128, 128),
     RGBColor(190, 180, 30),
 ];
-/// Readable on light and on dark.
+/// The colour of text and grid lines, which is readable on both light and dark backgrounds.
 const INK: RGBColor = RGBColor(122, 130, 143);
 /// A line of more points than this has no dots, and is not spelled out for screen readers.
-const FEW: usize = 40;
+const MAX_DOTTED_POINTS: usize = 40;
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Line {
-    /// Empty for one that the key leaves out.
+    /// The name in the chart's key. A line with an empty name is left out of the key.
     pub name: String,
+    /// An index into the palette. It wraps around.
     pub colour: usize,
     pub dashed: bool,
     /// The line breaks at a y that is not a number.
     pub points: Vec<(f32, f32)>,
-    /// The x and the two ends of an interval.
+    /// The shaded interval around the line, as each x with the lower and the upper y.
     pub band: Vec<(f32, [f32; 2])>,
 }
 
 impl Line {
-    /// With `values` at x = 1, 2, 3 and so on.
+    /// A line through `values` at x = 1, 2, 3 and so on.
     pub fn counted(name: String, colour: usize, values: impl IntoIterator<Item = f32>) -> Self {
         Self {
             name,
@@ -82,7 +83,7 @@ pub fn chart(x_title: &'static str, y_title: &'static str, lines: Signal<Vec<Lin
                 lines
                     .read()
                     .iter()
-                    .filter(|line| line.points.len() <= FEW)
+                    .filter(|line| line.points.len() <= MAX_DOTTED_POINTS)
                     .map(line)
             )
             .join(". ")
@@ -119,7 +120,8 @@ fn draw(canvas: HtmlCanvasElement, x_title: &str, y_title: &str, lines: &[Line])
     let first = points().map(|point| point.0).reduce(f32::min)?;
     let last = points().map(|point| point.0).reduce(f32::max)?;
     let highest = points().map(|point| point.1).fold(1.0, f32::max);
-    // One wide interval must not flatten every line.
+    // The top of the y axis makes room for the bands only up to a limit, so that one wide interval
+    // does not flatten every line.
     let top = lines
         .iter()
         .flat_map(|line| &line.band)
@@ -139,7 +141,8 @@ fn draw(canvas: HtmlCanvasElement, x_title: &str, y_title: &str, lines: &[Line])
         .build_cartesian_2d(first - margin..last + margin, 0.0..top)
         .ok()?;
     let text = ("system-ui", 12.0 * ratio).into_font().color(&INK);
-    let whole = |value: &f32| {
+    // Only ticks at whole numbers get a label.
+    let tick_label = |value: &f32| {
         if (value - value.round()).abs() < 0.01 {
             format!("{:.0}", value.abs())
         } else {
@@ -153,8 +156,8 @@ fn draw(canvas: HtmlCanvasElement, x_title: &str, y_title: &str, lines: &[Line])
         .axis_style(TRANSPARENT);
     mesh.x_labels(((last - first) as usize + 2).min(13))
         .y_labels(6)
-        .x_label_formatter(&whole)
-        .y_label_formatter(&whole);
+        .x_label_formatter(&tick_label)
+        .y_label_formatter(&tick_label);
     mesh.set_all_tick_mark_size(px(3.0))
         .x_desc(x_title)
         .y_desc(y_title)
@@ -170,7 +173,11 @@ fn draw(canvas: HtmlCanvasElement, x_title: &str, y_title: &str, lines: &[Line])
                 .iter()
                 .map(move |(x, ends)| (*x, ends[end].clamp(0.0, top)))
         };
-        let stroke = colour.stroke_width(px(if line.points.len() <= FEW { 2.0 } else { 1.4 }));
+        let stroke = colour.stroke_width(px(if line.points.len() <= MAX_DOTTED_POINTS {
+            2.0
+        } else {
+            1.4
+        }));
         chart
             .draw_series((line.band.len() > 1).then(|| {
                 Polygon::new(
@@ -192,7 +199,7 @@ fn draw(canvas: HtmlCanvasElement, x_title: &str, y_title: &str, lines: &[Line])
             chart
                 .draw_series(
                     points
-                        .filter(|_| line.points.len() <= FEW)
+                        .filter(|_| line.points.len() <= MAX_DOTTED_POINTS)
                         .map(|point| Circle::new(point, px(3.0), colour.filled())),
                 )
                 .ok()?;

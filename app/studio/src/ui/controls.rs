@@ -8,10 +8,10 @@ use tapsight_stimuli::{IconData, icon};
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::HtmlInputElement;
 
-/// A choice's name for automation, and its label.
+/// One option of a control, as the name by which code and tests know it, and its label.
 pub type Choice = (String, String);
 
-/// One choice among a few, by its index.
+/// A row of radio buttons. The chosen one is given by its index.
 pub fn segmented(
     title: &'static str,
     choices: Vec<Choice>,
@@ -41,7 +41,7 @@ pub fn segmented(
     .into_any()
 }
 
-/// [`segmented`] for values that have names.
+/// A [`segmented`] control that works with values in place of indices.
 pub fn choice<T: Copy + PartialEq + ToString + Send + Sync + 'static, const N: usize>(
     title: &'static str,
     options: [(T, impl Into<String>); N],
@@ -67,7 +67,8 @@ pub fn choice<T: Copy + PartialEq + ToString + Send + Sync + 'static, const N: u
     )
 }
 
-/// A drop-down list of one of `choices`, by its name. `hook` is its name for automation.
+/// A drop-down list. The chosen option is given by its name. `hook` is the name by which tests find
+/// the list.
 pub fn select(
     title: &str,
     hook: &'static str,
@@ -100,7 +101,7 @@ pub fn labelled(title: &'static str, control: AnyView) -> AnyView {
     view! { <label class="control">{title} {control}</label> }.into_any()
 }
 
-/// `hook` is its name for automation.
+/// A labelled text field. `hook` is the name by which tests find it.
 pub fn field(
     title: &'static str,
     hook: &'static str,
@@ -113,7 +114,7 @@ pub fn field(
     )
 }
 
-/// A button, which says what it is for before it is made a view.
+/// A builder for a button. [`Button::does`] finishes it and returns the view.
 pub struct Button {
     action: &'static str,
     label: String,
@@ -122,7 +123,7 @@ pub struct Button {
     disabled: Signal<bool>,
 }
 
-/// `action` is its name for automation.
+/// Begins a button. `action` is the name by which tests find it.
 pub fn button(action: &'static str, label: impl Into<String>) -> Button {
     Button {
         action,
@@ -156,6 +157,7 @@ impl Button {
         }
     }
 
+    /// Returns the view of the button, which calls `act` when it is clicked.
     pub fn does(self, act: impl Fn() + 'static) -> AnyView {
         self.erased(Box::new(act))
     }
@@ -168,6 +170,7 @@ impl Button {
             class,
             disabled,
         } = self;
+        // A bare button shows only its icon, so its label becomes a tooltip.
         let title = class.contains("bare").then(|| label.clone());
         view! {
             <button
@@ -186,7 +189,7 @@ impl Button {
     }
 }
 
-/// Text to pass on, with a button that copies it.
+/// A read-only text field, with a button that copies its text.
 pub fn copyable(title: &'static str, text: String) -> AnyView {
     let input = NodeRef::<leptos::html::Input>::new();
     let copied = RwSignal::new(false);
@@ -196,7 +199,8 @@ pub fn copyable(title: &'static str, text: String) -> AnyView {
             .get_untracked()
             .iter()
             .for_each(HtmlInputElement::select);
-        // Plain HTTP has no clipboard, and there the text is left selected.
+        // A page served over plain HTTP cannot use the clipboard, so there the text is only
+        // selected.
         if window().is_secure_context() {
             let writing = JsFuture::from(window().navigator().clipboard().write_text(&text));
             spawn_local(async move {
@@ -251,7 +255,7 @@ pub fn panel(title: impl Into<String>, body: AnyView) -> AnyView {
     .into_any()
 }
 
-/// A table of text. A heading that starts with `#` is over numbers.
+/// A table of text. A `#` at the start of a heading is not shown, and marks a column of numbers.
 pub fn table(headings: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> AnyView {
     fn erased(headings: &[&str], rows: Vec<Vec<String>>) -> AnyView {
         let class = |column: usize| {

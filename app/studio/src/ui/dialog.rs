@@ -7,7 +7,7 @@ use tapsight_stimuli::changing;
 
 use super::controls::button;
 
-/// Its body is made anew each time that it opens.
+/// A modal dialog that is shown while `open` is true. Its body is built again each time it opens.
 pub fn dialog(
     open: RwSignal<bool>,
     title: &'static str,
@@ -15,14 +15,14 @@ pub fn dialog(
 ) -> AnyView {
     changing(move || {
         if open.get() {
-            shown(open, title, untrack(&body))
+            open_dialog(open, title, untrack(&body))
         } else {
             ().into_any()
         }
     })
 }
 
-fn shown(open: RwSignal<bool>, title: &'static str, body: AnyView) -> AnyView {
+fn open_dialog(open: RwSignal<bool>, title: &'static str, body: AnyView) -> AnyView {
     let element = NodeRef::<Dialog>::new();
     element.on_load(|element| element.show_modal().unwrap_or(()));
     view! {

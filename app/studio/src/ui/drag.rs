@@ -9,14 +9,15 @@ use tapsight_data::geometry::Point;
 use wasm_bindgen::JsCast;
 use web_sys::{KeyboardEvent, PointerEvent};
 
-/// A press that moves less than this is a click.
+/// A press that moves no further than this is a click, and not a drag.
 const SLOP_PX: f32 = 4.0;
 
-/// Positions are in the viewport.
+/// One step of a drag. Positions are relative to the viewport.
 #[derive(Clone, Copy)]
 pub enum Drag {
     To(Point),
     Dropped(Point),
+    /// Escape was pressed, the browser cancelled the pointer, or the press was only a click.
     Cancelled,
 }
 
@@ -27,27 +28,27 @@ pub fn position(event: &web_sys::MouseEvent) -> Point {
     }
 }
 
-/// Follows the pointer from `press` until it is released. `on` may be called after its component
-/// has gone.
-pub fn follow(press: &PointerEvent, on: impl FnMut(Drag) + 'static) {
-    follow_erased(press, Box::new(on));
+/// Follows the pointer from `press` until it is released, and calls `on_drag` at each step. That
+/// may happen after the calling component has been removed.
+pub fn follow(press: &PointerEvent, on_drag: impl FnMut(Drag) + 'static) {
+    follow_erased(press, Box::new(on_drag));
 }
 
-fn follow_erased(press: &PointerEvent, mut on: Box<dyn FnMut(Drag)>) {
+fn follow_erased(press: &PointerEvent, mut on_drag: Box<dyn FnMut(Drag)>) {
     if press.button() != 0 {
         return;
     }
     let listeners = Rc::new(RefCell::new(Vec::new()));
     let start = position(press);
     let mut moved = false;
-    let kept = listeners.clone();
+    let own_listeners = listeners.clone();
     let handle = move |event: &web_sys::Event| {
         let at = || position(event.unchecked_ref());
         let end = match event.type_().as_str() {
             "pointermove" => {
                 moved |= (at().x - start.x).hypot(at().y - start.y) > SLOP_PX;
                 if moved {
-                    on(Drag::To(at()));
+                    on_drag(Drag::To(at()));
                 }
                 return;
             }
@@ -55,9 +56,9 @@ fn follow_erased(press: &PointerEvent, mut on: Box<dyn FnMut(Drag)>) {
             "pointerup" if moved => Drag::Dropped(at()),
             _ => Drag::Cancelled,
         };
-        on(end);
-        // One of them is running this, so they go afterwards.
-        let ended: Vec<EventListener> = kept.take();
+        on_drag(end);
+        // One of the listeners is running this code, so they are dropped later.
+        let ended: Vec<EventListener> = own_listeners.take();
         wasm_bindgen_futures::spawn_local(async move { drop(ended) });
     };
     let handle = Rc::new(RefCell::new(handle));
@@ -71,7 +72,8 @@ fn follow_erased(press: &PointerEvent, mut on: Box<dyn FnMut(Drag)>) {
     }
 }
 
-/// The way that an arrow key points, across and down. It keeps the key from scrolling the page.
+/// The direction of an arrow key as `[x, y]`, or `None` for any other key. An arrow key is also
+/// kept from scrolling the page.
 pub fn arrow(event: &KeyboardEvent) -> Option<[i8; 2]> {
     let arrows = [
         ("ArrowLeft", [-1, 0]),
@@ -82,6 +84,6 @@ pub fn arrow(event: &KeyboardEvent) -> Option<[i8; 2]> {
     arrows
         .into_iter()
         .find(|(key, _)| *key == event.key())
-        .map(|(_, way)| way)
+        .map(|(_, direction)| direction)
         .inspect(|_| event.prevent_default())
 }

@@ -9,8 +9,9 @@ use tapsight_stimuli::dom::{self, listen};
 use tapsight_stimuli::icon;
 use web_sys::{DragEvent, File, FileList, HtmlInputElement};
 
-/// A browser tab has to hold a file several times over.
-const FILE_BYTES: f64 = 100e6;
+/// The largest file that the studio opens. A browser tab has to hold several copies of a file in
+/// memory.
+const MAX_FILE_BYTES: f64 = 100e6;
 
 pub fn listed(files: Option<FileList>) -> Vec<File> {
     files
@@ -20,7 +21,7 @@ pub fn listed(files: Option<FileList>) -> Vec<File> {
 }
 
 fn within_limit(file: &File) -> Result<gloo::file::File, String> {
-    if file.size() > FILE_BYTES {
+    if file.size() > MAX_FILE_BYTES {
         return Err(
             "the studio opens files of up to 100 MB; use the command line for this one".into(),
         );
@@ -34,7 +35,8 @@ async fn bytes(file: &File) -> Result<Vec<u8>, String> {
         .map_err(|error| error.to_string())
 }
 
-/// The browser reads it as UTF-8, or as its byte-order mark says. An error names the file.
+/// Reads a file as UTF-8, or in the encoding that its byte-order mark names. An error names the
+/// file.
 pub async fn text(file: &File) -> Result<String, String> {
     let read = async {
         let text = gloo::file::futures::read_as_text(&*within_limit(file)?)
@@ -58,7 +60,8 @@ pub async fn read<T, E: ToString>(
         .map_err(|cause| format!("{}: {cause}", file.name()))
 }
 
-/// A button that opens the browser's file chooser. `hook` is its name for automation.
+/// A button that opens the browser's file chooser. `hook` is the name by which tests find it.
+/// `take` is called with at least one file.
 pub fn picker(
     hook: &'static str,
     label: &'static str,
@@ -76,7 +79,7 @@ pub fn picker(
         let picked = move |event| {
             let input: HtmlInputElement = event_target(&event);
             let files = listed(input.files());
-            // Or picking the same file again would go unnoticed.
+            // Without this, picking the same file again would fire no event.
             input.set_value("");
             if !files.is_empty() {
                 take(files);
@@ -115,7 +118,7 @@ pub fn on_drop(take: impl Fn(Vec<File>) + 'static) {
     });
 }
 
-/// Saves rows as CSV, with text kept from running as a formula.
+/// Saves rows as CSV. Text that a spreadsheet would run as a formula is escaped.
 pub fn save_csv(name: &str, rows: impl IntoIterator<Item = Vec<String>>) {
     dom::download(
         name,

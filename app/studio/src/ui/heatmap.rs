@@ -6,8 +6,8 @@ use tapsight_protocol::Map;
 use wasm_bindgen::{Clamped, JsCast};
 use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement, ImageData};
 
-/// A perceptually uniform scale that fades out towards its low end, so that the design shows
-/// through.
+/// The RGBA colour of a level from 0 to 1. The scale is perceptually uniform, and fades out towards
+/// its low end so that the design shows through.
 fn colour(level: f64) -> [u8; 4] {
     let [red, green, blue] = colorous::INFERNO
         .eval_continuous(0.15 + 0.8 * level)
@@ -15,9 +15,10 @@ fn colour(level: f64) -> [u8; 4] {
     [red, green, blue, (255.0 * level) as u8]
 }
 
-/// The canvas has one pixel for each cell, and the browser smooths it to size.
-/// Maps that stand under one legend get one `scale`, the values at its two ends. Without one, a map
-/// fills the legend.
+/// Draws a map on a canvas with one pixel for each cell, which the browser scales up smoothly.
+///
+/// `scale` holds the values at the two ends of the legend, so that maps under one legend use the
+/// same colours. Without it, the map's own range spans the legend.
 pub fn overlay(
     map: RwSignal<Option<Map>>,
     scale: Signal<Option<[f32; 2]>>,
@@ -80,7 +81,7 @@ fn paint(canvas: &HtmlCanvasElement, map: Option<&Map>, palette: &[[u8; 4]]) -> 
         .ok()
 }
 
-/// Says so when the map is an extrapolation.
+/// Shows a caution when the map is an extrapolation beyond the model's data.
 pub fn extrapolation(map: RwSignal<Option<Map>>) -> AnyView {
     let text = Memo::new(move |_| map.read().as_ref()?.caution.clone());
     (move || text.get().map(super::controls::caution)).into_any()

@@ -26,7 +26,7 @@ pub fn capitalised(text: &str) -> String {
         .collect()
 }
 
-/// A cause from a reader, as a sentence.
+/// Turns an error message into a sentence, with a capital letter and a full stop.
 pub fn sentence(cause: &str) -> String {
     capitalised(cause) + if cause.ends_with('.') { "" } else { "." }
 }
@@ -35,12 +35,12 @@ pub fn seconds(time_ms: f32) -> String {
     format!("{:.2}\u{a0}s", time_ms / 1000.0)
 }
 
-/// Such as "1 person" and "2 people".
+/// A count with its noun, such as "1 person" or "2 people".
 pub fn counted(count: usize, one: &str, many: &str) -> String {
     format!("{count} {}", if count == 1 { one } else { many })
 }
 
-/// Keeps `width` at the element's, for as long as the current component lives.
+/// Keeps `width` equal to the element's width, for as long as the current component lives.
 pub fn watch_width(element: &Element, width: RwSignal<f32>) {
     struct Watch {
         observer: ResizeObserver,

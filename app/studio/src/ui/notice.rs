@@ -11,7 +11,7 @@ const SHOWN_MS: u32 = 7000;
 
 #[derive(Clone, Copy)]
 pub struct Notices {
-    /// The text, and whether it is of a fault.
+    /// The notice's text, and whether it reports an error.
     shown: RwSignal<Option<(String, bool)>>,
     timer: StoredValue<Option<Timeout>, LocalStorage>,
 }
@@ -24,13 +24,14 @@ impl Notices {
         }
     }
 
+    /// Shows a message that disappears after a few seconds.
     pub fn tell(self, text: impl Into<String>) {
         self.shown.set(Some((text.into(), false)));
         self.timer
             .set_value(Some(Timeout::new(SHOWN_MS, move || self.shown.set(None))));
     }
 
-    /// It stays until it is dismissed.
+    /// Shows an error, which stays until it is dismissed or another notice replaces it.
     pub fn fault(self, text: impl Into<String>) {
         self.shown.set(Some((text.into(), true)));
         self.timer.set_value(None);

@@ -1,11 +1,11 @@
-//! Another screen, shown smaller.
+//! Shows a design's or a participant's screen, scaled to fit the page.
 
 use leptos::html::Div;
 use leptos::prelude::*;
 use tapsight_data::geometry::{Point, ScreenBox};
 use tapsight_stimuli::dom;
 
-/// A screen of `size`, and the element that stands for it.
+/// A screen of `size` pixels, and the element in which it is shown.
 #[derive(Clone, Copy)]
 pub struct Frame {
     pub size: Signal<[f32; 2]>,
@@ -20,7 +20,8 @@ impl Frame {
         }
     }
 
-    /// `scaled` is laid out in the screen's own pixels. `above` keeps the page's, and is placed by
+    /// Draws the screen. `scaled` is laid out in the screen's own pixels, and scaled to fit.
+    /// `above` lies on top at the page's normal size, and its parts are positioned with
     /// [`Self::at`].
     pub fn view(self, scaled: AnyView, above: AnyView) -> AnyView {
         let width = RwSignal::new(0.0);
@@ -64,17 +65,18 @@ impl Frame {
 
     /// The style that puts an element over `area`.
     pub fn at(self, area: ScreenBox) -> String {
-        let [across, down] = self.size.get().map(|px| 100.0 / px);
+        let [percent_per_x, percent_per_y] = self.size.get().map(|px| 100.0 / px);
         format!(
             "left: {}%; top: {}%; width: {}%; height: {}%",
-            area.x * across,
-            area.y * down,
-            area.width * across,
-            area.height * down
+            area.x * percent_per_x,
+            area.y * percent_per_y,
+            area.width * percent_per_x,
+            area.height * percent_per_y
         )
     }
 
-    /// A marker of some `class` that is hidden while it has no place.
+    /// A marker with the CSS class `class` at a point on the screen. It is hidden while `at` is
+    /// `None`.
     pub fn marker(
         self,
         class: &'static str,
@@ -89,8 +91,8 @@ impl Frame {
         view! { <span class=format!("marker {class}") data-marker=class title=title style=style></span> }.into_any()
     }
 
-    /// Where a point of the viewport lies on the screen, or on its edge. None once the frame has
-    /// gone.
+    /// Converts a point in the viewport to the screen's own pixels, clamped to the screen's edges.
+    /// Returns `None` once the frame has been removed.
     pub fn place(self, at: Point) -> Option<Point> {
         let shown = dom::area(&*self.element.try_get_untracked()??);
         let [width, height] = self.size.try_get_untracked()?;

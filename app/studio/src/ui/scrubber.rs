@@ -1,4 +1,4 @@
-//! A slider through time, with a button that plays.
+//! A slider that moves through time, with a play button.
 
 use gloo::timers::callback::Interval;
 use icondata_lu as lu;
@@ -29,7 +29,7 @@ impl Scrubber {
     }
 
     pub fn view(self) -> AnyView {
-        let plays = RwSignal::new(false);
+        let is_playing = RwSignal::new(false);
         let ticker = StoredValue::new_local(None);
         Effect::new(move || {
             let mut last_ms = now_ms();
@@ -37,19 +37,19 @@ impl Scrubber {
                 let passed_ms = now_ms() - std::mem::replace(&mut last_ms, now_ms());
                 self.position_ms.update(|t_ms| *t_ms += passed_ms);
                 if self.position_ms.get_untracked() >= self.duration_ms.get_untracked() {
-                    plays.set(false);
+                    is_playing.set(false);
                 }
             };
-            ticker.set_value(plays.get().then(|| Interval::new(TICK_MS, tick)));
+            ticker.set_value(is_playing.get().then(|| Interval::new(TICK_MS, tick)));
         });
         let toggle = move || {
             if self.position_ms.get_untracked() >= self.duration_ms.get_untracked() {
                 self.position_ms.set(0.0);
             }
-            plays.update(|plays| *plays ^= true);
+            is_playing.update(|is_playing| *is_playing ^= true);
         };
         let play = move || {
-            let (label, icon) = if plays.get() {
+            let (label, icon) = if is_playing.get() {
                 ("Pause", lu::LuPause)
             } else {
                 ("Play", lu::LuPlay)

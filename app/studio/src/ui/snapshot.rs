@@ -11,6 +11,7 @@ use web_sys::{
 
 use super::notice::Notices;
 
+/// The number of image pixels for each CSS pixel.
 const PIXELS_PER_PX: f64 = 2.0;
 const MARGIN_PX: f64 = 16.0;
 
@@ -25,6 +26,7 @@ pub fn canvas(
     Ok((canvas, context.unchecked_into()))
 }
 
+/// The text of all the page's CSS rules.
 fn styles() -> String {
     let sheets = document().style_sheets();
     let lists = (0..sheets.length()).filter_map(|index| {
@@ -41,8 +43,8 @@ fn styles() -> String {
         .collect()
 }
 
-/// With what markup lacks: the canvases' pixels, the fields' values, and sizes that depend on the
-/// window.
+/// Copies an element, and adds what its markup lacks: the canvases' pixels, the fields' values, and
+/// sizes that depend on the window.
 fn copy_of(element: &Element) -> Result<Element, JsValue> {
     let copy: Element = element.clone_node_with_deep(true)?.unchecked_into();
     let twins = |selector| {
@@ -76,6 +78,7 @@ fn copy_of(element: &Element) -> Result<Element, JsValue> {
     Ok(copy)
 }
 
+/// Renders an element, and returns the bytes of the PNG file.
 async fn draw(element: &Element) -> Result<Vec<u8>, JsValue> {
     let area = dom::area(element);
     let [width, height] =
@@ -89,7 +92,7 @@ async fn draw(element: &Element) -> Result<Vec<u8>, JsValue> {
         &format!("width: {width}px; height: {height}px; padding: {MARGIN_PX}px"),
     )?;
     body.append_with_node_2(&style, &*copy_of(element)?)?;
-    // As wide as the window, so that the same rules apply.
+    // The SVG is at least as wide as the window, so that the same media queries apply.
     let outer = window().inner_width()?.as_f64().unwrap_or(0.0).max(width);
     let svg = format!(
         "<svg xmlns='http://www.w3.org/2000/svg' width='{outer}' height='{height}'><foreignObject \

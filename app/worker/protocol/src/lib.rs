@@ -15,34 +15,37 @@ use tapsight_data::recording::Recording;
 
 #[derive(Serialize, Deserialize)]
 pub enum Request {
-    /// A model's files by name. It takes the place of the one before only if it passes its check.
-    /// Answered with `Loaded`.
+    /// Loads a model from its files, given by name. It replaces the loaded model only if it passes
+    /// its check. Answered with `Loaded`.
     Load(Model, Vec<(String, Vec<u8>)>),
-    /// Answered with `Times`.
+    /// Predicts the time of each item of a menu in each of `blocks` blocks. Answered with `Times`.
     Menu {
         menu: Menu,
         input: Input,
         blocks: usize,
     },
+    /// Measures how much earlier selections of an item sway its time. Answered with `Memory`.
     Memory {
         menu: Menu,
         input: Input,
     },
-    /// A trial table's text.
+    /// Predicts the times in a trial table, given as text. Answered with `Table`.
     Table(String),
-    /// Answered with `Map`, for `at_ms` or else the recording's end.
+    /// Predicts one attention map, for the moment `at_ms` or else for the recording's end. Answered
+    /// with `Map`.
     Frame {
         update: RecordingUpdate,
         method: Method,
         mode: Mode,
         at_ms: Option<f64>,
     },
-    /// The peak of the online map at each of a recording's time points.
+    /// Finds the peak of the online map at each of a recording's time points. Answered with
+    /// `Peaks`.
     Peaks {
         file: Vec<u8>,
         method: Method,
     },
-    /// A recording's file. Answered with `Maps`.
+    /// Predicts all the maps for a recording's file. Answered with `Maps`.
     Recording {
         file: Vec<u8>,
         method: Method,
@@ -51,6 +54,7 @@ pub enum Request {
 }
 
 impl Request {
+    /// The model that this request loads or needs.
     pub fn model(&self) -> Model {
         match *self {
             Self::Load(model, _) => model,
@@ -66,11 +70,11 @@ impl Request {
 /// so a frame costs the same however long the task has run.
 #[derive(Serialize, Deserialize)]
 pub struct RecordingUpdate {
-    /// Which recording: the studio shows up to two at a time.
+    /// Whether this updates the second of the two recordings that the studio can show at a time.
     pub second: bool,
-    /// Whether `tail` is its beginning.
+    /// Whether `tail` begins a new recording, which replaces the one that the worker holds.
     pub fresh: bool,
-    /// Empty if there is no more.
+    /// The added part, as the JSON of a `Recording`. It is empty if nothing was added.
     pub tail: Vec<u8>,
 }
 
@@ -88,8 +92,9 @@ impl RecordingUpdate {
 pub enum Answer {
     Loaded,
     Times {
-        /// By item and then by block.
+        /// The predicted times, indexed by item and then by block.
         times_ms: Vec<Vec<f32>>,
+        /// The mean time of a selection when items are chosen in proportion to their uses.
         usage_ms: f32,
     },
     Memory(Vec<Sway>),
@@ -100,7 +105,8 @@ pub enum Answer {
     },
     Map(Map),
     Peaks(Vec<Point>),
-    /// What the command line would write, and its mean over time.
+    /// The `.npy` file that the command line would write, and one map that combines all its
+    /// moments.
     Maps {
         npy: Vec<u8>,
         mean: Map,
@@ -110,26 +116,27 @@ pub enum Answer {
 /// What the worker sends.
 #[derive(Serialize, Deserialize)]
 pub enum Message {
-    /// It listens from now on.
+    /// The worker has started, and is listening for requests.
     Ready,
     Reply(Result<Answer, String>),
-    /// It has panicked, and will answer no more.
+    /// The worker has panicked, and will answer no more requests.
     Crashed,
 }
 
+/// An attention map, with what the studio shows beside it.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Map {
     pub mode: Mode,
     pub columns: usize,
-    /// Row by row, from 0 at the lowest to 255 at the highest.
+    /// The map's cells row by row, scaled from 0 for the lowest value to 255 for the highest.
     pub levels: Vec<u8>,
     /// The values that the levels 0 and 255 stand for.
     pub range: [f32; 2],
-    /// Says what makes it an extrapolation.
+    /// Why the map is an extrapolation beyond the model's data, if it is one.
     pub caution: Option<String>,
-    /// Of the groups that are on the screen, in their order.
+    /// The share of attention of each group on the screen, in the order of `Group`.
     pub shares: Vec<(Group, f32)>,
-    /// Of each box, in the recording's order.
+    /// The share of attention of each box, in the recording's order.
     pub box_shares: Vec<f32>,
     /// The likeliest next fixation.
     pub peak: Point,

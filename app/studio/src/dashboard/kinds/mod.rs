@@ -1,5 +1,5 @@
-//! What the dashboard shows differently for each kind of study. These matches are the only code
-//! outside the kinds' own folders that names a kind.
+//! What the dashboard shows differently for each kind of study. In the dashboard, only this file
+//! and the kinds' own folders name a kind.
 
 mod editing;
 mod menu;

@@ -9,7 +9,7 @@ use crate::dashboard::studies::links;
 use crate::dashboard::study::Study;
 use crate::ui::controls::{Button, button, help, panel};
 
-fn offer(study: Study, what: Download, button: Button) -> AnyView {
+fn download_button(study: Study, what: Download, button: Button) -> AnyView {
     button.icon(lu::LuDownload).does(move || {
         let studio = study.studio;
         let path = study.path(&format!("/downloads/{what}"));
@@ -27,12 +27,14 @@ pub fn view(study: Study) -> AnyView {
     let data = view! {
         <div class="stack">
             {help(
-                "A Psych-DS data set, as one ZIP file: tables with a description of every column, recordings, raw events and the study's definition. \
-                   It has no participant's ID, completion code or return address. Each session that is left out is listed with its reason.",
+                "A Psych-DS data set, as one ZIP file: tables with a description of every column, \
+                 recordings, raw events and the study's definition. It has no participant's ID, \
+                 completion code or return address. Each session that is left out is listed with \
+                 its reason.",
             )}
             <div class="buttons exports leading">
-                {offer(study, Download::Data, button("export", "Download the data").primary())}
-                {offer(
+                {download_button(study, Download::Data, button("export", "Download the data").primary())}
+                {download_button(
                     study,
                     Download::DataWithPilots,
                     button("export-all", "With pilots and simulated sessions"),
@@ -43,10 +45,11 @@ pub fn view(study: Study) -> AnyView {
     let payments = view! {
         <div class="stack">
             {help(
-                "Each participant's ID beside their session, its status and their code. It links people to their data, so do not publish it.",
+                "Each participant's ID beside their session, its status and their code. It links \
+                 people to their data, so do not publish it.",
             )}
             <div class="buttons exports leading">
-                {offer(study, Download::Payments, button("payments", "Download the payment list"))}
+                {download_button(study, Download::Payments, button("payments", "Download the payment list"))}
             </div>
         </div>
     };

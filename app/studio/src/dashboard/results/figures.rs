@@ -15,30 +15,31 @@ use crate::ui::controls::{caution, help, panel, segmented};
 use crate::ui::counted;
 
 pub fn view(study: Study) -> AnyView {
+    // Whether the figures are of pilots and simulated sessions in place of participants.
     let rehearsal = RwSignal::new(false);
     let path = move || study.path(&format!("/figures?rehearsal={}", rehearsal.get()));
     let Watched {
         value: figures,
         fault,
     } = study.studio.client.watch::<Figures>(path, Some(|_| false));
-    // One kind of session's figures must never stand under the other's name, however long the
-    // answer takes.
+    // The old figures are cleared at once. Otherwise pilots' figures would be labelled as
+    // participants', or the reverse, until the server answers.
     let choose = move |index| {
         figures.set(None);
         rehearsal.set(index == 1);
     };
-    let has_data = Memo::new(move |_| figures.read().as_ref().map(|it| it.people > 0));
+    let has_data = Memo::new(move |_| figures.read().as_ref().map(|figures| figures.people > 0));
     let notes = Memo::new(move |_| {
         figures
             .read()
             .as_ref()
-            .map(|it| (it.unread, it.caution.clone()))
+            .map(|figures| (figures.unread, figures.caution.clone()))
     });
     let count = move || {
         let people = figures
             .read()
             .as_ref()
-            .map(|it| it.people)
+            .map(|figures| figures.people)
             .filter(|&people| people > 0)?;
         let who = if rehearsal.get() {
             format!(
@@ -55,7 +56,7 @@ pub fn view(study: Study) -> AnyView {
         let lapses = figures
             .read()
             .as_ref()
-            .map(|it| it.lapses)
+            .map(|figures| figures.lapses)
             .filter(|&lapses| lapses > 0);
         let lapses = lapses.map(|count| {
             format!(
@@ -76,7 +77,7 @@ pub fn view(study: Study) -> AnyView {
         ),
         Some(true) => untrack(|| kinds::figures(study, figures)),
     };
-    let whose = [
+    let data_choices = [
         ("participants", "Participants"),
         ("rehearsal", "Pilots and simulated"),
     ]
@@ -86,7 +87,7 @@ pub fn view(study: Study) -> AnyView {
         <div class="heading">
             {segmented(
                 "Data",
-                whose,
+                data_choices,
                 Signal::derive(move || rehearsal.get().into()),
                 Rc::new(choose),
             )} <div data-people>{count}</div>

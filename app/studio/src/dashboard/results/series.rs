@@ -7,6 +7,7 @@ use tapsight_study::session::figures::{Figures, Series};
 use crate::ui::chart::Line;
 use crate::ui::controls::panel;
 
+/// The figures on the page, or `None` until they have been fetched.
 pub type ShownFigures = RwSignal<Option<Figures>>;
 
 pub fn series_of(figures: ShownFigures, measure: Measure) -> Memo<Vec<Series>> {
@@ -14,14 +15,15 @@ pub fn series_of(figures: ShownFigures, measure: Measure) -> Memo<Vec<Series>> {
         figures
             .read()
             .iter()
-            .flat_map(|it| &it.series)
+            .flat_map(|figures| &figures.series)
             .filter(|series| series.measure == measure)
             .cloned()
             .collect()
     })
 }
 
-/// A prediction has its observation's colour, and is dashed.
+/// Makes a line of each series, with `x` turning a value's index into its position. A predicted
+/// series is dashed, and has the colour of the observed series of the same name.
 pub fn lines(all: &[Series], x: fn(usize) -> f32) -> Vec<Line> {
     let line = |(colour, series): (usize, &Series)| {
         let means = || {
@@ -29,14 +31,14 @@ pub fn lines(all: &[Series], x: fn(usize) -> f32) -> Vec<Line> {
                 .means
                 .iter()
                 .enumerate()
-                .filter_map(|(place, mean)| Some((x(place), (*mean)?)))
+                .filter_map(|(index, mean)| Some((x(index), (*mean)?)))
         };
         let band = means()
             .filter(|_| !series.predicted)
             .filter_map(|(x, mean)| {
                 Some((
                     x,
-                    [-1.0, 1.0].map(|side| mean.value + side * mean.margin.unwrap_or(0.0)),
+                    [-1.0, 1.0].map(|sign| mean.value + sign * mean.margin.unwrap_or(0.0)),
                 ))
                 .filter(|_| mean.margin.is_some())
             });

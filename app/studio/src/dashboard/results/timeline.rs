@@ -10,6 +10,7 @@ use tapsight_protocol::{Answer, Request};
 use crate::models::Models;
 use crate::ui::chart::{Line, chart};
 
+/// The number of moments at which gaze, mouse and caret are sampled.
 const POINTS: usize = 400;
 
 pub fn charts(models: Models, recording: Recording) -> AnyView {
@@ -52,6 +53,8 @@ pub fn charts(models: Models, recording: Recording) -> AnyView {
                 band: Vec::new(),
             }
         };
+        // The numbers are indices into the chart's palette. Colour 6, grey, is for the prediction,
+        // which is also the only dashed line.
         let all = [
             line("Predicted peak", 6, peaks.len(), &|index, _| {
                 Some(peaks[index])

@@ -13,7 +13,8 @@ use crate::studio::Studio;
 use crate::ui::controls::{button, fault, field, help, panel};
 use crate::ui::files;
 
-/// Each is named as on the command line, and so as in the readers' messages.
+/// The options for reading a tracker's file, each as its query parameter, its label and its hint.
+/// The label is the command line's flag, because error messages refer to the option by that name.
 const OPTIONS: [(&str, &str, &str); 8] = [
     ("screen", "--screen", "1920x1080"),
     ("eye", "--eye", "left or right"),
@@ -33,6 +34,7 @@ const OPTIONS: [(&str, &str, &str); 8] = [
     ),
 ];
 
+/// Shows an attached file's report, with a button that detaches the file.
 fn attached(
     studio: Studio,
     path: StoredValue<String>,
@@ -71,7 +73,9 @@ pub fn form(studio: Studio, path: String, gaze_files: Memo<Vec<GazeFile>>) -> An
     let file = RwSignal::new_local(None::<File>);
     let failure = RwSignal::new(None::<String>);
     let is_reading = RwSignal::new(false);
-    // Options are for one file. Left in place, an offset would misalign the next.
+    // Options apply to one file only, since a leftover offset would misalign the next file. So the
+    // values that were sent are remembered, and are cleared later unless they have been edited
+    // since.
     let sent = StoredValue::new(OPTIONS.map(|_| String::new()));
     let clear_sent_options = move || {
         let Some(sent) = sent.try_update_value(std::mem::take) else {
@@ -138,7 +142,8 @@ pub fn form(studio: Studio, path: String, gaze_files: Memo<Vec<GazeFile>>) -> An
                     .into_any()
             })}
             {help(
-                "An export of Tobii Pro Lab, Tobii Studio, Gazepoint, EyeLink or Pupil Neon, or a CSV. It replaces the gaze of the tasks that it covers.",
+                "An export of Tobii Pro Lab, Tobii Studio, Gazepoint, EyeLink or Pupil Neon, or a \
+                 CSV. It replaces the gaze of the tasks that it covers.",
             )}
             <div class="buttons exports leading">
                 {files::picker("tracker", "Attach a tracker's file", "", false, pick)}

@@ -15,9 +15,9 @@ use crate::dashboard::study::{Study, View};
 use crate::ui::controls::{button, choice, field, help};
 use crate::ui::{capitalised, files};
 
-/// Its status, and whatever keeps it out of the results.
+/// Tags for a session's status, and for whatever keeps the session out of the results.
 pub fn tags(session: &SessionRow) -> AnyView {
-    let apart = [
+    let reasons_left_out = [
         (session.simulated, "Simulated"),
         (session.pilot, "Pilot"),
         (session.excluded.is_some(), "Excluded"),
@@ -26,10 +26,10 @@ pub fn tags(session: &SessionRow) -> AnyView {
         <span class="tag" class:muted=session.status != Status::Complete>
             {capitalised(session.status.name())}
         </span>
-        {apart
+        {reasons_left_out
             .into_iter()
-            .filter(|it| it.0)
-            .map(|it| view! { <span class="tag apart">{it.1}</span> })
+            .filter(|reason| reason.0)
+            .map(|reason| view! { <span class="tag apart">{reason.1}</span> })
             .collect_view()}
     }
     .into_any()
@@ -40,7 +40,7 @@ fn row(study: Study, session: &SessionRow) -> AnyView {
     let summary = session.summary.as_ref();
     let flags = summary
         .into_iter()
-        .flat_map(|it| &it.flags)
+        .flat_map(|summary| &summary.flags)
         .map(|(flag, reason)| {
             view! {
                 <div>
@@ -64,9 +64,9 @@ fn row(study: Study, session: &SessionRow) -> AnyView {
                 {session.condition.clone()}
                 <small data-code>{session.code.clone().map(|code| format!("Code {code}"))}</small>
             </td>
-            <td>{tags(session)}<small>{summary.map(|it| it.progress.clone())}</small></td>
-            <td class="unbroken">{summary.and_then(|it| it.device.clone())}</td>
-            <td class="number">{summary.map(|it| format!("{:.1}", it.minutes))}</td>
+            <td>{tags(session)}<small>{summary.map(|summary| summary.progress.clone())}</small></td>
+            <td class="unbroken">{summary.and_then(|summary| summary.device.clone())}</td>
+            <td class="number">{summary.map(|summary| format!("{:.1}", summary.minutes))}</td>
             <td class="flags">{flags.collect_view()}</td>
         </tr>
     }
@@ -75,7 +75,8 @@ fn row(study: Study, session: &SessionRow) -> AnyView {
 
 pub fn view(study: Study) -> AnyView {
     let studio = study.studio;
-    // The filter outlives a visit to a session, and a reload.
+    // The filter, the search text and the page number are stored, so that they survive a visit to a
+    // session and a reload.
     let key = format!("tapsight/sessions/{}", study.name());
     let (only, find, page): (Filter, String, usize) = SessionStorage::get(&key).unwrap_or_default();
     let only = RwSignal::new(only);
@@ -105,14 +106,14 @@ pub fn view(study: Study) -> AnyView {
         if listed
             .read()
             .as_ref()
-            .is_some_and(|it| it.sessions.is_empty())
+            .is_some_and(|listed| listed.sessions.is_empty())
             && page.get_untracked() > 0
         {
             page.set(0);
         }
     });
-    let total = Memo::new(move |_| listed.read().as_ref().map_or(0, |it| it.total));
-    let unread = Memo::new(move |_| listed.read().as_ref().map_or(0, |it| it.unread));
+    let total = Memo::new(move |_| listed.read().as_ref().map_or(0, |listed| listed.total));
+    let unread = Memo::new(move |_| listed.read().as_ref().map_or(0, |listed| listed.unread));
     let import = move |picked: Vec<File>| {
         studio.attempt(async move {
             let mut reports = Vec::new();
@@ -125,7 +126,7 @@ pub fn view(study: Study) -> AnyView {
                 has_failed |= report.is_err();
                 reports.push(report.map_or_else(
                     |message| format!("{}: {message}", file.name()),
-                    |it| format!("Session {it}."),
+                    |report| format!("Session {report}."),
                 ));
             }
             if has_failed {

@@ -1,4 +1,4 @@
-//! A replay while it plays, as a kind's own views see it.
+//! The state of a replay, which each kind of study uses to draw its own screens.
 
 use leptos::prelude::*;
 use tapsight_data::geometry::Point;
@@ -9,7 +9,7 @@ use tapsight_study::session::replay::Clip;
 use crate::ui::screen::Frame;
 use crate::ui::scrubber::Scrubber;
 
-/// Each clip's last moment stays this long, so that its tap can be seen.
+/// Each clip's last moment is held this long, so that its final tap can be seen.
 const HOLD_MS: f64 = 400.0;
 
 /// Plays some clips, one after the other.
@@ -36,8 +36,8 @@ pub struct Layers {
 }
 
 impl Playback {
-    /// `clips` must not be empty. The screen has the `fixed_size` or, without one, follows the
-    /// window in the log.
+    /// `clips` must not be empty. The screen has the size `fixed_size` or, if that is `None`, the
+    /// size of the participant's window at each moment.
     pub fn new(clips: Vec<Clip>, fixed_size: Option<[f32; 2]>) -> Self {
         let mut starts_ms = Vec::new();
         let mut end_ms = 0.0;
@@ -72,7 +72,7 @@ impl Playback {
         }
     }
 
-    /// Follows what `view_at` makes of the current clip at the current moment.
+    /// A memo of what `view_at` returns for the current clip at the current moment.
     pub fn follow<T: PartialEq + Send + Sync + 'static>(
         self,
         view_at: fn(&Clip, f64) -> T,

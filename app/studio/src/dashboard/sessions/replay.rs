@@ -17,8 +17,8 @@ use crate::ui::heatmap;
 use crate::ui::screen::Frame;
 use crate::ui::scrubber::Scrubber;
 
-/// For a task: the heatmap with the gaze, any caution about that map, and the state of the
-/// prediction.
+/// Predicts attention while a task is replayed. Returns two views, the heatmap with the gaze marker
+/// and any caution about the map, and then the state of the prediction.
 fn attention(
     models: Models,
     recording: StoredValue<Recording>,
@@ -28,11 +28,12 @@ fn attention(
 ) -> ((AnyView, AnyView), Memo<Prediction>) {
     let map = RwSignal::new(None);
     let prediction = RwSignal::new(Prediction::Loading);
+    // The generation of the worker that already holds the recording.
     let sent_to = StoredValue::new(None);
     let ask = move || {
-        let is_there =
+        let is_already_sent =
             sent_to.write_value().replace(models.generation()) == Some(models.generation());
-        let update = if is_there {
+        let update = if is_already_sent {
             RecordingUpdate {
                 second: false,
                 fresh: false,
@@ -109,7 +110,8 @@ pub fn player(
     let legend = recording.map(|_| view! {
         <div class="above-stage">
             {help(
-                "Grey bars stand for masked text, and the ring for gaze. The colours are predicted attention.",
+                "Grey bars stand for masked text, and the ring for gaze. The colours are predicted \
+                 attention.",
             )}
             <label class="control inline">
                 "Opacity" <input type="range" min="0" max="100" bind:value=opacity />
@@ -120,7 +122,7 @@ pub fn player(
         <div
             class="stack replay"
             data-replay
-            data-prediction=move || prediction.map(|it| it.read().name())
+            data-prediction=move || prediction.map(|state| state.read().name())
         >
             {prediction.map(|prediction| status(models, prediction))}
             {frame.view(screen, markers.into_any())}

@@ -19,25 +19,27 @@ use crate::ui::dialog::dialog;
 /// Whether the session is unfinished, and whether it is excluded.
 type Standing = (bool, bool);
 
+/// The buttons that resume, exclude and delete a session, with their dialogs.
 fn actions(
     study: Study,
     path: StoredValue<String>,
     (is_unfinished, is_excluded): Standing,
 ) -> AnyView {
     let studio = study.studio;
-    let [excludes, deletes, resumes] = [(); 3].map(|()| RwSignal::new(false));
+    let [shows_exclude, shows_delete, shows_resume] = [(); 3].map(|()| RwSignal::new(false));
     let reason = RwSignal::new(String::new());
     let link = RwSignal::new(String::new());
     let addresses = links::reachable(study);
     let set_exclusion = move |reason: Option<String>| {
         let path = path.get_value() + "/exclusion";
         studio.attempt(async move { studio.client.post(&path, reason).await });
-        excludes.set(false);
+        shows_exclude.set(false);
     };
     let exclusion = move || {
         view! {
             {help(
-                "The session stays in the store, and frees its place. It leaves the figures, the training and the exported tables. You can undo this.",
+                "The session stays in the store, and frees its place. It leaves the figures, the \
+                 training and the exported tables. You can undo this.",
             )}
             {field("Reason, which goes into the export", "reason", "", reason)}
             <footer>
@@ -65,7 +67,8 @@ fn actions(
     let deletion = move || {
         view! {
             {help(
-                "This removes the session and its participant's ID for good, also from the payment list. Earlier exports and backups still hold it. ",
+                "This removes the session and its participant's ID for good, also from the payment \
+                 list. Earlier exports and backups still hold it. ",
             )}
             <footer>
                 {button("confirm", "Delete for good").class("button danger").does(delete)}
@@ -82,7 +85,7 @@ fn actions(
             .unwrap_or_else(links::here);
         studio.attempt(async move {
             link.try_set(server + &studio.client.post::<String>(&path, ()).await?);
-            resumes.try_set(true);
+            shows_resume.try_set(true);
             Ok(())
         });
     };
@@ -91,13 +94,13 @@ fn actions(
             {is_unfinished.then(|| button("resume-link", "Resume link").does(resume))}
             {match is_excluded {
                 true => button("include", "Count it again").does(move || set_exclusion(None)),
-                false => button("exclude", "Exclude").does(move || excludes.set(true)),
-            }} {button("delete", "Delete").class("button danger").does(move || deletes.set(true))}
+                false => button("exclude", "Exclude").does(move || shows_exclude.set(true)),
+            }} {button("delete", "Delete").class("button danger").does(move || shows_delete.set(true))}
         </div>
-        {dialog(excludes, "Exclude this session", exclusion)}
-        {dialog(deletes, "Delete this session", deletion)}
+        {dialog(shows_exclude, "Exclude this session", exclusion)}
+        {dialog(shows_delete, "Delete this session", deletion)}
         {dialog(
-            resumes,
+            shows_resume,
             "Resume in any browser",
             move || {
                 (
@@ -118,14 +121,14 @@ fn facts(session: &SessionRow, answers: &[(String, String)]) -> AnyView {
         ("Condition", Some(session.condition.clone())),
         ("Completion code", session.code.clone()),
         ("Began", Some(local_time(session.began_ms))),
-        ("Took", summary.map(|it| format!("{:.1} min", it.minutes))),
-        ("Progress", summary.map(|it| it.progress.clone())),
-        ("Device", summary.and_then(|it| it.device.clone())),
+        ("Took", summary.map(|summary| format!("{:.1} min", summary.minutes))),
+        ("Progress", summary.map(|summary| summary.progress.clone())),
+        ("Device", summary.and_then(|summary| summary.device.clone())),
         ("Excluded", session.excluded.clone()),
     ];
     let flags = summary
         .into_iter()
-        .flat_map(|it| &it.flags)
+        .flat_map(|summary| &summary.flags)
         .map(|(flag, reason)| vec![format!("Flag: {flag}"), reason.clone()]);
     let known = known
         .into_iter()
@@ -163,33 +166,33 @@ pub fn view(study: Study, id: String) -> AnyView {
         value
             .read()
             .as_ref()
-            .map(|it| (it.session.clone(), it.answers.clone()))
+            .map(|replay| (replay.session.clone(), replay.answers.clone()))
     });
     let parts = Memo::new(move |_| {
         value
             .read()
             .as_ref()
-            .map(|it| it.parts.clone())
+            .map(|replay| replay.parts.clone())
             .unwrap_or_default()
     });
     let played = Memo::new(move |_| {
         value
             .read()
             .as_ref()
-            .map(|it| (it.clips.clone(), it.recording.clone()))
+            .map(|replay| (replay.clips.clone(), replay.recording.clone()))
     });
     let gaze_files = Memo::new(move |_| {
         value
             .read()
             .as_ref()
-            .map(|it| it.gaze_files.clone())
+            .map(|replay| replay.gaze_files.clone())
             .unwrap_or_default()
     });
     let standing = Memo::new(move |_| {
         about
             .read()
             .as_ref()
-            .map(|(it, _)| (it.status == Status::Unfinished, it.excluded.is_some()))
+            .map(|(session, _)| (session.status == Status::Unfinished, session.excluded.is_some()))
     });
     let title = move || {
         let (session, _) = about.get()?;
@@ -201,7 +204,8 @@ pub fn view(study: Study, id: String) -> AnyView {
             </h2>
         })
     };
-    // The log may grow while a dialog is open, and that must not close it.
+    // The buttons depend only on the session's standing. If they were rebuilt whenever its log
+    // grew, an open dialog would close.
     let heading = move || {
         let Some(standing) = standing.get() else {
             return fault.read().is_none().then(waiting).into_any();
@@ -216,7 +220,7 @@ pub fn view(study: Study, id: String) -> AnyView {
     let chooser = move || {
         let choices = Vec::from_iter((0..).map(|index: usize| index.to_string()).zip(parts.get()));
         let shown =
-            Signal::derive(move || value.read().as_ref().map_or(0, |it| it.part).to_string());
+            Signal::derive(move || value.read().as_ref().map_or(0, |replay| replay.part).to_string());
         (!choices.is_empty())
             .then(|| {
                 view! {

@@ -1,10 +1,10 @@
-//! A study file while it is being edited. Unsaved text outlives a visit to another view, a reload
-//! and a colleague's revision.
+//! A study file while it is being edited. Unsaved text survives a visit to another view, a reload,
+//! and a colleague saving a new revision.
 
 use gloo::storage::{SessionStorage, Storage};
 use leptos::prelude::*;
 
-/// A text that editing began from. For a study that exists, it has that study's revision.
+/// The text that editing began from, with its revision number if the study already exists.
 #[derive(Clone, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Original {
     pub text: String,
@@ -19,7 +19,8 @@ pub struct Draft {
 }
 
 impl Draft {
-    /// `name` is empty for a new study.
+    /// Restores the unsaved draft of the study `name`, or else begins from `original`. The name is
+    /// empty for a new study.
     pub fn new(name: &str, original: Original) -> Self {
         let key = format!("tapsight/draft/{name}");
         let (text, original) =
@@ -47,12 +48,13 @@ impl Draft {
         *self.text.read() != self.original.read().text
     }
 
-    /// Drops any changes.
+    /// Drops any changes, and begins again from `original`.
     pub fn begin_from(self, original: Original) {
         self.text.set(original.text.clone());
         self.original.set(original);
     }
 
+    /// Removes the draft from the browser's storage.
     pub fn forget(self) {
         self.key.try_with_value(|key| SessionStorage::delete(key));
     }

@@ -19,7 +19,8 @@ use crate::ui::controls::{button, caution, fault, help};
 use crate::ui::dialog::dialog;
 use crate::ui::{counted, files, sentence};
 
-/// Saves the draft, and goes to its study. `revises` is the revision that it follows.
+/// Saves the draft, and goes to its study's page. `revises` is the revision that the draft follows,
+/// or `None` for a new study.
 async fn save(studio: Studio, draft: Draft, revises: Option<u32>) -> Result<(), String> {
     let text = draft.text.get_untracked();
     let name = studio.client.add_study(text.clone(), revises).await?;
@@ -28,7 +29,8 @@ async fn save(studio: Studio, draft: Draft, revises: Option<u32>) -> Result<(), 
         .get::<StudyDetail>(&format!("research/studies/{}", encoded(&name)))
         .await;
     let state = detail.as_ref().map(|detail| detail.overview.state());
-    // The server takes the same design again without complaint, and keeps the file that it has.
+    // If a "new" study has the same design as the existing one of that name, the server reports
+    // success but keeps its own file. So any other change, such as to a comment, was not saved.
     if let (None, Ok(state), Ok(true)) = (
         revises,
         state,
@@ -49,7 +51,7 @@ async fn save(studio: Studio, draft: Draft, revises: Option<u32>) -> Result<(), 
         (None, Ok(state)) => format!("This study exists already, and is {state}."),
         (None, Err(_)) => "The study is saved.".into(),
     });
-    // Someone who has left the editor meanwhile stays where they went.
+    // If the user has left the editor in the meantime, they stay where they are.
     if !draft.text.is_disposed() {
         studio.route.go(Tab::Studies, &format!("?study={name}"));
     }
@@ -58,21 +60,21 @@ async fn save(studio: Studio, draft: Draft, revises: Option<u32>) -> Result<(), 
 
 /// The buttons that start from a paper's study. They ask first if that would replace typed text.
 fn presets(draft: Draft) -> AnyView {
-    let asks = RwSignal::new(false);
+    let shows_question = RwSignal::new(false);
     let wanted = StoredValue::new(kinds::FIRST_OFFERED);
     let replace = move || {
         draft.begin_from(Original {
             text: kinds::template(wanted.get_value()).file(),
             revision: None,
         });
-        asks.set(false);
+        shows_question.set(false);
     };
     let offer = move |kind: Kind| {
         let Template { action, label, .. } = kinds::template(kind);
         button(action, label).does(move || {
             wanted.set_value(kind);
             if untrack(|| draft.is_changed()) {
-                asks.set(true)
+                shows_question.set(true)
             } else {
                 replace()
             }
@@ -82,7 +84,9 @@ fn presets(draft: Draft) -> AnyView {
         view! {
             {help("The paper's study would take the place of what you have written.")}
             <footer>
-                {button("keep-text", "Keep my text").primary().does(move || asks.set(false))}
+                {button("keep-text", "Keep my text")
+                    .primary()
+                    .does(move || shows_question.set(false))}
                 {button("confirm", "Replace it").class("button danger").does(replace)}
             </footer>
         }
@@ -90,12 +94,12 @@ fn presets(draft: Draft) -> AnyView {
     };
     view! {
         {Kind::ALL.map(offer)}
-        {dialog(asks, "Replace your text?", question)}
+        {dialog(shows_question, "Replace your text?", question)}
     }
     .into_any()
 }
 
-/// `name` is that of a study that exists, or empty.
+/// The editor of a study file. `name` is the study's name, or empty for a new study.
 fn editor(studio: Studio, draft: Draft, name: String) -> AnyView {
     let text = draft.text;
     let is_new = name.is_empty();
@@ -105,9 +109,9 @@ fn editor(studio: Studio, draft: Draft, name: String) -> AnyView {
         move |_, _, _| refusal.set(None),
         false,
     );
-    let read = Memo::new(move |_| Definition::read(&text.read()));
+    let parsed = Memo::new(move |_| Definition::read(&text.read()));
     let is_same_study =
-        Memo::new(move |_| read.read().as_ref().is_ok_and(|study| study.name == name));
+        Memo::new(move |_| parsed.read().as_ref().is_ok_and(|study| study.name == name));
     let is_saving = RwSignal::new(false);
     let save = move || {
         if std::mem::replace(&mut *is_saving.write(), true) {
@@ -147,7 +151,7 @@ fn editor(studio: Studio, draft: Draft, name: String) -> AnyView {
         move |event: &web_sys::KeyboardEvent| {
             if (event.ctrl_key() || event.meta_key())
                 && event.key() == "s"
-                && read.read_untracked().is_ok()
+                && parsed.read_untracked().is_ok()
             {
                 event.prevent_default();
                 save();
@@ -155,10 +159,10 @@ fn editor(studio: Studio, draft: Draft, name: String) -> AnyView {
         },
     );
 
-    // A copy of the text lies under the field. It gives the field its height, and carries the line
-    // numbers and the mark.
+    // A copy of the text lies under the text field. It sets the field's height, and shows the line
+    // numbers and the error on a faulty line.
     let lines = move || {
-        let faulty = if let Err(ReadError::Line { line, cause }) = read.get() {
+        let faulty = if let Err(ReadError::Line { line, cause }) = parsed.get() {
             Some((line, cause))
         } else {
             None
@@ -166,8 +170,8 @@ fn editor(studio: Studio, draft: Draft, name: String) -> AnyView {
         let line = |(number, line): (u64, &str)| {
             let cause = faulty
                 .as_ref()
-                .filter(|it| it.0 == number)
-                .map(|it| view! { <em data-error>{it.1.clone()}</em> });
+                .filter(|error| error.0 == number)
+                .map(|error| view! { <em data-error>{error.1.clone()}</em> });
             let is_faulty = cause.is_some();
             view! {
                 <div class:faulty=is_faulty data-line=number>
@@ -179,7 +183,7 @@ fn editor(studio: Studio, draft: Draft, name: String) -> AnyView {
         (1..).zip(text.read().split('\n')).map(line).collect_view()
     };
     let outline = move || {
-        read.read().as_ref().ok().map(|study| {
+        parsed.read().as_ref().ok().map(|study| {
             help(format!(
                 "No errors. {}: {}.",
                 counted(study.conditions().len(), "condition", "conditions"),
@@ -190,7 +194,7 @@ fn editor(studio: Studio, draft: Draft, name: String) -> AnyView {
     let label = move || {
         if is_new {
             "Create the study"
-        } else if is_same_study.get() || read.read().is_err() {
+        } else if is_same_study.get() || parsed.read().is_err() {
             "Save"
         } else {
             "Save as a new study"
@@ -227,14 +231,18 @@ fn editor(studio: Studio, draft: Draft, name: String) -> AnyView {
             <div>
                 {fault(
                     Signal::derive(move || {
-                        read.get().err().map(|cause| sentence(&cause.to_string())).or(refusal.get())
+                        parsed
+                            .get()
+                            .err()
+                            .map(|cause| sentence(&cause.to_string()))
+                            .or(refusal.get())
                     }),
                 )} {outline}
             </div>
             {changing(move || {
                 button("save-study", label())
                     .primary()
-                    .disabled(move || read.read().is_err() || !(is_new || draft.is_changed()))
+                    .disabled(move || parsed.read().is_err() || !(is_new || draft.is_changed()))
                     .does(save)
             })}
         </div>
@@ -262,12 +270,14 @@ pub fn new_study(studio: Studio) -> AnyView {
     .into_any()
 }
 
+/// The Design view, in which an existing study's file is edited.
 pub fn revise(study: Study) -> AnyView {
-    let stored = study.part(|it| Original {
-        text: it.file.clone(),
-        revision: Some(it.revision),
+    let stored = study.part(|detail| Original {
+        text: detail.file.clone(),
+        revision: Some(detail.revision),
     });
     let draft = Draft::new(&study.name(), stored.get_untracked());
+    // Whether someone else has saved a revision since this draft began.
     let is_overtaken = Memo::new(move |_| draft.original.read().revision != stored.read().revision);
     Effect::new(move || {
         let stored = stored.get();
@@ -279,7 +289,8 @@ pub fn revise(study: Study) -> AnyView {
         view! {
             <div class="stack" data-conflict>
                 {caution(
-                    "Someone has saved another revision since you began. Your text is below, unsaved."
+                    "Someone has saved another revision since you began. Your text is below, \
+                     unsaved."
                         .into(),
                 )}
                 <details>

@@ -20,7 +20,8 @@ pub fn here() -> String {
         .into()
 }
 
-/// The page's own address if that is not this machine's alone, and else those that the server
+/// The addresses at which other devices can reach the server. That is the page's own address,
+/// unless it works only on this machine. In that case they are the addresses that the server
 /// listens on.
 pub fn reachable(study: Study) -> Memo<Vec<String>> {
     study.part(|detail| {
@@ -37,6 +38,7 @@ pub fn reachable(study: Study) -> Memo<Vec<String>> {
 }
 
 fn qr_code(link: &str) -> AnyView {
+    // The blank margin that a QR code needs, in modules (the code's small squares).
     const QUIET: i32 = 4;
     let Ok(code) = QrCode::encode_text(link, QrCodeEcc::Medium) else {
         return ().into_any();
@@ -65,21 +67,21 @@ fn qr_code(link: &str) -> AnyView {
 pub fn view(study: Study) -> AnyView {
     let addresses = reachable(study);
     let chosen = RwSignal::new(String::new());
-    let service = study.part(|it| it.overview.service);
+    let service = study.part(|detail| detail.overview.service);
     let address = Memo::new(move |_| {
         Some(chosen.get())
-            .filter(|it| addresses.read().contains(it))
+            .filter(|address| addresses.read().contains(address))
             .or(addresses.read().first().cloned())
     });
-    let others = move || {
-        let choices = Vec::from_iter(addresses.get().into_iter().map(|it| (it.clone(), it)));
+    let network_chooser = move || {
+        let choices = Vec::from_iter(addresses.get().into_iter().map(|address| (address.clone(), address)));
         let list = |choices| {
             select(
                 "Network",
                 "address",
                 choices,
                 Signal::derive(move || address.get().unwrap_or_default()),
-                move |it| chosen.set(it),
+                move |address| chosen.set(address),
             )
         };
         (choices.len() > 1)
@@ -108,25 +110,28 @@ pub fn view(study: Study) -> AnyView {
                 ),
             )
         };
-        let own = service.get();
+        let study_service = service.get();
         view! {
-            {if own == Service::Link {
+            {if study_service == Service::Link {
                 copyable("The study's link", link.clone())
             } else {
-                for_service(own)
+                for_service(study_service)
             }}
             {match address.get() {
-                Some(_) if own == Service::Link => qr_code(&link),
+                Some(_) if study_service == Service::Link => qr_code(&link),
                 Some(_) => {
                     help(
-                        "People must come through the service, so a QR code of this link would not work. Pilot has one that does.",
+                        "People must come through the service, so a QR code of this link would not \
+                         work. Pilot has one that does.",
                     )
                 }
                 None => {
                     caution(
                         format!(
-                            "Only this machine can open the link, so there is no QR code. For phones on your network, start the server with \
-                     “tapsight serve --listen 0.0.0.0:{port}”. For the internet, put it behind a reverse proxy.",
+                            "Only this machine can open the link, so there is no QR code. For \
+                             phones on your network, start the server with “tapsight serve \
+                             --listen 0.0.0.0:{port}”. For the internet, put it behind a reverse \
+                             proxy.",
                         ),
                     )
                 }
@@ -136,7 +141,7 @@ pub fn view(study: Study) -> AnyView {
                 <div class="stack">
                     {Service::ALL
                         .into_iter()
-                        .filter(|&it| it != own || own == Service::Link)
+                        .filter(|&service| service != study_service || study_service == Service::Link)
                         .map(for_service)
                         .collect_view()}
                     {help("For the way back to a service, set [recruiter] under Design.")}
@@ -145,9 +150,10 @@ pub fn view(study: Study) -> AnyView {
         }
         .into_any()
     };
-    view! { <div class="stack">{changing(others)} {changing(links)}</div> }.into_any()
+    view! { <div class="stack">{changing(network_chooser)} {changing(links)}</div> }.into_any()
 }
 
+/// The Pilot button, with the dialog that shows the link for one pilot run.
 pub fn pilot(study: Study) -> AnyView {
     let studio = study.studio;
     let open = RwSignal::new(false);
@@ -162,15 +168,16 @@ pub fn pilot(study: Study) -> AnyView {
         });
     };
     let body = move || {
-        let elsewhere = addresses
+        let link_for_other_device = addresses
             .read()
             .first()
             .map(|address| format!("{address}{}", path.get()));
         view! {
             {help(
-                "This link is for one run, also while the study is closed. The run takes no place, and stays out of the results and of training.",
+                "This link is for one run, also while the study is closed. The run takes no place, \
+                 and stays out of the results and of training.",
             )}
-            {elsewhere.map(|link| (qr_code(&link), copyable("For another device", link)))}
+            {link_for_other_device.map(|link| (qr_code(&link), copyable("For another device", link)))}
             <footer>
                 <a
                     class="button primary"

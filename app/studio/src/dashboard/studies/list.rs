@@ -10,6 +10,7 @@ use crate::studio::Studio;
 use crate::ui::capitalised;
 use crate::ui::controls::{button, table};
 
+/// A table of the numbers of participants in each condition.
 pub fn tallies(study: &StudyOverview) -> AnyView {
     let row = |tally: &Tally| {
         let finished = study.target.map_or(tally.finished.to_string(), |target| {

@@ -12,25 +12,25 @@ use crate::ui::counted;
 const DEVICES_SHOWN: usize = 6;
 
 pub fn view(study: Study) -> AnyView {
-    let overview = study.part(|it| Some(it.overview.clone()));
-    let waiting = study.part(|it| it.census.unread);
-    let devices = study.part(|it| it.census.devices.clone());
-    let flags = study.part(|it| it.census.flags.clone());
-    let minutes = study.part(|it| it.census.minutes);
-    let apart = study.part(|it| {
+    let overview = study.part(|detail| Some(detail.overview.clone()));
+    let unread_count = study.part(|detail| detail.census.unread);
+    let devices = study.part(|detail| detail.census.devices.clone());
+    let flags = study.part(|detail| detail.census.flags.clone());
+    let minutes = study.part(|detail| detail.census.minutes);
+    let not_counted = study.part(|detail| {
         let counts = [
-            (it.census.pilots, "pilot", "pilots"),
+            (detail.census.pilots, "pilot", "pilots"),
             (
-                it.census.simulated,
+                detail.census.simulated,
                 "simulated session",
                 "simulated sessions",
             ),
-            (it.census.excluded, "excluded session", "excluded sessions"),
+            (detail.census.excluded, "excluded session", "excluded sessions"),
         ];
         Vec::from_iter(
             counts
                 .into_iter()
-                .filter(|it| it.0 > 0)
+                .filter(|entry| entry.0 > 0)
                 .map(|(count, one, many)| counted(count, one, many)),
         )
         .join(", ")
@@ -42,14 +42,14 @@ pub fn view(study: Study) -> AnyView {
                  {high:.1}."
             ))
         });
-        let apart = Some(apart.get())
+        let not_counted = Some(not_counted.get())
             .filter(|text| !text.is_empty())
             .map(|text| help(format!("Not counted: {text}.")));
-        (overview.read().as_ref().map(list::tallies), took, apart).into_any()
+        (overview.read().as_ref().map(list::tallies), took, not_counted).into_any()
     };
     let devices = move || {
         let all = devices.get();
-        let others: usize = all.iter().skip(DEVICES_SHOWN).map(|it| it.1).sum();
+        let others: usize = all.iter().skip(DEVICES_SHOWN).map(|device| device.1).sum();
         let rows = all
             .iter()
             .take(DEVICES_SHOWN)
@@ -75,7 +75,7 @@ pub fn view(study: Study) -> AnyView {
         ),
     };
     view! {
-        {changing(move || unread(waiting.get()))}
+        {changing(move || unread(unread_count.get()))}
         <div class="columns">
             <div class="stack" data-study=study.name()>
                 {panel("Progress", changing(progress))}

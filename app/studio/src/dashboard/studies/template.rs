@@ -13,6 +13,7 @@ pub struct Template {
     pub usual_keys: String,
 }
 
+/// Commented-out keys that end every template, to show what else can be set.
 const OPTIONAL_KEYS: &str = r#"# target = 30    # finishers in each condition
 
 # [recruiter]

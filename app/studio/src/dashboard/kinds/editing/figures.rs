@@ -14,7 +14,8 @@ use crate::ui::chart::{Line, chart};
 use crate::ui::controls::{help, panel, table};
 use crate::ui::{capitalised, counted};
 
-fn coupling(figures: ShownFigures) -> AnyView {
+/// A table of how closely gaze and each input move together, and of the lag between them.
+fn correlation_table(figures: ShownFigures) -> AnyView {
     let correlations = series_of(figures, Measure::Editing(EditingMeasure::Correlation));
     let lags = series_of(figures, Measure::Editing(EditingMeasure::Lag));
     let cell = |series: &Series, axis: usize, digits: usize| match series
@@ -31,11 +32,11 @@ fn coupling(figures: ShownFigures) -> AnyView {
         ),
         None => "–".into(),
     };
-    let row = move |(of_one, lag): (&Series, &Series)| {
+    let row = move |(correlation, lag): (&Series, &Series)| {
         vec![
-            capitalised(&of_one.name),
-            cell(of_one, 0, 2),
-            cell(of_one, 1, 2),
+            capitalised(&correlation.name),
+            cell(correlation, 0, 2),
+            cell(correlation, 1, 2),
             cell(lag, 0, 0),
             cell(lag, 1, 0),
         ]
@@ -59,6 +60,7 @@ fn coupling(figures: ShownFigures) -> AnyView {
     })
 }
 
+/// Shows how realistic the participants rated the editors, from 1 to 5.
 fn realism(figures: ShownFigures) -> AnyView {
     let series = series_of(figures, Measure::Editing(EditingMeasure::Realism));
     changing(move || {
@@ -66,7 +68,7 @@ fn realism(figures: ShownFigures) -> AnyView {
             series
                 .read()
                 .iter()
-                .flat_map(|it| it.means.iter().copied().flatten()),
+                .flat_map(|series| series.means.iter().copied().flatten()),
         );
         let Some(people) = means.first().map(|mean| mean.people) else {
             return help("Nobody has rated the editors yet.");
@@ -106,12 +108,14 @@ fn realism(figures: ShownFigures) -> AnyView {
 pub fn view(study: Study, figures: ShownFigures) -> AnyView {
     let dwell = series_of(figures, Measure::Editing(EditingMeasure::Dwell));
     let plot = |predicted: bool, title, y_title| {
-        let shown = move || {
-            let all = lines(&dwell.read(), |place| 10.0 * place as f32 + 5.0).into_iter();
-            let own = all.filter(|line| {
+        let shown_lines = move || {
+            // There is one value for each tenth of the task, and it is drawn at that tenth's
+            // middle.
+            let all = lines(&dwell.read(), |tenth| 10.0 * tenth as f32 + 5.0).into_iter();
+            let matching = all.filter(|line| {
                 line.dashed == predicted && line.points.iter().any(|point| point.1 > 0.0)
             });
-            own.map(|line| Line {
+            matching.map(|line| Line {
                 name: line.name.replace(", predicted", ""),
                 band: Vec::new(),
                 ..line
@@ -121,7 +125,7 @@ pub fn view(study: Study, figures: ShownFigures) -> AnyView {
         figure(
             Measure::Editing(EditingMeasure::Dwell),
             title,
-            chart("Time through the task, %", y_title, Signal::derive(shown)),
+            chart("Time through the task, %", y_title, Signal::derive(shown_lines)),
         )
     };
     let example = Memo::new(move |_| figures.read().as_ref()?.example.clone());
@@ -134,7 +138,7 @@ pub fn view(study: Study, figures: ShownFigures) -> AnyView {
             .client
             .watch::<Replay>(move || format!("research/sessions/{id}"), None)
             .value;
-        let shown = move |replay: Replay| {
+        let timeline_of = move |replay: Replay| {
             let source = format!(
                 "{} of session {}. Each session's page has this for all of its tasks.",
                 replay.parts.get(replay.part)?,
@@ -148,7 +152,7 @@ pub fn view(study: Study, figures: ShownFigures) -> AnyView {
         changing(move || {
             replay
                 .get()
-                .and_then(|replay| untrack(|| shown(replay)))
+                .and_then(|replay| untrack(|| timeline_of(replay)))
                 .into_any()
         })
     };
@@ -159,7 +163,7 @@ pub fn view(study: Study, figures: ShownFigures) -> AnyView {
             {figure(
                 Measure::Editing(EditingMeasure::Correlation),
                 "Correlation and lag (Xu et al., Table 1)",
-                coupling(figures),
+                correlation_table(figures),
             )}
             {figure(
                 Measure::Editing(EditingMeasure::Realism),

@@ -38,7 +38,7 @@ pub fn layers(playback: Playback) -> Layers {
     }
 }
 
-/// What was written, in a study that keeps text.
+/// Shows what the participant wrote, if the study keeps text.
 fn kept_text(clip: &Clip) -> AnyView {
     let mut fields = Vec::new();
     for timed in &clip.events {
@@ -51,11 +51,14 @@ fn kept_text(clip: &Clip) -> AnyView {
         .into_any()
 }
 
-/// The editor is only a backdrop. The boxes on it are those that the page logged.
+/// Draws a task. The editor is only a backdrop, and the boxes on top of it are the ones that the
+/// participant's page logged.
 fn task(task: Task, size: Memo<[f32; 2]>, now: Memo<TaskView>) -> AnyView {
     let regions = Memo::new(move |_| now.read().regions.clone());
     let bars = Memo::new(move |_| now.read().bars.clone());
     let region = |NamedBox { name, group, area }| {
+        // Whether the box is something that opened during the task, such as a dialog, and not one
+        // of the layout's own groups.
         let is_opened = name != group.name() || group == Group::Window;
         view! {
             <div class="logged" class:opened=is_opened data-logged=name style=placed(area)>

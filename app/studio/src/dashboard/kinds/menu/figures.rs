@@ -38,7 +38,8 @@ pub fn view(figures: ShownFigures) -> AnyView {
             )} {plot(MenuMeasure::Errors, "Error rate", "Block", "Wrong selections, %")}
         </div>
         {help(
-            "Times are of correct, usable trials. Dashed lines are the times that the studio's model gives for those same trials.",
+            "Times are of correct, usable trials. Dashed lines are the times that the studio's \
+             model gives for those same trials.",
         )}
     }
     .into_any()

@@ -39,9 +39,9 @@ pub fn layers(playback: Playback) -> Layers {
 
 fn trial(menu: Menu, target: usize, now: Memo<TrialView>) -> AnyView {
     let label = menu.items.get(target).map(|item| item.label.clone());
-    let open = Memo::new(move |_| now.read().first_item);
+    let first_row = Memo::new(move |_| now.read().first_item);
     let start = Memo::new(move |_| now.read().start);
-    let screen = move || match open.get() {
+    let screen = move || match first_row.get() {
         Some(first) => view! {
             <p class="menu-goal" dir="auto">
                 {label.clone()}
