@@ -1,4 +1,5 @@
-//! From the link to an open session: by consent, or by resuming one.
+//! Takes a visitor from the study's link to an open session, either by asking for consent or by
+//! resuming an earlier session.
 
 use std::rc::Rc;
 
@@ -23,11 +24,13 @@ pub enum Page {
     Loading,
     /// The server is out of reach, and the page keeps trying.
     Waiting(Problem),
-    /// An earlier page load's events go first, so that the server knows where to go on.
+    /// Events from an earlier page load are being uploaded. They go first, so that the server knows
+    /// at which step to resume.
     CatchingUp(Rc<Outbox>),
-    /// The browser has sessions that may be someone else's.
+    /// The browser has sessions that may be someone else's, so the page asks who the visitor is.
     WhoIsThis(Rc<Visit>, Vec<EarlierSession>),
-    /// The session of this secret cannot go on in the window as it is, for this reason.
+    /// The session cannot be resumed in the window as it is now. Holds the session's secret and the
+    /// reason.
     Unfit(Rc<Visit>, String, Problem),
     Consent(Rc<Visit>),
     Declined(Rc<Visit>),
@@ -37,6 +40,7 @@ pub enum Page {
 
 pub type PageSignal = RwSignal<Page, LocalStorage>;
 
+/// What this page load knows about the study and the visitor before a session is open.
 pub struct Visit {
     pub storage: BrowserStorage,
     pub welcome: Welcome,
@@ -46,15 +50,17 @@ pub struct Visit {
     timings: Shared<LocalBoxFuture<'static, Timings>>,
 }
 
+/// What a session starts from once the server has opened it.
 pub struct Admitted {
     pub opened: Opened,
     pub outbox: Rc<Outbox>,
     pub timings: Timings,
+    /// Whether the session existed before this page load.
     pub resumed: bool,
 }
 
-/// Begins `future` now, for whoever needs its result later.
-fn ahead<T: Clone + 'static>(
+/// Starts running `future` now, and returns a handle that any number of callers can await later.
+fn run_early<T: Clone + 'static>(
     future: impl Future<Output = T> + 'static,
 ) -> Shared<LocalBoxFuture<'static, T>> {
     let shared = future.boxed_local().shared();
@@ -63,13 +69,14 @@ fn ahead<T: Clone + 'static>(
 }
 
 pub fn start(page: PageSignal) {
-    // A resume link pasted over this page's address differs only in its fragment, which loads
-    // nothing by itself.
+    // A resume link that is pasted over this page's address differs only in its fragment, so the
+    // browser would not load the page again by itself.
     EventListener::new(&window(), "hashchange", |_| {
         window().location().reload().unwrap_or(())
     })
     .forget();
-    // Back can bring a page back as it was left, without asking whose it is.
+    // The Back button can restore a page as it was left, which might show one person's session to
+    // another. So hide a restored page and reload it.
     let on_show = |event: &web_sys::Event| {
         if event
             .unchecked_ref::<web_sys::PageTransitionEvent>()
@@ -85,8 +92,8 @@ pub fn start(page: PageSignal) {
     EventListener::new(&window(), "pageshow", on_show).forget();
     spawn_local(async move {
         let storage = BrowserStorage::from_address();
-        let unsent = ahead(UnsentEvents::open());
-        let timings = ahead(probe::timings());
+        let unsent = run_early(UnsentEvents::open());
+        let timings = run_early(probe::timings());
         let visitor = storage.visitor();
         let secret = if let Visitor::Returning(secret) = &visitor {
             Some(secret.clone())
@@ -115,8 +122,9 @@ pub fn start(page: PageSignal) {
                 });
                 match visitor {
                     Visitor::Unknown(earlier) => {
-                        // Back from here must ask too. With an ID, the note would answer the
-                        // question at a reload.
+                        // Note the newcomer, so that going Back to an earlier session also asks who
+                        // is there. A visitor with an ID is not noted, since a reload would then
+                        // skip the question.
                         if visit.storage.identity.participant.is_none() {
                             visit.storage.note_newcomer();
                         }
@@ -130,7 +138,8 @@ pub fn start(page: PageSignal) {
     });
 }
 
-/// Sends whatever any earlier page left in this browser, and waits for that of `secret`.
+/// Starts uploading all events that earlier pages left in this browser, and waits for those of the
+/// session with this `secret`.
 async fn catch_up(
     page: PageSignal,
     unsent: impl Future<Output = UnsentEvents>,
@@ -147,14 +156,17 @@ async fn catch_up(
         .filter(|outbox| Some(&outbox.ticket.secret) == secret.as_ref())
     {
         page.set(Page::CatchingUp(outbox.clone()));
-        // What the server refuses for good stays in the browser.
+        // Events that the server refuses permanently stay in the browser.
         outbox.drained().await.ok();
     }
 }
 
 impl Visit {
+    /// Resumes the visitor's session if they have one. Otherwise it shows the consent form, or the
+    /// reason why they cannot take part.
     async fn arrive(self: Rc<Self>, secret: Option<String>) {
-        // Nothing is stored before consent: this only asks whether a session exists.
+        // The server stores nothing before consent. The request below only resumes a session that
+        // already exists.
         if secret.is_none() {
             self.storage.note_newcomer();
         }
@@ -188,7 +200,8 @@ impl Visit {
             .identity
             .refusal(self.welcome.service)
             .map(|message| Problem::new(Reason::BadLink, message));
-        // A study can be piloted while it is closed. The server checks the claim at consent.
+        // A study can be piloted while it is closed. The server checks that the pilot link is
+        // genuine when the person consents.
         match bad_link.or_else(|| {
             self.welcome
                 .unavailable
@@ -206,7 +219,8 @@ impl Visit {
         spawn_local(self.arrive(Some(secret)).boxed_local());
     }
 
-    /// The visitor says that this session is theirs. A new page load sends its unsent events first.
+    /// Resumes a session that the visitor says is theirs. It reloads the page, so that the
+    /// session's unsent events are uploaded first.
     pub fn claim(&self, session: &EarlierSession) {
         self.storage.keep_secret(&session.secret);
         window().location().reload().ok();
@@ -223,9 +237,9 @@ impl Visit {
     pub fn consent(self: Rc<Self>) {
         self.page.set(Page::Loading);
         spawn_local(async move {
-            // The secret is kept before it is sent, so a lost answer cannot leave a session that
-            // nobody holds. Without an ID, a secret that another tab has kept in the
-            // meantime is another person's.
+            // The secret is saved before it is sent, so that a lost answer cannot leave a session
+            // whose secret nobody has. A visitor without an ID always gets a new secret, because
+            // one that another tab has saved in the meantime is another person's.
             let secret = self
                 .storage
                 .secret_of_id()
@@ -244,6 +258,8 @@ impl Visit {
         });
     }
 
+    /// Asks the server to begin a page load, and shows the session. The server creates a new
+    /// session only if `consent` is true.
     async fn open(self: &Rc<Self>, secret: String, consent: bool) -> Result<(), Problem> {
         let identity = self.storage.identity.clone();
         let browser = self.storage.browser_id(&secret);

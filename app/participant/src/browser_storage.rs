@@ -1,20 +1,25 @@
-//! What this browser remembers about a participant: their secret and their draft. It needs no
-//! cookie, and the study goes on where storage is refused.
+//! What this browser remembers about a participant: their secret and their draft. No cookies are
+//! used, and the study still runs if the browser refuses storage.
+//!
+//! Several people may share one browser. Those whose link has a participant ID are told apart by
+//! it, and the others by their sessions' secrets.
 
 use leptos::prelude::window;
 use tapsight_study::session::recruiter::Identity;
 use web_sys::{Storage, UrlSearchParams};
 
+/// The fragment of a resume link, which is followed by the session's secret.
 const RESUME: &str = "#resume=";
-/// Ends the address of a page for someone new who has no ID.
+/// The fragment that marks the page of a new visitor who has no ID.
 const NEW: &str = "#new";
-/// Ends the address of a session without an ID. The study's bare link is then another page, and
-/// never a reload of this one.
+/// The fragment that marks a running session without an ID. It makes the address differ from the
+/// study's plain link, so that opening that link never counts as a reload of the session.
 const UNDER_WAY: &str = "#session";
-/// How many sessions without an ID a browser offers to go on with.
+/// How many sessions without an ID the browser remembers and offers to resume.
 const EARLIER_SESSIONS: usize = 5;
 
-/// 128 random bits. `getRandomValues` also works on plain HTTP.
+/// Returns 128 random bits as hexadecimal digits. It uses `getRandomValues`, which works even on
+/// plain HTTP.
 pub fn random() -> String {
     let mut bytes = [0; 16];
     window()
@@ -32,7 +37,7 @@ pub fn get(key: &str) -> Option<String> {
     storage()?.get_item(key).ok()?
 }
 
-/// With no `value`, it removes the key.
+/// Stores `value` under `key`, or removes the key if `value` is None.
 pub fn set(key: &str, value: Option<&str>) {
     storage().map(|storage| {
         value.map_or_else(
@@ -42,20 +47,20 @@ pub fn set(key: &str, value: Option<&str>) {
     });
 }
 
-/// A session that was begun in this browser, and that may be another person's than the visitor's.
+/// A session that was begun in this browser, by the visitor or by someone else.
 #[derive(Clone)]
 pub struct EarlierSession {
     pub secret: String,
-    /// Unix time, where it is known.
+    /// When the session began, in Unix time, if that is known.
     pub began_ms: Option<f64>,
 }
 
-/// Whose page this is, as far as the browser can tell.
+/// Who the visitor is, as far as the browser can tell.
 pub enum Visitor {
     New,
-    /// With their secret.
+    /// Holds the secret of the visitor's session.
     Returning(String),
-    /// They must say whether one of these is theirs. The latest comes first.
+    /// The visitor must say whether one of these sessions is theirs. The latest comes first.
     Unknown(Vec<EarlierSession>),
 }
 
@@ -107,15 +112,16 @@ impl BrowserStorage {
         )
     }
 
-    /// It holds who used the study in this browser last: their ID, or their secret if they have
-    /// none.
+    /// The storage key that records who last used the study in this browser. Its value is their ID,
+    /// or their secret if they have no ID.
     fn last_visitor_key(&self) -> String {
         format!("tapsight/{}/visitor", self.study)
     }
 
-    /// Those of this ID, or those without one. They are stored one on each line, as a secret and a
-    /// time.
+    /// Returns the stored sessions of this participant ID or, if the link has no ID, those without
+    /// one. Each is stored on a line of its own, as a secret and a start time.
     fn earlier_sessions(&self) -> Vec<EarlierSession> {
+        // Fall back on a key whose ID is not converted to lower case.
         let as_typed = || {
             get(&format!(
                 "tapsight/{}/secret/{}",
@@ -138,22 +144,25 @@ impl BrowserStorage {
             .collect()
     }
 
-    /// The tab's history keeps a copy of the secret, so a reload finds it also without storage.
+    /// Works out who the visitor is. The tab's history keeps a copy of the secret, so that a reload
+    /// finds it even if the browser refuses storage.
     pub fn visitor(&self) -> Visitor {
         if let Some(secret) = &self.from_link {
             return Visitor::Returning(secret.clone());
         }
-        let of_tab = window()
+        let tab_secret = window()
             .history()
             .and_then(|history| history.state())
             .ok()
             .and_then(|state| state.as_string());
         let mut earlier = self.earlier_sessions();
+        // The session that seems to be the visitor's, as the name that `last_visitor_key` would
+        // hold for them, and the secret.
         let own = match self.id() {
-            Some(id) => of_tab
+            Some(id) => tab_secret
                 .or_else(|| Some(earlier.first()?.secret.clone()))
                 .map(|secret| (id, secret)),
-            None => of_tab.map(|secret| (secret.clone(), secret)),
+            None => tab_secret.map(|secret| (secret.clone(), secret)),
         };
         match own {
             Some((name, secret))
@@ -161,12 +170,13 @@ impl BrowserStorage {
             {
                 Visitor::Returning(secret)
             }
-            // Someone else has been here since, as when Back leads to the person before.
+            // Someone else has used the study since, as happens when the Back button leads to the
+            // previous person's page.
             Some((_, secret)) => {
                 let began_ms = earlier
                     .iter()
                     .find(|session| session.secret == secret)
-                    .and_then(|it| it.began_ms);
+                    .and_then(|found| found.began_ms);
                 Visitor::Unknown(vec![EarlierSession { secret, began_ms }])
             }
             None if earlier.is_empty()
@@ -189,13 +199,14 @@ impl BrowserStorage {
         );
     }
 
-    /// The secret that this ID has in this browser.
+    /// The secret that this browser has stored for the link's participant ID, if there is one.
     pub fn secret_of_id(&self) -> Option<String> {
         self.id()?;
         Some(self.earlier_sessions().into_iter().next()?.secret)
     }
 
-    /// Also takes the secret out of the address bar, from where it might be shared.
+    /// Saves the secret in storage and in the tab's history. It also removes the secret from the
+    /// address bar, from where it might be shared by accident.
     pub fn keep_secret(&self, secret: &str) {
         let stored = get(&self.key("secret")).unwrap_or_default();
         if !stored.lines().any(|line| line.starts_with(secret)) {
@@ -226,8 +237,9 @@ impl BrowserStorage {
             .ok();
     }
 
-    /// So that a session that was never made is offered to nobody. An ID's secret may have one, and
-    /// stays.
+    /// Forgets a secret for which the server refused to create a session, so that nobody is offered
+    /// that session later. The secret of a participant ID is kept, since it may already have a
+    /// session.
     pub fn forget_refused(&self, secret: &str) {
         if self.id().is_none() {
             let stored = get(&self.key("secret")).unwrap_or_default();
@@ -238,7 +250,7 @@ impl BrowserStorage {
 
     pub fn resume_link(&self, secret: &str) -> String {
         let location = window().location();
-        // The query stays, since a browser files the secret under the participant's ID.
+        // Keep the query, since a browser stores the secret under the participant's ID.
         [location.origin(), location.pathname(), location.search()]
             .map(Result::unwrap_or_default)
             .concat()
@@ -246,7 +258,8 @@ impl BrowserStorage {
             + secret
     }
 
-    /// Tells this browser from others within one study, and across no two.
+    /// Returns a random ID for this browser. Each study gets a different one, so it cannot link a
+    /// person across studies.
     pub fn browser_id(&self, secret: &str) -> String {
         let key = format!("tapsight/{}/browser", self.study);
         if get(&key).is_none() {
@@ -256,16 +269,19 @@ impl BrowserStorage {
         get(&key).unwrap_or_else(|| format!("{:0<32}", &secret[..secret.len().min(4)]))
     }
 
-    /// The key that each page load of this participant writes, so that an earlier tab hears of it.
+    /// The storage key that each of this participant's page loads writes, so that a tab that was
+    /// opened earlier gets a `storage` event and can stop.
     pub fn load_key(&self) -> String {
         self.key("load")
     }
 
+    /// Tells the browser's other tabs that this page load has begun.
     pub fn announce(&self, session: &str, load: u32) {
         set(&self.load_key(), Some(&format!("{session} {load}")));
     }
 
-    /// Each session has its own, so that nobody's draft takes the place of another's.
+    /// The storage key of a session's draft. Each session has its own key, so that one person's
+    /// draft never overwrites another's.
     pub fn draft_key(&self, session: &str) -> String {
         format!("tapsight/{}/draft-of/{session}", self.study)
     }
@@ -274,8 +290,9 @@ impl BrowserStorage {
         set(&self.draft_key(session), None);
     }
 
-    /// Starts afresh for another person. Everyone before them keeps their session and their draft.
-    /// Does nothing, and gives false, for an ID that has a session in this browser.
+    /// Opens the study afresh for another person, whose `id` may be empty. Earlier people keep
+    /// their sessions and drafts. If the ID already has a session in this browser, this does
+    /// nothing and returns false.
     pub fn next_participant(&self, id: &str) -> bool {
         let identity = Identity {
             participant: Some(id.into()),

@@ -1,5 +1,5 @@
-//! The page that a participant sees: consent, task, saving, code. It links no model, so a phone
-//! pays for none.
+//! The page that a participant sees, from consent through the task to the completion code. It
+//! includes no model, which keeps the download small for phones.
 
 mod arrival;
 mod browser_storage;
@@ -18,7 +18,8 @@ pub fn run() {
     mount(kinds::any_step);
 }
 
-/// Runs menu studies. A module that calls only this leaves the editor out, and is a third smaller.
+/// Runs menu studies. A WebAssembly module that calls only this leaves the editor out, and is a
+/// third smaller.
 pub fn run_without_editor() {
     mount(kinds::menu_step_only);
 }

@@ -1,4 +1,4 @@
-//! The module for any study.
+//! The entry point of the WebAssembly module that runs any kind of study.
 
 fn main() {
     tapsight_participant::run();

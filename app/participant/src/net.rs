@@ -13,12 +13,13 @@ use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{AbortController, RequestInit, Response};
 
-/// A request gets this long, and a millisecond more for every four bytes.
-const PATIENCE_MS: u32 = 10_000;
+/// A request times out after this long, plus a millisecond for every four bytes of its body.
+const TIMEOUT_MS: u32 = 10_000;
 const FIRST_PAUSE_MS: f64 = 400.0;
 const LONGEST_PAUSE_MS: f64 = 8000.0;
 
-/// Relative to `/s/<study>`, so that the server may sit under a sub-path.
+/// The address of an API route. It is relative to `/s/<study>`, so that the server can be hosted
+/// under a sub-path.
 pub fn address(path: &str) -> String {
     format!("../api/{path}")
 }
@@ -27,8 +28,8 @@ pub fn json(value: &impl Serialize) -> String {
     serde_json::to_string(value).unwrap_or_default()
 }
 
-/// A POST if there is a body. Any answer that is not Tapsight's own, such as a proxy's, counts as
-/// passing trouble.
+/// Sends a POST request if there is a body, and otherwise a GET request. Any answer that is not
+/// Tapsight's own, such as a proxy's error page, counts as a temporary problem.
 pub async fn call<T: DeserializeOwned>(path: &str, body: Option<&str>) -> Result<T, Problem> {
     let answer = fetch(path, body).await.and_then(|(ok, text)| match ok {
         true => serde_json::from_str(&text).ok().map(Ok),
@@ -42,6 +43,8 @@ pub async fn call<T: DeserializeOwned>(path: &str, body: Option<&str>) -> Result
     })
 }
 
+/// Returns whether the status means success, and the response's text. Returns None if no answer
+/// came.
 async fn fetch(path: &str, body: Option<&str>) -> Option<(bool, String)> {
     let request = RequestInit::new();
     let abort = AbortController::new().ok()?;
@@ -51,7 +54,7 @@ async fn fetch(path: &str, body: Option<&str>) -> Option<(bool, String)> {
         request.set_body(&body.into());
     }
     let _limit = Timeout::new(
-        PATIENCE_MS + body.map_or(0, str::len) as u32 / 4,
+        TIMEOUT_MS + body.map_or(0, str::len) as u32 / 4,
         move || abort.abort(),
     );
     let response: Response =
@@ -68,8 +71,8 @@ async fn fetch(path: &str, body: Option<&str>) -> Option<(bool, String)> {
     ))
 }
 
-/// Waits before another try, unless the network comes back first. Chance keeps many pages from
-/// retrying in step.
+/// Waits before a retry, for longer after more failures, but stops waiting if the browser comes
+/// back online. The pause is partly random, so that many pages do not all retry at once.
 pub async fn back_off(failures: u32) {
     let pause_ms = (FIRST_PAUSE_MS * f64::from(1 << failures.min(8))).min(LONGEST_PAUSE_MS)
         * (0.5 + js_sys::Math::random() / 2.0);
@@ -80,7 +83,8 @@ pub async fn back_off(failures: u32) {
     within(pause_ms as u32, online).await;
 }
 
-/// Tries until the server says yes or no. `report` hears of each passing problem.
+/// Retries until the server accepts the request or refuses it permanently. `report` is called with
+/// each temporary problem.
 pub async fn call_until_answered<T: DeserializeOwned>(
     path: &str,
     body: Option<&str>,
@@ -97,7 +101,7 @@ pub async fn call_until_answered<T: DeserializeOwned>(
     }
 }
 
-/// None if `future` takes longer than `limit_ms`.
+/// Returns the result of `future`, or None if it takes longer than `limit_ms`.
 pub async fn within<T>(limit_ms: u32, future: impl Future<Output = T>) -> Option<T> {
     match select(pin!(future), TimeoutFuture::new(limit_ms)).await {
         Either::Left((value, _)) => Some(value),

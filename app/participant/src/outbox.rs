@@ -14,20 +14,21 @@ use wasm_bindgen_futures::spawn_local;
 use crate::net;
 use crate::unsent_events::{UnsentEvents, UploadBatch};
 
+/// The most bytes of events in one upload, unless a single chunk is larger.
 const UPLOAD_BYTES: usize = 200_000;
-/// Browsers let a closing page send 65,536 bytes in all.
+/// The most bytes to send while the page closes. Browsers allow 65,536 bytes in all.
 const EXIT_BYTES: usize = 60_000;
 
-/// One session's unacknowledged chunks.
+/// The chunks of one session's events that the server has not acknowledged yet.
 pub struct Outbox {
     pub ticket: Ticket,
     unsent: UnsentEvents,
     chunks: RefCell<Vec<UploadBatch>>,
     sending: Cell<bool>,
     exit_bytes_left: Cell<usize>,
-    /// Why the latest upload failed, until one succeeds.
+    /// Why the latest upload failed, or None if it succeeded.
     pub trouble: ArcRwSignal<Option<Problem>>,
-    /// The session's latest page load, as the server last named it.
+    /// The number of the session's latest page load, according to the server's last answer.
     pub latest_load: ArcRwSignal<u32>,
     /// Whether a finished step may still be waiting for the server.
     pub has_unsent_steps: ArcRwSignal<bool>,
@@ -50,7 +51,8 @@ impl Outbox {
         outbox
     }
 
-    /// Queues events. Resolves to whether they would also outlive the page.
+    /// Queues events for upload. The future resolves to whether they were also saved in the
+    /// browser's storage, where they outlive the page.
     pub fn add(
         self: &Rc<Self>,
         load: u32,
@@ -80,8 +82,8 @@ impl Outbox {
         kept
     }
 
-    /// An upload of the oldest chunks that fit in `bytes`, or of one if none does, and how many it
-    /// has.
+    /// Returns the body of an upload, and the number of chunks in it. It takes the oldest chunks
+    /// that fit in `bytes`, or the oldest one alone if even that does not fit.
     fn upload(&self, bytes: usize) -> (String, usize) {
         let chunks = self.chunks.borrow();
         let mut total = 0usize;
@@ -104,6 +106,7 @@ impl Outbox {
         )
     }
 
+    /// Starts a task that uploads until the queue is empty, unless that task is already running.
     fn send(self: &Rc<Self>) {
         if self.sending.replace(true) {
             return;
@@ -139,7 +142,7 @@ impl Outbox {
         self.chunks.borrow().is_empty()
     }
 
-    /// Whether the person's withdrawal is among what is unsent.
+    /// Whether the unsent events include the person's withdrawal.
     pub fn has_withdrawal(&self) -> bool {
         self.chunks
             .borrow()
@@ -147,7 +150,7 @@ impl Outbox {
             .any(|chunk| chunk.batch.get().contains(r#""type":"withdrew""#))
     }
 
-    /// Resolves when everything is acknowledged, or the server refuses it for good.
+    /// Waits until every chunk is acknowledged, or until the server refuses an upload permanently.
     pub async fn drained(&self) -> Result<(), Problem> {
         while !self.is_empty() {
             if let Some(refusal) = self
@@ -162,10 +165,11 @@ impl Outbox {
         Ok(())
     }
 
-    /// A last try from a page that may never run again. A beacon has no answer, so the chunks stay
-    /// queued.
+    /// Makes a last attempt to upload, since a hidden page may never run again. It sends a beacon,
+    /// which gets no answer, so the chunks stay queued.
     pub fn on_hidden(&self) {
         let left = self.exit_bytes_left.get();
+        // Leave 500 bytes for the ticket and the JSON around the chunks.
         let (body, count) = self.upload(left.saturating_sub(500));
         if count > 0 && body.len() <= left {
             self.exit_bytes_left.set(left - body.len());
@@ -180,7 +184,7 @@ impl Outbox {
         self.exit_bytes_left.set(EXIT_BYTES);
     }
 
-    /// Everything unacknowledged, for `tapsight session import`.
+    /// Returns all unacknowledged events as a file that `tapsight session import` reads.
     pub fn rescue_file(&self) -> String {
         self.upload(usize::MAX).0
     }

@@ -12,8 +12,9 @@ use wasm_bindgen::{JsCast, JsValue};
 
 use crate::net::within;
 
-const FRAMES_FOR_MS: f64 = 300.0;
-/// The browsers' steps of zoom, in percent.
+/// How long to watch frames for when measuring the frame rate.
+const MEASURING_MS: f64 = 300.0;
+/// The zoom levels that browsers offer, in percent, in the order in which they are tried.
 const ZOOMS: [f32; 16] = [
     100.0, 110.0, 90.0, 125.0, 115.0, 120.0, 80.0, 85.0, 75.0, 150.0, 66.67, 175.0, 50.0, 200.0,
     250.0, 300.0,
@@ -22,7 +23,8 @@ const ZOOMS: [f32; 16] = [
 const FRAME_PX: f32 = 20.0;
 
 thread_local! {
-    /// The width that the window last had while upright. A soft keyboard takes height and leaves this alone.
+    /// The window's width when it was last upright. An on-screen keyboard reduces only the height,
+    /// so this tells a keyboard apart from a phone that was turned on its side.
     static UPRIGHT_WIDTH: Cell<f32> = const { Cell::new(0.0) };
 }
 
@@ -42,12 +44,13 @@ fn is_touch() -> bool {
     matches("(pointer: coarse)")
 }
 
-/// For what web-sys has no name for, or some browsers lack.
+/// Reads a property by name. This is for properties that web-sys has no binding for, or that some
+/// browsers lack.
 fn property(object: &JsValue, name: &str) -> Result<JsValue, JsValue> {
     js_sys::Reflect::get(object, &name.into())
 }
 
-/// What tells of a pinch.
+/// The browser's `visualViewport` object, which reports zooming by a pinch.
 pub fn visual_viewport() -> Option<web_sys::EventTarget> {
     property(&window(), "visualViewport").ok()?.dyn_into().ok()
 }
@@ -59,10 +62,14 @@ pub fn forces_colours() -> bool {
         && page.is_some_and(|page| dom::style(&page, "forced-color-adjust").is_empty())
 }
 
-/// The window's outer size is in the display's units, and its inner size in the page's, so their
-/// ratio is the zoom. None where no step of zoom fits, as beside a side panel.
+/// Estimates the browser's zoom. The window's outer width is in the display's units and its inner
+/// width is in the page's, so their ratio is about the zoom.
+///
+/// No zoom level may fit the widths, for example when a side panel is open. The result is then 1 if
+/// the pixel ratio allows that, and otherwise None.
 fn zoom(inner_width: f32, outer_width: f32, pixel_ratio: f32) -> Option<f32> {
-    // A display's own scale goes in quarters, and the pixel ratio is that scale times the zoom.
+    // A display's own scale is a multiple of 0.25, and the pixel ratio is that scale times the
+    // zoom.
     let explains_ratio = |zoom: f32| (4.0 * pixel_ratio / zoom + 0.02).fract() < 0.04;
     let mut zooms = ZOOMS
         .into_iter()
@@ -72,8 +79,11 @@ fn zoom(inner_width: f32, outer_width: f32, pixel_ratio: f32) -> Option<f32> {
     fitting.or(explains_ratio(1.0).then_some(1.0))
 }
 
-/// Where the window's display begins, on one axis of all displays together. A browser gives only
-/// where its usable part begins, so an offset that the system's bars explain is taken to be 0.
+/// Returns where the window's display begins along one axis of the desktop that all displays share.
+/// The array names the properties of `screen` for that axis.
+///
+/// A browser reports only where the display's usable part begins. So an offset that is small enough
+/// to be a taskbar or a menu bar is taken to be 0.
 fn display_start(screen: &JsValue, [start, size, usable_size]: [&str; 3]) -> f32 {
     let bars_px = px(property(screen, size)) - px(property(screen, usable_size));
     Some(px(property(screen, start)))
@@ -81,7 +91,8 @@ fn display_start(screen: &JsValue, [start, size, usable_size]: [&str; 3]) -> f32
         .unwrap_or(0.0)
 }
 
-/// The display that the page is on, and the page's top left on it.
+/// Returns the display that the page is on, if it can be worked out, and the position of the page's
+/// top left corner on that display.
 fn place_on_display(width: f32, height: f32) -> (Option<Display>, Point) {
     let window = window();
     let screen = property(&window, "screen").unwrap_or_default();
@@ -96,7 +107,7 @@ fn place_on_display(width: f32, height: f32) -> (Option<Display>, Point) {
     if (width * zoom - size[0]).abs() < 3.0 && (height * zoom - size[1]).abs() < 3.0 {
         return (display, Point { x: 0.0, y: 0.0 });
     }
-    // A browser's frame is taken to be as thick below as beside the page.
+    // Assume that the window's frame is as thick below the page as it is at each side.
     let border = ((px(window.outer_width()) - width * zoom) / 2.0).max(0.0);
     let above = (px(window.outer_height()) - height * zoom - border).max(0.0);
     let origin = Point {
@@ -136,7 +147,7 @@ pub fn viewport() -> Viewport {
     }
 }
 
-/// What takes time to measure about a device.
+/// The properties of a device that take time to measure.
 #[derive(Clone, Copy, Default)]
 pub struct Timings {
     timer_step_ms: f64,
@@ -169,7 +180,8 @@ pub fn device(
     }
 }
 
-/// The clock's step and the frame rate. A hidden page draws no frames, and then has no rate.
+/// Measures the clock's step and the frame rate. A hidden page draws no frames, so its frame rate
+/// is None.
 pub async fn timings() -> Timings {
     let rate = within(1500, frame_rate_hz()).await;
     Timings {
@@ -178,6 +190,8 @@ pub async fn timings() -> Timings {
     }
 }
 
+/// Reads the clock in a tight loop, and returns the smallest step that it makes. A clock that never
+/// moves is reported as having steps of a second.
 fn timer_step_ms() -> f64 {
     let began_ms = now_ms();
     let mut steps = Vec::new();
@@ -194,12 +208,13 @@ fn timer_step_ms() -> f64 {
 
 async fn frame_rate_hz() -> f64 {
     let mut frames_ms: Vec<f64> = Vec::new();
-    while frames_ms.len() < 3 || frames_ms[frames_ms.len() - 1] - frames_ms[0] < FRAMES_FOR_MS {
+    while frames_ms.len() < 3 || frames_ms[frames_ms.len() - 1] - frames_ms[0] < MEASURING_MS {
         let (sender, frame) = futures_channel::oneshot::channel();
         next_frame(move |frame_ms| sender.send(frame_ms).unwrap_or(()));
         frames_ms.extend(frame.await);
     }
-    // Each is put in its place, since the library's sort would add over 1 KB to the page.
+    // Insert each gap in sorted order, since the standard library's sort would add over 1 KB to the
+    // page.
     let mut gaps_ms: Vec<f64> = Vec::new();
     for gap_ms in frames_ms
         .array_windows()
@@ -210,8 +225,8 @@ async fn frame_rate_hz() -> f64 {
             gap_ms,
         );
     }
-    // The median passes over frames lost while the page loads, but a coarse clock allows only the
-    // mean.
+    // The median ignores frames that were dropped while the page loaded. But a coarse clock reports
+    // some gaps as 0, and then only the mean is meaningful.
     let gap_ms = if gaps_ms[0] > 0.0 {
         gaps_ms[gaps_ms.len() / 2]
     } else {

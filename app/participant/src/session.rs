@@ -1,4 +1,5 @@
-//! A session while it runs: feeds the machine, and queues what it logs.
+//! A running session. It feeds events to the state machine, and queues what the machine logs for
+//! upload.
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -19,18 +20,21 @@ use crate::arrival::{Admitted, Visit};
 use crate::outbox::Outbox;
 use crate::probe;
 
+/// How often the page checks its window and its clock, and queues the events logged so far.
 const TICK_MS: u32 = 1000;
+/// Once this many events are waiting, they are queued without waiting for the next tick.
 const EVENTS_IN_CHUNK: usize = 200;
-/// A larger change between the wall clock and the page's clock is a sleep or a new setting.
+/// If the wall clock moves by more than this relative to the page's clock, the device has slept or
+/// its time was changed.
 const DRIFT_MS: f64 = 1000.0;
 /// A visible page whose ticks stop for this long has been asleep.
 const STANDSTILL_MS: f64 = 5000.0;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Stage {
-    /// Back after a reload, and not yet begun again.
+    /// The person has come back to the session, and has not pressed Continue yet.
     Returning,
-    /// `attempt` counts every start, so that a repeated trial is a new stage.
+    /// `attempt` differs each time that a step starts, so that a repeated trial is a new stage.
     Step {
         step: usize,
         attempt: u32,
@@ -45,15 +49,18 @@ struct Running {
     machine: Machine,
     outbox: Rc<Outbox>,
     load: u32,
-    /// Logged and not yet queued, and the number of the first of them.
+    /// The events that have been logged but not yet queued for upload.
     events: Vec<Timed>,
+    /// The number of the first event in `events`.
     first: u32,
+    /// The Unix time at which the page's clock read zero.
     wall_ms: f64,
     /// When the page last ran while visible.
     awake_ms: Option<f64>,
     storage_failed: bool,
 }
 
+/// A handle to the running session, which the screens copy freely.
 #[derive(Clone, Copy)]
 pub struct Session {
     pub visit: StoredValue<Rc<Visit>, LocalStorage>,
@@ -61,7 +68,7 @@ pub struct Session {
     pub stage: RwSignal<Stage>,
     pub phase: RwSignal<Phase>,
     pub viewport: RwSignal<Viewport>,
-    /// Whether it was over before this page load.
+    /// Whether the session was already over before this page load.
     pub was_over: bool,
     running: StoredValue<Running, LocalStorage>,
 }
@@ -144,6 +151,8 @@ impl Session {
         self.record(first);
     }
 
+    /// Passes an event to the machine, logs the event and whatever follows from it, and updates the
+    /// stage. It does nothing once the session has ended or been superseded.
     pub fn record(self, timed: Timed) {
         if !matches!(
             self.stage.get_untracked(),
@@ -178,6 +187,8 @@ impl Session {
         }
     }
 
+    /// Moves the logged events to the outbox. The first time that the browser fails to keep a copy
+    /// of them, it logs that failure.
     fn queue(self) {
         let mut running = self.running.write_value();
         if running.events.is_empty() {
@@ -277,7 +288,8 @@ impl Session {
 }
 
 impl Running {
-    /// The wall clock is read only to notice this, and never for a response's time.
+    /// Returns a `ClockJump` event if the device has slept or its time was changed since the last
+    /// call. The wall clock is read only to detect this, and never to time a response.
     fn clock_jump(&mut self, t_ms: f64) -> Option<Timed> {
         let now_ms = now_ms();
         let wall_ms = js_sys::Date::now() - now_ms;
@@ -286,7 +298,7 @@ impl Running {
         let drift_ms = Some(wall_ms - self.wall_ms).filter(|drift| drift.abs() > DRIFT_MS);
         let jump_ms = drift_ms.or(awake_ms
             .map(|awake_ms| now_ms - awake_ms)
-            .filter(|&still| still > STANDSTILL_MS))?;
+            .filter(|&paused_ms| paused_ms > STANDSTILL_MS))?;
         self.wall_ms += drift_ms.unwrap_or(0.0);
         Some(
             Event::ClockJump {

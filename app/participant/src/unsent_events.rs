@@ -1,5 +1,5 @@
-//! Unacknowledged events in IndexedDB, so that they outlive the page. Nothing ever waits for it
-//! during a task.
+//! Keeps unacknowledged events in IndexedDB, so that they outlive the page. The page never waits
+//! for IndexedDB during a task.
 
 use js_sys::{Array, Function, Promise, Reflect};
 use leptos::prelude::window;
@@ -12,13 +12,14 @@ use web_sys::{IdbDatabase, IdbObjectStore, IdbTransactionMode};
 
 use crate::net::{json, within};
 
-/// A stored format: a later release must go on reading it.
+/// The database's name. Its contents are a stored format, which later releases must still read.
 const DATABASE: &str = "tapsight-outbox-1";
 const CHUNKS: &str = "chunks";
-/// Storage that takes longer counts as failed.
-const PATIENCE_MS: u32 = 4000;
+/// An operation that takes longer than this counts as failed.
+const TIMEOUT_MS: u32 = 4000;
 
-/// One batch, ready to send. Its key sorts by session, page load and number.
+/// One batch of events that is ready to send, also called a chunk. Its key sorts by session, page
+/// load and event number.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct UploadBatch {
     pub key: String,
@@ -26,11 +27,13 @@ pub struct UploadBatch {
     pub batch: Box<RawValue>,
 }
 
-/// Without a database, every operation fails and the study runs from memory.
+/// The browser's copy of the unsent events. If the database could not be opened, every operation
+/// fails and the study runs from memory.
 #[derive(Clone)]
 pub struct UnsentEvents(Option<IdbDatabase>);
 
-/// Listens from now on, and resolves to whether `success` came before any error.
+/// Starts listening to `target` at once. The future resolves to Some when the event called
+/// `success` fires, and to None after an error or a timeout.
 fn outcome(
     target: &web_sys::EventTarget,
     success: &str,
@@ -41,7 +44,7 @@ fn outcome(
         }
     });
     let future = JsFuture::from(promise);
-    async move { within(PATIENCE_MS, future).await?.ok().map(drop) }
+    async move { within(TIMEOUT_MS, future).await?.ok().map(drop) }
 }
 
 impl UnsentEvents {
@@ -58,7 +61,7 @@ impl UnsentEvents {
             };
             let upgrading = database.clone();
             gloo::events::EventListener::once(&request, "upgradeneeded", move |_| {
-                drop(upgrading().map(|it| it.create_object_store(CHUNKS)))
+                drop(upgrading().map(|opened| opened.create_object_store(CHUNKS)))
             })
             .forget();
             outcome(&request, "success").await?;
@@ -85,6 +88,7 @@ impl UnsentEvents {
                 .ok()?;
             let transaction = store.transaction();
             let written = outcome(&transaction, "complete");
+            // Commit at once if the browser has `commit`. Other browsers commit by themselves.
             let commit = Reflect::get(&transaction, &"commit".into())
                 .and_then(JsValue::dyn_into::<Function>);
             commit.and_then(|commit| commit.call0(&transaction)).ok();
@@ -93,7 +97,7 @@ impl UnsentEvents {
         async move { async { written?.await }.await.is_some() }
     }
 
-    /// A chunk that this fails to remove is sent again later, which changes nothing.
+    /// Removes acknowledged chunks. If that fails, they are sent again later, which is harmless.
     pub fn remove(&self, chunks: &[UploadBatch]) {
         if let Some(store) = self.store(IdbTransactionMode::Readwrite) {
             chunks
@@ -102,7 +106,8 @@ impl UnsentEvents {
         }
     }
 
-    /// In the order of their keys. What cannot be read now stays for a later page load.
+    /// Returns the stored chunks in the order of their keys. Any that cannot be read now are left
+    /// for a later page load.
     pub async fn chunks(&self) -> Vec<UploadBatch> {
         let read = async {
             let request = self.store(IdbTransactionMode::Readonly)?.get_all().ok()?;

@@ -8,15 +8,15 @@ use wasm_bindgen::JsCast;
 use wasm_bindgen::closure::Closure;
 use web_sys::{DomRect, Element, EventTarget, HtmlDocument, HtmlElement};
 
-/// The page load's clock, which is also that of `event.timeStamp`.
+/// The time on the page load's clock, which `event.timeStamp` also uses.
 pub fn now_ms() -> f64 {
     window()
         .performance()
         .map_or(0.0, |performance| performance.now())
 }
 
-/// Listens for as long as the current component lives. It captures, so it also hears events that do
-/// not bubble.
+/// Listens for as long as the current component lives. It listens in the capture phase, so it also
+/// hears events that do not bubble.
 pub fn listen<E: JsCast>(
     target: &EventTarget,
     kind: &'static str,
@@ -29,6 +29,7 @@ pub fn listen<E: JsCast>(
     );
 }
 
+/// The part of [`listen`] that is not generic, so that the page has only one copy of it.
 fn listen_erased(
     target: &EventTarget,
     kind: &'static str,
@@ -114,7 +115,8 @@ pub fn area(element: &Element) -> ScreenBox {
     screen_box(&element.get_bounding_client_rect())
 }
 
-/// Has the browser save what is at `address`. With no `name`, the server's counts.
+/// Makes the browser download the file at `address`. If `name` is empty, the file keeps the name
+/// that the server gives it.
 pub fn save_from(address: &str, name: &str) {
     if let Ok(link) = document().create_element("a") {
         link.set_attribute("href", address)
@@ -124,14 +126,15 @@ pub fn save_from(address: &str, name: &str) {
     }
 }
 
-/// Has the browser save `bytes` as a file.
+/// Makes the browser save `bytes` as a file.
 pub fn download(name: &str, bytes: &[u8]) {
     let url = ObjectUrl::from(Blob::new_with_options(
         bytes,
         Some("application/octet-stream"),
     ));
     save_from(&url, name);
-    // Safari reads the address only after its user agrees to the download.
+    // Keep the address valid for two minutes, since Safari reads it only after its user agrees to
+    // the download.
     gloo::timers::callback::Timeout::new(120_000, move || drop(url)).forget();
 }
 

@@ -19,12 +19,13 @@ impl Log {
         self.0.try_run(event.into().at(t_ms));
     }
 
-    /// At the time that the browser stamped on `cause`, however late its handler runs.
+    /// Logs an event at the time that the browser stamped on `cause`, however late its handler
+    /// runs.
     pub fn of(self, cause: &web_sys::Event, event: impl Into<Event>) {
         self.at(cause.time_stamp(), event);
     }
 
-    /// For what no input caused.
+    /// Logs an event at the current time. This is for events that no input caused.
     pub fn now(self, event: impl Into<Event>) {
         self.at(dom::now_ms(), event);
     }
@@ -35,8 +36,8 @@ impl Log {
 /// keeps the download small.
 pub fn changing(view: impl Fn() -> AnyView + Send + Sync + 'static) -> AnyView {
     fn erased(view: Box<dyn Fn() -> AnyView + Send + Sync>) -> AnyView {
-        // Leptos reuses the elements of a view of the same type, and never those across two sides
-        // of an Either.
+        // Leptos reuses elements when a view is replaced by one of the same type, but never between
+        // the two sides of an `Either`. Alternating sides therefore forces a rebuild.
         let mut left = false;
         let fresh = move || {
             left = !left;
@@ -53,7 +54,8 @@ pub fn changing(view: impl Fn() -> AnyView + Send + Sync + 'static) -> AnyView {
 
 pub type IconData = icondata_core::Icon;
 
-/// A Lucide icon. It is decoration, so whatever holds it needs a name of its own.
+/// A Lucide icon. It is hidden from screen readers, so the element that holds it needs a label of
+/// its own.
 pub fn icon(icon: IconData) -> AnyView {
     view! { <svg class="icon" viewBox="0 0 24 24" aria-hidden="true" inner_html=icon.data></svg> }
         .into_any()

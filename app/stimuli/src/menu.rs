@@ -16,14 +16,15 @@ const ITEMS: &str = "[role=menuitem]";
 const LABELS: &str = "[role=menuitem], [data-target]";
 const SMALLEST_TYPE_PX: usize = 8;
 
+/// Whether a label's text overflows its box.
 fn is_cut(label: &HtmlElement) -> bool {
     label.scroll_height() > label.client_height() + 1
 }
 
-/// Makes the type of a long label smaller until all of it shows, on as many lines as its box has
+/// Reduces a long label's font size until the whole label shows, on as many lines as its box has
 /// room for.
 fn fit(label: &HtmlElement) {
-    // In whole pixels, since a parser of fractions would add 10 KB to the page.
+    // Parse only the whole pixels, since the code for parsing floats would add 10 KB to the page.
     let size = dom::style(label, "font-size");
     let mut size_px: usize = size
         .split(['.', 'p'])
@@ -47,7 +48,8 @@ fn hit_of(element: Element) -> Option<Hit> {
     Some(name.parse().map_or(Hit::Start, Hit::Item))
 }
 
-/// By position, since a touch keeps the target where it began.
+/// Finds the control under a pointer from its position. The event's target cannot be used, since a
+/// touch keeps the target on which it began.
 fn hit_under(event: &PointerEvent) -> Option<Hit> {
     let at = pointer::position(event);
     document()
@@ -56,8 +58,8 @@ fn hit_under(event: &PointerEvent) -> Option<Hit> {
         .and_then(hit_of)
 }
 
-/// A frame that began before Start was released cannot show the menu, though its callback may run
-/// afterwards.
+/// Logs `MenuShown` at the first frame that can show the menu. A frame that began before Start was
+/// released cannot, even if its callback runs afterwards.
 fn reveal(log: Log, started_ms: f64) {
     dom::next_frame(move |frame_ms| {
         if frame_ms < started_ms {
@@ -68,7 +70,7 @@ fn reveal(log: Log, started_ms: f64) {
     });
 }
 
-/// A menu's items, for an element of the class `menu`.
+/// Draws a menu's items, to be placed in an element of the class `menu`.
 pub fn rows(menu: Menu) -> AnyView {
     let item = |(
         index,
@@ -106,7 +108,8 @@ pub fn rows(menu: Menu) -> AnyView {
         .into_any()
 }
 
-/// The machine that `log` feeds decides what each input means, and sets `phase`. `children` show
+/// One trial: a prompt with a Start button, and then the menu. The component only reports input to
+/// `log`. The state machine decides what each input means, and sets `phase`. `children` are shown
 /// with the prompt.
 #[component]
 pub fn MenuTrial(
@@ -123,6 +126,8 @@ pub fn MenuTrial(
     let label = move || planned.read_value().items[target].label.clone();
     let is_open = Memo::new(move |_| phase.get() == Phase::Open);
 
+    // At each press, check that the labels on the screen are still the planned ones and fit their
+    // rows. A browser that translates the page changes them.
     let mut label_changed = false;
     listen(&window(), "pointerdown", move |event: &PointerEvent| {
         let Some(stage) = stage.get_untracked().filter(|_| !label_changed) else {
@@ -131,11 +136,11 @@ pub fn MenuTrial(
         let shows = |element: &web_sys::HtmlElement, label: &String| {
             element.text_content().as_ref() == Some(label)
         };
-        let items_stand = dom::select_all(&stage, ITEMS)
+        let items_match = dom::select_all(&stage, ITEMS)
             .iter()
             .zip(&planned.read_value().items)
             .all(|(row, item)| shows(row, &item.label));
-        label_changed = !(items_stand
+        label_changed = !(items_match
             && dom::select(&stage, "[data-target]").is_none_or(|name| shows(&name, &label())));
         if is_open.get_untracked() && dom::select_all(&stage, LABELS).iter().any(is_cut) {
             log.of(event, MenuEvent::LabelCut);
@@ -145,6 +150,7 @@ pub fn MenuTrial(
         }
     });
     pointer::record(&window(), log, |at| at, hit_under);
+    // A click whose `detail` is 0 came from the keyboard or from assistive technology.
     listen(&window(), "click", move |event: &MouseEvent| {
         if let Some(on) = dom::closest(event, "[data-hit]")
             .and_then(hit_of)

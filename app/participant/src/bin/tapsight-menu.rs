@@ -1,4 +1,4 @@
-//! The module for menu studies.
+//! The entry point of the smaller WebAssembly module, which runs only menu studies.
 
 fn main() {
     tapsight_participant::run_without_editor();

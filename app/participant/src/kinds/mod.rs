@@ -1,5 +1,5 @@
-//! Chooses the screens of a study's kind. These matches are the only code outside the kinds' own
-//! folders that names a kind.
+//! Dispatches to each kind's own screens. The matches in this file are the only code in the crate,
+//! outside the kinds' own folders, that depends on which kinds exist.
 
 mod editing;
 mod menu;
@@ -23,7 +23,8 @@ pub fn any_step(session: Session, number: usize, step: &Step) -> AnyView {
     }
 }
 
-/// A module that uses this in place of [`any_step`] links no other kind's screens.
+/// Shows only the steps of a menu study. A WebAssembly module that uses this instead of
+/// [`any_step`] leaves out the other kinds' screens.
 pub fn menu_step_only(session: Session, _: usize, step: &Step) -> AnyView {
     match step {
         Step::Menu(step) => menu::step(session, step),
@@ -39,7 +40,7 @@ pub fn forbids_zoom(step: &Step) -> bool {
     }
 }
 
-/// What a shared screen says about the step before it, above its title.
+/// Feedback on the previous step, which a shared screen shows above its title.
 pub fn feedback(session: Session) -> AnyView {
     match session.own_machine() {
         KindMachine::Menu(machine) => menu::miss(session, machine),
@@ -47,7 +48,7 @@ pub fn feedback(session: Session) -> AnyView {
     }
 }
 
-/// What someone who comes back to step `number` must be told again.
+/// The text to show again to someone who resumes the session at step `number`.
 pub fn reminder(plan: &Plan, number: usize) -> Option<&str> {
     match plan.own {
         KindPlan::Menu(_) => None,

@@ -1,4 +1,4 @@
-//! The first screen, and the check of the device that goes with it.
+//! The consent screen, and the check of the device that comes before it.
 
 use std::rc::Rc;
 
@@ -29,7 +29,8 @@ pub fn consent(visit: Rc<Visit>) -> AnyView {
     if_it_fits(needs, kind, exit, move || form(visit.get_value()))
 }
 
-/// The check follows the window, so turning a phone or widening a window lets its owner in.
+/// Shows `screen` if the device meets the study's needs, and otherwise says what is wrong. The
+/// check runs again at each resize, so turning a phone or widening a window lets the person in.
 pub fn if_it_fits(
     needs: Needs,
     kind: Kind,

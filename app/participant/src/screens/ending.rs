@@ -1,4 +1,4 @@
-//! Saving, the rescue file and the completion code.
+//! The screens that end a session: saving, the rescue file and the completion code.
 
 use std::rc::Rc;
 
@@ -14,9 +14,10 @@ use crate::net;
 use crate::outbox::Outbox;
 use crate::session::Session;
 
-/// A short failure is over before anyone needs to hear of it.
+/// How long saving may take before the page offers a rescue file. A shorter delay is not worth
+/// mentioning to the person.
 const RESCUE_AFTER_MS: u32 = 5000;
-/// Long enough to read why the page is about to leave.
+/// How long the page waits before going back to SONA, so that the person can read why it leaves.
 const CREDIT_AFTER_MS: u32 = 4000;
 
 fn reload(label: &'static str) -> AnyView {
@@ -57,7 +58,8 @@ fn deleted() -> AnyView {
     )
 }
 
-/// Shown until the server has everything, or says that it has no such session.
+/// The screen that is shown until the server has every event. If the server no longer has the
+/// session, the screen says so instead.
 pub fn saving(
     screen: &'static str,
     outbox: Rc<Outbox>,
@@ -68,7 +70,7 @@ pub fn saving(
         trouble
             .read()
             .as_ref()
-            .is_some_and(|it| it.reason == Reason::Unauthorized)
+            .is_some_and(|problem| problem.reason == Reason::Unauthorized)
     });
     let outbox = StoredValue::new_local(outbox);
     changing(move || {
@@ -80,7 +82,7 @@ pub fn saving(
     })
 }
 
-/// If saving takes long, it offers the rest as a file.
+/// Asks the person to wait. If saving takes long, it offers the unsent events as a rescue file.
 fn waiting(
     screen: &'static str,
     outbox: Rc<Outbox>,
@@ -144,8 +146,8 @@ fn waiting(
     )
 }
 
-/// SONA has no codes: it gives the credit when its address is loaded, so the page goes there by
-/// itself.
+/// SONA has no completion codes. It grants the credit when its return address is loaded, so the
+/// page goes there by itself.
 fn to_credit(session: Session, url: String) -> AnyView {
     let text = if session.was_over {
         "You get your credit only by going back to SONA. If you do not have it yet, press the \
@@ -164,7 +166,8 @@ fn to_credit(session: Session, url: String) -> AnyView {
     .into_any()
 }
 
-/// The code comes from the server, and only once it has the whole session.
+/// The last screen of a session. It waits for the uploads and then asks for the completion code,
+/// which the server gives only once it has the whole session.
 pub fn ending(session: Session, withdrawn: bool) -> AnyView {
     let outbox = session.outbox();
     let outcome = RwSignal::new(None);

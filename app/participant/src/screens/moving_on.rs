@@ -19,11 +19,14 @@ pub fn enter_full_screen(session: Session) {
         .map(|page| page.request_fullscreen());
 }
 
+/// Ends the current step. It also enters full screen if the study wants that, since browsers allow
+/// it only in response to the person's input.
 pub fn move_on(session: Session, cause: &web_sys::Event) {
     enter_full_screen(session);
     session.record(Event::Continue.at(cause.time_stamp()));
 }
 
+/// A Continue button that is disabled until it has counted down `seconds`.
 pub fn countdown(session: Session, seconds: u32) -> AnyView {
     let until_ms = now_ms() + f64::from(seconds) * 1000.0;
     let left = RwSignal::new(seconds);
@@ -54,8 +57,8 @@ pub fn continue_button(session: Session, label: &'static str) -> AnyView {
     })
 }
 
-/// A step that is some text and a button. `screen` is its `data-screen`, and `lead` stands above
-/// the title.
+/// A step that consists of some text and a button. `screen` is the value of its `data-screen`
+/// attribute, and `lead` is shown above the title.
 pub fn text_screen(
     session: Session,
     screen: &'static str,

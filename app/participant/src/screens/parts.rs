@@ -65,7 +65,7 @@ pub fn rotate() -> AnyView {
     )
 }
 
-/// A researcher's text, with a paragraph for each empty line.
+/// Shows a researcher's text, in which an empty line starts a new paragraph.
 pub fn prose(text: &str) -> AnyView {
     let paragraphs = text
         .split("\n\n")
@@ -98,7 +98,7 @@ pub fn button(
     .into_any()
 }
 
-/// Text that one tap selects whole, for copying.
+/// Shows a code that a single tap selects in full, for copying.
 pub fn code(label: &'static str, text: String) -> AnyView {
     view! {
         <div class="code">
@@ -113,6 +113,7 @@ pub fn exit(exit: Exit) -> AnyView {
     exit_by(exit, "Back to the recruiting site")
 }
 
+/// Shows an exit's code and its return link, which reads `label`.
 pub fn exit_by(exit: Exit, label: &'static str) -> AnyView {
     view! {
         {exit.code.map(|text| code("Your code", text))}
@@ -134,6 +135,7 @@ pub fn advice(visit: &Visit) -> AnyView {
     view! { <p data-advice>{visit.welcome.service.advice()}</p> }.into_any()
 }
 
+/// A section that stays folded until the person opens it.
 pub fn more(summary: &'static str, body: AnyView) -> AnyView {
     view! {
         <details>
@@ -144,7 +146,8 @@ pub fn more(summary: &'static str, body: AnyView) -> AnyView {
     .into_any()
 }
 
-/// For a shared computer. A recruiter's participants have their own.
+/// Lets another person start a session on a shared computer. People who come from a recruiting
+/// service use their own devices, so they are not offered this.
 pub fn next_participant(visit: &Visit) -> AnyView {
     if visit.welcome.service != Service::Link || visit.storage.identity.submission.is_some() {
         return ().into_any();
@@ -187,6 +190,7 @@ pub fn next_participant(visit: &Visit) -> AnyView {
     view! { <footer>{more("Next participant", body.into_any())}</footer> }.into_any()
 }
 
+/// The screen for a step that this WebAssembly module has no code to show.
 pub fn wrong_module() -> AnyView {
     notice(
         "blocked",

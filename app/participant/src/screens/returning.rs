@@ -1,4 +1,5 @@
-//! For someone who comes back to a browser that others use too, or on a device that does not fit.
+//! The screens for someone who comes back in a browser that others use too, or on a device that
+//! does not meet the study's needs.
 
 use std::rc::Rc;
 
@@ -13,7 +14,8 @@ use crate::arrival::Visit;
 use crate::browser_storage::EarlierSession;
 use crate::probe;
 
-/// Such as "the session begun on 3 Jan at 14:05", in the device's time zone.
+/// Describes a session in words such as "the session begun on 3 Jan at 14:05", in the device's time
+/// zone.
 fn describe(session: &EarlierSession) -> String {
     let Some(began_ms) = session.began_ms else {
         return "the earlier session".into();
@@ -31,7 +33,8 @@ fn describe(session: &EarlierSession) -> String {
     )
 }
 
-/// The main button is for someone new, so that nobody reaches another's work by pressing on.
+/// Asks whether one of the `earlier` sessions is the visitor's. The main button is for someone new,
+/// so that nobody reaches another person's work just by pressing it.
 pub fn who_is_this(visit: Rc<Visit>, earlier: Vec<EarlierSession>) -> AnyView {
     let id = visit.storage.identity.participant.clone();
     let claim = |session: EarlierSession| {
@@ -74,8 +77,8 @@ pub fn who_is_this(visit: Rc<Visit>, earlier: Vec<EarlierSession>) -> AnyView {
     )
 }
 
-/// The session stays with the device that it is open on. Turning the phone or widening the window
-/// asks again.
+/// Says that the session cannot be resumed on this device. The session stays open on the device
+/// that had it before. Turning the phone or resizing the window asks the server again.
 pub fn unfit(visit: Rc<Visit>, secret: String, reason: String) -> AnyView {
     let is_sideways =
         visit.welcome.kind.profile().needs_upright_phone && probe::viewport().sideways;

@@ -62,7 +62,8 @@ pub fn session(session: Session, own_step: OwnStepScreen) -> AnyView {
     (changing(move || progress().into_any()), changing(screen)).into_any()
 }
 
-/// Forbidding zoom also undoes any that is left from reading. Screens of text allow it.
+/// Allows or forbids zooming the page. Screens of text allow it. Forbidding it also undoes any zoom
+/// that is left from reading them.
 fn allow_zoom(is_allowed: bool) {
     let limit = if is_allowed { "" } else { ", maximum-scale=1" };
     if let Ok(Some(setting)) = document().query_selector("meta[name=viewport]") {

@@ -9,8 +9,8 @@ use web_sys::MouseEvent;
 use super::parts::{button, more};
 use crate::session::Session;
 
-/// A press this soon after the one that opened the question, and this near to it, is the same
-/// finger tapping on.
+/// A press on the withdraw button is ignored as an accidental double tap if it comes within this
+/// time, and within `REPEAT_PX` vertically, of the press that opened the question.
 const REPEAT_MS: f64 = 1500.0;
 const REPEAT_PX: i32 = 44;
 
@@ -48,8 +48,8 @@ fn continue_later(session: Session) -> AnyView {
     )
 }
 
-/// The question opens upwards from the foot of a trial, so what lands under the finger is its
-/// harmless last button.
+/// Asks whether the person really wants to withdraw. At the foot of a trial the question opens
+/// upwards, so the button that ends up under the finger is the last one, which is harmless.
 fn withdraw(session: Session) -> AnyView {
     let question = NodeRef::<Details>::new();
     let opened_by = StoredValue::new((f64::MIN, 0));

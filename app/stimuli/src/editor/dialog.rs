@@ -1,4 +1,4 @@
-//! G8: the window that inserts a link or a picture.
+//! The dialog that inserts a link or a picture (group G8).
 
 use icondata_lu as lu;
 use leptos::html::Div;
@@ -34,7 +34,7 @@ pub(super) fn dialog(editor: Editor, kind: Dialog) -> AnyView {
             ),
         );
         editor.dialog.set(None);
-        // The text takes no focus until the dialog has gone.
+        // Wait a frame, since the main text cannot take the focus until the dialog has gone.
         dom::next_frame(move |_| match kind {
             _ if editor.dialog.is_disposed() => {}
             Dialog::Link if confirmed && !address.is_empty() => editor.text.link(&address, &label),

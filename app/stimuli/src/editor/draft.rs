@@ -8,8 +8,9 @@ use web_sys::Element;
 use super::state::Editor;
 use crate::dom::listen;
 
+/// The draft is reported once typing has paused for this long.
 const DELAY_MS: u32 = 400;
-/// Before a name, it tells a choice from a field.
+/// The prefix that marks a draft's entry as a choice rather than a text field.
 const CHOICE: &str = "choice:";
 
 /// Each field's name and markup, and each choice's name and number.
@@ -20,7 +21,8 @@ pub(super) fn restore(editor: Editor, draft: &Draft) {
         editor.log.now(EditingEvent::DraftRestored);
     }
     for (name, field) in editor.fields() {
-        // The markup is the browser's own, from this page's formatting commands.
+        // The markup is safe to insert, since the browser made it from this page's own formatting
+        // commands.
         field.set_inner_html(
             draft
                 .iter()
@@ -62,7 +64,8 @@ pub(super) fn report_changes(editor: Editor, root: &Element, on_draft: Callback<
         is_unreported.set_value(true);
         timer.set_value(Some(Timeout::new(DELAY_MS, report)));
     });
-    // A press comes before whatever it leads to, such as the end of the task.
+    // Reporting at each press saves the draft before whatever the press leads to, such as the end
+    // of the task.
     listen(&window(), "pointerdown", move |_: &web_sys::Event| report());
     listen(&window(), "pagehide", move |_: &web_sys::Event| report());
     listen(

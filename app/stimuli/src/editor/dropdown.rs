@@ -1,4 +1,5 @@
-//! A drop-down. The browser's own would open outside the page, where its box could not be logged.
+//! A drop-down list. The browser's own `select` would open outside the page, where its box could
+//! not be logged.
 
 use icondata_lu as lu;
 use leptos::html::{Button, Div};
@@ -11,7 +12,8 @@ use crate::icon;
 
 const OPTIONS: &str = "[role=option]";
 
-/// `options` are each a label and the style that it is shown in.
+/// `face` is what the closed drop-down shows. Each of the `options` is a label and the CSS style
+/// that it is shown in.
 pub(super) fn dropdown(
     editor: Editor,
     name: &'static str,
@@ -61,6 +63,7 @@ pub(super) fn dropdown(
         let pick = move |event: MouseEvent| {
             editor.act(&event, format!("{} {label}", id()));
             set_open(&event, false);
+            // A click whose `detail` is 0 came from the keyboard.
             if event.detail() == 0 {
                 dom::focus(button.get_untracked());
             }

@@ -1,5 +1,5 @@
-//! The places to type: G1, G2, and the one-line fields elsewhere. All are `contenteditable`, so one
-//! piece of code finds the caret in any of them.
+//! The text fields: the title (group G1), the main text (G2), and the one-line fields elsewhere.
+//! All are `contenteditable`, so one piece of code finds the caret in any of them.
 
 use icondata_lu as lu;
 use leptos::prelude::*;
@@ -9,13 +9,13 @@ use super::state::Editor;
 use super::wording::Line;
 use crate::{IconData, dom, icon};
 
-/// Safari sends the Enter that confirms a composition after the composition's end, with key code
-/// 229.
+/// Whether the key is Enter, other than an Enter that confirms an input method's composition.
+/// Safari sends that Enter after the composition has ended, but marks it with key code 229.
 pub(super) fn is_enter(event: &KeyboardEvent) -> bool {
     event.key() == "Enter" && !event.is_composing() && event.key_code() != 229
 }
 
-/// A row with a field of one line of plain text. A press anywhere in the row goes to the field.
+/// A row with a one-line field of plain text. A press anywhere in the row focuses the field.
 pub(super) fn line(lead: AnyView, (label, placeholder): Line) -> AnyView {
     let field = NodeRef::<leptos::html::Div>::new();
     let plain = |event: InputEvent| {
@@ -154,6 +154,8 @@ pub(super) fn content(editor: Editor) -> AnyView {
     .into_any()
 }
 
+/// A button with an icon. `pressed` is None unless the button is a toggle. Pressing it leaves the
+/// focus in the text.
 pub(super) fn tool(
     label: &'static str,
     picture: IconData,

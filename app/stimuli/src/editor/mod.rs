@@ -24,8 +24,8 @@ use crate::dom::{self, placed};
 use crate::recorder::{self, Pixels, Watched};
 use crate::{Log, changing, icon};
 
-/// Fills a screen of `size`. Below the least size that layouts need, it is drawn larger and scaled
-/// down.
+/// An editor that fills a screen of `size`. If that is less than the layouts need, the editor is
+/// laid out at a larger size and then scaled down to fit.
 #[component]
 pub fn SynthesizedEditor(
     layout: Layout,
@@ -33,13 +33,13 @@ pub fn SynthesizedEditor(
     #[prop(into)] size: Signal<[f32; 2]>,
     pixels: Pixels,
     log: Log,
-    /// Logs keys and the final text in place of masking them.
+    /// Whether to log the keys and the final text instead of masking them.
     #[prop(optional)]
     keep_text: bool,
     /// What was written before the page was loaded again.
     #[prop(optional)]
     draft: Draft,
-    /// Gets the draft soon after each change.
+    /// Called with the draft soon after each change.
     #[prop(optional)]
     on_draft: Option<Callback<Draft>>,
 ) -> impl IntoView {
@@ -117,7 +117,7 @@ pub fn SynthesizedEditor(
             Group::Profile => ("Profile", panels::profile(editor)),
             _ => ("Picture", panels::image(editor)),
         };
-        // Its drop-downs open towards the middle of the screen.
+        // A group in the lower half of the screen is marked, so that its drop-downs open upwards.
         let class = move || {
             if area().centre().y > drawn_size()[1] / 2.0 {
                 "group low"

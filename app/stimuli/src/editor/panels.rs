@@ -1,4 +1,4 @@
-//! G4 to G7: settings, the finish button, the profile and the image.
+//! The settings (group G4), the finish button (G5), the profile (G6) and the image (G7).
 
 use icondata_lu as lu;
 use leptos::prelude::*;
@@ -11,10 +11,11 @@ use super::pictures;
 use super::state::{self, Dialog, Editor};
 use crate::icon;
 
-/// The name of the choice of a review's photo, which counts from 1.
+/// The name of the choice that holds the photo attached to a review. Photos count from 1, and 0
+/// means none.
 pub(super) const ATTACHED_PHOTO: &str = "photo";
 
-/// The state of a button that is on or off, and its handler.
+/// For an on/off button, returns a function that gives its ARIA state, and its click handler.
 fn toggle(editor: Editor, name: &'static str) -> (impl Fn() -> String + Copy, impl Fn(MouseEvent)) {
     let is_on = move || editor.chosen(name) == 1;
     let flip = move |event: MouseEvent| {

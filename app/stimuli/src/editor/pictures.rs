@@ -1,6 +1,7 @@
-//! The editor's pictures. They are inside the module, so none arrives late and moves the text.
+//! The editor's pictures. They are embedded in the WebAssembly module, so that none can load late
+//! and move the text.
 
-/// What each shows, and its SVG.
+/// Each photo's description and its SVG source.
 pub const PHOTOS: [(&str, &str); 3] = [
     (
         "Mountains above a lake",

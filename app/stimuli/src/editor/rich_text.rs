@@ -1,5 +1,5 @@
-//! Formatting of the main text. The only module that calls `execCommand`, which keeps the browser's
-//! undo and IME working.
+//! Formats the main text. It uses `execCommand`, which keeps the browser's undo and input methods
+//! working.
 
 use leptos::html::Div;
 use leptos::prelude::*;
@@ -33,7 +33,8 @@ pub struct Style {
 pub struct RichText {
     pub element: NodeRef<Div>,
     pub style: RwSignal<Style>,
-    /// The selection, for when the focus is on a toolbar button or in a dialog.
+    /// The last selection in the main text, kept for when the focus is on a toolbar button or in a
+    /// dialog.
     range: StoredValue<Option<Range>, LocalStorage>,
 }
 
@@ -59,7 +60,7 @@ impl RichText {
             .then_some(range)
     }
 
-    /// Follows the selection while it is in the main text.
+    /// Remembers the selection and its formatting, if the selection is in the main text.
     pub fn notice_selection(self) {
         let Some(range) = self.selection() else {
             return;
@@ -94,8 +95,8 @@ impl RichText {
 
     /// Puts the focus and the selection back in the main text.
     pub fn resume(self) {
-        // Setting a selection that is there already would drop formatting chosen for the next
-        // letter.
+        // Restore the selection only if it was lost. Setting it again would drop any formatting
+        // that was chosen for the next letter.
         let lost = self
             .range
             .get_value()
@@ -109,8 +110,8 @@ impl RichText {
         }
     }
 
-    /// Runs a command on the main text. While a one-line field has the focus, it keeps it: its text
-    /// is plain, so only undo and redo apply there.
+    /// Runs a formatting command on the main text. If a one-line field has the focus, the focus
+    /// stays there and only undo and redo apply, since that field's text is plain.
     pub fn run(self, command: &str, value: &str) {
         let in_a_line = html_document()
             .active_element()
@@ -121,7 +122,8 @@ impl RichText {
         if !in_a_line {
             self.resume();
         }
-        // Chromium puts the caret at the start of a line that it makes a list of.
+        // When Chromium turns a line into a list, it moves the caret to the start of the line. So
+        // note the selection here, and restore it afterwards.
         let before = if command.ends_with("List") {
             self.selected_characters()
         } else {
@@ -158,7 +160,8 @@ impl RichText {
         Some([length(&before), length(&before) + length(&selected)])
     }
 
-    /// The node, and the offset in it, that has `characters` before it.
+    /// Finds the node, and the offset within it, that lies `characters` from the start of the text.
+    /// A picture counts as one character.
     fn place_after(self, mut characters: u32) -> Option<(Node, u32)> {
         let walker = html_document()
             .create_tree_walker(&*self.element.get_untracked()?)
@@ -195,8 +198,8 @@ impl RichText {
 
     /// Links the selected text or, with none, inserts `label` as the link.
     pub fn link(self, address: &str, label: &str) {
-        let web = address.starts_with("https://") || address.starts_with("http://");
-        let address = if web {
+        let has_scheme = address.starts_with("https://") || address.starts_with("http://");
+        let address = if has_scheme {
             address.to_string()
         } else {
             format!("https://{address}")
@@ -204,7 +207,7 @@ impl RichText {
         if self.has_selected_text() {
             return self.run("createLink", &address);
         }
-        // The browser writes the markup, so whatever was typed stays text.
+        // Let the browser write the markup, so that whatever the person typed is escaped.
         if let Ok(link) = html_document().create_element("a") {
             link.set_attribute("href", &address).ok();
             link.set_text_content(Some(if label.is_empty() { &address } else { label }));

@@ -12,7 +12,7 @@ use super::rich_text::RichText;
 use super::wording::Wording;
 use crate::{Log, dom};
 
-/// What the parts of one editor share.
+/// A handle to one editor's state, which its parts copy freely.
 #[derive(Clone, Copy)]
 pub struct Editor {
     pub application: Application,
@@ -23,14 +23,15 @@ pub struct Editor {
     pub dialog: RwSignal<Option<Dialog>>,
     /// The name of the drop-down that is open.
     pub dropdown: RwSignal<Option<&'static str>>,
-    /// By name: the stars, the settings, the switches and a review's photo. One that is absent is
-    /// 0.
+    /// The value of each control by name: the stars, the settings, the switches and a review's
+    /// photo. A control that is not in the map has the value 0.
     pub choices: RwSignal<BTreeMap<String, usize>>,
-    /// The characters in the main text.
+    /// The number of characters in the main text.
     pub length: RwSignal<usize>,
 }
 
 impl Editor {
+    /// Logs that the person used the control called `name`.
     pub fn act(self, cause: &web_sys::Event, name: impl Into<String>) {
         self.log
             .of(cause, EditingEvent::Action { name: name.into() });
@@ -64,6 +65,7 @@ impl Editor {
             .is_some_and(|limit| self.length.get() > limit)
     }
 
+    /// Each text field's name and element, in the order of the page.
     pub fn fields(self) -> Vec<(String, HtmlElement)> {
         let fields = self
             .root
@@ -80,9 +82,9 @@ impl Editor {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Dialog {
     Link,
-    /// Into the text.
+    /// Inserts a picture into the text.
     Picture,
-    /// Beside a review.
+    /// Attaches a photo beside a review.
     Attach,
 }
 

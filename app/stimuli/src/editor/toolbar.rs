@@ -1,4 +1,4 @@
-//! G3: formatting.
+//! The formatting toolbar (group G3).
 
 use icondata_lu as lu;
 use leptos::prelude::*;
@@ -10,7 +10,8 @@ use super::fields::tool;
 use super::rich_text::Style;
 use super::state::{self, Dialog, Editor};
 
-/// Labels and values. The first of each is the text's own.
+/// A drop-down's options, each as a label and a value for `execCommand`. The first option is the
+/// text's default.
 type Choices = [(&'static str, &'static str)];
 const FONTS: &Choices = &[
     ("Sans", "sans-serif"),

@@ -12,20 +12,23 @@ pub struct Settings {
     pub icon: IconData,
     pub label: &'static str,
     pub choices: &'static [&'static str],
-    /// Below the drop-down. Without a placeholder it is a switch.
+    /// The control below the drop-down. It is a one-line field or, if its placeholder is empty, a
+    /// switch.
     pub second: (IconData, Line),
 }
 
 pub struct Wording {
-    /// The application's kind, for designers.
+    /// The name of this type of application, as the studio shows it to designers.
     pub name: &'static str,
+    /// The made-up product name in the editor's title bar.
     pub product: &'static str,
     pub page: &'static str,
     pub icon: IconData,
-    /// G1's two lines. A review's first line has stars.
+    /// The two lines of the title group, G1. A line without a placeholder shows rating stars, as in
+    /// a review.
     pub title: [Line; 2],
     pub placeholder: &'static str,
-    /// The most characters that can be posted, as short messages have.
+    /// The most characters that can be posted, if the application has a limit.
     pub limit: Option<usize>,
     pub settings: Option<Settings>,
     pub finish: &'static str,
@@ -38,6 +41,7 @@ pub fn of(application: Application) -> &'static Wording {
     &ALL[application as usize]
 }
 
+/// Each application's wording, in the order of the variants of [`Application`].
 static ALL: [Wording; Application::ALL.len()] = [
     Wording {
         name: "Email",

@@ -7,17 +7,18 @@ use web_sys::{Element, Node, Range};
 
 use crate::dom::{self, style};
 
-/// Where a line wraps, one place in the text is both the end of a line and the start of the next.
+/// Which line the caret is taken to be on at a line wrap. There, one position in the text is both
+/// the end of a line and the start of the next.
 #[derive(Clone, Copy)]
 pub enum Lean {
     NextLine,
     LineEnd,
-    /// Towards the height of a click.
+    /// Whichever line is nearer to a click at this y position.
     Towards(f32),
 }
 
-/// In the viewport, halfway up the caret's line. None where no field has the focus, or the caret is
-/// scrolled out of sight.
+/// Returns the caret's position in the viewport, halfway up its line. Returns None if no field has
+/// the focus, or if the caret is scrolled out of sight.
 pub fn position(root: &Element, lean: Lean) -> Option<Point> {
     let field = document()
         .active_element()
@@ -42,6 +43,7 @@ pub fn position(root: &Element, lean: Lean) -> Option<Point> {
     .then_some(at)
 }
 
+/// Returns the boxes on the screen that a range covers. `select` sets the range.
 fn boxes(select: impl FnOnce(&Range) -> Result<(), wasm_bindgen::JsValue>) -> Vec<ScreenBox> {
     let rects = document()
         .create_range()
@@ -56,7 +58,8 @@ fn boxes(select: impl FnOnce(&Range) -> Result<(), wasm_bindgen::JsValue>) -> Ve
         .collect()
 }
 
-/// The side of `area` at which its content starts or ends.
+/// Returns the middle of the edge of `area` at which its text starts or, if `start` is false, ends.
+/// Which edge that is depends on the text direction of `within`.
 fn side(area: ScreenBox, within: &Element, start: bool) -> Point {
     let left = start != (style(within, "direction") == "rtl");
     Point {
@@ -65,6 +68,7 @@ fn side(area: ScreenBox, within: &Element, start: bool) -> Point {
     }
 }
 
+/// Finds a caret that lies in a text node.
 fn in_text(node: &Node, offset: u32, lean: Lean) -> Option<Point> {
     let span = |from, to| {
         boxes(|range| {
@@ -93,6 +97,7 @@ fn in_text(node: &Node, offset: u32, lean: Lean) -> Option<Point> {
     }
 }
 
+/// Finds a caret that lies between an element's children, just before child number `offset`.
 fn beside_child(element: &Element, offset: u32) -> Option<Point> {
     let of_child = |index| {
         let child = element.child_nodes().get(index)?;
@@ -114,7 +119,7 @@ fn beside_child(element: &Element, offset: u32) -> Option<Point> {
     })
 }
 
-/// On the first line of a block that has nothing to measure.
+/// Finds the caret in a block that has no content to measure, by placing it on the first line.
 fn in_empty(element: &Element) -> Option<Point> {
     let area = Some(dom::area(element)).filter(|area| !area.is_empty())?;
     let scale = area.width

@@ -16,12 +16,12 @@ use self::caret::Lean;
 use crate::Log;
 use crate::dom::{self, listen};
 
-/// Keys whose names say nothing of the text.
+/// The keys that are logged by name, since they reveal nothing about the text.
 const COMMAND_KEYS: &str = "Enter Tab Backspace Delete Escape ArrowLeft ArrowRight ArrowUp \
                             ArrowDown Home End PageUp PageDown";
 const MODIFIER_KEYS: &str = "Shift Control Alt AltGraph Meta CapsLock";
 
-/// What the log last said, so that only changes are logged.
+/// The values that were last logged, so that only changes are logged.
 #[derive(Default)]
 struct Logged {
     regions: Vec<NamedBox>,
@@ -35,7 +35,7 @@ struct Logged {
 pub struct Watched {
     pub log: Log,
     pub pixels: Pixels,
-    /// Of the screen that the element stands for.
+    /// The size of the screen that the recorded element stands for.
     pub size: Signal<[f32; 2]>,
     pub keep_text: bool,
 }
@@ -48,9 +48,11 @@ struct Recorder {
     size: Signal<[f32; 2]>,
     logged: StoredValue<Logged>,
     lean: StoredValue<Lean>,
-    /// Whether the latest input was a key, so that a change of focus is the person's own.
+    /// Whether the latest input was a key press, in which case a change of focus is the person's
+    /// own doing.
     by_key: StoredValue<bool>,
-    /// A paste is logged as one edit, and not as the insertions that carry it out.
+    /// Whether a paste is being carried out. A paste is logged as one edit, and the insertions that
+    /// carry it out are not logged.
     pasting: StoredValue<bool>,
 }
 
@@ -78,6 +80,7 @@ fn key_name(event: &KeyboardEvent, keep_text: bool) -> String {
 }
 
 impl Recorder {
+    /// Converts a position in the viewport to the pixels that the log uses.
     fn place(self, at: Point) -> Point {
         let Some(root) = self
             .root
@@ -94,6 +97,7 @@ impl Recorder {
         }
     }
 
+    /// Measures the boxes, and logs those that have appeared, moved or disappeared.
     fn regions(self, t_ms: f64) {
         let Some(root) = self.root.try_get_value() else {
             return;
@@ -178,7 +182,7 @@ impl Recorder {
         }
     }
 
-    /// Only the text of a paste comes in, never its markup.
+    /// Logs a paste, and inserts its plain text without any markup.
     fn paste(self, event: &ClipboardEvent) {
         event.prevent_default();
         let text = event
@@ -248,7 +252,7 @@ pub fn start(
         let top_px = event
             .target()
             .and_then(|target| target.dyn_into::<Element>().ok())
-            .map_or(0.0, |it| it.scroll_top() as f32);
+            .map_or(0.0, |field| field.scroll_top() as f32);
         log.of(
             event,
             EditingEvent::Scroll {
@@ -259,8 +263,8 @@ pub fn start(
         recorder.caret(event.time_stamp());
     });
 
-    // Before the first click, keys go to the page and not to the editor. In the studio, those are
-    // the studio's.
+    // Before the first click, key presses go to the page and not to the editor, so a study listens
+    // on the whole window. In the studio, keys outside the editor belong to the studio.
     let keys: web_sys::EventTarget = if pixels == Pixels::Viewport {
         window().into()
     } else {
@@ -288,7 +292,7 @@ pub fn start(
                 key: key_name(event, keep_text),
             },
         );
-        // End at a wrap point moves the caret without changing the selection.
+        // At a line wrap, the End key moves the caret without changing the selection.
         recorder.caret(event.time_stamp());
     });
     listen(root, "input", move |event: &InputEvent| {
@@ -316,6 +320,8 @@ pub fn start(
         recorder.selection(event)
     });
     listen(root, "focusin", move |event: &web_sys::Event| {
+        // A change of focus by the pointer was already logged at the press. Log it here only if a
+        // key caused it, or if a dialog takes or gives up the focus.
         let in_dialog = |group| group == Some(Group::Window);
         if recorder.by_key.get_value()
             || in_dialog(target_group(event))
@@ -341,8 +347,8 @@ pub fn start(
 /// Which pixels the log's positions are in.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Pixels {
-    /// The viewport's, where a person's eyes meet them.
+    /// The viewport's pixels, which give positions as the person sees them.
     Viewport,
-    /// Those of the screen that the editor stands for, however small it is shown.
+    /// The pixels of the screen that the editor stands for, however small the editor is shown.
     Own,
 }

@@ -1,4 +1,4 @@
-//! Logs pointers.
+//! Logs the presses, releases and moves of fingers, pens and the mouse.
 
 use tapsight_data::geometry::Point;
 use tapsight_study::session::event::Event;
@@ -9,7 +9,8 @@ use web_sys::{EventTarget, PointerEvent};
 use crate::Log;
 use crate::dom::listen;
 
-/// web-sys reads these as integers, and a dense screen gives fractions.
+/// Reads a numeric property of the event, rounded to two decimals. web-sys would read it as an
+/// integer, but a high-density screen gives fractions.
 fn number(event: &PointerEvent, name: &str) -> f32 {
     let value = js_sys::Reflect::get(event, &name.into())
         .ok()
@@ -24,8 +25,8 @@ pub fn position(event: &PointerEvent) -> Point {
     }
 }
 
-/// Every sample that the browser merged into this event. Plain HTTP and older Safari offer only the
-/// last.
+/// Returns every sample that the browser merged into this event. On plain HTTP and in older Safari,
+/// only the last sample is available.
 fn samples(event: &PointerEvent) -> Vec<PointerEvent> {
     let offered = js_sys::Reflect::has(event, &"getCoalescedEvents".into()) == Ok(true);
     let merged = offered
@@ -37,8 +38,8 @@ fn samples(event: &PointerEvent) -> Vec<PointerEvent> {
     )
 }
 
-/// `place` maps from the viewport to the log's positions, and `hit` says what a press or release is
-/// on.
+/// Logs the pointer events on `target`. `place` converts positions in the viewport to the log's
+/// positions, and `hit` says which control a press or a release is on.
 pub fn record(
     target: &EventTarget,
     log: Log,

@@ -1,4 +1,5 @@
-//! The bodies that the pages and the server exchange. `docs/api.md` has their routes.
+//! The request and response bodies that the pages and the server exchange. `docs/api.md` lists
+//! their routes.
 //!
 //! This module depends on the rest of the crate, and nothing in the crate depends on it.
 

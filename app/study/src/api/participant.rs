@@ -13,7 +13,7 @@ use crate::session::recruiter::{Exit, Identity, Service};
 /// What anyone with a study's link may see: `GET /api/studies/{name}`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Welcome {
-    /// Of the study's definition.
+    /// The current revision of the study's definition.
     pub revision: u32,
     pub kind: Kind,
     pub title: String,
@@ -22,9 +22,11 @@ pub struct Welcome {
     pub keep_text: bool,
     pub needs: Needs,
     pub service: Service,
+    /// Where to send someone who declines to take part.
     pub no_consent: Exit,
+    /// Where to send someone whose device is turned away.
     pub wrong_device: Exit,
-    /// Why the study takes nobody new.
+    /// Why the study is not taking new participants, or None if it is.
     pub unavailable: Option<Problem>,
 }
 
@@ -46,25 +48,29 @@ impl Welcome {
     }
 }
 
-/// Begins a page load: `POST /api/studies/{name}/sessions`. Sending it twice changes nothing.
+/// The request that begins a page load: `POST /api/studies/{name}/sessions`. Sending it twice has
+/// the same effect as sending it once.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Open {
-    /// Made by the browser at consent: 32 hexadecimal digits.
+    /// The session's password, 32 hexadecimal digits that the browser generates at consent.
     pub secret: String,
-    /// Made for this page load, so that a repeated request is not taken for another tab.
+    /// A random value for this page load, so that a repeated request is not mistaken for another
+    /// tab.
     pub nonce: String,
-    /// The revision whose consent text was agreed to. Without it, only a session that exists is
-    /// opened.
+    /// The revision whose consent text the person agreed to. If this is None, the request can
+    /// resume an existing session but cannot create one.
     pub consent: Option<u32>,
     pub identity: Identity,
-    /// Made by each browser for itself, so that a change of browser is noticed.
+    /// A random ID that each browser generates for itself, so that the server notices a change of
+    /// browser.
     pub browser: String,
     pub device: Device,
-    /// Marks the session as simulated and gives its seed. It needs the researcher's token.
+    /// Marks the session as simulated, and sets its seed. This requires the researcher's token.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub simulated_seed: Option<u64>,
 }
 
+/// The server's answer to [`Open`].
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Opened {
     pub session: String,
@@ -84,7 +90,8 @@ pub struct Ticket {
     pub secret: String,
 }
 
-/// The body of `POST /api/events`, and a rescue file.
+/// The body of `POST /api/events`. A rescue file, which a participant saves when the server cannot
+/// be reached, has the same form.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Upload<B = Batch> {
     pub format: String,
@@ -102,9 +109,10 @@ impl<B> Upload<B> {
     }
 }
 
-/// Every event of the upload is on disk.
+/// The server's answer to an [`Upload`], sent once all of its events are on disk.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Saved {
-    /// A page with a lower number has been superseded.
+    /// The number of the session's latest page load. A page with a lower number has been superseded
+    /// and must stop.
     pub latest_load: u32,
 }

@@ -10,21 +10,26 @@ named_enum! {
         NotFound = "not_found",
         BadLink = "bad_link",
         WrongDevice = "wrong_device",
+        /// The participant's ID, the study's name or the job is already taken.
         InUse = "in_use",
+        /// The person has already completed the study.
         TakenPart = "taken_part",
+        /// The study has changed since the client last saw it.
         Revised = "revised",
         Full = "full",
         Closed = "closed",
+        /// The completion code was requested before the whole session was stored.
         Incomplete = "incomplete",
         TooLarge = "too_large",
         TooSlow = "too_slow",
+        /// The client has begun too many sessions in a short time.
         TooMany = "too_many",
         Unavailable = "unavailable",
     }
 }
 
 impl Reason {
-    /// Whether the same request may succeed later.
+    /// Whether the problem is temporary, so that the same request may succeed later.
     pub fn is_passing(self) -> bool {
         matches!(self, Self::TooSlow | Self::TooMany | Self::Unavailable)
     }

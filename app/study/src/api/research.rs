@@ -18,7 +18,7 @@ pub const SESSIONS_ON_A_PAGE: usize = 25;
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Overview {
     pub studies: Vec<StudyOverview>,
-    /// Why the store cannot be read or written.
+    /// Why the store cannot be read or written, or None if it works.
     pub trouble: Option<String>,
 }
 
@@ -28,10 +28,11 @@ pub struct StudyOverview {
     pub kind: Kind,
     pub title: String,
     pub closed: bool,
+    /// How many people should finish in each condition.
     pub target: Option<u32>,
     pub service: Service,
     pub tallies: Vec<Tally>,
-    /// Every place is taken, so nobody new gets in even while it is open.
+    /// Whether every place is taken. If so, nobody new is admitted even if the study is open.
     pub full: bool,
 }
 
@@ -46,30 +47,32 @@ impl StudyOverview {
     }
 }
 
-/// Participants' sessions in one condition, without those that are excluded.
+/// The numbers of participants' sessions in one condition. Excluded sessions are not counted.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Tally {
     pub condition: String,
     pub started: u32,
     pub finished: u32,
-    /// Unfinished, and heard from recently enough to keep their place.
+    /// The number of unfinished sessions that were active recently enough to keep their place.
     pub active: u32,
 }
 
 impl Tally {
+    /// How many of the condition's places are taken.
     pub fn taken(&self) -> u32 {
         self.finished + self.active
     }
 }
 
-/// Adds a study.
+/// The request that adds or revises a study.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct StudyFile {
+    /// The study's definition, as TOML text.
     pub file: String,
-    /// The revision that this one follows, for a study that exists.
+    /// When revising a study, its current revision, which this file replaces.
     pub revises: Option<u32>,
-    /// Whether a new study starts closed, so that it can be piloted first. One that exists stays
-    /// as it is.
+    /// Whether a new study starts closed, so that it can be piloted first. This has no effect on an
+    /// existing study.
     #[serde(default)]
     pub closed: bool,
 }
@@ -79,8 +82,10 @@ pub struct StudyDetail {
     pub overview: StudyOverview,
     pub revision: u32,
     pub file: String,
-    /// Where other devices reach the server, as `http://host:port`. Empty if it listens on loopback only.
+    /// The addresses at which other devices can reach the server, as `http://host:port`. The list
+    /// is empty if the server listens only on loopback.
     pub addresses: Vec<String>,
+    /// Why events cannot be stored, or None if they can.
     pub trouble: Option<String>,
     #[serde(flatten)]
     pub census: Census,
@@ -90,6 +95,7 @@ pub struct StudyDetail {
 }
 
 named_enum! {
+    /// Which sessions to list.
     #[derive(Default)]
     pub enum Filter {
         #[default]
@@ -97,24 +103,26 @@ named_enum! {
         Participants = "participants",
         Flagged = "flagged",
         Unfinished = "unfinished",
+        /// Pilots, and sessions that are simulated, excluded or withdrawn.
         LeftOut = "left-out",
     }
 }
 
+/// One page of the list of a study's sessions.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct SessionPage {
-    /// How many pass the filter.
+    /// How many sessions pass the filter, on all pages together.
     pub total: usize,
-    /// Sessions whose logs are still to be read, and whose flags are not yet known.
+    /// How many sessions' logs have not been read yet. Their flags are still unknown.
     pub unread: usize,
-    /// The newest first.
+    /// The sessions on this page, newest first.
     pub sessions: Vec<SessionRow>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct SessionRow {
     pub id: String,
-    /// The ID in their link.
+    /// The participant ID from the person's link.
     pub participant: Option<String>,
     /// The completion code, once the session is complete.
     pub code: Option<String>,
@@ -122,23 +130,26 @@ pub struct SessionRow {
     pub status: Status,
     pub simulated: bool,
     pub pilot: bool,
+    /// The researcher's reason for excluding the session, if it is excluded.
     pub excluded: Option<String>,
-    /// Unix time.
+    /// When the session began, in Unix time.
     pub began_ms: i64,
-    /// Absent until its log has been read.
+    /// None until the session's log has been read.
     pub summary: Option<Summary>,
 }
 
-/// One part of a session: a block of trials, or a task.
+/// What the dashboard needs to replay one part of a session: a block of trials, or a task.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Replay {
     pub session: SessionRow,
+    /// Each question's ID with the person's answer.
     pub answers: Vec<(String, String)>,
     /// The titles of all parts.
     pub parts: Vec<String>,
+    /// The index in `parts` of the part that is replayed.
     pub part: usize,
     pub clips: Vec<Clip>,
-    /// For a task, with any gaze.
+    /// If the part is a task, its recording, including any attached gaze.
     pub recording: Option<Recording>,
     pub gaze_files: Vec<GazeFile>,
 }
@@ -146,23 +157,24 @@ pub struct Replay {
 /// An eye tracker's file that is attached to a session.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct GazeFile {
-    /// Empty where it is not known.
+    /// The file's name, or an empty string if it is not known.
     pub name: String,
-    /// How well it lined up, and how many fixations each task has from it.
+    /// Says how well the file lined up with the session, and how many fixations it gave each task.
     pub report: String,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Training {
     pub job: Option<Job>,
-    /// All that were trained on studies of this kind, the newest first.
+    /// Every model that was trained on a study of this kind, newest first.
     pub models: Vec<StoredModel>,
 }
 
+/// The state of a training job.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Job {
-    /// With what it is doing.
+    /// Holds a description of what the job is doing now.
     Running(String),
     Failed(String),
     Cancelled,
@@ -173,7 +185,7 @@ pub enum Job {
 pub struct StoredModel {
     pub id: String,
     pub study: String,
-    /// Unix time.
+    /// When the model was trained, in Unix time.
     pub trained_ms: i64,
     pub published: bool,
     /// How many of the people that it was trained on have since been deleted or have withdrawn.
@@ -185,7 +197,7 @@ pub struct StoredModel {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Publication {
     pub kind: Kind,
-    /// None for the shipped one.
+    /// The ID of a stored model, or None for the model that ships with Tapsight.
     pub model: Option<String>,
 }
 

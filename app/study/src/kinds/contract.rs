@@ -1,4 +1,4 @@
-//! What shared code asks of each kind's settings and results.
+//! The traits that each kind's settings and results implement for the shared code.
 
 use rand::rngs::ChaCha8Rng;
 
@@ -14,9 +14,9 @@ use crate::session::plan::Step;
 use crate::session::replay::Part;
 use crate::session::settings::Design;
 
-/// The keys of a study file that only one kind has.
+/// The settings in a study file that only one kind has.
 pub trait OwnSettings {
-    /// The names of the stimuli among which people can be divided. It may be empty.
+    /// The names of the stimuli among which people can be divided. The list may be empty.
     fn stimulus_names(&self) -> Vec<String>;
 
     /// What the task needs of a device. The shared settings add the screen sizes.
@@ -27,7 +27,8 @@ pub trait OwnSettings {
         false
     }
 
-    /// The keys that these settings leave without effect. A file that has one is refused.
+    /// The keys that would have no effect, given the other settings. A file that has one of them is
+    /// refused.
     fn idle_keys(&self) -> Option<IdleKeys>;
 
     /// Refuses values that the study cannot run with.
@@ -37,6 +38,7 @@ pub trait OwnSettings {
     fn plan(&self, design: Design, condition: &str, rng: &mut ChaCha8Rng) -> (KindPlan, Vec<Step>);
 }
 
+/// Keys of a study file that would have no effect, and the reason.
 pub struct IdleKeys {
     pub keys: &'static [&'static str],
     /// Ends the sentence "This key has no effect …".

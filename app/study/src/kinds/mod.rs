@@ -76,10 +76,10 @@ impl std::fmt::Display for Measure {
     }
 }
 
-/// Writes the keys of two structs as one object, after a `kind`.
+/// Serializes as one flat object, with `kind` followed by the keys of both structs.
 ///
-/// The released formats give a menu study and an editing study each other's keys too, at their
-/// defaults. A new kind has only its own, and passes `()` for the second.
+/// In the released formats, a menu study and an editing study also have each other's keys, at their
+/// defaults. A new kind has only its own keys, and passes `()` as `second`.
 #[derive(Serialize)]
 pub(crate) struct StoredKeys<A, B> {
     pub kind: Kind,

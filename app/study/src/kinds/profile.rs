@@ -6,12 +6,12 @@ use tapsight_data::model::Model;
 pub struct Profile {
     /// How a message refers to such a study, as in "a menu study".
     pub in_a_sentence: &'static str,
-    /// The model that predicts its results, and that can be trained on them.
+    /// The model that predicts such a study's results, and that can be trained on them.
     pub model: Model,
-    /// Whether a phone on its side is asked to turn upright.
+    /// Whether a person whose phone is on its side is asked to turn it upright.
     pub needs_upright_phone: bool,
     /// Whether people type, so that the consent page must say what happens to their text.
     pub records_typing: bool,
-    /// Whether an eye tracker's file can be attached to its sessions.
+    /// Whether an eye tracker's file can be attached to such a study's sessions.
     pub takes_gaze: bool,
 }

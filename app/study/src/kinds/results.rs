@@ -1,4 +1,4 @@
-//! Chooses the results of a study's kind.
+//! Dispatches to each kind's own results.
 
 use super::contract::OwnResults;
 use super::editing::results::EditingResults;

@@ -1,4 +1,4 @@
-//! Chooses the rules by which a kind's steps begin and end.
+//! Dispatches to each kind's own rules for when its steps begin and end.
 
 use super::menu::machine::TrialMachine;
 use super::{KindPlan, menu};
@@ -39,8 +39,8 @@ impl KindMachine {
     }
 }
 
-/// When, among the `events` of one attempt at `step`, the person asked to see its stimulus. None
-/// if they did not, or if the step shows its stimulus at once.
+/// Finds when the person asked to see the stimulus, given the `events` of one attempt at `step`.
+/// Returns None if they did not ask, or if the step shows its stimulus at once.
 pub(crate) fn revealed_ms(step: &Step, events: &[Stored]) -> Option<f64> {
     match step {
         Step::Menu(_) => menu::machine::started_ms(events),

@@ -1,4 +1,4 @@
-//! Chooses the settings of a study's kind.
+//! Dispatches to each kind's own settings.
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -64,7 +64,8 @@ impl KindSettings {
     pub(crate) fn has_same_stimulus(&self, other: &Self, name: &str) -> bool {
         match self {
             Self::Menu(own) => matches!(other, Self::Menu(other) if own.has_same_menu(other, name)),
-            // Its figures are by group of the interface, not by editor.
+            // An editing study's figures have a line for each group of the interface, not for each
+            // editor.
             Self::Editing(_) => false,
         }
     }

@@ -11,16 +11,17 @@ use super::history::Status;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Census {
-    /// How many sessions' logs are still to be read, and so are missing from the lists below.
+    /// How many sessions' logs have not been read yet. Those sessions are missing from `devices`,
+    /// `minutes` and `flags`.
     pub unread: usize,
     pub simulated: usize,
     pub pilots: usize,
     pub excluded: usize,
     /// Each device with its number of participants, the commonest first.
     pub devices: Vec<(String, usize)>,
-    /// The quartiles of the time that finishers took.
+    /// The quartiles of the time that participants took to complete the study.
     pub minutes: Option<[f64; 3]>,
-    /// Each flag, how many participants have it, and one of their reasons.
+    /// Each flag, with the number of participants who have it and an example of its reason.
     pub flags: Vec<(Flag, usize, String)>,
 }
 
@@ -71,7 +72,8 @@ impl Census {
     }
 }
 
-/// A quartile that falls between two values is their mean. None if there are no values.
+/// Returns the three quartiles, or None if there are no values. A quartile that falls between two
+/// values is their mean.
 fn quartiles(mut values: Vec<f64>) -> Option<[f64; 3]> {
     values.sort_by(f64::total_cmp);
     let last = values.len().checked_sub(1)?;

@@ -1,4 +1,5 @@
-//! Refuses shared settings that a study cannot run with. The kinds' checks use the same helpers.
+//! Checks the settings that every study has. Each kind checks its own settings with the helpers
+//! defined here.
 
 use std::collections::HashSet;
 use std::fmt::{Debug, Display};
@@ -11,7 +12,7 @@ use super::settings::{Question, SharedSettings};
 /// What is wrong with a setting.
 #[derive(Debug)]
 pub struct Fault {
-    /// The keys and list indices that lead to it, joined by dots, as in `menus.0.items`.
+    /// The keys and list indices that lead to the setting, joined by dots, as in `menus.0.items`.
     pub path: String,
     pub cause: String,
 }
@@ -60,6 +61,7 @@ pub fn distinct<T: Eq + Hash + Debug + Clone>(
     }
 }
 
+/// Checks a list of options to choose from, which must be neither empty nor have duplicates.
 pub fn choice<T: Eq + Hash + Debug>(path: &str, values: &[T]) -> Result<(), Fault> {
     require(!values.is_empty(), path, "is empty")?;
     distinct(path, values)
@@ -115,9 +117,9 @@ impl SharedSettings {
                 let Question {
                     id, text, choices, ..
                 } = question;
-                let new = !id.is_empty() && ids.insert(id);
+                let is_new = !id.is_empty() && ids.insert(id);
                 require(
-                    new,
+                    is_new,
                     format_args!("{key}.{index}.id"),
                     "must differ from every other question's, and not be empty",
                 )?;
@@ -141,11 +143,11 @@ impl SharedSettings {
             ("no_consent_url", &recruiter.no_consent_url),
             ("wrong_device_url", &recruiter.wrong_device_url),
         ] {
-            let web = url
+            let is_web_address = url
                 .as_ref()
                 .is_none_or(|url| url.starts_with("https://") || url.starts_with("http://"));
             require(
-                web,
+                is_web_address,
                 format_args!("recruiter.{key}"),
                 "expected an address that starts with https://",
             )?;
@@ -166,10 +168,10 @@ impl SharedSettings {
             ("no_consent", recruiter.no_consent()),
             ("wrong_device", recruiter.wrong_device()),
         ] {
-            let reveals =
+            let reveals_completion =
                 (code.is_some() && exit.code == *code) || (url.is_some() && exit.url == *url);
             require(
-                !reveals,
+                !reveals_completion,
                 format_args!("recruiter.{key}_code"),
                 "anyone can see this exit, so it must differ from completion",
             )?;

@@ -1,4 +1,5 @@
-//! Declares the columns of an exported table, each once, with its description.
+//! A builder for the rows of exported tables. Each column's name, description and value are
+//! declared in one place.
 
 use std::fmt::Display;
 
@@ -12,7 +13,8 @@ pub struct Cell {
 
 pub type Row = Vec<Cell>;
 
-/// Builds a row from its source. Without a source it builds the header, whose values are empty.
+/// Builds a row from a source, such as a trial. Without a source it builds the header, whose values
+/// are empty.
 pub(crate) struct Columns<S> {
     source: Option<S>,
     row: Row,

@@ -1,4 +1,4 @@
-//! A study's definition: its name, the settings that every study has, and its kind's own.
+//! A study's definition: its name, the settings that every study has, and the settings of its kind.
 
 use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
@@ -12,7 +12,8 @@ use super::settings::{Design, Question, SharedSettings};
 use crate::kinds::Kind;
 use crate::kinds::settings::KindSettings;
 
-/// It is stored with every default filled in, so a later release's defaults cannot change a study.
+/// A definition is stored with every default filled in, so that a later release's defaults cannot
+/// change an existing study.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Definition {
     pub name: String,
@@ -47,8 +48,8 @@ impl Definition {
         }
     }
 
-    /// What a device needs to show any of the conditions. If only some had to fit, a person's
-    /// condition would depend on their device.
+    /// What a device needs in order to show every condition. If a device had to fit only some
+    /// conditions, a person's condition would depend on their device.
     pub fn needs(&self) -> Needs {
         Needs {
             screens: self.shared.screens.clone(),
@@ -79,7 +80,7 @@ impl Definition {
         }
     }
 
-    /// The definition as it may be published: without codes or return addresses.
+    /// Returns a copy that is safe to publish, without the recruiter's codes and return addresses.
     pub fn without_secrets(&self) -> Self {
         let mut public = self.clone();
         public.shared.recruiter = Recruiter {

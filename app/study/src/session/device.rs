@@ -1,41 +1,44 @@
-//! The check of a participant's device, made before they are assigned. It rests on capabilities,
-//! never on names.
+//! Checks a participant's device before they are assigned to a condition. The check looks at what
+//! the device can do, and never at the name of the device or its browser.
 
 use serde::{Deserialize, Serialize};
 use tapsight_data::menu::Input;
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Device {
-    /// Width and height in CSS pixels.
+    /// The screen's width and height in CSS pixels.
     pub screen: [f32; 2],
+    /// The width and height of the page's visible area in CSS pixels.
     pub viewport: [f32; 2],
     pub pixel_ratio: f32,
     /// Whether the main pointer is a finger.
     pub touch: bool,
     /// The smallest step seen in the page's clock.
     pub timer_step_ms: f64,
-    /// Absent where the page drew no frames in time.
+    /// None if the page drew too few frames to measure in the time allowed.
     pub frame_rate_hz: Option<f64>,
 }
 
 /// What a study needs of a device.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Needs {
+    /// The kind of pointer that is required, or None if any will do.
     pub input: Option<Input>,
-    /// The least visible width and height.
+    /// The minimum width and height of the visible area.
     pub viewport: [f32; 2],
-    /// If not empty, the only screen sizes admitted, either way up.
+    /// The screen sizes that are admitted, in either orientation. An empty list admits any size.
     pub screens: Vec<[f32; 2]>,
 }
 
 impl Needs {
-    /// Why the device cannot take part, in words for its owner.
+    /// Returns a message that tells the person why their device cannot take part, or None if it
+    /// can.
     pub fn refusal(&self, device: &Device) -> Option<String> {
         let [width, height] = device.viewport.map(|px| px as u32);
         let [least_width, least_height] = self.viewport.map(|px| px as u32);
-        let [across, down] = device.screen;
-        let listed =
-            self.screens.contains(&[across, down]) || self.screens.contains(&[down, across]);
+        let [screen_width, screen_height] = device.screen;
+        let is_listed = self.screens.contains(&[screen_width, screen_height])
+            || self.screens.contains(&[screen_height, screen_width]);
         match self.input {
             Some(Input::Touch) if !device.touch => {
                 Some("This study needs a phone with a touch screen.".into())
@@ -43,7 +46,7 @@ impl Needs {
             Some(Input::Mouse) if device.touch => {
                 Some("This study needs a computer with a mouse and a keyboard.".into())
             }
-            _ if !(listed || self.screens.is_empty()) => Some(
+            _ if !(is_listed || self.screens.is_empty()) => Some(
                 "This study runs on a few screen sizes only, and yours is not one of them.".into(),
             ),
             _ if width < least_width || height < least_height => Some(format!(

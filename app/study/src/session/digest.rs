@@ -11,11 +11,12 @@ use super::log::Stored;
 use super::results::Results;
 use crate::kinds::Measure;
 
+/// What the dashboard's list of sessions shows about one session's log.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Summary {
     pub progress: String,
     pub device: Option<String>,
-    /// The time in all page loads.
+    /// The total duration of the session's page loads.
     pub minutes: f64,
     pub flags: Vec<(Flag, String)>,
 }
@@ -35,7 +36,8 @@ impl Summary {
         let mut flags = results.flags.clone();
         let rows = results.own.get().flags_by_row();
         for (index, row) in rows.iter().enumerate() {
-            // The last trial or task of an unfinished session may still be going on.
+            // The last trial or task of an unfinished session may still be in progress, so it does
+            // not count as interrupted.
             let may_be_going_on = results.status == Status::Unfinished && index + 1 == rows.len();
             for (&flag, reason) in &row.0 {
                 if !(may_be_going_on && flag == Flag::Interrupted) {
@@ -52,13 +54,14 @@ impl Summary {
     }
 }
 
-/// One session's part in one line of a figure.
+/// One session's contribution to one line of a figure.
 pub struct Curve {
     pub measure: Measure,
     pub name: String,
-    /// Lines of one measure are drawn in order of this, and then of their names.
+    /// The lines of one measure are drawn in order of rank, and then of name.
     pub rank: usize,
-    /// The input that it was measured with, if lines of different inputs must be kept apart.
+    /// The input that the curve was measured with, if curves of different inputs must be kept
+    /// apart.
     pub input: Option<Input>,
     pub predicted: bool,
     /// The value at each place along the figure's axis.
@@ -66,7 +69,7 @@ pub struct Curve {
 }
 
 impl Curve {
-    /// A measured curve, from `(place, value)` pairs. The values at one place are averaged.
+    /// Makes a measured curve from `(place, value)` pairs. Values at the same place are averaged.
     pub fn new(measure: Measure, name: &str, pairs: impl Iterator<Item = (usize, f32)>) -> Self {
         let mut sums: Vec<f32> = Vec::new();
         let mut counts: Vec<f32> = Vec::new();
@@ -81,7 +84,7 @@ impl Curve {
         Self {
             measure,
             name: name.into(),
-            // Shorter names first puts a menu of 8 items before one of 12.
+            // Putting shorter names first sorts `unordered-8` before `unordered-12`.
             rank: name.len(),
             input: None,
             predicted: false,
@@ -99,14 +102,16 @@ impl Curve {
 
 pub struct Digest {
     pub summary: Summary,
+    /// How many trials took so long that their times do not count.
     pub lapses: usize,
     pub curves: Vec<Curve>,
-    /// What the model was asked about for the predicted curves.
+    /// Describes the inputs behind the predicted curves, so that they can be compared with what the
+    /// model was trained on.
     pub cases: Vec<Case>,
 }
 
 impl Digest {
-    /// A digest without curves. The server adds those, since they need a model.
+    /// Makes a digest without curves. The server adds those, since they need a model.
     pub fn new(results: &Results) -> Self {
         Self {
             summary: Summary::of(results),
@@ -117,12 +122,12 @@ impl Digest {
     }
 }
 
-/// One session of a study, as the results over all its sessions see it.
+/// What a study's census and figures need to know about one session.
 #[derive(Clone, Copy)]
 pub struct DigestedSession<'a> {
     pub facts: &'a SessionFacts,
     pub status: Status,
     pub has_gaze: bool,
-    /// None until its log has been read.
+    /// None until the session's log has been read.
     pub digest: Option<&'a Digest>,
 }

@@ -31,28 +31,32 @@ pub struct Timed {
 ///
 /// Positions are CSS pixels from the top left of the viewport.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-// With `remote`, the derived code becomes plain functions. The impls below call those for the
-// shared variants, and store a kind's own event as if it were a variant of this enum.
+// With `remote = "Self"`, serde derives plain functions instead of trait impls. The impls below
+// call those functions for the shared variants, and store a kind's own event as if it were a
+// variant of this enum.
 #[serde(remote = "Self", tag = "type", rename_all = "snake_case")]
 pub enum Event {
-    /// The first event of every page load. `wall_ms` is the Unix time of its clock's zero.
+    /// The first event of every page load. `wall_ms` is the Unix time at which the page's clock
+    /// read zero.
     PageLoad {
         wall_ms: f64,
         device: Device,
     },
-    /// At a page load, and whenever the window changes.
+    /// Logged at each page load, and whenever the window changes.
     Viewport(Viewport),
     Visibility {
         hidden: bool,
     },
-    /// The wall clock moved against the page's clock, or the page stood still: the device slept or
-    /// its time was set.
+    /// The wall clock moved relative to the page's clock, or the page stopped running for a while.
+    /// Either the device slept or its time was changed.
     ClockJump {
         wall_ms: f64,
         jump_ms: f64,
     },
+    /// The browser could not keep a copy of the unsent events.
     StorageFailed,
-    /// The browser put its own colours in place of the stimulus's, and could not be told not to.
+    /// The browser replaced the stimulus's colours with its own, and offered no way to prevent
+    /// that.
     ColoursForced,
 
     StepStart {
@@ -61,7 +65,7 @@ pub enum Event {
     StepEnd {
         step: usize,
     },
-    /// The button that ends a step other than a trial.
+    /// The person pressed the button that ends a step other than a trial.
     Continue,
     Answer {
         question: String,
@@ -133,7 +137,7 @@ impl From<EditingEvent> for Event {
 }
 
 impl Event {
-    /// The Unix time of the page's clock's zero, where the event states it.
+    /// The Unix time at which the page's clock read zero, if this event states it.
     pub fn wall_ms(&self) -> Option<f64> {
         if let Self::PageLoad { wall_ms, .. } | Self::ClockJump { wall_ms, .. } = self {
             Some(*wall_ms)
@@ -142,7 +146,8 @@ impl Event {
         }
     }
 
-    /// Whether the page uploads it at once, since a reload right after it must not lose it.
+    /// Whether the page uploads this event at once, because a reload right after it must not lose
+    /// it.
     pub fn is_urgent(&self) -> bool {
         match self {
             Self::StepStart { .. } | Self::Finished | Self::Withdrew => true,
@@ -169,6 +174,7 @@ impl Event {
         SHARED.contains(&name) || MenuEvent::PROGRESS_TYPES.contains(&name)
     }
 
+    /// Attaches a time to the event.
     pub fn at(self, t_ms: f64) -> Timed {
         // No browser's clock is finer than a microsecond, and short numbers keep uploads small.
         Timed {
@@ -178,11 +184,12 @@ impl Event {
     }
 }
 
+/// Rounds a time in milliseconds to the nearest microsecond.
 pub fn round_ms(t_ms: f64) -> f64 {
     (t_ms * 1000.0).round() / 1000.0
 }
 
-/// Events of one page load, numbered from `first` on.
+/// Consecutive events of one page load. `first` is the number of the first of them.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Batch {
     pub load: u32,

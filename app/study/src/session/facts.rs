@@ -1,6 +1,5 @@
 //! What the store knows of a session besides its plan and its log.
 
-/// What the store knows of a session besides its log.
 #[derive(Debug, Clone, Default)]
 pub struct SessionFacts {
     pub id: String,
@@ -8,19 +7,20 @@ pub struct SessionFacts {
     pub revision: u32,
     pub seed: u64,
     pub simulated: bool,
-    /// The researcher trying the study out.
+    /// Whether the session is a researcher's own trial run of the study.
     pub pilot: bool,
-    /// The researcher's reason for leaving it out of the results.
+    /// The researcher's reason for leaving the session out of the results, if they did.
     pub excluded: Option<String>,
+    /// How many different browsers the session was opened in.
     pub browsers: usize,
 }
 
 impl SessionFacts {
-    /// Whether it is neither simulated nor a pilot.
+    /// Whether this is a real participant's session, and so neither simulated nor a pilot.
     pub fn is_participant(&self) -> bool {
         !self.simulated && !self.pilot
     }
-    /// Whether it is a participant's, and not excluded.
+    /// Whether this is a real participant's session that has not been excluded.
     pub fn counts(&self) -> bool {
         self.is_participant() && self.excluded.is_none()
     }

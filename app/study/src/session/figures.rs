@@ -1,4 +1,4 @@
-//! The figures of a whole study, as means over its people.
+//! The data behind a study's charts: each session's curves, averaged over people.
 
 use std::collections::BTreeMap;
 
@@ -17,14 +17,16 @@ pub struct Figures {
     /// How many trials are left out for taking too long.
     pub lapses: usize,
     pub people: usize,
+    /// How many sessions' logs have not been read yet.
     pub unread: usize,
-    /// Where the predictions lie outside the model's evidence.
+    /// A warning, if the predictions go beyond the data that the model was trained on.
     pub caution: Option<String>,
-    /// A session to show over time, with gaze if any has it.
+    /// The ID of a session to plot over time as an example. One with gaze is preferred.
     pub example: Option<String>,
     pub series: Vec<Series>,
 }
 
+/// One line of a figure, with a mean for each place along its axis.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Series {
     pub measure: Measure,
@@ -33,29 +35,30 @@ pub struct Series {
     pub means: Vec<Option<Mean>>,
 }
 
-/// Over people.
+/// A mean over people.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Mean {
     pub value: f32,
-    /// Half of its 95% interval. Absent for one person.
+    /// Half the width of the 95% confidence interval, or None if there is only one person.
     pub margin: Option<f32>,
     pub people: usize,
 }
 
-/// One line of a figure. Lines are drawn in the order of these fields.
+/// Identifies one line of a figure. Lines are sorted by these fields, and drawn in that order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Line<'a> {
     measure: Measure,
     rank: usize,
     name: &'a str,
-    /// The first revision that has the stimulus in this form.
+    /// The first revision of the study that has the stimulus in this form. It separates stimuli
+    /// that share a name but were changed by a revision.
     form: Option<u32>,
     input: Option<Input>,
     predicted: bool,
 }
 
 impl Line<'_> {
-    /// Its name, with whatever tells it from the others of that name.
+    /// The line's name, followed by its revision or input if other lines have the same name.
     fn title(&self, all: &[Line]) -> String {
         let namesakes = || all.iter().filter(|other| other.name == self.name);
         let has_other_form = namesakes().any(|other| other.form != self.form);
@@ -111,8 +114,9 @@ impl Sums {
 }
 
 impl Figures {
-    /// The figures of the participants or, with `rehearsal`, of the pilots and simulated sessions.
-    /// The two are never mixed. `card` is that of the model which made the predictions.
+    /// Computes the figures of the participants or, if `rehearsal` is true, of the pilots and
+    /// simulated sessions. The two are never mixed. `card` describes the model that made the
+    /// predictions.
     pub fn of(
         sessions: &[DigestedSession],
         revisions: &BTreeMap<u32, Definition>,
@@ -149,8 +153,8 @@ impl Figures {
     }
 }
 
-/// Averages the sessions' curves. Those of different inputs stay apart, and so do those of a
-/// stimulus that a revision changed without renaming it.
+/// Averages the sessions' curves. Curves of different inputs are averaged separately, and so are
+/// those of a stimulus that a revision changed without renaming it.
 fn mean_series(
     sessions: &[&DigestedSession],
     revisions: &BTreeMap<u32, Definition>,

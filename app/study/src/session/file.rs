@@ -1,4 +1,4 @@
-//! Reads a study file, and names the line of whatever is wrong with it.
+//! Reads and writes study files. An error names the line that is wrong.
 
 use serde::Deserialize;
 use tapsight_data::{ReadError, line_at};
@@ -14,12 +14,13 @@ use crate::kinds::settings::KindSettings;
 
 pub const MAX_FILE_BYTES: usize = 1 << 20;
 
-/// A written file has these even at their defaults, since a researcher should read them.
+/// These keys are written even if they have their default values, since a researcher should read
+/// them.
 const ALWAYS_WRITTEN: [&str; 5] = ["name", "kind", "title", "consent", "instructions"];
 
 impl Definition {
-    /// The file that [`Self::read`] reads as this study. It leaves out what is as the kind's preset
-    /// has it.
+    /// Writes the study as a file that [`Self::read`] accepts. Settings that equal the kind's
+    /// preset are left out.
     pub fn write(&self) -> String {
         let table =
             |study: &Self| toml::Table::try_from(study).expect("a study has only what TOML has");
@@ -27,7 +28,8 @@ impl Definition {
         let preset = table(&Self::preset(self.kind()));
         own.retain(|key, value| ALWAYS_WRITTEN.contains(&key) || preset.get(key) != Some(value));
 
-        // Both tables keep the order in which keys go in, so the file begins with those five.
+        // TOML tables keep their keys in order of insertion, so the file begins with the keys in
+        // `ALWAYS_WRITTEN`.
         let mut file = toml::Table::new();
         for key in ALWAYS_WRITTEN {
             file.extend(own.get(key).map(|value| (key.to_string(), value.clone())));
@@ -72,7 +74,7 @@ impl Definition {
     }
 }
 
-/// A parsed study file that knows where each of its keys stands.
+/// A parsed study file, with the position of each key in the text.
 struct StudyText<'a> {
     text: &'a str,
     table: Spanned<DeTable<'a>>,
@@ -115,8 +117,8 @@ impl<'a> StudyText<'a> {
         read(self.table.clone().into()).map_err(|error| toml_error(self.text, &error))
     }
 
-    /// Where the value at a [`Fault`]'s path begins. If the file has only the start of that path,
-    /// this is where that start is.
+    /// Returns the byte offset of the setting at a [`Fault`]'s path. If the file has only the first
+    /// parts of the path, it returns the offset of the last part that exists.
     fn offset(&self, path: &str) -> Option<usize> {
         let mut parts = path.split('.');
         let (key, mut value) = self.table.get_ref().get_key_value(parts.next()?)?;
@@ -141,8 +143,8 @@ impl<'a> StudyText<'a> {
         error_at_offset(self.text, self.offset(path), cause)
     }
 
-    /// Refuses a key that no study has, or that only another kind has. While the file has no kind,
-    /// the keys of every kind pass.
+    /// Refuses a key that no study has, or that only another kind has. If the file names no kind,
+    /// the keys of every kind are accepted.
     fn refuse_unknown_keys(&self, kind: Option<Kind>) -> Result<(), ReadError> {
         let own_keys = |kind| Definition::preset(kind).own.keys();
         let keys_of_any_kind = Kind::ALL.map(own_keys).concat();
@@ -172,7 +174,7 @@ impl<'a> StudyText<'a> {
         ))
     }
 
-    /// Gives each text and list of questions that the file leaves out its value from `preset`.
+    /// Copies from `preset` each text and list of questions that the file leaves out.
     fn fill_in_texts(&self, shared: &mut SharedSettings, preset: SharedSettings) {
         for (key, text, default) in [
             ("title", &mut shared.title, preset.title),
@@ -322,7 +324,9 @@ mod tests {
                     let plan = study.plan(&condition, seed);
                     prop_assert!(plan.trials().any(|trial| !trial.is_practice()));
                     let menus = plan.menu_plan().unwrap();
-                    prop_assert!(plan.trials().all(|trial| trial.target < menus.menu_of(trial).items.len()));
+                    prop_assert!(plan.trials().all(|trial|
+                        trial.target < menus.menu_of(trial).items.len()
+                    ));
                     let stored = serde_json::to_string(&plan).unwrap();
                     prop_assert_eq!(serde_json::from_str::<Plan>(&stored).unwrap(), plan);
                 }

@@ -1,4 +1,5 @@
-//! Quality flags. Each has a reason, and none rejects a person.
+//! Quality flags, which mark data that may be unreliable. Each flag comes with a reason, and none
+//! rejects a person. `docs/data.md` says what each one means.
 
 use std::collections::BTreeMap;
 
@@ -7,7 +8,8 @@ use tapsight_data::named_enum;
 use super::event::Event;
 use super::history::History;
 
-// Ours.
+// A device is flagged if its clock is coarser, or its frame rate lower, than these limits. Both are
+// our own choice, not the papers'.
 const COARSE_TIMER_MS: f64 = 5.0;
 const LOW_FRAME_RATE_HZ: f64 = 45.0;
 
@@ -50,7 +52,7 @@ named_enum! {
 pub struct Flags(pub BTreeMap<Flag, String>);
 
 impl Flags {
-    /// The first reason given for a flag stays.
+    /// Sets a flag. If it is already set, it keeps its first reason.
     pub fn raise(&mut self, flag: Flag, reason: impl Into<String>) {
         self.0.entry(flag).or_insert_with(|| reason.into());
     }
@@ -75,7 +77,7 @@ impl Flags {
             .join("; ")
     }
 
-    /// Raises what one shared event says about the trial or task that it fell in.
+    /// Raises any flag that a shared event implies for the trial or task in which it happened.
     pub(crate) fn notice(&mut self, event: &Event) {
         match event {
             Event::Visibility { hidden: true } => {
@@ -97,6 +99,7 @@ impl Flags {
         }
     }
 
+    /// Raises any flag that an event implies for the whole session.
     fn notice_for_session(&mut self, event: &Event) {
         match event {
             Event::ColoursForced => self.raise(
@@ -112,28 +115,32 @@ impl Flags {
     }
 }
 
-/// The flags that any kind of session can have. It ran in `browsers` different browsers.
+/// Returns the flags that any kind of session can have. `browsers` is the number of different
+/// browsers that the session ran in.
 pub fn of_session(history: &History, browsers: usize) -> Flags {
     let mut flags = Flags::default();
     let log = history.log;
+    // The Unix time of the previous page load's last event, and the length of each absence after
+    // which the person went on working.
     let mut last_wall_ms: Option<f64> = None;
     let mut away_s = Vec::new();
-    for of_load in log.events.chunk_by(|a, b| a.load == b.load) {
-        if let Event::PageLoad { wall_ms, device } = of_load[0].timed.event {
-            let worked = history
+    for load_events in log.events.chunk_by(|a, b| a.load == b.load) {
+        if let Event::PageLoad { wall_ms, device } = load_events[0].timed.event {
+            let began_a_step = history
                 .attempts
                 .iter()
-                .any(|attempt| attempt.load == of_load[0].load);
+                .any(|attempt| attempt.load == load_events[0].load);
             away_s.extend(
                 last_wall_ms
-                    .filter(|_| worked)
+                    .filter(|_| began_a_step)
                     .map(|last| format!("{:.0} s", (wall_ms - last).max(0.0) / 1000.0)),
             );
-            let zero_ms = of_load
+            let zero_ms = load_events
                 .iter()
                 .rev()
                 .find_map(|stored| stored.timed.event.wall_ms());
-            last_wall_ms = zero_ms.map(|zero_ms| zero_ms + of_load[of_load.len() - 1].timed.t_ms);
+            last_wall_ms =
+                zero_ms.map(|zero_ms| zero_ms + load_events[load_events.len() - 1].timed.t_ms);
             if device.timer_step_ms > COARSE_TIMER_MS {
                 flags.raise(
                     Flag::CoarseTimer,

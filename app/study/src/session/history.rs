@@ -1,4 +1,5 @@
-//! Reads a log against its plan: which steps it holds, and which attempt at each one counts.
+//! Compares a log with its plan, to find which steps were done and which attempt at each one
+//! counts.
 
 use std::collections::HashMap;
 
@@ -10,23 +11,23 @@ use super::plan::{Plan, Step};
 use super::viewport::Viewport;
 use crate::kinds::rules;
 
-/// One go at one step: the unbroken run of events from its start.
+/// One attempt at one step: the unbroken run of events from the step's start.
 #[derive(Debug, Clone)]
 pub struct Attempt<'a> {
     pub step: usize,
     pub load: u32,
     pub events: &'a [Stored],
-    /// Whether the step ended in it.
+    /// Whether the step was completed in this attempt.
     pub ended: bool,
-    /// Another page load's attempt at the step counts in its place.
+    /// Whether another page load's attempt at the step counts instead of this one.
     pub superseded: bool,
-    /// The person had begun the step before, in an attempt that is superseded.
+    /// Whether the person had begun the step before, in an attempt that is superseded.
     pub is_second_exposure: bool,
-    /// The window at its start.
+    /// The window at the start of the attempt.
     pub viewport: Option<Viewport>,
-    /// The Unix time of its clock's zero.
+    /// The Unix time at which the page's clock read zero, as known at the start of the attempt.
     pub wall_ms: Option<f64>,
-    /// Orders the attempts of all page loads by when they happened.
+    /// A sort key that puts the attempts of all page loads in the order in which they happened.
     order_ms: f64,
 }
 
@@ -37,7 +38,8 @@ impl Attempt<'_> {
             .map(|stored| (stored.timed.t_ms, &stored.timed.event))
     }
 
-    /// The Unix time of its clock's zero as it stood at `t_ms`. A device's sleep moves it.
+    /// The Unix time at which the page's clock read zero, as known at `t_ms`. It changes when the
+    /// device sleeps.
     pub fn wall_ms_at(&self, t_ms: f64) -> Option<f64> {
         let so_far = self.timed().take_while(|&(at_ms, _)| at_ms <= t_ms);
         so_far
@@ -70,10 +72,11 @@ named_enum! {
     pub enum Status { Complete = "complete", Unfinished = "unfinished", Withdrawn = "withdrawn" }
 }
 
+/// A session's log, divided into attempts at the steps of its plan.
 pub struct History<'a> {
     pub plan: &'a Plan,
     pub log: &'a Log,
-    /// In order of step, then of time.
+    /// The attempts, sorted by step and then by time.
     pub attempts: Vec<Attempt<'a>>,
     /// The first step that is not stored.
     pub next_step: usize,
@@ -86,8 +89,8 @@ impl<'a> History<'a> {
         place_in_time(&mut attempts, plan);
         attempts.sort_by(|a, b| a.step.cmp(&b.step).then(a.order_ms.total_cmp(&b.order_ms)));
         let mut next_step = log.erased_after.unwrap_or(0);
-        for of_step in attempts.chunk_by_mut(|a, b| a.step == b.step) {
-            if choose_attempt(of_step, plan, log.loads) && of_step[0].step == next_step {
+        for at_step in attempts.chunk_by_mut(|a, b| a.step == b.step) {
+            if choose_attempt(at_step, plan, log.loads) && at_step[0].step == next_step {
                 next_step += 1;
             }
         }
@@ -99,8 +102,8 @@ impl<'a> History<'a> {
         }
     }
 
-    /// Complete when every step is stored and the last page load has no gap, so an abandoned
-    /// browser cannot block it.
+    /// A session is complete when every step is stored and its last page load has no gap. Gaps in
+    /// earlier page loads are allowed, so that events left in an abandoned browser cannot block it.
     pub fn status(&self) -> Status {
         let last_load = self.log.events.last().map(|event| event.load);
         if self.log.erased_after.is_some() || self.log.iter().any(|event| *event == Event::Withdrew)
@@ -145,7 +148,7 @@ impl<'a> History<'a> {
             .map(|attempt| (&self.plan.steps[attempt.step], attempt))
     }
 
-    /// Question and answer, in the order asked.
+    /// Each question's ID with its answer, in the order asked.
     pub fn answers(&self) -> impl Iterator<Item = (&str, &str)> {
         let given = self
             .counted()
@@ -158,9 +161,11 @@ impl<'a> History<'a> {
     }
 }
 
-/// Of one step's attempts, the first complete one counts. Without one, a trial that a reload cut
-/// off counts and is not repeated, since the person has seen the menu. Gives whether the step is
-/// done.
+/// Chooses which of one step's attempts counts, marks those that it supersedes, and returns whether
+/// the step is done.
+///
+/// The first complete attempt counts. If there is none, a trial that a reload cut off counts and is
+/// not repeated, since the person has already seen the menu.
 fn choose_attempt(attempts: &mut [Attempt], plan: &Plan, latest_load: u32) -> bool {
     let is_cut_off =
         |attempt: &Attempt| attempt.load < latest_load && attempt.uses_up_its_step(plan);
@@ -168,8 +173,8 @@ fn choose_attempt(attempts: &mut [Attempt], plan: &Plan, latest_load: u32) -> bo
     let Some(chosen) = complete.or_else(|| attempts.iter().position(is_cut_off)) else {
         return false;
     };
-    // Earlier parts of a task stay, and so do wrong selections that the study had the person
-    // repeat.
+    // Not every earlier attempt is superseded. The earlier parts of a task still count, and so do
+    // wrong selections that the study made the person repeat.
     for attempt in &mut attempts[..chosen] {
         attempt.superseded = attempt.uses_up_its_step(plan);
     }
@@ -181,15 +186,17 @@ fn choose_attempt(attempts: &mut [Attempt], plan: &Plan, latest_load: u32) -> bo
     true
 }
 
-/// Orders `attempts`, which come in order of page load, by their devices' wall clocks. A page load
-/// that seems to begin before the work that it went on from has a wrong clock, and is put after all
-/// earlier page loads.
+/// Sets each attempt's `order_ms` from its device's wall clock. `attempts` must be in order of page
+/// load.
+///
+/// If a page load seems to begin before the step that it resumed after, its clock must be wrong,
+/// and it is put after all earlier page loads.
 fn place_in_time(attempts: &mut [Attempt], plan: &Plan) {
     let mut first_done_ms: HashMap<usize, f64> = HashMap::new();
     let mut latest_ms = f64::MIN;
-    for of_load in attempts.chunk_by_mut(|a, b| a.load == b.load) {
-        let began_ms = of_load[0].began_ms(plan);
-        let earliest_ms = of_load[0]
+    for load_attempts in attempts.chunk_by_mut(|a, b| a.load == b.load) {
+        let began_ms = load_attempts[0].began_ms(plan);
+        let earliest_ms = load_attempts[0]
             .step
             .checked_sub(1)
             .and_then(|before| first_done_ms.get(&before));
@@ -200,7 +207,7 @@ fn place_in_time(attempts: &mut [Attempt], plan: &Plan) {
         };
         // A wall clock can be set back, but a page load's own attempts keep their order.
         let mut order_ms = f64::MIN;
-        for attempt in of_load {
+        for attempt in load_attempts {
             order_ms = order_ms.max(attempt.began_ms(plan) + behind_ms);
             attempt.order_ms = order_ms;
             let done_ms = first_done_ms.entry(attempt.step).or_insert(order_ms);
@@ -210,9 +217,10 @@ fn place_in_time(attempts: &mut [Attempt], plan: &Plan) {
     }
 }
 
+/// Divides a log into attempts. An attempt stops at a step's end, at the next start, or at a gap.
 fn attempts(log: &Log) -> Vec<Attempt<'_>> {
     let mut attempts = Vec::new();
-    for of_load in log.events.chunk_by(|a, b| a.load == b.load) {
+    for load_events in log.events.chunk_by(|a, b| a.load == b.load) {
         let mut viewport = None;
         let mut wall_ms = None;
         let same_attempt = |a: &Stored, b: &Stored| {
@@ -220,7 +228,7 @@ fn attempts(log: &Log) -> Vec<Attempt<'_>> {
                 || matches!(b.timed.event, Event::StepStart { .. });
             a.next_number() == b.number && !boundary
         };
-        for events in of_load.chunk_by(same_attempt) {
+        for events in load_events.chunk_by(same_attempt) {
             if let Event::StepStart { step } = events[0].timed.event {
                 attempts.push(Attempt {
                     step,

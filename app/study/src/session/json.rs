@@ -14,7 +14,8 @@ pub(crate) fn read_whole<'de, D: Deserializer<'de>, T>(
 ) -> Result<T, D::Error> {
     let json = Box::<RawValue>::deserialize(deserializer)?;
     read(json.get()).map_err(|error| {
-        // The inner position counts from the value's start. The outer parser adds the true one.
+        // Drop the error's position, which counts from the start of this value. The outer parser
+        // adds the position in the whole text.
         let message = error.to_string();
         let end = message.rfind(" at line ").unwrap_or(message.len());
         D::Error::custom(&message[..end])

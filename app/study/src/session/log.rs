@@ -4,13 +4,13 @@ use std::ops::Range;
 
 use super::event::{Event, Timed};
 
-/// An event under its key within a session.
+/// An event with its key within the session, which is its page load and its number.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Stored {
     pub load: u32,
     pub number: u32,
-    /// How many stored events right after it were left unread, by a reader that needs only the
-    /// session's progress.
+    /// How many stored events directly after this one were skipped. Only a reader that needs just
+    /// the session's progress skips any.
     pub unread: u32,
     pub timed: Timed,
 }
@@ -25,24 +25,24 @@ impl Stored {
         }
     }
 
-    /// The number of the event that follows it when none is missing.
+    /// The number that the next event has if none is missing.
     pub fn next_number(&self) -> u32 {
         self.number + self.unread + 1
     }
 }
 
 pub struct Log {
-    /// In order of page load and number.
+    /// The events, sorted by page load and then by number.
     pub events: Vec<Stored>,
-    /// Events that came later under a key that was taken, with other content.
+    /// Events that arrived with the key of an earlier event, but with different content.
     pub conflicts: Vec<Stored>,
     /// The number of the latest page load, which may have no events yet.
     pub loads: u32,
-    /// For a person who withdrew, and whose events are erased: how many steps they had done.
+    /// If the person withdrew and their events were erased, how many steps they had done.
     pub erased_after: Option<usize>,
 }
 
-/// Events that must exist, since a later one of their page load is stored.
+/// A range of missing events. They must exist, since a later event of their page load is stored.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Gap {
     pub load: u32,
@@ -62,9 +62,9 @@ impl std::fmt::Display for Gap {
 }
 
 impl Log {
-    /// Of several `events` with one key, the first given counts.
+    /// If several `events` have the same key, the first counts and the others become conflicts.
     pub fn new(mut events: Vec<Stored>, loads: u32) -> Self {
-        // Sorting takes memory of its own, also where nothing moves.
+        // Sorting allocates memory even if the events are already in order.
         if !events.is_sorted_by_key(|event| (event.load, event.number)) {
             events.sort_by_key(|event| (event.load, event.number));
         }
@@ -82,6 +82,7 @@ impl Log {
     }
 
     pub fn gaps(&self) -> Vec<Gap> {
+        // The page load and the number of the event that should come next.
         let mut expected = (0, 0);
         let mut gaps = Vec::new();
         for stored @ &Stored { load, number, .. } in &self.events {
@@ -95,7 +96,7 @@ impl Log {
         gaps
     }
 
-    /// The first gaps, in words.
+    /// Describes the first 20 gaps, or returns None if there are none.
     pub fn missing(&self) -> Option<String> {
         let gaps: Vec<String> = self
             .gaps()

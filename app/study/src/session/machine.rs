@@ -1,5 +1,5 @@
-//! Walks through a plan. The real page, the simulated participant and the tests all drive this one
-//! machine.
+//! The state machine that steps through a plan. The real page, the simulated participant and the
+//! tests all drive this same machine.
 
 use std::sync::Arc;
 

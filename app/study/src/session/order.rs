@@ -3,7 +3,7 @@
 use rand::RngExt;
 use rand::rngs::ChaCha8Rng;
 
-/// Deals a shuffled pack, and shuffles it again when it runs out.
+/// Deals `count` items from a shuffled `pack`, and shuffles it again whenever it runs out.
 pub(crate) fn dealt<T: Clone>(pack: &[T], count: usize, rng: &mut ChaCha8Rng) -> Vec<T> {
     use rand::seq::SliceRandom;
     let mut cards = Vec::new();

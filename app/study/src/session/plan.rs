@@ -15,7 +15,7 @@ use crate::kinds::{Kind, KindPlan};
 pub struct Plan {
     #[serde(flatten)]
     pub own: KindPlan,
-    /// What any device needs that the session goes on with.
+    /// What a device needs in order to run or resume this session.
     pub needs: Needs,
     pub steps: Vec<Step>,
 }
@@ -34,7 +34,7 @@ pub enum Step {
 pub enum SharedStep {
     Questions(Vec<Question>),
     Instructions(String),
-    /// The button that moves on works after `seconds`.
+    /// A pause. Its Continue button is enabled after `seconds`.
     Break {
         title: String,
         text: String,

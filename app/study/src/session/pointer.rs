@@ -9,6 +9,8 @@ named_enum! {
     pub enum PointerKind { Touch = "touch", Pen = "pen", Mouse = "mouse" }
 }
 
+/// A pointer at the moment when it is pressed or released. `width` and `height` are the size of the
+/// area that it touches.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Contact {
     pub id: i32,

@@ -2,7 +2,7 @@
 
 use super::event::Event;
 
-/// How far a step with a Start button has come.
+/// The progress of a step that has a Start button.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Phase {
     /// The person has not pressed Start yet.
@@ -21,6 +21,7 @@ pub(crate) struct Reaction {
     pub next: Next,
 }
 
+/// Which step the machine goes to after an event.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub(crate) enum Next {
     #[default]

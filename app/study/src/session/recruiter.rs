@@ -4,14 +4,16 @@ use serde::{Deserialize, Serialize};
 use tapsight_data::named_enum;
 
 const MAX_ID_CHARACTERS: usize = 200;
-/// A shorter submission ID could be guessed, so it resumes nothing.
+/// A submission ID that is shorter than this could be guessed, so it cannot resume a session.
 const MIN_SUBMISSION_CHARACTERS: usize = 8;
-/// Begins the ID in a link that a researcher pilots with. The rest of it shows the server that it
-/// made that link.
+/// The prefix of the participant ID in a researcher's pilot link. The rest of the ID is signed, so
+/// that the server can tell that it made the link.
 pub const PILOT_PREFIX: &str = "pilot-";
 const PROLIFIC_RETURN: &str = "https://app.prolific.com/submissions/complete?cc=";
 
 named_enum! {
+    /// The site that recruits the participants. `Link` means that the researcher hands out the
+    /// link.
     #[derive(Default)]
     pub enum Service {
         #[default]
@@ -22,14 +24,14 @@ named_enum! {
     }
 }
 
-/// The `[recruiter]` table of a study file. Its code and address stay on the server until they are
-/// earned.
+/// The `[recruiter]` table of a study file. The completion code and address stay on the server
+/// until a participant has completed the study.
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Recruiter {
     pub service: Service,
     pub completion_code: Option<String>,
-    /// `{participant}` in it stands for the participant's ID.
+    /// In this address, `{participant}` stands for the participant's ID.
     pub completion_url: Option<String>,
     pub no_consent_code: Option<String>,
     pub no_consent_url: Option<String>,
@@ -37,7 +39,7 @@ pub struct Recruiter {
     pub wrong_device_url: Option<String>,
 }
 
-/// A way out of a study.
+/// The code and the return address that a person gets when they leave a study.
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
 pub struct Exit {
     pub code: Option<String>,
@@ -45,7 +47,8 @@ pub struct Exit {
 }
 
 impl Recruiter {
-    /// `own_code` is the session's, for a study that has no code from its recruiter.
+    /// The exit for someone who completed the study. `own_code` is the session's own completion
+    /// code, which is used if the study has no code from its recruiter.
     pub fn completion(&self, own_code: &str, participant: Option<&str>) -> Exit {
         let exit = self.exit(&self.completion_code, &self.completion_url);
         let fill =
@@ -76,7 +79,7 @@ impl Recruiter {
 }
 
 impl Service {
-    /// What a person should do who came from this service, and leaves without completing the study.
+    /// Advice for a person who came from this service and leaves without completing the study.
     pub fn advice(self) -> &'static str {
         match self {
             Self::Link => "If someone invited you to this study, let them know.",
@@ -111,7 +114,7 @@ fn percent_encoded(text: &str) -> String {
     percent_encoding::utf8_percent_encode(text, percent_encoding::NON_ALPHANUMERIC).to_string()
 }
 
-/// Who a link says that its visitor is. It is stored apart from their data.
+/// Who the visitor is, according to their link. This is stored apart from their data.
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
 pub struct Identity {
     pub participant: Option<String>,
@@ -120,7 +123,8 @@ pub struct Identity {
 }
 
 impl Identity {
-    /// `parameter` looks a name up in the link's query.
+    /// Reads the IDs from a link. `parameter` returns the value of a query parameter, given its
+    /// name.
     pub fn from_link(parameter: impl Fn(&str) -> Option<String>) -> Self {
         let first = |names: &[&str]| {
             names
@@ -154,7 +158,8 @@ impl Identity {
         parts.is_some_and(|(name, signature)| name.len() == 8 && signature.len() >= 16)
     }
 
-    /// Why nobody can take part under this identity, in words for the visitor.
+    /// Returns a message that tells the visitor why this identity cannot be used, or None if it
+    /// can.
     pub fn refusal(&self, service: Service) -> Option<String> {
         let unusable = |id: &String| {
             let placeholder = id.contains(['{', '}', '%', '$', '[', ']']);
@@ -177,8 +182,8 @@ impl Identity {
         })
     }
 
-    /// Whether this visitor, who has the participant's ID of `owner`, has shown that they are that
-    /// person.
+    /// Whether this visitor, who has the same participant ID as a session's `owner`, has proved to
+    /// be that person by also having their submission ID.
     pub fn may_resume(&self, owner: &Self) -> bool {
         self.submission == owner.submission
             && self

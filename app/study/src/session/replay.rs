@@ -9,15 +9,15 @@ use super::history::Attempt;
 use super::viewport::Viewport;
 use crate::kinds::Scene;
 
-/// A replay with more pointer moves than this keeps an evenly spaced selection of them. At 60 a
-/// second, it is over half an hour.
+/// A replay with more pointer moves than this keeps an evenly spaced selection of them. At 60 moves
+/// a second, the limit is over half an hour of movement.
 pub const MOST_MOVES: usize = 120_000;
 
 /// A piece of a session that the dashboard plays in one go, such as a block of trials or a task.
 pub struct Part<'a> {
     pub title: String,
     pub attempts: Vec<&'a Attempt<'a>>,
-    /// What the attention model reads of this part, if it can read it.
+    /// The part's recording, if it has one that the attention model can read.
     pub recording: Option<&'a Recording>,
 }
 
@@ -26,7 +26,7 @@ pub struct Part<'a> {
 pub struct Clip {
     pub scene: Scene,
     pub viewport: Viewport,
-    /// With times from the clip's start.
+    /// The attempt's events, with times counted from the start of the clip.
     pub events: Vec<Timed>,
 }
 

@@ -25,13 +25,14 @@ pub struct Results<'a> {
     /// The flags of the session as a whole. Each trial or task has its own as well.
     pub flags: Flags,
     pub device: Option<Device>,
-    /// Why the session has a row only in the table of participants.
+    /// Why the session is left out of every table but the table of participants, if it is.
     pub left_out: Option<String>,
     pub own: KindResults<'a>,
 }
 
 impl StoredSession {
-    /// The results of a person who withdrew are empty, even while their events are being erased.
+    /// Derives the session's results. Those of a person who withdrew are empty, even if their
+    /// events have not been erased yet.
     pub fn results(&self) -> Results<'_> {
         let facts = &self.facts;
         let mut history = History::new(&self.plan, &self.log);

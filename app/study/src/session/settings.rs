@@ -15,7 +15,7 @@ named_enum! {
 pub struct Question {
     pub id: String,
     pub text: String,
-    /// With none, the answer is typed.
+    /// The answers to choose from. If there are none, the person types an answer.
     #[serde(default)]
     pub choices: Vec<String>,
     #[serde(default)]
@@ -43,10 +43,11 @@ pub struct SharedSettings {
     pub instructions: String,
     pub questions: Vec<Question>,
     pub final_questions: Vec<Question>,
-    /// How many finishers are wanted in each condition.
+    /// How many people should finish in each condition.
     pub target: Option<u32>,
-    /// How long a silent session keeps its place.
+    /// How long an unfinished session keeps its place after the server last heard from it.
     pub slot_minutes: f64,
+    /// The screen sizes that are admitted. An empty list admits any size.
     pub screens: Vec<[f32; 2]>,
     pub recruiter: Recruiter,
     pub design: Design,
@@ -69,7 +70,7 @@ impl Default for SharedSettings {
     }
 }
 
-/// The keys that a struct of settings is written with.
+/// Returns the keys that a struct of settings has when it is serialized.
 pub(crate) fn keys_of(settings: &impl Serialize) -> Vec<String> {
     match serde_json::to_value(settings) {
         Ok(serde_json::Value::Object(object)) => object.into_iter().map(|(key, _)| key).collect(),

@@ -7,13 +7,13 @@ use tapsight_data::geometry::Point;
 pub struct Viewport {
     pub width: f32,
     pub height: f32,
-    /// Where the viewport's top left lies on its display. Without `display`, it counts from the
-    /// main display's corner.
+    /// The position of the viewport's top left corner on its display. If `display` is None, the
+    /// position is measured from the corner of the main display.
     pub origin: Point,
     pub pixel_ratio: f32,
-    /// A phone on its side.
+    /// Whether the device is a phone that is turned on its side.
     pub sideways: bool,
-    /// The page is magnified by a pinch.
+    /// Whether the page is magnified by a pinch gesture.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub pinched: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -21,7 +21,7 @@ pub struct Viewport {
 }
 
 impl Viewport {
-    /// One that fills its display.
+    /// Makes a viewport that fills its display.
     pub fn filling([width, height]: [f32; 2], pixel_ratio: f32) -> Self {
         let origin = Point { x: 0.0, y: 0.0 };
         Self {
@@ -39,9 +39,9 @@ impl Viewport {
 /// The display that a window is on.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Display {
-    /// In the units of the viewport's origin.
+    /// The display's width and height, in the same units as the viewport's origin.
     pub size: [f32; 2],
-    /// How many of those units a CSS pixel of the page takes: 1.1 where the browser is zoomed to
-    /// 110%.
+    /// The size of one of the page's CSS pixels in the display's units. It is 1.1 if the browser is
+    /// zoomed to 110%.
     pub zoom: f32,
 }

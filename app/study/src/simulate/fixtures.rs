@@ -6,12 +6,14 @@ use crate::session::event::Batch;
 use crate::session::log::{Log, Stored};
 use crate::session::plan::Plan;
 
+/// Reads a study file that lacks only its name, and plans a session in its first condition.
 pub fn plan(file: &str, seed: u64) -> (Definition, Plan) {
     let study = Definition::read(&format!("name = 's'\n{file}")).unwrap();
     let plan = study.plan(&study.conditions()[0], seed);
     (study, plan)
 }
 
+/// Simulates page load number `load` from `step` to the end, and returns what it would upload.
 pub fn page(study: &Definition, plan: &Plan, load: u32, step: usize) -> Vec<Batch> {
     Participant::new(
         plan.clone(),
@@ -24,6 +26,7 @@ pub fn page(study: &Definition, plan: &Plan, load: u32, step: usize) -> Vec<Batc
     .collect()
 }
 
+/// Makes the log of a session that has uploaded `batches` and has had `loads` page loads.
 pub fn log<'a>(batches: impl IntoIterator<Item = &'a Batch>, loads: u32) -> Log {
     let stored = batches.into_iter().flat_map(|batch| {
         (batch.first..)

@@ -33,7 +33,8 @@ pub fn device(needs: &Needs) -> Device {
     }
 }
 
-/// Yields the batch that a page would upload after each step.
+/// A simulated participant. As an iterator, it does one step at a time and yields the batch that a
+/// page would upload after that step.
 pub struct Participant {
     page: SimulatedPage,
     load: u32,
@@ -42,7 +43,8 @@ pub struct Participant {
 }
 
 impl Participant {
-    /// Begins page load `load` at `step`.
+    /// Begins page load number `load` at `step`. `wall_ms` is the Unix time at which the page
+    /// loads.
     pub fn new(
         plan: Plan,
         load: u32,

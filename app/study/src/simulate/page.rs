@@ -84,8 +84,8 @@ impl SimulatedPage {
         }
     }
 
-    /// Moves to somewhere in `area` and presses there, so that the release comes `total_ms` from
-    /// now.
+    /// Moves the pointer to a random point in `area`, and presses and releases it there. The
+    /// release comes `total_ms` from now.
     pub fn press(&mut self, area: ScreenBox, on: Option<Hit>, total_ms: f64) {
         let mut within =
             |start: f32, size: f32| (start + size * self.rng.random_range(0.2..0.8)).round();
@@ -119,13 +119,13 @@ impl SimulatedPage {
         self.log(held_ms, Event::PointerUp(contact));
     }
 
-    /// Logs one move in each of so many frames, slowly at both ends.
+    /// Moves the pointer over `frames` frames and logs a move in each. It starts and ends slowly.
     fn move_pointer(&mut self, to: Point, frames: u16) {
         let from = std::mem::replace(&mut self.pointer, to);
         for frame in 1..=frames {
-            let part = f32::from(frame) / f32::from(frames);
+            let progress = f32::from(frame) / f32::from(frames);
             let eased = |from: f32, to: f32| {
-                (from + (to - from) * part * part * (3.0 - 2.0 * part)).round()
+                (from + (to - from) * progress * progress * (3.0 - 2.0 * progress)).round()
             };
             let at = Point {
                 x: eased(from.x, to.x),

@@ -17,7 +17,7 @@ pub fn step(session: Session, &MenuStep::Trial(planned): &MenuStep) -> AnyView {
     trial(session, planned)
 }
 
-/// Says so if the selection before was wrong.
+/// Shows a message if the previous selection was wrong.
 pub fn miss(session: Session, machine: TrialMachine) -> AnyView {
     let plan = session.plan.get_value();
     let text = machine

@@ -5,13 +5,14 @@ use serde::{Deserialize, Serialize};
 use tapsight_data::geometry::{Point, ScreenBox};
 use tapsight_data::group::Group;
 
-/// The caret's x is rounded to this, since its exact steps would reveal the widths of the letters.
+/// The caret's x position is rounded to a multiple of this, since its exact steps would reveal the
+/// widths of the typed letters.
 pub const CARET_STEP_PX: f32 = 16.0;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum EditingEvent {
-    /// The box called `name` appeared or moved. With no area, it disappeared.
+    /// The box called `name` appeared or moved. If `area` is None, it disappeared.
     Region {
         name: String,
         group: Group,
@@ -23,7 +24,8 @@ pub enum EditingEvent {
     Caret {
         at: Option<Point>,
     },
-    /// `key` names a key that types nothing. Any other is `character`, unless the study keeps text.
+    /// `key` is the name of a command key, such as `Enter`. Unless the study keeps text, any other
+    /// key is masked as `modifier` or `character`.
     KeyDown {
         key: String,
     },
@@ -56,7 +58,7 @@ pub enum EditingEvent {
     },
     /// The editor opened with the text from an earlier page load.
     DraftRestored,
-    /// A field as it stood at the end of the task. Only a study that keeps text logs it.
+    /// A field's text at the end of the task. Only a study that keeps text logs this.
     Text {
         field: String,
         text: String,

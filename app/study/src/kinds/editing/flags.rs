@@ -8,7 +8,8 @@ use crate::session::flags::{Flag, Flags};
 use crate::session::history::Attempt;
 use crate::session::viewport::Viewport;
 
-/// Ours.
+/// A task is flagged as idle after a pause longer than this. The limit is our own choice, not the
+/// paper's.
 const IDLE_MS: f64 = 180_000.0;
 
 const LONG_PASTE_CHARACTERS: usize = 100;
@@ -25,8 +26,9 @@ pub(super) fn notice_long_paste(event: &Event, flags: &mut Flags) {
     }
 }
 
-/// The flags of attempt number `part` at a task. `viewport` is the window at the person's first
-/// input, before which the attempt has `settled` events.
+/// Returns the flags of one attempt at a task. `part` numbers the task's attempts from 1.
+/// `viewport` is the window at the person's first input, and `settled` is the number of events
+/// before that input.
 pub(super) fn of_task(attempt: &Attempt, viewport: Viewport, settled: usize, part: usize) -> Flags {
     let mut flags = Flags::default();
     if !attempt.ended {

@@ -36,9 +36,9 @@ named_enum! {
         /// The percentage of tasks with the focus in a group, by tenth of the task (Xu et al.,
         /// Figure 7). Its prediction is the group's share of attention.
         Dwell = "dwell",
-        /// The correlation of gaze with an input, across and down (Xu et al., Table 1).
+        /// The correlation of gaze with an input, horizontally and vertically (Xu et al., Table 1).
         Correlation = "correlation",
-        /// How many milliseconds that input lags behind the gaze, across and down.
+        /// How many milliseconds an input lags behind the gaze, horizontally and vertically.
         Lag = "lag",
         /// The percentage of people who gave each rating.
         Realism = "realism",

@@ -5,7 +5,7 @@ use tapsight_synthesis::layout::{Layout, Theme};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Task {
-    /// From 1, through all rounds.
+    /// The task's number, counted from 1 across all rounds.
     pub number: usize,
     pub round: usize,
     /// The layout's place in the study's pool, from 1.

@@ -65,8 +65,8 @@ impl OwnSettings for EditingSettings {
         };
         let shown = Vec::from_iter((0..pool.len()).filter(is_shown));
         let mut numbered_tasks = (1..).zip(dealt(&shown, round_sizes.iter().sum(), rng));
-        // Each application goes through its hints in turn, so that nobody writes the same text
-        // twice running.
+        // Each application goes through its hints in turn, so that nobody is asked to write the
+        // same text twice in a row.
         let mut hint_turns = Application::ALL.map(|_| rng.random_range(0..HINTS_EACH));
 
         let mut steps = Vec::new();
@@ -160,12 +160,28 @@ mod tests {
         fn the_preset_has_three_rounds_of_six_or_seven_distinct_layouts(seed: u64) {
             let plan = Definition::preset(Kind::Editing).plan("all", seed);
             for round in 1..=3 {
-                prop_assert!((6..=7).contains(&plan.tasks().filter(|task| task.round == round).count()));
+                prop_assert!(
+                    (6..=7).contains(&plan.tasks().filter(|task| task.round == round).count())
+                );
             }
-            prop_assert_eq!(plan.tasks().map(|task| &task.layout).collect::<HashSet<_>>().len(), plan.tasks().count());
-            prop_assert_eq!(plan.steps.iter().filter(|step| matches!(step, Step::Shared(SharedStep::Break { seconds: 120, .. }))).count(), 2);
+            prop_assert_eq!(
+                plan.tasks().map(|task| &task.layout).collect::<HashSet<_>>().len(),
+                plan.tasks().count()
+            );
+            prop_assert_eq!(
+                plan.steps
+                    .iter()
+                    .filter(|step|
+                        matches!(step, Step::Shared(SharedStep::Break { seconds: 120, .. }))
+                    )
+                    .count(),
+                2
+            );
             for [before, step] in plan.steps.array_windows() {
-                prop_assert_eq!(matches!(before, Step::Editing(EditingStep::Hint(_))), step.task().is_some());
+                prop_assert_eq!(
+                    matches!(before, Step::Editing(EditingStep::Hint(_))),
+                    step.task().is_some()
+                );
             }
             prop_assert!(matches!(plan.steps.last(), Some(Step::Shared(SharedStep::Questions(_)))));
         }

@@ -14,9 +14,10 @@ use crate::session::viewport::Viewport;
 pub struct Recorder {
     pub(super) recording: Recording,
     start_ms: f64,
-    /// Each box that is on the screen now, by name: its index among the regions.
+    /// Maps the name of each box that is on the screen now to its index in the recording's regions.
     shown: HashMap<String, usize>,
     latest_ms: LatestTimes,
+    /// Whether the person has clicked, pressed a key or used a control yet.
     has_input: bool,
 }
 
@@ -46,6 +47,7 @@ impl Recorder {
         }
     }
 
+    /// Adds an event that happened at `page_ms` on the page's clock.
     pub fn add(&mut self, page_ms: f64, event: &Event) {
         let t_ms = round_ms(page_ms - self.start_ms).max(0.0);
         let recording = &mut self.recording;
@@ -113,8 +115,8 @@ impl Recorder {
         );
     }
 
-    /// Hands over the tracks since the last call, for [`Recording::append`], as they stand at
-    /// `page_ms`.
+    /// Returns what has been recorded since the last call, with its duration extended to `page_ms`.
+    /// The result can be passed to [`Recording::append`].
     pub fn take(&mut self, page_ms: f64) -> Recording {
         let Recording {
             id,

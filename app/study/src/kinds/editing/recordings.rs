@@ -1,4 +1,4 @@
-//! A recording of each task in a session.
+//! Makes a recording of each task in a session.
 
 use serde::Serialize;
 use tapsight_data::recording::{Recording, Screen};
@@ -19,18 +19,18 @@ pub struct TaskRecording<'a> {
     pub recording: Recording,
     pub task: &'a Task,
     pub finished: bool,
-    /// The Unix time of the recording's zero, by the participant's clock.
+    /// The Unix time at which the recording began, by the participant's clock.
     pub wall_ms: Option<f64>,
     pub viewport: Viewport,
     #[serde(skip)]
     pub flags: Flags,
-    /// Field and text, in a study that keeps text.
+    /// Each field's name and final text. This is empty unless the study keeps text.
     #[serde(skip)]
     pub texts: Vec<(&'a str, &'a str)>,
 }
 
 impl TaskRecording<'_> {
-    /// Whether the models and the recordings' reader take it.
+    /// Whether the recording is plausible enough for the models and for [`Recording::read`].
     pub fn is_possible(&self) -> bool {
         !self.flags.has(Flag::Impossible)
     }
@@ -54,7 +54,8 @@ pub(super) fn task_attempts<'a, 'h>(
         .filter_map(|(step, attempt)| Some((step.task()?, attempt, attempt.viewport?)))
 }
 
-/// One for each attempt at each task. A task that a reload cut in two has two.
+/// Returns a recording for each attempt at each task. A task that a reload cut in two has two
+/// recordings.
 pub(crate) fn recordings<'a>(
     history: &History<'a>,
     participant: &str,
@@ -62,16 +63,16 @@ pub(crate) fn recordings<'a>(
 ) -> Vec<TaskRecording<'a>> {
     let mut recordings: Vec<TaskRecording> = Vec::new();
     for (task, attempt, viewport) in task_attempts(history) {
-        // A page may go into full screen just after its task begins, so the window counts as it was
-        // at the first input.
-        let settling = attempt.timed().take_while(|(_, event)| {
+        // A page may enter full screen just after its task begins, so use the window as it was at
+        // the person's first input.
+        let before_input = attempt.timed().take_while(|(_, event)| {
             !matches!(
                 event,
                 Event::PointerDown(_) | Event::Editing(EditingEvent::KeyDown { .. })
             )
         });
-        let settled = settling.clone().count();
-        let viewport = settling.fold(viewport, |last, (_, event)| {
+        let events_before_input = before_input.clone().count();
+        let viewport = before_input.fold(viewport, |last, (_, event)| {
             if let Event::Viewport(new) = event {
                 *new
             } else {
@@ -108,7 +109,7 @@ pub(crate) fn recordings<'a>(
                 }
                 _ => None,
             });
-        let mut flags = super::flags::of_task(attempt, viewport, settled, part);
+        let mut flags = super::flags::of_task(attempt, viewport, events_before_input, part);
         if let Err(cause) = recorder.recording.check_plausible() {
             flags.raise(Flag::Impossible, format!("no model can read it: {cause}"));
         }

@@ -23,7 +23,8 @@ pub struct TaskView {
     /// The boxes on the screen, with the topmost last.
     pub regions: Vec<NamedBox>,
     pub caret: Option<Point>,
-    /// The log has no text, so a bar covers each line where the caret has passed while typing.
+    /// Bars that stand in for the text, which the log does not have. Each covers the part of a line
+    /// that the caret passed over while the person typed.
     pub bars: Vec<GroupBox>,
 }
 
@@ -34,7 +35,7 @@ enum Change {
 }
 
 impl Change {
-    /// From the browser's `inputType`.
+    /// Classifies an edit by the browser's `inputType`.
     fn of(kind: &str) -> Option<Self> {
         if kind.starts_with("insert") {
             Some(Self::Insertion)
@@ -47,7 +48,9 @@ impl Change {
 impl TaskView {
     pub fn at(clip: &Clip, t_ms: f64) -> Self {
         let mut view = Self::default();
-        // The caret's move may be logged just before its edit or just after it, so both are kept.
+        // The caret's move may be logged just before its edit or just after it. To handle both
+        // orders, remember where the caret was at the last key press, and what change that key
+        // made.
         let mut caret_at_key = None;
         let mut change = None;
         let mut scroll_px = [0.0; Group::ALL.len()];
@@ -110,7 +113,7 @@ impl TaskView {
                 group,
                 area,
             }),
-            // What was typed in a dialog closes with it.
+            // The text that was typed in a dialog disappears when the dialog closes.
             None if group == Group::Window => self.bars.retain(|bar| bar.group != Group::Window),
             None => {}
         }

@@ -15,7 +15,7 @@ use crate::session::plan::Step;
 use crate::session::replay::Part;
 
 pub struct EditingResults<'a> {
-    /// One for each attempt at each task, with any gaze that has been attached.
+    /// A recording of each attempt at each task, with any gaze that has been attached.
     pub tasks: Vec<TaskRecording<'a>>,
 }
 

@@ -12,7 +12,7 @@ use crate::session::checks::{Fault, choice, condition_name, distinct, require, w
 pub struct FixedEditor {
     pub name: String,
     pub application: Application,
-    /// Random for each task if absent.
+    /// If this is None, each task gets a random theme.
     pub theme: Option<Theme>,
     #[serde(default)]
     pub left: Vec<Group>,
@@ -67,7 +67,7 @@ pub struct EditingSettings {
 }
 
 impl Default for EditingSettings {
-    /// After Xu et al., "Procedure". `docs/papers.md` lists the differences.
+    /// The defaults follow Xu et al., "Procedure". `docs/papers.md` lists the differences.
     fn default() -> Self {
         Self {
             applications: Application::ALL.to_vec(),

@@ -28,7 +28,8 @@ fn do_task(page: &mut SimulatedPage, task: &Task) {
         );
     }
 
-    // Title, content, then formatting and settings, as in Xu et al., Figure 7.
+    // Visit the title, the content, and then the formatting and settings, as in Xu et al., Figure
+    // 7. The finish button comes last.
     boxes.retain(|shown| shown.group <= Group::Finish);
     boxes.sort_by_key(|shown| shown.group);
     for GroupBox { group, area } in boxes {
@@ -44,6 +45,8 @@ fn do_task(page: &mut SimulatedPage, task: &Task) {
     page.log(0.0, Event::Continue);
 }
 
+/// Types about `usual_characters` characters. The caret moves as if each character were 7.5 px wide
+/// and each line 24 px high, with a margin of 16 px on both sides.
 fn type_in(page: &mut SimulatedPage, field: ScreenBox, usual_characters: f64) {
     let line_px = field.width - 32.0;
     let key = || "character".to_string();

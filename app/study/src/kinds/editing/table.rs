@@ -5,7 +5,7 @@ use tapsight_data::labels;
 use super::recordings::TaskRecording;
 use crate::session::columns::{Columns, Row};
 
-/// The columns of an attempt at a task or, with None, the header.
+/// Returns the row of one attempt at a task, or the header if `source` is None.
 pub fn row(source: Option<&TaskRecording>) -> Row {
     let places = |task: &TaskRecording| {
         task.task

@@ -8,6 +8,7 @@ use crate::session::settings::{Question, SharedSettings};
 pub(super) const CALIBRATE: &str =
     "If an eye tracker is in use, call the experimenter to calibrate it before you go on.";
 
+/// How many hints each application has. A hint tells the person what to write about.
 pub(super) const HINTS_EACH: usize = 4;
 
 pub(super) fn hints(application: Application) -> [&'static str; HINTS_EACH] {

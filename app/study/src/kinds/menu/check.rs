@@ -11,7 +11,7 @@ use crate::session::settings::Design;
 
 const LENGTHS: RangeInclusive<usize> = 2..=64;
 
-/// About ten hours of tapping.
+/// The most trials that one person may be given, which is about ten hours of tapping.
 const MAX_TRIALS: usize = 20_000;
 
 const MAX_LABEL_CHARACTERS: usize = 60;

@@ -10,21 +10,23 @@ use crate::session::pointer::Hit;
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum MenuEvent {
-    /// The page showed other text than was planned, as a translating browser does.
+    /// The page showed different text from the plan's, for example because the browser translated
+    /// it.
     LabelChanged,
-    /// A label did not fit its row, even in the smallest type.
+    /// A label did not fit its row, even at the smallest font size.
     LabelCut,
     /// Start or an item was chosen by keyboard or assistive technology.
     Activate { on: Hit },
     /// Where the Start button was drawn.
     StartPlaced { area: ScreenBox },
-    /// The finger left Start.
+    /// The person pressed and released the Start button.
     Started,
-    /// Logged with the time of the menu's first frame.
+    /// The menu appeared. The event's time is that of the menu's first frame.
     MenuShown,
     /// Where the menu's first row was drawn.
     MenuPlaced { first_item: ScreenBox },
-    /// Logged with the time at which the finger left the item. `item` counts from 0.
+    /// The person selected `item`, which counts from 0. The event's time is that of the release,
+    /// and `down_ms` is that of the press.
     Selected {
         item: usize,
         down_ms: f64,

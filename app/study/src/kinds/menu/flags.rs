@@ -4,7 +4,7 @@ use super::event::MenuEvent;
 use crate::session::event::Event;
 use crate::session::flags::{Flag, Flags};
 
-/// Raises what one event says about the trial that it fell in.
+/// Raises any flag that an event implies for the trial in which it happened.
 pub(super) fn notice_for_trial(event: &Event, flags: &mut Flags) {
     if *event == Event::Menu(MenuEvent::LabelCut) {
         flags.raise(Flag::LabelCut, "a label did not fit its row");

@@ -60,7 +60,7 @@ impl TrialMachine {
         self.phase
     }
 
-    /// The selection before this step, if it was wrong.
+    /// The selection just before the current step, if it was wrong.
     pub fn miss(&self) -> Option<Miss> {
         self.miss
     }
@@ -153,14 +153,15 @@ impl TrialMachine {
     }
 }
 
-/// When Start was pressed, among the events of one attempt at a trial.
+/// Finds when Start was pressed, given the events of one attempt at a trial.
 pub(crate) fn started_ms(events: &[Stored]) -> Option<f64> {
     let is_start = |stored: &&Stored| matches!(stored.timed.event, Event::Menu(MenuEvent::Started));
     events.iter().find(is_start).map(|stored| stored.timed.t_ms)
 }
 
-/// A trial is used up once Start is pressed, since the person has then seen the menu. The exception
-/// is a wrong selection in a study that repeats those.
+/// Whether an attempt has used up its trial, so that the trial is not shown again. That happens
+/// once Start is pressed, since the person has then seen the menu. The exception is a wrong
+/// selection in a study that repeats errors.
 pub(crate) fn uses_up_trial(plan: &MenuPlan, step: &Step, events: &[Stored]) -> bool {
     let is_selection =
         |stored: &Stored| matches!(stored.timed.event, Event::Menu(MenuEvent::Selected { .. }));

@@ -33,9 +33,9 @@ pub const PROFILE: Profile = Profile {
 named_enum! {
     /// The figures of a menu study.
     pub enum MenuMeasure {
-        /// Milliseconds, by block (Li et al., Figure 5).
+        /// The selection time in milliseconds, by block (Li et al., Figure 5).
         TimeByBlock = "time-by-block",
-        /// Milliseconds, by the target's position.
+        /// The selection time in milliseconds, by the target's position.
         TimeByPosition = "time-by-position",
         /// The percentage of wrong selections, by block.
         Errors = "errors",

@@ -8,9 +8,9 @@ pub struct Trial {
     /// An index into the plan's menus. They are in the order shown, except that the practice menu
     /// is last.
     pub menu: usize,
-    /// From 1, or 0 in practice.
+    /// The block's number, from 1. Practice trials have block 0.
     pub block: u32,
-    /// From 0, top first.
+    /// The index of the item to select, from 0 at the top.
     pub target: usize,
 }
 
@@ -35,6 +35,7 @@ pub struct MenuPlan {
     /// Whether Start sits above the menu, like the title of a desktop menu. Otherwise it sits
     /// under the thumb.
     pub start_on_top: bool,
+    /// Whether a trial is repeated until the person selects the right item.
     pub repeat_errors: bool,
 }
 
@@ -77,7 +78,7 @@ struct StoredMenu {
     #[serde(default)]
     name: String,
     menu: StoredLabels,
-    /// The items, from 0, that have a line above them.
+    /// The indices of the items that have a separator line above them.
     group_starts: Vec<usize>,
 }
 

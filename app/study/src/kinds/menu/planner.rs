@@ -17,6 +17,7 @@ use crate::session::order::dealt;
 use crate::session::plan::{Plan, Step};
 use crate::session::settings::Design;
 
+/// The number of items in the practice menu, unless one of the real menus is shorter.
 const PRACTICE_LENGTH: usize = 6;
 
 impl OwnSettings for MenuSettings {
@@ -67,11 +68,11 @@ impl OwnSettings for MenuSettings {
                 .iter()
                 .map(|source| source.length())
                 .fold(PRACTICE_LENGTH, usize::min);
-            let planets = words::PRACTICE
+            let pool = words::PRACTICE
                 .split(' ')
                 .map(|label| vec![label.to_string()])
                 .collect();
-            let menu = draw_menu(planets, Organisation::Unordered, length, &seen, rng);
+            let menu = draw_menu(pool, Organisation::Unordered, length, &seen, rng);
             menus.push(PlannedMenu {
                 name: String::new(),
                 menu,
@@ -104,7 +105,8 @@ impl OwnSettings for MenuSettings {
 }
 
 impl MenuSettings {
-    /// Every block of trials on the plan's menu number `menu`, with the pauses between them.
+    /// Plans every block of trials on one menu, with the pauses between them. `menu` is the menu's
+    /// index in the plan.
     fn plan_blocks(&self, menu: usize, source: MenuSource, rng: &mut ChaCha8Rng) -> Vec<Step> {
         let frequencies = self.frequencies_in(source);
         let mut counts = frequencies.counts(source.length());
@@ -217,12 +219,18 @@ mod tests {
 
     proptest! {
         #[test]
-        fn the_preset_has_twelve_blocks_of_every_country_once(seed: u64, length in prop::sample::select(&[8, 12, 16])) {
+        fn the_preset_has_twelve_blocks_of_every_country_once(
+            seed: u64,
+            length in prop::sample::select(&[8, 12, 16])
+        ) {
             let study = Definition::preset(Kind::Menu);
             let condition = format!("unordered-{length}");
             let plan = study.plan(&condition, seed);
             let labels: HashSet<&str> = menus(&plan)[0].menu.labels().collect();
-            prop_assert_eq!(words::countries().filter(|country| labels.contains(country)).count(), length);
+            prop_assert_eq!(
+                words::countries().filter(|country| labels.contains(country)).count(),
+                length
+            );
             prop_assert!(menus(&plan)[1].menu.labels().all(|label| !labels.contains(label)));
             for block in 1..=12 {
                 prop_assert_eq!(targets(&plan, block), Vec::from_iter(0..length));
@@ -235,17 +243,28 @@ mod tests {
 
         #[test]
         fn the_lab_example_gives_each_person_nine_menus(seed: u64) {
-            let study = Definition::read(include_str!("../../../../../docs/examples/bailly-lab.toml")).unwrap();
+            let study =
+                Definition::read(include_str!("../../../../../docs/examples/bailly-lab.toml"))
+                    .unwrap();
             let plan = study.plan("all", seed);
-            let kinds: HashSet<_> = menus(&plan)[..9].iter().map(|it| (it.menu.organisation, it.menu.items.len())).collect();
+            let kinds: HashSet<_> = menus(&plan)[..9]
+                .iter()
+                .map(|planned| (planned.menu.organisation, planned.menu.items.len()))
+                .collect();
             prop_assert_eq!(kinds.len(), 9);
-            prop_assert_eq!(plan.trials().filter(|trial| !trial.is_practice()).count(), 12 * 3 * (8 + 12 + 16));
+            prop_assert_eq!(
+                plan.trials().filter(|trial| !trial.is_practice()).count(),
+                12 * 3 * (8 + 12 + 16)
+            );
             for PlannedMenu { name, menu } in &menus(&plan)[..9] {
                 let group_starts = &menu.group_starts();
                 prop_assert_eq!(name, &format!("{}-{}", menu.organisation, menu.items.len()));
                 match menu.organisation {
                     Organisation::Alphabetical => prop_assert!(menu.labels().is_sorted()),
-                    Organisation::Semantic => prop_assert_eq!(group_starts, &Vec::from_iter((4..menu.items.len()).step_by(4))),
+                    Organisation::Semantic => prop_assert_eq!(
+                        group_starts,
+                        &Vec::from_iter((4..menu.items.len()).step_by(4))
+                    ),
                     Organisation::Unordered => prop_assert!(group_starts.is_empty()),
                 }
             }

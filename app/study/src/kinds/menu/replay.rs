@@ -11,7 +11,7 @@ pub struct TrialView {
     pub start: Option<ScreenBox>,
     /// The menu's first row, once the menu is open.
     pub first_item: Option<ScreenBox>,
-    /// The presses on the current screen: on the prompt, or since the menu opened.
+    /// The presses on the current screen. The list is cleared when the menu replaces the prompt.
     pub taps: Vec<Point>,
     pub selected: Option<usize>,
 }

@@ -21,7 +21,7 @@ use crate::session::replay::Part;
 
 pub struct MenuResults<'a> {
     pub plan: &'a MenuPlan,
-    /// Every trial but the practice, in the order planned.
+    /// Every trial except the practice trials, in the order planned.
     pub trials: Vec<TrialRow>,
 }
 

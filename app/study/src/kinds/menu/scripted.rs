@@ -1,4 +1,4 @@
-//! Tells a script's taps from a person's.
+//! Detects sessions whose taps seem to come from a script rather than a person.
 
 use super::trials::TrialRow;
 use crate::session::flags::{Flag, Flags};
@@ -6,7 +6,8 @@ use crate::session::flags::{Flag, Flags};
 /// Fewer trials than this cannot show a script's regularity.
 const FEWEST_TRIALS: usize = 8;
 
-/// Flags a session whose taps are more regular than a person's.
+/// Flags a session whose taps are more regular than a person's: at least 90% of them land within a
+/// pixel of an item's centre, or the standard deviation of the times is under 5% of their mean.
 pub(super) fn notice_script(trials: &[TrialRow], flags: &mut Flags) {
     let times_ms: Vec<f64> = trials.iter().filter_map(TrialRow::time_ms).collect();
     if times_ms.len() < FEWEST_TRIALS {

@@ -8,7 +8,7 @@ use tapsight_synthesis::words;
 use super::plan::DEFAULT_ROW_HEIGHT_PX;
 use crate::session::device::Needs;
 
-/// The height above the menu, where the target's name stands.
+/// The height of the space above the menu, where the target's name is shown.
 const MENU_TOP_PX: f32 = 36.0;
 
 named_enum! {
@@ -25,6 +25,7 @@ named_enum! {
     untagged,
     expecting = "expected \"uniform\", \"zipf\" or a list of counts"
 )]
+/// How often each item of a menu is the target.
 pub enum Frequencies {
     Law(Law),
     /// How often each position, top first, is the target in a block.
@@ -123,7 +124,8 @@ pub struct MenuSettings {
 }
 
 impl Default for MenuSettings {
-    /// After Li et al., "Touchscreen Smartphone Dataset". `docs/papers.md` lists the differences.
+    /// The defaults follow Li et al., "Touchscreen Smartphone Dataset". `docs/papers.md` lists the
+    /// differences.
     fn default() -> Self {
         Self {
             lengths: vec![8, 12, 16],
@@ -143,7 +145,7 @@ impl Default for MenuSettings {
 }
 
 impl MenuSettings {
-    /// One for each condition.
+    /// The source of each of the study's menus.
     pub(super) fn sources(&self) -> Vec<MenuSource<'_>> {
         if !self.menus.is_empty() {
             return self.menus.iter().map(MenuSource::Fixed).collect();
@@ -207,8 +209,8 @@ impl MenuSettings {
         }
     }
 
-    /// Whether both have a menu of this name, with the same items or pool, frequencies, row height
-    /// and input.
+    /// Whether `self` and `other` both have a menu of this name, with the same items or pool,
+    /// frequencies, row height and input.
     pub(crate) fn has_same_menu(&self, other: &Self, name: &str) -> bool {
         let [own, others] = [self, other].map(|study| {
             let source = study

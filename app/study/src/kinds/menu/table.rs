@@ -6,7 +6,7 @@ use tapsight_data::menu::Menu;
 use super::trials::TrialRow;
 use crate::session::columns::{Columns, Row};
 
-/// The columns of a trial on a menu or, with None, the header.
+/// Returns the row of one trial on a menu, or the header if `source` is None.
 pub fn row(source: Option<(&Menu, &TrialRow)>) -> Row {
     let contact = |trial: &TrialRow| trial.selection?.contact;
     Columns::of(source)

@@ -26,13 +26,15 @@ fn trials(history: &History) -> Vec<TrialRow> {
     super::trials::trials(history.plan.menu_plan().unwrap(), history)
 }
 
+/// One time that a step was shown to the person.
 #[derive(Clone)]
 struct Exposure {
     load: u32,
     is_complete: bool,
 }
 
-/// One person with two browsers, which upload only when told to, and the server.
+/// A model of the server and of one person with two browsers. The browsers upload only when told
+/// to.
 struct World<'a> {
     study: &'a Definition,
     plan: &'a Plan,
@@ -82,7 +84,8 @@ impl<'a> World<'a> {
         self.pages[browser] = Some((page, self.now_ms, step));
     }
 
-    /// Does the page's next step now, or only its events before `cut_at`.
+    /// Does the next step in this browser's page. If `cut_at` is given, the step stops just before
+    /// that event.
     fn work(&mut self, browser: usize, cut_at: Option<Event>) {
         let Some((page, loaded_ms, step)) = &mut self.pages[browser] else {
             return;
@@ -128,7 +131,10 @@ proptest! {
         batches.shuffle(&mut rand::rngs::ChaCha8Rng::seed_from_u64(seed));
         let shuffled = log(&batches, 1);
         prop_assert_eq!(History::new(&plan, &shuffled).status(), Status::Complete);
-        prop_assert_eq!(in_order.iter().map(|row| row.number).collect::<Vec<_>>(), Vec::from_iter(1..=8));
+        prop_assert_eq!(
+            in_order.iter().map(|row| row.number).collect::<Vec<_>>(),
+            Vec::from_iter(1..=8)
+        );
         prop_assert_eq!(trials(&History::new(&plan, &shuffled)), in_order);
     }
 
@@ -142,7 +148,10 @@ proptest! {
     }
 
     #[test]
-    fn a_page_cut_off_anywhere_resumes_to_every_trial_once(cut: prop::sample::Index, arrives_late: bool) {
+    fn a_page_cut_off_anywhere_resumes_to_every_trial_once(
+        cut: prop::sample::Index,
+        arrives_late: bool
+    ) {
         let (study, plan) = plan(SHORT, 2);
         let first = page(&study, &plan, 1, 0);
         let mut known = log(&first, 2);
@@ -154,9 +163,17 @@ proptest! {
         let history = History::new(&plan, &whole);
         prop_assert_eq!(history.status(), Status::Complete);
         let rows = trials(&history);
-        prop_assert_eq!(rows.iter().map(|row| row.planned).collect::<Vec<_>>(), plan.trials().collect::<Vec<_>>());
-        prop_assert!(rows.iter().filter(|row| row.selection.is_none()).count() <= usize::from(!arrives_late));
-        prop_assert!(rows.is_sorted_by_key(|row| row.load) && rows[1..].iter().all(|row| row.gap_ms > Some(0.0)));
+        prop_assert_eq!(
+            rows.iter().map(|row| row.planned).collect::<Vec<_>>(),
+            plan.trials().collect::<Vec<_>>()
+        );
+        prop_assert!(
+            rows.iter().filter(|row| row.selection.is_none()).count() <= usize::from(!arrives_late)
+        );
+        prop_assert!(
+            rows.is_sorted_by_key(|row| row.load)
+                && rows[1..].iter().all(|row| row.gap_ms > Some(0.0))
+        );
     }
 
     #[test]
@@ -181,12 +198,20 @@ proptest! {
         let history = History::new(&plan, &whole);
         let rows = trials(&history);
         prop_assert_eq!(history.status(), Status::Complete);
-        prop_assert_eq!(rows.iter().map(|row| row.planned).collect::<Vec<_>>(), plan.trials().collect::<Vec<_>>());
+        prop_assert_eq!(
+            rows.iter().map(|row| row.planned).collect::<Vec<_>>(),
+            plan.trials().collect::<Vec<_>>()
+        );
         for (row, exposures) in rows.iter().zip(&world.exposures[1..]) {
             let counted = exposures.iter().position(|exposure| exposure.is_complete).unwrap_or(0);
-            prop_assert_eq!((row.load, row.selection.is_some()), (exposures[counted].load, exposures[counted].is_complete));
+            prop_assert_eq!(
+                (row.load, row.selection.is_some()),
+                (exposures[counted].load, exposures[counted].is_complete)
+            );
             prop_assert_eq!(row.flags.has(Flag::SecondExposure), counted > 0);
-            prop_assert!(!row.flags.has(Flag::Repeated) && row.gap_ms.is_none_or(|gap_ms| gap_ms >= 0.0));
+            prop_assert!(
+                !row.flags.has(Flag::Repeated) && row.gap_ms.is_none_or(|gap_ms| gap_ms >= 0.0)
+            );
         }
         let has_repeats = world.exposures.iter().any(|exposures| exposures.len() > 1);
         prop_assert!(!has_repeats || of_session(&history, 2).has(Flag::Superseded));
@@ -222,8 +247,8 @@ fn finger(id: i32, on: Option<Hit>) -> Contact {
     }
 }
 
-/// The rows that the first trial gives when `events` follow a Start at 1000 ms and a first frame at
-/// 1010 ms.
+/// Returns the rows that result when `events` follow a Start at 1000 ms and the menu's first frame
+/// at 1010 ms. `events` is given the first trial's target.
 fn first_trial(file: &str, events: impl Fn(Option<Hit>) -> Vec<(f64, Event)>) -> Vec<TrialRow> {
     let plan = Arc::new(plan(file, 1).1);
     let Some(trial) = plan.steps[1].trial() else {

@@ -1,4 +1,4 @@
-//! The menu study's selections, from its log.
+//! Derives a menu study's trials, with their times and flags, from a session's log.
 
 use std::collections::HashSet;
 
@@ -14,33 +14,35 @@ use crate::session::flags::{Flag, Flags};
 use crate::session::history::{Attempt, History};
 use crate::session::pointer::Contact;
 
-/// Ours: a touch this soon after Start is a bounce, not a response to the menu.
+/// A touch this soon after Start is a bounce of the finger, not a response to the menu. The limit
+/// is our own choice, not the paper's.
 const BOUNCE_MS: f64 = 120.0;
-/// Ours: phones treat a touch this long as another gesture.
+/// Phones treat a touch this long as a different gesture from a tap. The limit is our own choice,
+/// not the paper's.
 const LONG_PRESS_MS: f64 = 500.0;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Selection {
-    /// From 0.
+    /// The index of the selected item, from 0 at the top.
     pub item: usize,
     pub down_ms: f64,
     pub up_ms: f64,
-    /// Absent for the keyboard.
+    /// The press that made the selection, or None if it was made by keyboard.
     pub contact: Option<Contact>,
 }
 
-/// A trial that got as far as Start.
+/// A trial in which the person at least pressed Start.
 #[derive(Debug, Clone, PartialEq)]
 pub struct TrialRow {
     pub planned: Trial,
-    /// From 1 within its menu.
+    /// The trial's number among those on its menu, from 1.
     pub number: usize,
     pub load: u32,
     pub input: Input,
     pub start_ms: f64,
     pub shown_ms: Option<f64>,
     pub selection: Option<Selection>,
-    /// From the end of the trial before to this one's Start.
+    /// The time from the end of the previous trial to this trial's Start.
     pub gap_ms: Option<f64>,
     pub start_area: Option<ScreenBox>,
     pub first_item: Option<ScreenBox>,
@@ -48,6 +50,7 @@ pub struct TrialRow {
 }
 
 impl TrialRow {
+    /// The selection time, from the menu's first frame to the release on an item.
     pub fn time_ms(&self) -> Option<f64> {
         Some(round_ms(self.selection?.up_ms - self.shown_ms?)).filter(|time_ms| time_ms.is_finite())
     }
@@ -57,6 +60,7 @@ impl TrialRow {
             .is_some_and(|selection| selection.item == self.planned.target)
     }
 
+    /// Whether the trial is free of the flags that make its time unreliable.
     pub fn usable(&self) -> bool {
         ![
             Flag::Interrupted,
@@ -71,10 +75,10 @@ impl TrialRow {
     }
 }
 
-/// Every trial but the practice, in the order planned.
+/// Returns every trial except the practice trials, in the order planned.
 pub(super) fn trials(plan: &MenuPlan, history: &History) -> Vec<TrialRow> {
-    // A trial keeps its planned number when earlier ones are missing. Each repeat moves the later
-    // ones up.
+    // A trial keeps its planned number even if earlier trials are missing. Each repeated trial adds
+    // one to the numbers after it.
     let mut counts = vec![0; plan.menus.len()];
     let planned_numbers: Vec<usize> = (history.plan.steps.iter())
         .map(|step| match step.trial() {
@@ -87,7 +91,8 @@ pub(super) fn trials(plan: &MenuPlan, history: &History) -> Vec<TrialRow> {
         .collect();
     let mut repeats = vec![0; counts.len()];
     let mut rows = Vec::new();
-    let mut before: Option<(&Attempt, f64)> = None;
+    // The previous trial's attempt, and the time at which that trial ended.
+    let mut previous: Option<(&Attempt, f64)> = None;
     for (step, attempt) in history.counted() {
         let Some(planned) = step.trial() else {
             continue;
@@ -95,8 +100,9 @@ pub(super) fn trials(plan: &MenuPlan, history: &History) -> Vec<TrialRow> {
         let Some(mut row) = row(planned, attempt).filter(|_| !planned.is_practice()) else {
             continue;
         };
-        if let Some((earlier, end_ms)) = before {
-            // A page's clock stops in sleep, and has a new zero after a reload.
+        if let Some((earlier, end_ms)) = previous {
+            // A page's clock stops while the device sleeps, and restarts from zero after a reload.
+            // The wall clock tells how much time the page's clock has missed.
             let unseen_ms = attempt
                 .wall_ms_at(row.start_ms)
                 .zip(earlier.wall_ms_at(end_ms))
@@ -122,7 +128,7 @@ pub(super) fn trials(plan: &MenuPlan, history: &History) -> Vec<TrialRow> {
             }
         }
         row.number = planned_numbers[attempt.step] + repeats[planned.menu];
-        before = Some((
+        previous = Some((
             attempt,
             row.selection
                 .map_or(row.start_ms, |selection| selection.up_ms),
@@ -134,6 +140,7 @@ pub(super) fn trials(plan: &MenuPlan, history: &History) -> Vec<TrialRow> {
     rows
 }
 
+/// Flags the trials on one menu that took so long that the person was probably distracted.
 fn flag_lapses(sequence: &mut [TrialRow]) {
     let limit_ms = lapse_limit_ms(sequence.iter().filter_map(TrialRow::time_ms).collect());
     for row in sequence
@@ -147,6 +154,8 @@ fn flag_lapses(sequence: &mut [TrialRow]) {
     }
 }
 
+/// Makes the row of one attempt, or returns None if Start was never pressed. The caller fills in
+/// `number` and `gap_ms`.
 fn row(planned: Trial, attempt: &Attempt) -> Option<TrialRow> {
     let mut row = TrialRow {
         planned,

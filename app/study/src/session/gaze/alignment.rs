@@ -12,7 +12,8 @@ use crate::session::viewport::Viewport;
 #[error("{cause}")]
 pub struct Unsupported {
     pub cause: String,
-    /// What the researcher could add. The caller tells them how.
+    /// What the researcher could supply to make the file line up. The caller tells them how to
+    /// supply it.
     pub remedy: Option<Remedy>,
 }
 
@@ -24,7 +25,7 @@ pub enum Remedy {
     StartMessageOrOffset,
     /// The offset between the clocks.
     Offset,
-    /// The right size of the tracker's screen.
+    /// The correct size of the tracker's screen.
     Screen,
 }
 
@@ -36,6 +37,7 @@ impl Unsupported {
         }
     }
 
+    /// Adds the remedy that might let the file line up after all.
     pub(super) fn unless(self, remedy: Remedy) -> Self {
         Self {
             remedy: Some(remedy),
@@ -44,13 +46,13 @@ impl Unsupported {
     }
 }
 
-/// A task of a session, as far as lining gaze up with it is concerned.
+/// What the alignment needs to know about one task of a session.
 #[derive(Debug, Clone, Copy)]
 pub struct TrackedTask<'a> {
-    /// From 1. Both halves of a task that a reload cut in two have the same number.
+    /// The task's number, from 1. If a reload cut a task in two, both parts have the same number.
     pub number: usize,
     pub recording: &'a Recording,
-    /// The Unix time of the recording's zero, by the participant's clock.
+    /// The Unix time at which the recording began, by the participant's clock.
     pub wall_ms: Option<f64>,
     pub viewport: Viewport,
 }
@@ -58,32 +60,35 @@ pub struct TrackedTask<'a> {
 /// A session's gaze, by the ID of the recording that it belongs to.
 pub type GazeByRecording = HashMap<String, Attached>;
 
+/// How the tracker's clock was aligned with the session's.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Basis {
-    /// By this many clicks and keys that both logs hold, which are left this far apart (RMS).
+    /// By matching clicks and key presses that both logs hold. `error_ms` is the root mean square
+    /// of the time differences that remain.
     Acts {
         matched: usize,
         error_ms: f64,
     },
-    /// By this many messages that each mark a task's start, of which the worst is left this far
-    /// off.
+    /// By messages in the tracker's file that each mark a task's start. `error_ms` is the largest
+    /// time difference that remains.
     Marks {
         count: usize,
         error_ms: f64,
     },
     WallClock,
+    /// By an offset that the researcher gave.
     Given,
 }
 
-/// One recording's share of the gaze.
+/// The gaze that is attached to one recording.
 #[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Attached {
     pub fixations: Vec<Fixation>,
     pub px_per_degree: Option<f32>,
-    /// The name of the tracker's file, and how well it lined up, in words. Both are empty where
-    /// they were not kept.
+    /// The name of the tracker's file. This and `report` are empty if they were not stored.
     #[serde(default)]
     pub file: String,
+    /// A description of how well the file lined up.
     #[serde(default)]
     pub report: String,
 }
@@ -97,14 +102,15 @@ impl Attached {
     }
 }
 
-/// What a researcher may add to a tracker's file.
+/// Optional facts that a researcher supplies along with a tracker's file.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Hints {
-    /// The tracker's time at the start of the session's first task. It takes the place of the
-    /// search in time.
+    /// The tracker's time at the start of the session's first task. If given, it is used instead of
+    /// an offset found from the logs.
     pub offset_ms: Option<f64>,
     /// The number of the task that the file's first start message marks, if that is not 1.
     pub first_task: Option<usize>,
+    /// The number of the tracker's pixels in one degree of visual angle.
     pub px_per_degree: Option<f32>,
 }
 
@@ -113,18 +119,18 @@ pub struct Alignment {
     pub basis: Basis,
     /// The tracker's time at the start of the session's first task.
     pub offset_ms: f64,
-    /// How far apart matched clicks are left, where both logs have their places.
+    /// The median distance that remains between matched clicks, if both logs have their positions.
     pub error_px: Option<f32>,
     /// The browser's zoom in the first task, which the positions are corrected for.
     pub zoom: f32,
     /// The share of the attached fixations that lie on the page.
     pub share_on_page: f32,
-    /// Each recording's ID, for those that the file covers.
+    /// The ID and the gaze of each recording that the file covers.
     pub recordings: Vec<(String, Attached)>,
 }
 
 impl Alignment {
-    /// How well the file lined up, a sentence on each line.
+    /// Describes how well the file lined up, in a few lines of text.
     pub fn report(&self) -> String {
         let basis = match self.basis {
             Basis::Acts { matched, error_ms } => {

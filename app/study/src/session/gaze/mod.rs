@@ -1,5 +1,5 @@
-//! Lines an eye tracker's file up with a session's recordings: in time, and from the display to the
-//! page.
+//! Lines an eye tracker's file up with a session's recordings. It converts the tracker's times to
+//! the session's clock, and positions on the display to positions on the page.
 
 mod alignment;
 mod clock;
@@ -15,12 +15,12 @@ pub use self::alignment::{
 use self::clock::{Clock, DAY_MS, Pair, by_acts, by_marks, may_be_on};
 use self::placement::Placement;
 
-// Ours.
-/// Clicks that the two logs place further apart than this, after the best shift, are not on the
-/// same screen.
+/// If the two logs' clicks are still further apart than this after the best shift, the logs cannot
+/// describe the same screen. The limit is our own choice, not the paper's.
 const MATCH_PX: f32 = 20.0;
 
-/// `screen` is the size in CSS px of the display that the session began on.
+/// Lines `gaze` up with a session's tasks, and divides its fixations among them. `screen` is the
+/// size in CSS px of the display that the session began on.
 pub fn align(
     gaze: &Gaze,
     tasks: &[TrackedTask],
@@ -44,7 +44,7 @@ pub fn align(
         )));
     }
 
-    // The session's acts, in the tracker's pixels.
+    // Collect the session's clicks and key presses, with positions in the tracker's pixels.
     let mut acts = Vec::new();
     for task in tasks {
         let start_ms = start_ms(task);
@@ -67,6 +67,8 @@ pub fn align(
             .any(|task| (0.0..task.recording.duration_ms).contains(&(t_ms - start_ms(task))))
     };
 
+    // Align the clocks by the first of these that is available: a given offset, start messages, the
+    // acts in both logs, or the wall clock.
     let (clock, basis, pairs) = match (
         hints.offset_ms,
         by_acts(&gaze.acts, &acts, in_a_task),
@@ -74,7 +76,7 @@ pub fn align(
     ) {
         (Some(offset_ms), ..) => (Clock::shifted(-offset_ms), Basis::Given, Vec::new()),
         _ if !gaze.task_starts_ms.is_empty() => {
-            // A task that a reload cut in two starts once.
+            // A task that a reload cut in two has only one start message.
             let first_parts = tasks
                 .chunk_by(|a, b| a.number == b.number)
                 .map(|parts| &parts[0]);
@@ -86,7 +88,7 @@ pub fn align(
         (None, Ok((clock, pairs)), _) => {
             let squares = pairs
                 .iter()
-                .map(|(theirs, ours)| (clock.session_ms(theirs.t_ms) - ours.t_ms).powi(2));
+                .map(|(tracker, page)| (clock.session_ms(tracker.t_ms) - page.t_ms).powi(2));
             (
                 clock,
                 Basis::Acts {
@@ -97,8 +99,8 @@ pub fn align(
             )
         }
         (None, Err(None), Some(zero_ms)) => {
-            // A file that gives only its time of day is taken to be of the day that brings it
-            // nearest to the session.
+            // If a file has only the time of day, assume the day that brings it nearest to the
+            // session. A zero of 0 means that its times are already Unix times.
             let apart_ms = zero_ms + gaze.fixations[0].start_ms - first_ms;
             let days = if zero_ms == 0.0 {
                 0.0
@@ -197,13 +199,16 @@ pub fn align(
     })
 }
 
-/// Outside full screen the page's place on the display is an estimate, which clicks in both logs
-/// correct. Gives the shift in the tracker's pixels, and the error left in the page's, of which
-/// there are `page_px` to each.
+/// Outside full screen, the page's position on the display is only an estimate. This corrects it
+/// from the clicks that both logs hold.
+///
+/// Returns the shift to add to the tracker's positions, in the tracker's pixels, and the median
+/// error that remains, in the page's pixels. `page_px` is the number of page pixels in one tracker
+/// pixel. With fewer than three clicks, the shift is zero and the error is None.
 fn shift_of(pairs: &[Pair], page_px: f32) -> Result<(Point, Option<f32>), Unsupported> {
     let apart: Vec<Point> = pairs
         .iter()
-        .filter_map(|(theirs, ours)| theirs.at.zip(ours.at))
+        .filter_map(|(tracker, page)| tracker.at.zip(page.at))
         .map(|(a, b)| Point {
             x: b.x - a.x,
             y: b.y - a.y,
@@ -212,8 +217,8 @@ fn shift_of(pairs: &[Pair], page_px: f32) -> Result<(Point, Option<f32>), Unsupp
     if apart.len() < 3 {
         return Ok((Point { x: 0.0, y: 0.0 }, None));
     }
-    let median = |of: &dyn Fn(&Point) -> f32| {
-        let mut values: Vec<f32> = apart.iter().map(of).collect();
+    let median = |value_of: &dyn Fn(&Point) -> f32| {
+        let mut values: Vec<f32> = apart.iter().map(value_of).collect();
         values.sort_unstable_by(f32::total_cmp);
         values[values.len() / 2]
     };

@@ -1,5 +1,5 @@
-//! Where a task's page lay on the display, and how large, so that a tracker's pixels can become the
-//! page's.
+//! Works out where a task's page lay on the display and how large it was, in order to convert
+//! between the tracker's pixels and the page's.
 
 use tapsight_data::geometry::Point;
 
@@ -11,10 +11,10 @@ const SCALE_STEP: f32 = 0.25;
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) struct Placement {
     pub display: Display,
-    /// The page's top left on the display. None where the log cannot tell, so that only clicks in
-    /// both logs can.
+    /// The position of the page's top left corner on the display. It is None if the log does not
+    /// tell, and must then be found from the clicks in both logs.
     pub origin: Option<Point>,
-    /// The display's units in one of the tracker's pixels.
+    /// The size of one of the tracker's pixels, in the display's units.
     pub scale: f32,
 }
 
@@ -22,6 +22,7 @@ fn is_near(a: f32, b: f32) -> bool {
     (a / b - 1.0).abs() < 0.01
 }
 
+/// Whether a display's own scaling could give this pixel ratio, without any zoom in the browser.
 fn is_a_displays_scale(ratio: f32) -> bool {
     ratio > 0.99 && is_near(ratio, (ratio / SCALE_STEP).round() * SCALE_STEP)
 }
@@ -44,7 +45,7 @@ impl Placement {
         }
     }
 
-    /// A place on the page, in the tracker's pixels.
+    /// Converts a position on the page to the tracker's pixels.
     pub fn to_tracker(self, at: Point) -> Point {
         let origin = self.origin.unwrap_or(Point { x: 0.0, y: 0.0 });
         let zoom = self.display.zoom;
@@ -63,18 +64,20 @@ impl Placement {
         }
     }
 
-    /// The page's pixels in one of the tracker's.
+    /// The size of one of the tracker's pixels, in the page's pixels.
     pub fn page_px(self) -> f32 {
         self.scale / self.display.zoom
     }
 }
 
-/// For a viewport that was logged without its display.
+/// Infers the display, and the page's position on it, for a viewport that was logged without its
+/// display.
 fn inferred(
     viewport: Viewport,
     size: [f32; 2],
     tracked: Option<[f32; 2]>,
 ) -> (Display, Option<Point>) {
+    // First test whether the page, at some plausible zoom, filled the whole display.
     let filling_zoom = size[0] / viewport.width;
     let is_possible_zoom =
         is_near(filling_zoom, 1.0) || is_a_displays_scale(viewport.pixel_ratio / filling_zoom);
@@ -101,7 +104,7 @@ fn inferred(
     };
     let is_on_main_display =
         (0.0..size[0]).contains(&centre.x) && (0.0..size[1]).contains(&centre.y);
-    // The estimate of the window's frame is wrong under zoom.
+    // The logged origin rests on an estimate of the window's frame, which is wrong under zoom.
     (
         Display { size, zoom },
         Some(viewport.origin).filter(|_| is_on_main_display && is_near(zoom, 1.0)),

@@ -12,15 +12,15 @@ use crate::session::viewport::{Display, Viewport};
 use crate::simulate::fixtures::{log, plan};
 use crate::simulate::{Participant, device};
 
-/// What a tracker on a display of twice the pixels would hold for these tasks: gaze on each click,
-/// and its own clock.
+/// Makes the file that a tracker would record for these tasks, with a fixation on each click. The
+/// tracker has twice the page's resolution, and a clock with the given offset and rate.
 fn tracked(tasks: &[TrackedTask], offset_ms: f64, rate: f64) -> Gaze {
     let mut gaze = Gaze {
         screen: Some([3840.0, 2400.0]),
         ..Gaze::default()
     };
     for task in tasks {
-        let late = |t_ms: f64| {
+        let tracker_ms = |t_ms: f64| {
             offset_ms
                 + rate * (task.wall_ms.unwrap() - tasks[0].wall_ms.unwrap() + t_ms)
                 + (t_ms * 7.0) % 12.0
@@ -32,19 +32,19 @@ fn tracked(tasks: &[TrackedTask], offset_ms: f64, rate: f64) -> Gaze {
                 y: 2.0 * at.y + 180.0,
             };
             gaze.acts.push(Act {
-                t_ms: late(t_ms),
+                t_ms: tracker_ms(t_ms),
                 is_click: true,
                 at: Some(at),
             });
             gaze.fixations.push(Fixation {
-                start_ms: late(t_ms),
+                start_ms: tracker_ms(t_ms),
                 duration_ms: 30.0,
                 at,
             });
         }
         gaze.acts
             .extend(task.recording.keys.iter().skip(3).map(|&t_ms| Act {
-                t_ms: late(t_ms),
+                t_ms: tracker_ms(t_ms),
                 is_click: false,
                 at: None,
             }));
@@ -73,12 +73,26 @@ fn with_tasks<T>(seed: u64, then: impl FnOnce(&[TrackedTask]) -> T) -> T {
 proptest! {
     #![proptest_config(ProptestConfig::with_cases(12))]
     #[test]
-    fn a_planted_offset_drift_and_shift_are_recovered(seed: u64, offset_ms in -1e5..1e9, drift in -1e-4..1e-4, clicks_only: bool) {
+    fn a_planted_offset_drift_and_shift_are_recovered(
+        seed: u64,
+        offset_ms in -1e5..1e9,
+        drift in -1e-4..1e-4,
+        clicks_only: bool
+    ) {
         with_tasks(seed, |tasks| {
             let mut gaze = tracked(tasks, offset_ms, 1.0 + drift);
             gaze.acts.retain(|act| act.is_click || !clicks_only);
-            let found = align(&gaze, tasks, [1920.0, 1200.0], Hints { px_per_degree: Some(80.0), ..Hints::default() }).unwrap();
-            assert!((found.offset_ms - offset_ms).abs() < 20.0 && matches!(found.basis, Basis::Acts { error_ms: ..8.0, .. }), "{found:?}");
+            let found = align(
+                &gaze,
+                tasks,
+                [1920.0, 1200.0],
+                Hints { px_per_degree: Some(80.0), ..Hints::default() }
+            ).unwrap();
+            assert!(
+                (found.offset_ms - offset_ms).abs() < 20.0
+                    && matches!(found.basis, Basis::Acts { error_ms: ..8.0, .. }),
+                "{found:?}"
+            );
             for (task, (_, attached)) in tasks.iter().zip(&found.recordings) {
                 let click = task.recording.clicks[0];
                 let fixation = attached.fixations[0];
@@ -90,8 +104,14 @@ proptest! {
 
     #[test]
     fn another_sessions_file_is_refused(seed: u64) {
-        let gaze = Gaze { zero_of_day_ms: Some(1.0), ..with_tasks(seed ^ 1, |tasks| tracked(tasks, 5000.0, 1.0)) };
-        prop_assert!(with_tasks(seed, |tasks| align(&gaze, tasks, [1920.0, 1200.0], Hints::default())).is_err());
+        let gaze = Gaze {
+            zero_of_day_ms: Some(1.0),
+            ..with_tasks(seed ^ 1, |tasks| tracked(tasks, 5000.0, 1.0))
+        };
+        prop_assert!(
+            with_tasks(seed, |tasks| align(&gaze, tasks, [1920.0, 1200.0], Hints::default()))
+                .is_err()
+        );
     }
 }
 
@@ -132,7 +152,8 @@ fn start_messages_align_a_file_from_any_task_on() {
     });
 }
 
-/// Where a fixation at 1100, 660 of a display of 1920 x 1200 lands on a page with this viewport.
+/// Returns where a fixation at (1100, 660) on a 1920 x 1200 display lands on a page with this
+/// viewport.
 fn on_page(viewport: Viewport) -> Result<[f32; 2], Unsupported> {
     with_tasks(1, |tasks| {
         let fixation = Fixation {
@@ -238,7 +259,7 @@ fn without_acts_it_goes_by_the_wall_clock_or_a_given_offset() {
                     ..Hints::default()
                 },
             )
-            .map(|it| (it.basis, it.offset_ms.round(), it.recordings.len()))
+            .map(|found| (found.basis, found.offset_ms.round(), found.recordings.len()))
         };
         assert!(
             run(&gaze, None).unwrap_err().remedy == Some(Remedy::StartMessageOrOffset)
