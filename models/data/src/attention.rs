@@ -2,27 +2,28 @@
 
 use crate::named_enum;
 
-/// Attention maps have one value for each square of this size, taken at its centre.
+/// An attention map has one value for each square cell of this size, taken at the cell's centre.
 pub const CELL_PX: f32 = 8.0;
 
 named_enum! {
-    /// What an attention model may see.
+    /// How much of a recording an attention model may read.
     pub enum Mode {
-        /// Ours: the boxes only, for a design that nobody has used yet.
+        /// Only the layout's boxes, for a design that nobody has used yet. This mode is our
+        /// addition to those of Xu et al.
         Layout = "layout",
-        /// The whole task, for one map.
+        /// The whole task, which is summed up in a single map.
         Static = "static",
-        /// Some time before and after each moment, and the task's duration.
+        /// The input before and after each moment, and the task's duration.
         Offline = "offline",
-        /// The past only.
+        /// Only the input up to each moment.
         Online = "online",
     }
 }
 
 named_enum! {
-    /// The best comes first.
+    /// The methods of predicting attention, with the most accurate first.
     pub enum Method {
-        /// Ours: a gated mixture, whose maps are probabilities.
+        /// Our own method: a gated mixture, whose maps are probabilities.
         Mixture = "mixture",
         /// Ridge regression over blurred maps (Xu et al. 2016).
         Paper = "paper",
@@ -30,14 +31,13 @@ named_enum! {
 }
 
 impl Mode {
-    /// Whether it gives a map for each moment.
+    /// Whether the mode predicts a map for each moment, rather than one for the whole task.
     pub fn is_dynamic(self) -> bool {
         matches!(self, Self::Offline | Self::Online)
     }
 }
 
-/// Where each value of a map lies between the map's lowest and highest, from 0 to 255. A flat map
-/// is all 0.
+/// Rescales a map so that its lowest value becomes 0 and its highest 255. A flat map becomes all 0.
 pub fn levels(values: &[f32]) -> Vec<u8> {
     let (low, high) = values
         .iter()

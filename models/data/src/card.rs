@@ -1,4 +1,5 @@
-//! A model card: what a model rests on and how well it did on people that it had not seen.
+//! A model card, which says what a model was trained on and how well it did on people that it had
+//! not seen.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -10,7 +11,7 @@ use crate::group::Group;
 use crate::menu::MenuKind;
 use crate::recording::Recording;
 
-/// The card's tag stands for its whole model folder.
+/// The card's format tag, which is also the version of the whole model folder.
 pub const FORMAT: Format = Format {
     kind: "model",
     version: 1,
@@ -24,7 +25,7 @@ pub struct Card {
     /// How the scores were measured.
     pub scoring: String,
     pub scores: Vec<Score>,
-    /// The kinds of menu on which people's times are in the training data.
+    /// The kinds of menu for which the training data has real people's times.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub evidence: Vec<MenuKind>,
     /// For an attention model, each set of groups that a person's screen showed together.
@@ -39,18 +40,18 @@ pub struct Card {
     /// The CRC-32 of each of the model's other files, by name.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub checksums: BTreeMap<String, u32>,
-    /// What the model gave for a known input when it was trained. A browser that gets anything
-    /// else computes wrongly.
+    /// The model's output for a known input, recorded when it was trained. If a device gets another
+    /// output, either the files are damaged or the device computes wrongly.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub probe: Vec<f32>,
     /// For a menu model, how far held-out people's times lay from its predictions.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub spread: Option<Spread>,
-    /// A digest of each training sequence's times, by which an evaluation knows data that the
-    /// model has seen.
+    /// A hash of the times in each sequence or recording that the model was trained on. An
+    /// evaluation uses these to recognise data that the model has already seen.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub seen: Vec<u32>,
-    /// Limits and credits.
+    /// Sentences that state the model's limits and credit its data.
     pub notes: Vec<String>,
 }
 
@@ -59,21 +60,23 @@ pub struct Card {
 pub struct Source {
     pub name: String,
     pub people: usize,
-    /// Such as "1927 selections".
+    /// How much data there is, such as "1927 selections".
     pub amount: String,
     pub simulated: bool,
 }
 
+/// The model's score by one measure on one source of data.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Score {
     pub source: String,
     pub measure: String,
     pub people: usize,
     pub model: f64,
+    /// The name and score of each predictor that the model is compared with.
     pub baselines: Vec<(String, f64)>,
 }
 
-/// The 5th and 95th percentiles of observed over predicted time.
+/// The 5th and 95th percentiles of the ratio of observed to predicted time.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Spread {
     /// For one selection by one person.
@@ -82,8 +85,8 @@ pub struct Spread {
     pub mean: [f32; 2],
 }
 
-/// What an attention map is predicted for, as far as it decides whether people stand behind the
-/// map.
+/// The facts about a recording that decide whether an attention model was trained on anything like
+/// it.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Situation {
     pub groups: BTreeSet<Group>,
@@ -92,7 +95,8 @@ pub struct Situation {
 }
 
 impl Situation {
-    /// Ours: no desktop window in the shipped models' data is nearly this narrow.
+    /// A screen narrower than this counts as a phone's. We chose the limit so that no desktop
+    /// window in the shipped models' data comes near it.
     const PHONE_PX: f32 = 700.0;
 
     pub fn of(recording: &Recording, mode: Mode) -> Self {
@@ -117,7 +121,7 @@ pub enum Case {
 }
 
 impl Card {
-    /// A sentence about those of `cases` that the model has no evidence for.
+    /// Returns a warning if the model's training data does not cover all of `cases`.
     pub fn caution_for<'a>(&self, cases: impl IntoIterator<Item = &'a Case>) -> Option<String> {
         let mut menus = Vec::new();
         let mut situations = Vec::new();
@@ -130,7 +134,8 @@ impl Card {
         self.attention_caution(situations)
             .or_else(|| self.caution(menus))
     }
-    /// A sentence about what in `situations` an attention model has seen nobody's gaze on.
+    /// Returns a warning that names whatever in `situations` the attention model has no real gaze
+    /// data for.
     pub fn attention_caution<'a>(
         &self,
         situations: impl IntoIterator<Item = &'a Situation>,
@@ -157,13 +162,18 @@ impl Card {
         })
     }
 
-    /// A sentence about those of `kinds` on which the model has seen nobody's times.
+    /// Returns a warning that names those of `kinds` for which the menu model has no real people's
+    /// times.
     pub fn caution(&self, kinds: impl IntoIterator<Item = MenuKind>) -> Option<String> {
-        const NAMED: usize = 4;
+        const MAX_NAMED: usize = 4;
         let list = |kinds: Vec<&MenuKind>| {
-            let named: Vec<String> = kinds.iter().take(NAMED).map(ToString::to_string).collect();
+            let named: Vec<String> = kinds
+                .iter()
+                .take(MAX_NAMED)
+                .map(ToString::to_string)
+                .collect();
             named.join(", ")
-                + if kinds.len() > NAMED {
+                + if kinds.len() > MAX_NAMED {
                     " and others"
                 } else {
                     ""

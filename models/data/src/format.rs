@@ -19,6 +19,7 @@ impl std::fmt::Display for Format {
 }
 
 impl Format {
+    /// Accepts a tag of this kind whose version is no newer than this one.
     pub fn check(self, tag: &str) -> Result<(), ReadError> {
         let version = tag
             .strip_prefix(self.kind)
@@ -35,8 +36,8 @@ impl Format {
         }
     }
 
-    /// Reads JSON with a `format` field. A wrong tag is reported before any other fault, since it
-    /// explains them.
+    /// Reads JSON that has a `format` field. The tag is checked first, because a wrong tag would
+    /// explain any other error.
     pub fn read_json<T: DeserializeOwned>(self, bytes: &[u8]) -> Result<T, ReadError> {
         #[derive(Deserialize)]
         struct Tagged {

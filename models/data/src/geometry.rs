@@ -50,6 +50,7 @@ impl From<ScreenBox> for [f32; 4] {
 }
 
 impl ScreenBox {
+    /// The box with these four edges.
     pub fn between(left: f32, top: f32, right: f32, bottom: f32) -> Self {
         Self {
             x: left,
@@ -83,6 +84,7 @@ impl ScreenBox {
         }
     }
 
+    /// The box's area, in square pixels.
     pub fn square_px(self) -> f32 {
         self.width * self.height
     }
@@ -108,7 +110,7 @@ impl ScreenBox {
     }
 }
 
-/// A box on a page that may scroll.
+/// A box measured from the top of a page, so that it stays the same when the page scrolls.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct PageBox(ScreenBox);

@@ -38,7 +38,7 @@ impl Group {
         }
     }
 
-    /// Whether people type in it.
+    /// Whether people type text into this group.
     pub fn takes_text(self) -> bool {
         matches!(self, Self::Title | Self::Content)
     }

@@ -33,7 +33,7 @@ pub fn split(cell: &str) -> Vec<String> {
     labels
 }
 
-/// Lower case without accents, for sorting and for looking words up.
+/// Converts text to lower case and removes its accents, for sorting and for looking words up.
 pub fn fold(text: &str) -> String {
     if text.is_ascii() {
         return text.to_ascii_lowercase();
@@ -44,7 +44,8 @@ pub fn fold(text: &str) -> String {
         .collect()
 }
 
-/// How many characters a label has, whether its accents are stored with their letters or apart.
+/// Counts a label's characters. An accented letter counts once, even if its accent is stored as a
+/// separate character.
 pub fn length(label: &str) -> usize {
     if label.is_ascii() {
         label.len()

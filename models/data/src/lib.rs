@@ -1,4 +1,5 @@
-//! What the models read and what describes them. Knows no DOM, clock, network or database.
+//! The data that the models read, and the cards that describe them. This crate does not use the
+//! DOM, the clock, the network or the database.
 
 pub mod attention;
 pub mod card;
@@ -38,7 +39,8 @@ pub fn check_decoded(text: &str) -> Result<(), ReadError> {
     }
 }
 
-/// The bytes of one of Tapsight's own formats, which are all UTF-8, without a byte order mark.
+/// Decodes a file in one of Tapsight's own formats, which are all UTF-8, and drops any byte order
+/// mark.
 pub fn text(bytes: &[u8]) -> Result<&str, ReadError> {
     let text = str::from_utf8(bytes).map_err(|error| ReadError::Line {
         line: line_at(bytes, error.valid_up_to()),
@@ -47,7 +49,7 @@ pub fn text(bytes: &[u8]) -> Result<&str, ReadError> {
     Ok(text.trim_start_matches('\u{feff}'))
 }
 
-/// The line, from 1, that holds the byte at `offset`.
+/// The number of the line that holds the byte at `offset`, counted from 1.
 pub fn line_at(bytes: &[u8], offset: usize) -> u64 {
     1 + bytes
         .iter()
@@ -56,11 +58,13 @@ pub fn line_at(bytes: &[u8], offset: usize) -> u64 {
         .count() as u64
 }
 
-/// Declares an enum whose variants have fixed names in files, on the command line and on the wire.
-/// They are read in any letter case.
+/// Declares an enum whose variants have fixed names in files, on the command line and in the HTTP
+/// API. The names are parsed in any letter case.
 #[macro_export]
 macro_rules! named_enum {
-    ($(#[$meta:meta])* pub enum $name:ident { $($(#[$doc:meta])* $variant:ident = $text:literal),+ $(,)? }) => {
+    ($(#[$meta:meta])* pub enum $name:ident {
+        $($(#[$doc:meta])* $variant:ident = $text:literal),+ $(,)?
+    }) => {
         $(#[$meta])*
         #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub enum $name { $($(#[$doc])* $variant),+ }
@@ -80,13 +84,18 @@ macro_rules! named_enum {
         }
 
         impl serde::Serialize for $name {
-            fn serialize<S: serde::Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+            fn serialize<S: serde::Serializer>(
+                &self,
+                serializer: S
+            ) -> std::result::Result<S::Ok, S::Error> {
                 serializer.serialize_str(self.name())
             }
         }
 
         impl<'de> serde::Deserialize<'de> for $name {
-            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
+            fn deserialize<D: serde::Deserializer<'de>>(
+                deserializer: D
+            ) -> std::result::Result<Self, D::Error> {
                 let text = String::deserialize(deserializer)?;
                 text.parse().map_err(|_| serde::de::Error::unknown_variant(&text, &[$($text),+]))
             }
@@ -96,8 +105,11 @@ macro_rules! named_enum {
             type Err = String;
 
             fn from_str(text: &str) -> std::result::Result<Self, String> {
-                let found = Self::ALL.into_iter().find(|value| value.name().eq_ignore_ascii_case(text));
-                found.ok_or_else(|| format!("expected one of {}, found {text:?}", [$($text),+].join(", ")))
+                let found =
+                    Self::ALL.into_iter().find(|value| value.name().eq_ignore_ascii_case(text));
+                found.ok_or_else(
+                    || format!("expected one of {}, found {text:?}", [$($text),+].join(", "))
+                )
             }
         }
     };

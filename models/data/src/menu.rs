@@ -9,20 +9,20 @@ use crate::named_enum;
 
 /// The most items in a menu that any reader accepts.
 pub const MAX_ITEMS: usize = 200;
-/// Ours: the expected time under a given usage is the mean over this many selections, from the
-/// first on.
+/// When items are used unequally, the expected time is the mean over this many of a new user's
+/// first selections. The number is our own choice.
 pub const USAGE_SELECTIONS: usize = 192;
 
-/// Ours: a trial this many times as long as its sequence's median is a lapse, in which the person
-/// did something else.
+/// A trial that takes more than this many times its sequence's median is a lapse, in which the
+/// person did something else. This rule is our own, not the paper's.
 const LAPSE_MEDIANS: f64 = 10.0;
-/// Ours: whatever the median, a trial up to the first of these is no lapse, and one over the second
-/// is.
+/// Whatever the median, a trial that takes no longer than the first bound is never a lapse, and one
+/// that takes longer than the second always is. These bounds are also our own.
 const LAPSE_BOUNDS_MS: [f64; 2] = [20_000.0, 60_000.0];
 /// The rule of [`lapse_limit_ms`] in words.
 pub const LAPSE_RULE: &str = "over 60 s, or over 20 s and ten times the person's median";
 
-/// The longest time that is no lapse, in a sequence whose trials took `times_ms`.
+/// The longest time that does not count as a lapse, in a sequence whose trials took `times_ms`.
 pub fn lapse_limit_ms(mut times_ms: Vec<f64>) -> f64 {
     times_ms.sort_unstable_by(f64::total_cmp);
     let median_ms = times_ms
@@ -33,7 +33,11 @@ pub fn lapse_limit_ms(mut times_ms: Vec<f64>) -> f64 {
 }
 
 named_enum! {
-    pub enum Organisation { Unordered = "unordered", Alphabetical = "alphabetical", Semantic = "semantic" }
+    pub enum Organisation {
+        Unordered = "unordered",
+        Alphabetical = "alphabetical",
+        Semantic = "semantic"
+    }
 }
 
 named_enum! {
@@ -42,19 +46,20 @@ named_enum! {
 
 /// In a menu that is written one label to a line, this line starts a new group.
 pub const SEPARATOR: &str = "-";
+/// The largest count of uses that an item may have.
 pub const MAX_USES: f32 = 1e15;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Item {
-    /// Empty where the data does not have it.
+    /// Empty if the data does not give the labels.
     pub label: String,
-    /// Whether a line divides it from the item above.
+    /// Whether a dividing line separates this item from the one above.
     pub starts_group: bool,
-    /// How often it is chosen, relative to the other items.
+    /// How often the item is chosen, relative to the other items.
     pub uses: f32,
 }
 
-// The readers refuse a count that is not a number, so equality holds in full.
+// `uses` is never NaN, because the readers refuse such a count, so `Eq` holds.
 impl Eq for Item {}
 
 impl Hash for Item {
@@ -74,7 +79,7 @@ impl Item {
     }
 }
 
-/// A menu, as the readers, the studies, the studio and the model all hold it.
+/// A menu. The readers, the studies, the studio and the model all share this type.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Menu {
     /// From top to bottom.
@@ -140,7 +145,7 @@ impl Menu {
         self.items.iter().map(|item| item.label.as_str())
     }
 
-    /// The items, counted from 0, that have a line above them.
+    /// The indices of the items that have a dividing line above them.
     pub fn group_starts(&self) -> Vec<usize> {
         (0..self.items.len())
             .filter(|&index| self.items[index].starts_group)
@@ -156,27 +161,29 @@ impl Menu {
     }
 }
 
+/// One selection from a menu.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Trial {
     pub menu: Arc<Menu>,
     pub input: Input,
-    /// From 0, top first.
+    /// The index of the item that the person was asked for, where 0 is the top item.
     pub target: usize,
-    /// From 1.
+    /// The number of the trial's block, counted from 1.
     pub block: u32,
-    /// Only for a correct, usable trial. The others stay in the sequence, since the person saw
-    /// them.
+    /// `None` unless the trial was correct and usable. Trials without a time stay in the sequence,
+    /// because the person still saw the menu in them.
     pub time_ms: Option<f32>,
 }
 
-/// How much an earlier selection of an item sways the time of the current one (Li et al., Figure
+/// How much an earlier selection of an item affects the time to select it now (Li et al., Figure
 /// 6).
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Sway {
     pub organisation: Organisation,
-    /// 1 for the item's latest selection before this one.
+    /// How far back the earlier selection is, where 1 is the item's most recent one.
     pub selections_ago: usize,
-    /// The mean size of the time's derivative by that selection's target flag.
+    /// The mean absolute derivative of the time with respect to the earlier selection's target
+    /// flag.
     pub sway_ms: f32,
 }
 
@@ -184,6 +191,8 @@ pub struct Sway {
 #[derive(Debug, Clone, PartialEq)]
 pub struct Sequence {
     pub participant: String,
+    /// Whether the trials come from a simulation or a pilot run, rather than from a real
+    /// participant.
     pub simulated: bool,
     pub trials: Vec<Trial>,
 }

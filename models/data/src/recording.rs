@@ -12,10 +12,11 @@ pub const FORMAT: Format = Format {
     kind: "recording",
     version: 1,
 };
-/// An 8K screen fits.
+/// The longest side that a screen may have, which is enough for an 8K display.
 pub const MAX_SCREEN_PX: f32 = 8192.0;
 pub const MAX_REGIONS: usize = 10_000;
-/// Ours: a desktop screen at arm's length. A browser cannot measure it.
+/// Our estimate of the pixels in one degree of visual angle, for a desktop screen at arm's length.
+/// A browser cannot measure this.
 pub const DEFAULT_PX_PER_DEGREE: f32 = 40.0;
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -31,7 +32,7 @@ fn default_px_per_degree() -> f32 {
 }
 
 impl Default for Screen {
-    /// The paper's display.
+    /// The display that Xu et al. used.
     fn default() -> Self {
         Self::new(1920.0, 1200.0)
     }
@@ -51,6 +52,8 @@ impl Screen {
     }
 }
 
+/// A box of the interface, and the span of time in which it is shown. Without `from_ms` it is there
+/// from the start, and without `until_ms` it stays to the end.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Region {
     pub group: Group,
@@ -69,7 +72,8 @@ impl Region {
     }
 }
 
-/// Each track is in ascending time, and its positions are on the screen.
+/// One person doing one task. Each track (`scroll`, `mouse` and so on) is in order of time, and its
+/// positions are relative to the screen rather than the page.
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
 pub struct Recording {
     pub format: String,
@@ -116,7 +120,7 @@ impl Recording {
         Ok(recording)
     }
 
-    /// A screen that nobody has used yet.
+    /// A recording with only a layout and no input, for a design that nobody has used yet.
     pub fn of_boxes(screen: Screen, boxes: impl IntoIterator<Item = GroupBox>) -> Self {
         let region = |GroupBox { group, area }| Region {
             group,
@@ -138,15 +142,15 @@ impl Recording {
         latest(&self.caret, t_ms, |sample| sample.t_ms)?.at
     }
 
-    /// None where the tracker has no data. A fixation stands through the saccade or blink that
-    /// follows it.
+    /// Where the person was looking, or `None` if the tracker has no data for that moment. A
+    /// fixation still counts during the saccade or blink that follows it.
     pub fn gaze_at(&self, t_ms: f64) -> Option<Point> {
         const BLINK_MS: f64 = 300.0;
         let fixation = latest(&self.fixations, t_ms, |fixation| fixation.start_ms)?;
         (t_ms <= fixation.end_ms() + BLINK_MS).then_some(fixation.at)
     }
 
-    /// Whether it has a moving mouse and a caret together.
+    /// Whether the recording has both a moving mouse and a caret.
     pub fn has_both_inputs(&self) -> bool {
         self.mouse.len() > self.clicks.len() && self.caret.iter().any(|sample| sample.at.is_some())
     }
@@ -155,7 +159,9 @@ impl Recording {
         latest(&self.scroll, t_ms, |sample| sample.t_ms).map_or(0.0, |sample| sample.top_px)
     }
 
-    /// Whether most of its input is stamped in whole seconds, and so says nothing about moments.
+    /// Whether the input is stamped in whole seconds, which is too coarse to say what happened at a
+    /// given moment. This is judged by whether over two thirds of the first 32 times are whole
+    /// seconds.
     pub fn has_coarse_clock(&self) -> bool {
         let mouse = self.mouse.iter().map(|sample| sample.t_ms);
         let caret = self.caret.iter().map(|sample| sample.t_ms);
@@ -171,7 +177,7 @@ impl Recording {
             .map(|region| GroupBox::new(region.group, region.area.on_screen(0.0)))
     }
 
-    /// The boxes that exist at `t_ms`, where they then lie on the screen.
+    /// The boxes that exist at `t_ms`, each at its place on the screen at that time.
     pub fn boxes_at(&self, t_ms: f64) -> impl Iterator<Item = GroupBox> {
         let scroll_px = self.scroll_at(t_ms);
         let shown = self
@@ -181,7 +187,7 @@ impl Recording {
         shown.map(move |region| GroupBox::new(region.group, region.area.on_screen(scroll_px)))
     }
 
-    /// A copy with at most `most` evenly spaced moves of the mouse.
+    /// Returns a copy that keeps at most `most` of the mouse's samples, evenly spaced.
     pub fn with_fewer_moves(&self, most: usize) -> Self {
         let stride = self.mouse.len().div_ceil(most).max(1);
         Self {
@@ -200,8 +206,8 @@ impl Recording {
         }
     }
 
-    /// Continues this recording with `later`, whose tracks follow these and whose regions replace
-    /// these.
+    /// Continues this recording with `later`. The tracks are appended, while the duration, the
+    /// screen and the regions are replaced.
     pub fn append(&mut self, later: Self) {
         self.duration_ms = later.duration_ms;
         self.screen = later.screen;
@@ -215,8 +221,8 @@ impl Recording {
         self.fixations.extend(later.fixations);
     }
 
-    /// [`Self::check`], and that no time or place is beyond anything real. A faulty page can log
-    /// any number.
+    /// Runs [`Self::check`], and also refuses a duration or a position that is too large to be
+    /// real, since a faulty page can log any number.
     pub fn check_plausible(&self) -> Result<(), String> {
         const YEAR_MS: f64 = 365.0 * 86_400_000.0;
         const FAR_PX: f32 = 1e6;
@@ -245,10 +251,12 @@ impl Recording {
         Ok(())
     }
 
+    /// Checks that the id can name a file, that the sizes are in range, and that every track is in
+    /// order of time.
     pub fn check(&self) -> Result<(), String> {
-        let in_a_path =
+        let is_forbidden =
             |character: char| character.is_control() || r#"/\:*?"<>|"#.contains(character);
-        if self.id.is_empty() || self.id.len() > 200 || self.id.contains(in_a_path) {
+        if self.id.is_empty() || self.id.len() > 200 || self.id.contains(is_forbidden) {
             return Err(format!("id is {:?}, which cannot name a file", self.id));
         }
         let Screen {
@@ -290,20 +298,20 @@ impl Recording {
                 ));
             }
         }
-        ascending("scroll", self.scroll.iter().map(|sample| sample.t_ms))?;
-        ascending("mouse", self.mouse.iter().map(|sample| sample.t_ms))?;
-        ascending("caret", self.caret.iter().map(|sample| sample.t_ms))?;
-        ascending("focus", self.focus.iter().map(|sample| sample.t_ms))?;
-        ascending("keys", self.keys.iter().copied())?;
-        ascending("clicks", self.clicks.iter().map(|sample| sample.t_ms))?;
-        ascending(
+        check_order("scroll", self.scroll.iter().map(|sample| sample.t_ms))?;
+        check_order("mouse", self.mouse.iter().map(|sample| sample.t_ms))?;
+        check_order("caret", self.caret.iter().map(|sample| sample.t_ms))?;
+        check_order("focus", self.focus.iter().map(|sample| sample.t_ms))?;
+        check_order("keys", self.keys.iter().copied())?;
+        check_order("clicks", self.clicks.iter().map(|sample| sample.t_ms))?;
+        check_order(
             "fixations",
             self.fixations.iter().map(|fixation| fixation.start_ms),
         )
     }
 }
 
-fn ascending(track: &str, times_ms: impl Iterator<Item = f64> + Clone) -> Result<(), String> {
+fn check_order(track: &str, times_ms: impl Iterator<Item = f64> + Clone) -> Result<(), String> {
     match times_ms
         .clone()
         .zip(times_ms.skip(1))
@@ -367,14 +375,19 @@ mod tests {
 
     proptest! {
         #[test]
-        fn a_written_recording_reads_back(steps in prop::collection::vec((0..500u32, -50..2000i16, -50..2000i16), 0..30)) {
+        fn a_written_recording_reads_back(
+            steps in prop::collection::vec((0..500u32, -50..2000i16, -50..2000i16), 0..30)
+        ) {
             let mut recording = Recording::new("r".into(), "p".into(), Screen::default());
             for (step_ms, x, y) in steps {
                 recording.duration_ms += f64::from(step_ms) / 4.0;
                 let at = Point { x: f32::from(x) / 10.0, y: y.into() };
                 recording.mouse.push(MouseSample { t_ms: recording.duration_ms, at });
             }
-            prop_assert_eq!(Recording::read(&serde_json::to_vec(&recording).unwrap()).unwrap(), recording);
+            prop_assert_eq!(
+                Recording::read(&serde_json::to_vec(&recording).unwrap()).unwrap(),
+                recording
+            );
         }
     }
 }

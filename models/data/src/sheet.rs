@@ -1,4 +1,5 @@
-//! CSV as people save it, and as spreadsheets open it.
+//! Reads CSV in the many forms that people save it in, and writes CSV that spreadsheets open
+//! safely.
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
@@ -8,10 +9,10 @@ use csv::StringRecord;
 
 use crate::ReadError;
 
-/// How many lines of title may stand above the header.
+/// The header is looked for in this many rows, since titles may stand above it.
 pub(crate) const MAX_PREAMBLE: usize = 50;
 
-/// At the start of a CSV file, it tells Excel that the file is UTF-8.
+/// At the start of a CSV file, this mark tells Excel that the file is UTF-8.
 pub const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 /// A table whose header has been found.
@@ -25,8 +26,8 @@ pub struct Sheet<'a> {
 }
 
 impl<'a> Sheet<'a> {
-    /// Finds the header, and with it the separator: the first row that names two of the `known`
-    /// columns.
+    /// Finds the header, which is the first row that names at least two of the `known` columns.
+    /// This also settles which separator the file uses.
     pub fn find(text: &'a str, known: &[&str]) -> Option<Self> {
         let names_columns = |row: &StringRecord| {
             row.iter()
@@ -37,7 +38,7 @@ impl<'a> Sheet<'a> {
         Self::find_by(text, names_columns)
     }
 
-    /// The same, with another test for the header.
+    /// Like [`Self::find`], but the header is the first row that passes `is_header`.
     pub fn find_by(text: &'a str, is_header: impl Fn(&StringRecord) -> bool) -> Option<Self> {
         [b',', b';', b'\t', b'|'].into_iter().find_map(|separator| {
             let mut top = rows(text, separator, true)
@@ -54,8 +55,9 @@ impl<'a> Sheet<'a> {
         })
     }
 
-    /// For a program's output. One that separates by tabs and does not quote its header quotes
-    /// nothing, so a quote in its file is a character like any other.
+    /// Decides from the header whether the file uses quoting, which suits files that a program
+    /// wrote. A program that separates cells by tabs and does not quote its header quotes nothing,
+    /// so a quote in its file is an ordinary character.
     pub fn quoted_like_its_header(self) -> Self {
         let header = self
             .text
@@ -68,7 +70,7 @@ impl<'a> Sheet<'a> {
         }
     }
 
-    /// The index of a column, whatever its letter case and spacing.
+    /// The index of the column called `name`, ignoring letter case and spacing.
     pub fn column(&self, name: &str) -> Result<Option<usize>, ReadError> {
         let mut found = self
             .header
@@ -88,8 +90,8 @@ impl<'a> Sheet<'a> {
         }
     }
 
-    /// The rows below the header, each with its line. Empty rows and repeats of the header are left
-    /// out.
+    /// The rows below the header, each with its line number. Empty rows and repeats of the header
+    /// are left out.
     pub fn rows(&self) -> impl Iterator<Item = Result<(u64, StringRecord), ReadError>> {
         let below_header = rows(self.text, self.separator, self.has_quotes)
             .filter(|row| !matches!(row, Ok((line, row)) if *line <= self.header_line || *row == self.header));
@@ -113,7 +115,7 @@ impl<'a> Sheet<'a> {
     }
 }
 
-/// Refuses a row in which a lone quote has made one cell of the rows that follow.
+/// Refuses a row in which an unclosed quote has swallowed the following rows into one cell.
 pub(crate) fn check_quotes(
     line: u64,
     row: &StringRecord,
@@ -133,7 +135,7 @@ pub(crate) fn check_quotes(
     Ok(())
 }
 
-/// Every row that has any text, with its line.
+/// Every row that is not blank, with its line number.
 pub(crate) fn rows(
     text: &str,
     separator: u8,
@@ -150,7 +152,8 @@ pub(crate) fn rows(
     let mut line = 1;
     let numbered = reader.into_records().map(move |row| {
         let row = row.map_err(|error| ReadError::File(error.to_string()))?;
-        // The reader's own position lies before any line ends that precede the row.
+        // The position that the `csv` crate reports lies before any line breaks that precede the
+        // row, so those are skipped here.
         let bytes = text.as_bytes();
         let before = row
             .position()
@@ -171,6 +174,8 @@ pub(crate) fn rows(
         .filter(|row| !matches!(row, Ok((_, row)) if row.iter().all(|cell| cell.trim().is_empty())))
 }
 
+/// Compares only letters and digits, in any case. A z matches an s, so that "Organization" is
+/// accepted too.
 fn is_named(cell: &str, name: &str) -> bool {
     fn letters(text: &str) -> impl Iterator<Item = char> {
         let kept = text.chars().filter(|character| character.is_alphanumeric());
@@ -187,7 +192,8 @@ pub fn is_missing(cell: &str) -> bool {
         .any(|word| word.eq_ignore_ascii_case(cell))
 }
 
-/// A number with a decimal point or comma. Where it has both, the first one groups thousands.
+/// Parses a number with a decimal point or a decimal comma. If the cell has both, the first is
+/// taken as the thousands separator.
 pub fn number(cell: &str) -> Option<f64> {
     let plain = cell.parse().ok().or_else(|| {
         let grouping = match (cell.rfind(','), cell.rfind('.')) {
@@ -203,18 +209,21 @@ pub fn number(cell: &str) -> Option<f64> {
     plain.filter(|value: &f64| value.is_finite())
 }
 
-/// Watches a table's numbers for ones such as `1,400`, which [`number`] reads as 1.4 and which may
-/// mean 1400.
+/// Watches a table for ambiguous numbers such as `1,400`, which [`number`] reads as 1.4 but which
+/// may mean 1400.
 #[derive(Default)]
 pub struct Separators {
-    /// For the point and the comma: whether it has stood where only a decimal one can.
+    /// For the point and then the comma, whether it has appeared where it can only be a decimal
+    /// separator.
     is_decimal: [bool; 2],
-    /// For each: the first line and cell in each column where it could group thousands.
+    /// For the point and then the comma, the first cell in each column where it could be a
+    /// thousands separator, with the cell's line number.
     doubtful: [BTreeMap<usize, (u64, String)>; 2],
     columns_with_whole_numbers: BTreeSet<usize>,
 }
 
 impl Separators {
+    /// Notes which separator a numeric cell uses, for [`Self::check`].
     pub fn notice(&mut self, line: u64, column: usize, cell: &str) {
         let digits = cell.trim_start_matches('-');
         let Some(at) = digits.rfind(['.', ',']) else {
@@ -231,8 +240,9 @@ impl Separators {
         }
     }
 
-    /// Three decimals throughout are just that. Beside the other separator or whole numbers, they
-    /// are in doubt.
+    /// Fails if a number may have a thousands separator. Numbers that all have three decimals are
+    /// accepted as decimals. They are in doubt only if the table also uses the other separator for
+    /// decimals, or if their column also has whole numbers.
     pub fn check(&self) -> Result<(), ReadError> {
         for separator in (0..2).filter(|&separator| !self.is_decimal[separator]) {
             let in_doubt = |column: &usize| {
@@ -254,8 +264,8 @@ impl Separators {
     }
 }
 
-/// Where a spreadsheet that takes `;` or a tab for the separator begins a new cell, whatever the
-/// quotes around it.
+/// The characters at which a spreadsheet may begin a new cell despite our quotes, if it takes `;`
+/// or a tab for the separator.
 const CELL_ENDS: [char; 4] = [';', '\t', '\n', '\r'];
 
 fn starts_a_formula(text: &str) -> bool {
@@ -277,7 +287,8 @@ pub fn guard(text: &str) -> Cow<'_, str> {
     guarded.into()
 }
 
-/// A user's cell as it came, unless a spreadsheet would run it.
+/// Returns a user's cell unchanged, except that anything a spreadsheet would run as a formula is
+/// guarded.
 pub fn as_text(cell: &str) -> String {
     if number(cell).is_some() {
         cell.into()
@@ -286,8 +297,8 @@ pub fn as_text(cell: &str) -> String {
     }
 }
 
-/// Writes one row of CSV. It quotes a cell that has any spreadsheet's separator, which the `csv`
-/// crate cannot be told to do.
+/// Writes one row of CSV. A cell is quoted if it contains any separator that a spreadsheet might
+/// use, which the `csv` crate cannot be told to do.
 pub fn write_row(
     out: &mut impl Write,
     cells: impl IntoIterator<Item = impl AsRef<str>>,
@@ -308,7 +319,7 @@ pub fn write_row(
     out.write_all(b"\n")
 }
 
-/// Rows as CSV.
+/// Returns the rows as the bytes of a CSV file.
 pub fn write(rows: impl IntoIterator<Item = Vec<String>>) -> Vec<u8> {
     let mut csv = Vec::new();
     for row in rows {
@@ -387,7 +398,9 @@ mod tests {
         fn guarded_text_is_no_formula_and_comes_back(text in "['=+@a1;,\"\t\n-]{0,8}") {
             let csv = write([vec!["first".into(), guard(&text).into()]]);
             let row = csv::Reader::from_reader(csv.as_slice()).headers().unwrap().clone();
-            prop_assert!(row[1].split(CELL_ENDS).all(|part| !part.starts_with(['=', '+', '-', '@'])));
+            prop_assert!(
+                row[1].split(CELL_ENDS).all(|part| !part.starts_with(['=', '+', '-', '@']))
+            );
             prop_assert_eq!(unguard(&row[1]), text);
         }
     }

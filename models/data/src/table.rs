@@ -9,8 +9,8 @@ use crate::menu::{Input, MAX_ITEMS, Menu, Organisation, Sequence, Trial, lapse_l
 use crate::sheet::{self, Sheet};
 use crate::{ReadError, labels};
 
-/// Nobody reacts faster. A smaller time is in seconds, or has a thousands separator that reads as a
-/// decimal one.
+/// The shortest time that is accepted, since nobody reacts faster. A smaller number is probably in
+/// seconds, or has a thousands separator that was read as a decimal one.
 pub const MIN_TIME_MS: f64 = 50.0;
 
 const COLUMNS: [&str; 14] = [
@@ -42,7 +42,7 @@ pub struct TrialTable<'a> {
     pub sequences: Vec<Sequence>,
     /// For each sequence and each of its trials, the index of its row among the sheet's rows.
     pub rows: Vec<Vec<usize>>,
-    /// How many trials took so long that they have no time here. See [`lapse_limit_ms`].
+    /// How many trials took so long that their times were dropped. See [`lapse_limit_ms`].
     pub lapses: usize,
 }
 
@@ -85,8 +85,9 @@ pub fn read(text: &str, times: Times) -> Result<TrialTable<'_>, ReadError> {
             runs.push(Vec::new());
             runs.len() - 1
         });
-        for no_participant in ["simulated", "pilot"] {
-            sequences[run].simulated |= row.flag(no_participant, false).map_err(at_line)?;
+        // A pilot run counts as simulated, since neither comes from a real participant.
+        for column in ["simulated", "pilot"] {
+            sequences[run].simulated |= row.flag(column, false).map_err(at_line)?;
         }
         let written_ms = row
             .value("time_ms")
@@ -135,17 +136,20 @@ pub fn read(text: &str, times: Times) -> Result<TrialTable<'_>, ReadError> {
     })
 }
 
+/// A parsed row, before the trials of its sequence are put in order.
 struct Entry {
     number: u32,
     line: u64,
     index: usize,
     trial: Trial,
-    /// The row's time, also where the trial was wrong or unusable.
+    /// The time in the row, even if the trial was wrong or unusable.
     written_ms: Option<f64>,
 }
 
-/// Rows that describe the same menu share it.
+/// The menus so far, by their `items`, `menu_length` and `organisation`, so that rows which
+/// describe the same menu share it.
 type Menus = HashMap<(String, Option<u32>, Organisation), Arc<Menu>>;
+/// For each name in `COLUMNS`, the index of that column in the sheet.
 type Columns = [Option<usize>; COLUMNS.len()];
 
 fn find_columns(sheet: &Sheet, times: Times) -> Result<Columns, ReadError> {
@@ -176,6 +180,7 @@ impl Row<'_> {
         Some(self.cells.get(column)?.trim()).filter(|cell| !cell.is_empty())
     }
 
+    /// Like `cell`, but a word for a missing value, such as NA, also counts as empty.
     fn value(&self, name: &str) -> Option<&str> {
         self.cell(name).filter(|cell| !sheet::is_missing(cell))
     }
@@ -190,6 +195,7 @@ impl Row<'_> {
             .map_err(|cause| format!("{name}: {cause}"))
     }
 
+    /// Parses a whole number of at least 1, or returns `None` if the cell has no value.
     fn count(&self, name: &str) -> Result<Option<u32>, String> {
         let Some(cell) = self.value(name) else {
             return Ok(None);
@@ -215,6 +221,7 @@ impl Row<'_> {
         }
     }
 
+    /// Returns the trial's number and the trial.
     fn trial(&self, times: Times, menus: &mut Menus) -> Result<(u32, Trial), String> {
         let number = self.count("trial")?.ok_or("trial is empty")?;
         let key = (

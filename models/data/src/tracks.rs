@@ -75,7 +75,7 @@ impl From<MouseSample> for (f64, f32, f32) {
 #[serde(into = "(f64, Option<f32>, Option<f32>)")]
 pub struct CaretSample {
     pub t_ms: f64,
-    /// None while no text field has the focus.
+    /// `None` while no text field has the focus.
     pub at: Option<Point>,
 }
 
@@ -98,7 +98,7 @@ impl From<CaretSample> for (f64, Option<f32>, Option<f32>) {
 #[serde(from = "(f64, Option<Group>)", into = "(f64, Option<Group>)")]
 pub struct FocusSample {
     pub t_ms: f64,
-    /// None while the focus is outside every group.
+    /// `None` while the focus is outside every group.
     pub group: Option<Group>,
 }
 

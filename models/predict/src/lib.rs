@@ -1,5 +1,5 @@
-//! Features, ONNX execution and metrics, native and in the browser. Knows no DOM, clock, network or
-//! database.
+//! Computes features, runs ONNX models and scores predictions, both natively and in the browser.
+//! This crate does not use the DOM, the clock, the network or the database.
 
 pub mod attention;
 pub mod loaded;
@@ -39,7 +39,7 @@ impl ModelFiles {
             .map_err(|cause| Error::in_file(file, cause))
     }
 
-    /// For the card in `card_file`: the checksum of each other file.
+    /// The checksum of every file except `card_file`, for storing in that card.
     pub fn checksums(&self, card_file: &str) -> BTreeMap<String, u32> {
         let others = self.0.iter().filter(|(name, _)| **name != card_file);
         others
@@ -48,8 +48,8 @@ impl ModelFiles {
     }
 }
 
-/// Compares what a model gives for its known input, and then its files, with what the card in
-/// `file` has recorded.
+/// Checks a model against its `card`, which came from `file`. First `probe`, the model's output for
+/// its known input, must match the recorded output, and then the files must match their checksums.
 fn verify(files: &ModelFiles, card: &Card, file: &'static str, probe: &[f32]) -> Result<(), Error> {
     let tolerance = 1e-3
         * card

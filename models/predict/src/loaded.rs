@@ -1,4 +1,5 @@
-//! Any model, ready to predict. Code that keeps or checks models needs to know no more than this.
+//! A loaded model of any kind, so that code which stores or verifies models need not know the
+//! kinds.
 
 use tapsight_data::card::Card;
 use tapsight_data::model::Model;
@@ -22,7 +23,7 @@ impl LoadedModel {
         })
     }
 
-    /// Fails unless the model gives what it gave when it was trained.
+    /// Fails unless the model's output for a known input, and its files' checksums, match its card.
     pub fn verify(&mut self, files: &ModelFiles) -> Result<(), Error> {
         match self {
             Self::Menu(model) => model.verify(files),

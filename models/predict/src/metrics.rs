@@ -2,7 +2,8 @@
 
 use ndarray::ArrayView2;
 
-/// R² of `(observed, predicted)` pairs (Li et al., Eq. 2). None where the observations do not vary.
+/// R² of `(observed, predicted)` pairs (Li et al., Eq. 2), or `None` if the observations do not
+/// vary.
 pub fn r_squared(pairs: &[(f64, f64)]) -> Option<f64> {
     let mean = pairs.iter().map(|pair| pair.0).sum::<f64>() / pairs.len() as f64;
     let total: f64 = pairs
@@ -16,8 +17,9 @@ pub fn r_squared(pairs: &[(f64, f64)]) -> Option<f64> {
     (total > 0.0).then(|| 1.0 - error / total)
 }
 
-/// What a pair adds to the sums for a correlation. Sums around one of the pairs lose no precision
-/// to a large mean, and are exactly 0 for a constant.
+/// The terms that one pair adds to the sums for a correlation. `origin` is one of the pairs.
+/// Measuring from it keeps a large mean from costing precision, and makes a constant's sums exactly
+/// 0.
 fn moments((x, y): (f64, f64), origin: (f64, f64)) -> [f64; 6] {
     let x = x - origin.0;
     let y = y - origin.1;
@@ -34,15 +36,15 @@ pub(crate) fn pearson([count, x, y, xx, yy, xy]: [f64; 6]) -> Option<f64> {
     (spread > 0.0).then(|| (xy - x * y / count) / spread)
 }
 
-/// Pearson's. None where either side does not vary.
+/// Pearson's correlation, or `None` if either side does not vary.
 pub fn correlation(pairs: impl Iterator<Item = (f64, f64)>) -> Option<f64> {
     let mut pairs = pairs.peekable();
     let origin = *pairs.peek()?;
     pearson(pairs.map(|pair| moments(pair, origin)).fold([0.0; 6], add))
 }
 
-/// Sums the `terms` of each cell of two maps. Four sums run side by side, so that none waits for
-/// the one before.
+/// Applies `terms` to the two maps' values at each cell, and sums the results. Four partial sums
+/// run side by side, so that an addition need not wait for the one before it.
 fn sums<const N: usize>(
     maps: [ArrayView2<f32>; 2],
     terms: impl Fn((f64, f64)) -> [f64; N],
@@ -91,26 +93,29 @@ pub fn nss(map: ArrayView2<f32>, fixated: &[Cell]) -> f64 {
         / fixated.len() as f64
 }
 
+/// Two variants of the area under the ROC curve.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Auc {
-    /// Thresholds at the fixated values only, against the cells that were not fixated.
+    /// Judd's variant, which has thresholds only at the fixated values, and takes the cells that
+    /// were not fixated as the negatives.
     pub judd: f64,
-    /// Every threshold, against cells drawn uniformly. This is the limit of Borji's sampling, so
-    /// it has no noise.
+    /// Borji's variant, which uses every threshold, and takes cells drawn uniformly as the
+    /// negatives. We compute the limit of that sampling exactly, so the score has no noise.
     pub borji: f64,
 }
 
-/// Gives how many of the falling `thresholds` lie above a value. A table of bins spares most values
-/// the search.
+/// Returns a function that counts how many of `thresholds` lie above a value. The thresholds must
+/// be in descending order. A table of bins spares most values a binary search.
 fn ranking(thresholds: &[f32]) -> impl Fn(f32) -> usize {
     let highest = thresholds[0];
     let bins = 16 * thresholds.len() as u32;
     let lowest = thresholds[thresholds.len() - 1];
     let last = bins as f32;
-    // Most of a map is low, so the bins are narrowest there.
+    // Most of a map's values are low, so the bins are narrowest at the low end.
     let bin = move |value: f32| {
         (last * ((value - lowest) / (highest - lowest)).sqrt()).min(last) as u32 as usize
     };
+    // For each bin, the number of thresholds in that bin or a higher one.
     let mut from = vec![0; bins as usize + 2];
     thresholds
         .iter()
@@ -125,7 +130,8 @@ fn ranking(thresholds: &[f32]) -> impl Fn(f32) -> usize {
     }
 }
 
-/// A flat map scores 0.5 on both.
+/// How well the map separates the fixated cells from others. A flat map scores 0.5 on both
+/// variants.
 pub fn auc(map: ArrayView2<f32>, fixated: &[Cell]) -> Auc {
     let mut values: Vec<f32> = fixated.iter().map(|&cell| map[cell]).collect();
     values.sort_unstable_by(|a, b| b.total_cmp(a));
@@ -133,8 +139,8 @@ pub fn auc(map: ArrayView2<f32>, fixated: &[Cell]) -> Auc {
         .chunk_by(|a, b| a == b)
         .map(|equal| (equal[0], equal.len() as f64))
         .unzip();
-    // For each threshold, from the highest: the cells between it and the one before, and the cells
-    // equal to it.
+    // For each threshold, from the highest: how many cells lie between it and the previous
+    // threshold, and how many equal it.
     let mut counts = vec![[0.0; 2]; thresholds.len()];
     let lowest = thresholds[thresholds.len() - 1];
     let rank = ranking(&thresholds);
@@ -154,6 +160,7 @@ pub fn auc(map: ArrayView2<f32>, fixated: &[Cell]) -> Auc {
     let mut distinct = fixated.to_vec();
     distinct.sort_unstable();
     distinct.dedup();
+    // For each threshold, how many of the cells that equal it were fixated.
     let mut taken = vec![0.0; thresholds.len()];
     distinct
         .iter()
@@ -191,7 +198,8 @@ pub fn cc(map: ArrayView2<f32>, truth: ArrayView2<f32>) -> f64 {
     .unwrap_or(0.0)
 }
 
-/// The overlap of two maps as distributions. One with values below 0 is first raised to 0.
+/// The overlap of two maps, once each is scaled to sum to 1. A map with negative values is first
+/// raised so that its lowest value is 0.
 pub fn similarity(map: ArrayView2<f32>, truth: ArrayView2<f32>) -> f64 {
     let density = |map: ArrayView2<f32>| {
         let [sum, below] = sums([map; 2], |(value, _)| {
@@ -212,13 +220,13 @@ pub fn similarity(map: ArrayView2<f32>, truth: ArrayView2<f32>) -> f64 {
         };
         move |value: f64| (value - floor) * scale + level
     };
-    let ours = density(map);
-    let theirs = density(truth);
+    let predicted = density(map);
+    let observed = density(truth);
     sums([map.view(), truth.view()], |(a, b)| {
-        [if ours(a) < theirs(b) {
-            ours(a)
+        [if predicted(a) < observed(b) {
+            predicted(a)
         } else {
-            theirs(b)
+            observed(b)
         }]
     })[0]
 }
@@ -231,10 +239,17 @@ mod tests {
 
     proptest::proptest! {
         #[test]
-        fn ranks_equal_a_plain_count(values in proptest::collection::btree_set(-300..300i16, 1..40), above in 0..700i16) {
-            let thresholds = Vec::from_iter(values.iter().rev().map(|&value| f32::from(value).powi(3)));
+        fn ranks_equal_a_plain_count(
+            values in proptest::collection::btree_set(-300..300i16, 1..40),
+            above in 0..700i16
+        ) {
+            let thresholds =
+                Vec::from_iter(values.iter().rev().map(|&value| f32::from(value).powi(3)));
             let value = f32::from(values.first().unwrap() + above).powi(3);
-            assert_eq!(ranking(&thresholds)(value), thresholds.iter().filter(|&&it| it > value).count());
+            assert_eq!(
+                ranking(&thresholds)(value),
+                thresholds.iter().filter(|&&threshold| threshold > value).count()
+            );
         }
     }
 

@@ -1,4 +1,5 @@
-//! Synthesized editors (Xu et al., "Layout Synthesis").
+//! Generates the layouts of text editors (Xu et al., "Layout Synthesis"). G1 to G8 are the paper's
+//! names for the variants of [`Group`].
 
 use rand::rngs::ChaCha8Rng;
 use rand::seq::SliceRandom;
@@ -9,10 +10,12 @@ use tapsight_data::group::{Group, GroupBox};
 use tapsight_data::named_enum;
 
 pub const MAX_GROUPS_IN_AN_AREA: usize = 3;
-/// Every layout fits this. On a smaller screen the editor is drawn at this size and scaled down.
+/// Every layout fits a screen of this size. On a smaller screen, the editor is drawn at this size
+/// and scaled down.
 pub const MIN_SCREEN_PX: [f32; 2] = [1264.0, 640.0];
 
-// Ours: the paper keeps sizes the same across layouts, and gives none.
+// These sizes, in pixels, are our own. The paper keeps sizes the same across layouts, but does not
+// state them.
 const GAP: f32 = 12.0;
 const PADDING: f32 = 16.0;
 const MARGIN: f32 = 12.0;
@@ -55,7 +58,7 @@ impl Area {
 }
 
 impl Application {
-    /// Figure 2.
+    /// The groups that this application has (Xu et al., Figure 2).
     pub fn groups(self) -> &'static [Group] {
         use Group::{Content, Finish, Formatting, Image, Profile, Settings, Title, Window};
         match self {
@@ -72,7 +75,7 @@ impl Application {
         }
     }
 
-    /// Those of G3 to G7 that it has.
+    /// The application's groups that can be placed around the text, which are those from G3 to G7.
     pub fn movable(self) -> Vec<Group> {
         self.groups()
             .iter()
@@ -89,7 +92,7 @@ impl Application {
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Layout {
     pub application: Application,
-    /// G3 to G7. Those in one area stand in this order.
+    /// The area of each movable group (G3 to G7). Groups that share an area appear in this order.
     pub placed: Vec<(Area, Group)>,
 }
 
@@ -98,9 +101,9 @@ pub struct Layout {
 pub struct Arrangement {
     /// The application's window, with its bar at the top.
     pub window: ScreenBox,
-    /// Every group but G8, in reading order.
+    /// Every group except the dialog (G8), in reading order.
     pub groups: Vec<GroupBox>,
-    /// Where G8 lies while it is open.
+    /// Where the dialog (G8) lies while it is open.
     pub dialog: ScreenBox,
 }
 
@@ -115,6 +118,7 @@ fn height(group: Group) -> f32 {
 }
 
 impl Layout {
+    /// Places each of the application's movable groups in a random area that still has room.
     pub fn synthesize(application: Application, seed: u64) -> Self {
         let mut rng = ChaCha8Rng::seed_from_u64(seed);
         rng.set_stream(application as u64);
@@ -135,7 +139,7 @@ impl Layout {
         layout
     }
 
-    /// What keeps it from being one of the paper's layouts.
+    /// Checks that the layout follows the paper's rules, and says which rule it breaks if not.
     pub fn check(&self) -> Result<(), String> {
         let mut placed = Vec::from_iter(self.placed.iter().map(|&(_, group)| group));
         let wanted = self.application.movable();
@@ -159,7 +163,8 @@ impl Layout {
         }
     }
 
-    /// The layout with `group` moved to `area`, after `index` of the others there.
+    /// Returns the layout with `group` moved to `area`, where `index` other groups come before it.
+    /// Fails if the result breaks the paper's rules.
     pub fn moved(&self, group: Group, area: Area, index: usize) -> Result<Self, String> {
         let mut moved = self.clone();
         moved.placed.retain(|&(_, other)| other != group);
@@ -177,8 +182,8 @@ impl Layout {
             .map(|&(_, group)| group)
     }
 
-    /// Centres the layout on a screen of at least [`MIN_SCREEN_PX`]. Only G2's height depends on
-    /// the screen.
+    /// Centres the layout on a screen of at least [`MIN_SCREEN_PX`]. Of all the sizes, only the
+    /// height of the main text (G2) depends on the screen.
     pub fn arrange(&self, [screen_width, screen_height]: [f32; 2]) -> Arrangement {
         let across = |area| {
             self.groups_in(area)
@@ -250,7 +255,8 @@ impl Layout {
     }
 }
 
-/// `size` distinct layouts, spread evenly over the applications; fewer if they have no more.
+/// Returns `size` distinct layouts, spread evenly over the applications, or fewer if the
+/// applications do not have that many.
 pub fn pool(applications: &[Application], size: usize, seed: u32) -> Vec<Layout> {
     const TRIES: usize = 500;
     let mut seeds = (u64::from(seed) << 32)..;
@@ -335,22 +341,31 @@ mod tests {
         #![proptest_config(ProptestConfig::with_cases(2000))]
         #[test]
         fn every_layout_keeps_the_papers_rules(
-            application in prop::sample::select(&Application::ALL), seed: u64, width in 1264..2600u16, height in 640..1500u16
+            application in prop::sample::select(&Application::ALL),
+            seed: u64,
+            width in 1264..2600u16,
+            height in 640..1500u16
         ) {
             let layout = Layout::synthesize(application, seed);
             let screen = ScreenBox::between(0.0, 0.0, width.into(), height.into());
-            let Arrangement { window, groups, dialog } = layout.arrange([screen.width, screen.height]);
+            let Arrangement { window, groups, dialog } =
+                layout.arrange([screen.width, screen.height]);
 
             let mut shown: Vec<Group> = groups.iter().map(|shown| shown.group).collect();
             shown.extend(application.has(Group::Window).then_some(Group::Window));
             shown.sort();
             prop_assert_eq!(shown, application.groups());
             prop_assert!(Area::ALL.iter().all(|&area| layout.groups_in(area).count() <= 3));
-            prop_assert!((dialog.centre().x - screen.centre().x).abs() < 1.0 && (dialog.centre().y - screen.centre().y).abs() < 1.0);
+            prop_assert!(
+                (dialog.centre().x - screen.centre().x).abs() < 1.0
+                    && (dialog.centre().y - screen.centre().y).abs() < 1.0
+            );
             prop_assert_eq!(window.intersection(screen), Some(window));
             for (index, GroupBox { area, .. }) in groups.iter().enumerate() {
                 prop_assert_eq!(area.intersection(window), Some(*area));
-                prop_assert!(groups[..index].iter().all(|other| other.area.intersection(*area).is_none()));
+                prop_assert!(
+                    groups[..index].iter().all(|other| other.area.intersection(*area).is_none())
+                );
             }
 
             let find = |wanted| GroupBox::find(&groups, wanted);

@@ -1,26 +1,29 @@
-//! A simulated person's time to select from a menu. It is built from published laws, and is
-//! nobody's data.
+//! Simulates how long a person takes to select from a menu. The times come from published laws, not
+//! from any real person's data.
 //!
-//! Search, decision and pointing are mixed by expertise as in Cockburn, Gutwin and Greenberg 2007.
-//! Expertise fades with disuse, as Li et al. find. The constants are ours, set so that twelve
-//! blocks with a mouse give the mean times of Bailly et al. 2014.
+//! The times for search, decision and pointing are mixed according to expertise, as in Cockburn,
+//! Gutwin and Greenberg 2007. Expertise fades with disuse, as Li et al. find. We set the constants
+//! ourselves, so that twelve blocks with a mouse give the mean times of Bailly et al. 2014.
 
 use rand::rngs::ChaCha8Rng;
 use rand_distr::{Distribution, StandardNormal};
 use tapsight_data::menu::{Input, Menu, Organisation};
 
-/// How many rows down the menu the thumb rests on Start.
+/// The row of the menu that the thumb is over after it has tapped Start.
 const THUMB_ROW: f64 = 6.5;
 
 pub struct Person {
+    /// Multiplies every time, so a slow person's is above 1.
     pace: f64,
+    /// Multiplies how much each past selection adds to the person's expertise.
     learning: f64,
     /// For each item, the trials in which it was the target.
     uses: Vec<Vec<usize>>,
+    /// The number of trials done so far on this menu.
     trial: usize,
 }
 
-/// A factor around 1 whose logarithm has this standard deviation.
+/// Draws a random factor with a mean of 1, whose logarithm is normal with this standard deviation.
 pub fn factor(deviation: f64, rng: &mut ChaCha8Rng) -> f64 {
     let normal: f64 = StandardNormal.sample(rng);
     (deviation * normal - deviation * deviation / 2.0).exp()
@@ -50,7 +53,8 @@ impl Person {
         self.trial = 0;
     }
 
-    /// The expected time for this selection, from which the person then learns.
+    /// Returns the expected time of this selection. The person remembers the selection, and so
+    /// becomes faster at that item.
     pub fn select_ms(&mut self, menu: &Menu, input: Input, target: usize) -> f64 {
         let length = menu.items.len() as f64;
         let position = target as f64 + 1.0;
@@ -59,7 +63,7 @@ impl Person {
         let uses = &mut self.uses[target];
         let memory: f64 = uses
             .iter()
-            .map(|&then| (1.0 + (self.trial - then) as f64 / 12.0).powf(-0.7))
+            .map(|&used_in| (1.0 + (self.trial - used_in) as f64 / 12.0).powf(-0.7))
             .sum();
         let expertise = 1.0 - 1.0 / (1.0 + 0.75 * self.learning * memory);
         let share = (uses.len() as f64 + 1.0) / (self.trial as f64 + length);
@@ -116,7 +120,7 @@ mod tests {
             means
                 .iter()
                 .zip(published)
-                .all(|(mean, it)| (mean / f64::from(it.2) - 1.0).abs() < 0.06),
+                .all(|(mean, row)| (mean / f64::from(row.2) - 1.0).abs() < 0.06),
             "{means:?}"
         );
     }

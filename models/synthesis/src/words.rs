@@ -1,5 +1,6 @@
 //! The labels that menus are drawn from.
 
+/// The labels for practice menus, separated by spaces.
 pub const PRACTICE: &str =
     "Mercury Venus Earth Mars Jupiter Saturn Uranus Neptune Pluto Moon Sun Comet";
 

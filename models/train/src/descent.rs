@@ -1,6 +1,6 @@
 //! Gradient descent on a flat list of parameters.
 
-/// Li et al., "Model Configuration".
+/// A gradient is clipped to this norm (Li et al., "Model Configuration").
 const GRADIENT_NORM: f32 = 1.0;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -12,13 +12,15 @@ pub enum Optimizer {
 pub struct Descent {
     optimizer: Optimizer,
     pub rate: f32,
-    /// For each parameter, its pull towards where it began, for each unit of the rate.
+    /// For each parameter, how strongly it is pulled back to its starting value. The pull is
+    /// multiplied by the learning rate.
     pub decays: Vec<f32>,
-    /// The rate falls steadily, to reach nothing here.
+    /// The learning rate falls linearly, and reaches 0 after this many updates.
     max_updates: usize,
     pub updates: usize,
     origin: Vec<f32>,
-    /// For each parameter, the running mean of its gradient and of the gradient's square.
+    /// For each parameter, the running means of its gradient and of the gradient's square. Adagrad
+    /// uses only the second value, as a sum.
     moments: Vec<(f32, f32)>,
 }
 
@@ -53,7 +55,8 @@ impl Descent {
                 .sum::<f32>()
                 .sqrt())
         .min(1.0);
-        let [mean_warmth, square_warmth] =
+        // Adam's bias corrections, which make up for the running means having started at 0.
+        let [mean_bias, square_bias] =
             [0.9f32, 0.99].map(|keep| 1.0 - keep.powf(self.updates as f32));
         for (index, (parameter, (mean, square))) in
             parameters.iter_mut().zip(&mut self.moments).enumerate()
@@ -68,7 +71,7 @@ impl Descent {
                 Optimizer::Adam => {
                     *mean += 0.1 * (slope - *mean);
                     *square += 0.01 * (slope * slope - *square);
-                    *mean / mean_warmth / ((*square / square_warmth).sqrt() + 1e-8)
+                    *mean / mean_bias / ((*square / square_bias).sqrt() + 1e-8)
                 }
             };
             *parameter -= rate * (step + self.decays[index] * (*parameter - self.origin[index]));

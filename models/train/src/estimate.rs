@@ -1,4 +1,5 @@
-//! Intervals by the jackknife over people. Each is centred on its estimate.
+//! Confidence intervals by the jackknife, which computes a figure again with each person left out
+//! in turn. Each interval is centred on its estimate.
 
 use rayon::prelude::*;
 use serde::Serialize;
@@ -6,7 +7,8 @@ use tapsight_data::statistics::t_95;
 
 use crate::rounded;
 
-/// With more people than this, they are left out in this many groups.
+/// With more people than this, they are divided into this many groups, and a whole group is left
+/// out at a time.
 const MOST_GROUPS: usize = 200;
 
 /// A figure and its 95% interval.
@@ -17,15 +19,15 @@ pub struct Estimate {
     pub high: f64,
 }
 
-/// Some figures for everyone, and for everyone but each person in turn. Figures taken from one of
-/// these are paired.
+/// Some figures computed on everyone, and again with each person left out in turn. All the figures
+/// share the same subsets of people, so a difference between two of them gets a paired interval.
 pub(crate) struct Jackknife<T> {
     whole: T,
     parts: Vec<T>,
 }
 
 impl<T: Send> Jackknife<T> {
-    /// `figures` gets people by their index.
+    /// `figures` is called with the indices of the people to include.
     pub fn new(people: usize, figures: impl Fn(&[usize]) -> T + Sync) -> Self {
         let groups = people.min(MOST_GROUPS);
         let without = |group: usize| {
@@ -39,7 +41,8 @@ impl<T: Send> Jackknife<T> {
         }
     }
 
-    /// With one person, both ends are the figure itself.
+    /// Estimates the figure that `of` picks out. With only one person, both ends of the interval
+    /// are the figure itself.
     pub fn estimate(&self, of: impl Fn(&T) -> Option<f64>) -> Option<Estimate> {
         let value = of(&self.whole)?;
         let parts: Vec<f64> = self.parts.iter().filter_map(of).collect();

@@ -1,20 +1,20 @@
-//! What both networks are made of.
+//! Building blocks that the menu network and the attention mixture share.
 
 use candle_core::{Result, Tensor};
 
-/// The last row of `weights` is the bias. It goes in as the weight of a constant input, since
-/// candle's gradient of a broadcast is slow.
+/// A fully connected layer. The last row of `weights` is the bias, which is applied as the weight
+/// of a constant input because candle's gradient of a broadcast is slow.
 pub fn dense(input: &Tensor, weights: &Tensor) -> Result<Tensor> {
     let ones = Tensor::ones((input.dim(0)?, 1), input.dtype(), input.device())?;
     Tensor::cat(&[input, &ones], 1)?.matmul(weights)
 }
 
-/// One of the matrices that lie in turn in a network's flat list of parameters.
+/// One of the matrices that are stored one after another in a network's flat list of parameters.
 pub trait Matrix: Copy {
-    /// Inputs by outputs.
+    /// The number of rows (inputs) and of columns (outputs).
     fn shape(self) -> (usize, usize);
 
-    /// Those that lie before it.
+    /// The matrices that are stored before this one.
     fn earlier(self) -> impl Iterator<Item = Self>;
 
     fn size(self) -> usize {
@@ -26,6 +26,7 @@ pub trait Matrix: Copy {
         start..start + self.size()
     }
 
+    /// Takes this matrix out of the flat list.
     fn of(self, parameters: &Tensor) -> Result<Tensor> {
         parameters
             .narrow(0, self.range().start, self.size())?

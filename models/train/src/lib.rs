@@ -1,4 +1,5 @@
-//! Fits both models, scores them on held-out people and writes them as ONNX. Native only.
+//! Fits the menu and attention models, scores them on held-out people and writes them as ONNX. This
+//! crate is not built for the browser.
 
 pub mod attention;
 mod descent;
@@ -31,7 +32,7 @@ pub struct Dataset<T> {
     pub items: Vec<T>,
 }
 
-/// Is told what the trainer is doing, often and from any thread.
+/// A callback that is told what the trainer is doing. It is called often, and from any thread.
 pub type Progress<'a> = &'a (dyn Fn(String) + Sync);
 
 fn card_json(card: &Card) -> Vec<u8> {
@@ -42,24 +43,26 @@ fn card_json(card: &Card) -> Vec<u8> {
 
 /// A model to score on the same people, as a baseline on the card.
 pub struct Rival {
-    /// It stays on the card, so it must stay true whichever model is in use later.
+    /// The name that the card shows. It is stored for good, so it must stay true whichever model is
+    /// in use later.
     pub name: String,
     pub files: tapsight_predict::ModelFiles,
 }
 
-/// Puts another model's `scores` beside the card's own.
+/// Adds another model's `scores` to the card, as the first baseline of each matching score.
 fn add_rival(card: &mut Card, name: &str, scores: &[Score], has_seen_them: bool) {
     let name = if has_seen_them {
         format!("{name}, which was trained on some of these people")
     } else {
         name.into()
     };
-    for own in &mut card.scores {
-        let theirs = scores
+    for score in &mut card.scores {
+        let matching = scores
             .iter()
-            .find(|it| (&it.source, &it.measure) == (&own.source, &own.measure));
-        own.baselines
-            .splice(..0, theirs.map(|it| (name.clone(), it.model)));
+            .find(|rival| (&rival.source, &rival.measure) == (&score.source, &score.measure));
+        score
+            .baselines
+            .splice(..0, matching.map(|rival| (name.clone(), rival.model)));
     }
 }
 

@@ -8,16 +8,18 @@ use tract_onnx::pb::{self, type_proto};
 
 const IR_VERSION: i64 = 7;
 const OPSET: i64 = 13;
-/// `TensorProto.DataType`, for `Cast`.
+/// ONNX's code for 64-bit integers, for the `to` attribute of a `Cast` node.
 pub const INT64: i64 = DataType::Int64 as i64;
 
+/// Builds an ONNX graph node by node. Inputs, constants and nodes' outputs are referred to by name.
 #[derive(Default)]
 pub struct Builder {
     graph: pb::GraphProto,
     metadata: Vec<pb::StringStringEntryProto>,
 }
 
-/// A float tensor whose `shape` is a list such as `"trials, 1, 20"`. A word is a symbolic size.
+/// Describes a float tensor whose `shape` is a list such as `"trials, 1, 20"`. A word in the list
+/// is a symbolic size.
 fn value(name: &str, shape: &str) -> pb::ValueInfoProto {
     let dim = shape.split(", ").map(|size| {
         let value = size.parse().map_or_else(
@@ -81,19 +83,20 @@ impl Builder {
         });
     }
 
-    /// `output = operator(inputs)`.
+    /// Adds the node `output = operator(inputs)`.
     pub fn node(&mut self, output: &str, operator: &str, inputs: &[&str]) {
         self.node_with(&[output], operator, inputs, None);
     }
 
-    /// Adds a node, and gives the name of its output.
+    /// Adds a node, and returns the name that was made up for its output.
     pub fn step(&mut self, operator: &str, inputs: &[&str]) -> String {
         let output = format!("{}_{}", operator.to_lowercase(), self.graph.node.len());
         self.node(&output, operator, inputs);
         output
     }
 
-    /// Applies operators in turn, each with no second input or with a number.
+    /// Applies `operators` to `input` in turn, and returns the name of the result. An operator's
+    /// number, if it has one, is its second input.
     pub fn chain(&mut self, input: &str, operators: &[(&str, Option<f32>)]) -> String {
         operators
             .iter()
@@ -107,7 +110,8 @@ impl Builder {
             })
     }
 
-    /// An empty name leaves an optional input or output out.
+    /// Adds a node with any number of outputs and at most one integer attribute. An empty name
+    /// leaves an optional input or output out.
     pub fn node_with(
         &mut self,
         outputs: &[&str],
@@ -150,7 +154,8 @@ impl Builder {
     }
 }
 
-/// The `size` values of the constant `name`, from the `bytes` of a `file` that [`Builder`] wrote.
+/// Reads the constant `name`, which must have `size` values, from the `bytes` of a `file` that
+/// [`Builder`] wrote.
 pub fn constant(
     bytes: &[u8],
     file: &'static str,
@@ -184,8 +189,9 @@ mod tests {
 
     const FILE: &str = "picture.onnx";
 
-    /// The operators of a mobile backbone: a convolution, HardSwish, a gate from pooling, and an
-    /// enlargement. Its two channels sum each 2 x 2 window, the second with twice the weight.
+    /// A tiny network with the operators of a mobile vision backbone: a convolution, HardSwish, a
+    /// gate from pooling, and an enlargement. Its two channels sum each 2 x 2 window, the second
+    /// with twice the weight.
     fn convolutional_network() -> ModelFiles {
         let mut graph = Builder::default();
         graph.input("picture", "1, 1, height, width");

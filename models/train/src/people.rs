@@ -1,4 +1,4 @@
-//! Dividing data by person. Nobody is ever on both sides of a split.
+//! Divides data by person, so that nobody is ever on both sides of a split.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -6,12 +6,13 @@ use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
 use rand::seq::SliceRandom;
 
+/// The number of distinct participants.
 pub fn count<'a>(participants: impl IntoIterator<Item = &'a str>) -> usize {
     participants.into_iter().collect::<BTreeSet<_>>().len()
 }
 
-/// FNV-1a of the first times in someone's data. It tells that data again under any name, and names
-/// nobody.
+/// An FNV-1a hash of the first 16 times in someone's data. It recognises the same data under any
+/// participant's name, without identifying the person.
 pub fn digest(times_ms: impl Iterator<Item = f64>) -> u32 {
     let bytes = times_ms
         .take(16)
@@ -22,7 +23,7 @@ pub fn digest(times_ms: impl Iterator<Item = f64>) -> u32 {
 }
 
 /// Deals the people of each dataset in turn into `folds` folds, so that every fold has its share of
-/// each.
+/// each dataset. Returns each person's fold.
 pub fn deal<'a>(
     datasets: impl IntoIterator<Item = impl IntoIterator<Item = &'a str>>,
     folds: usize,

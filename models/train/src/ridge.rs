@@ -24,6 +24,7 @@ impl Equations {
         self.moment.len()
     }
 
+    /// Adds samples. Each row of `terms` is one sample, and `values` has what it should predict.
     pub fn add(&mut self, terms: ArrayView2<f32>, values: ArrayView1<f32>) {
         self.gram += &terms.t().dot(&terms).mapv(f64::from);
         self.moment += &terms.t().dot(&values).mapv(f64::from);
@@ -38,8 +39,8 @@ impl Equations {
         }
     }
 
-    /// The weights under a penalty of `lambda` for each sample. Term 0 is the constant, which is
-    /// spared.
+    /// Solves for the weights, with a penalty of `lambda` for each sample. Term 0 is the constant,
+    /// which is not penalised.
     pub fn solve(&self, lambda: f64) -> Vec<f32> {
         let size = self.moment.len();
         let penalty = |term| {
@@ -62,8 +63,8 @@ impl Equations {
             .collect()
     }
 
-    /// The same with the penalty on the distance from `prior`, whose weight stays wherever the data
-    /// says nothing.
+    /// Like [`Self::solve`], but penalises the distance from `prior`. A weight that the data says
+    /// nothing about keeps its prior value.
     pub fn solve_near(&self, lambda: f64, prior: &[f32]) -> Vec<f32> {
         let explained = self.gram.dot(&Array1::from_iter(
             prior.iter().map(|&weight| f64::from(weight)),

@@ -6,10 +6,11 @@ use super::counts::{is_blank, is_count};
 use crate::sheet::{self, MAX_PREAMBLE};
 use crate::{ReadError, labels};
 
-/// Far more than any menu has, so that a huge file is refused at once.
+/// Reading stops after this many rows, which is far more than any menu has, so that a huge file is
+/// refused quickly.
 pub(super) const MAX_ROWS: usize = 2000;
 
-// Names of columns, the likeliest first.
+// In each list of column names, the likeliest name comes first.
 const LABELS: &[&str] = &[
     "label",
     "item",
@@ -22,7 +23,7 @@ const LABELS: &[&str] = &[
     "option",
     "title",
 ];
-/// Those that nobody would give to an item.
+/// The names in `LABELS` that nobody would give to a menu item, so they can only be headings.
 pub(super) const SURE_LABELS: &[&str] = LABELS.split_at(5).0;
 const COUNTS: &[&str] = &[
     "use",
@@ -41,12 +42,13 @@ const COUNTS: &[&str] = &[
     "share",
 ];
 const GROUPS: &[&str] = &["group", "category", "section"];
-/// Numbers that count no uses.
+/// The names of columns that number the rows, and so do not count uses.
 const ROW_NUMBERS: &[&str] = &[
     "", "id", "no", "nr", "index", "order", "position", "rank", "row",
 ];
 
-/// The cell's place among `names`, whatever its letter case, spacing and plural.
+/// The index of `cell` in `names`, ignoring letter case, accents, spaces, punctuation and a plural
+/// s.
 fn rank(cell: &str, names: &[&str]) -> Option<usize> {
     let letters: String = labels::fold(cell)
         .chars()
@@ -61,7 +63,7 @@ pub(super) fn is_among(cell: &str, names: &[&str]) -> bool {
     rank(cell, names).is_some()
 }
 
-/// Whether a comma between these two texts stands between a number's thousands.
+/// Whether a comma between these two texts is a thousands separator.
 pub(super) fn groups_thousands(before: &str, after: &str) -> bool {
     before.ends_with(|last: char| last.is_ascii_digit())
         && after.bytes().take_while(u8::is_ascii_digit).count() == 3
@@ -79,7 +81,7 @@ impl Row {
             .map_or("", str::trim)
     }
 
-    /// Its cells that have text, each with its column.
+    /// The cells that are not empty, each with the index of its column.
     fn filled(&self) -> Vec<(usize, &str)> {
         self.cells
             .iter()
@@ -94,7 +96,8 @@ impl Row {
         filled.len() > 1 && filled.iter().any(|(_, cell)| is_count(cell))
     }
 
-    /// As "Under $1,000" is by a comma.
+    /// Whether every break between the row's cells falls inside a number, as when the label "Under
+    /// $1,000" is split at its comma.
     fn is_split_in_a_number(&self) -> bool {
         self.cells
             .iter()
@@ -102,6 +105,7 @@ impl Row {
             .all(|(before, after)| groups_thousands(before, after))
     }
 
+    /// Whether the row looks like a header, judging by the names in it.
     fn names_columns(&self) -> bool {
         let has = |names| self.cells.iter().any(|cell| is_among(cell, names));
         self.filled().len() > 1
@@ -124,14 +128,16 @@ pub(super) struct Columns {
 }
 
 pub(super) struct Table {
-    /// Those below the header.
+    /// The rows below the header.
     pub rows: Vec<Row>,
     pub columns: Columns,
+    /// The names of the columns that could hold the counts, with the chosen one first.
     pub count_columns: Vec<String>,
     pub notes: Vec<String>,
 }
 
-/// An analytics export begins with comments, and has more of them before each further table.
+/// Reads the rows of the first table in `text`. An analytics export begins with comment lines, and
+/// has more of them before each further table.
 fn first_table(text: &str, separator: u8) -> Result<Vec<Row>, ReadError> {
     let is_comment = |row: &Row| row.cell(Some(0)) == "#" || row.cell(Some(0)).starts_with("# ");
     let rows = sheet::rows(text, separator, true).take(MAX_ROWS);
@@ -151,9 +157,9 @@ fn first_table(text: &str, separator: u8) -> Result<Vec<Row>, ReadError> {
         .collect())
 }
 
-/// None for labels on their own.
+/// Finds the table in `text`. Returns `None` if the text is a plain list of labels.
 pub(super) fn find(text: &str, count_column: Option<&str>) -> Result<Option<Table>, ReadError> {
-    // A comma can also be a decimal one, so the other separators are tried before it.
+    // A comma can also be a decimal separator, so it is tried last.
     for separator in [b'\t', b';', b'|', b','] {
         let mut rows = first_table(text, separator)?;
         let top = &rows[..rows.len().min(MAX_PREAMBLE)];
@@ -166,7 +172,8 @@ pub(super) fn find(text: &str, count_column: Option<&str>) -> Result<Option<Tabl
                 > 1
         };
         let header = top.iter().position(Row::names_columns).filter(|&header| {
-            // An item called "Label" is no header, though a header may have a year in it.
+            // A row with a count in it is normally an item, even if its label is "Label". With more
+            // than two cells it may still be the header, since a heading can be a year.
             first_counted.is_none_or(|first| {
                 header < first || (header == first && top[first].filled().len() > 2)
             })
@@ -196,6 +203,7 @@ pub(super) fn find(text: &str, count_column: Option<&str>) -> Result<Option<Tabl
     Ok(None)
 }
 
+/// Chooses the columns by their names and contents. `rows` are the rows below `header`.
 fn with_header(
     header: &Row,
     mut rows: Vec<Row>,
@@ -286,7 +294,8 @@ fn with_header(
     })
 }
 
-/// Two columns, of labels and counts. `first_counted` is the index of the first row that has both.
+/// Reads a table that has no header, and so must have just a column of labels and a column of
+/// counts. `first_counted` is the index of the first row that has both.
 fn without_header(
     mut rows: Vec<Row>,
     first_counted: usize,
@@ -298,7 +307,8 @@ fn without_header(
         [(label, _), (count, cell)] if is_count(cell) => (label, count),
         _ => return Err(rows[first_counted].fault(UNCLEAR)),
     };
-    // Rows above it are items without a count, unless an empty line sets them off as a title.
+    // The rows above `first_counted` are items without a count, unless an empty line sets them off
+    // as a title.
     let first_item = (1..=first_counted)
         .rfind(|&index| rows[index].line > rows[index - 1].line + 1)
         .unwrap_or(0);

@@ -8,16 +8,17 @@ pub(super) fn is_blank(cell: &str) -> bool {
     cell.is_empty() || sheet::is_missing(cell)
 }
 
-/// A whole number, with or without separators between its thousands.
+/// Parses a whole number, with or without thousands separators.
 fn whole(cell: &str) -> Option<f64> {
     let groups: Vec<&str> = cell
         .split([',', '.', '\'', '’', ' ', '\u{a0}', '\u{202f}'])
         .collect();
     let (first, rest) = groups.split_first()?;
-    let leads = rest.is_empty() || ((1..=3).contains(&first.len()) && !first.starts_with('0'));
+    let starts_well =
+        rest.is_empty() || ((1..=3).contains(&first.len()) && !first.starts_with('0'));
     let has_one_separator = !(cell.contains(',') && cell.contains('.'));
     let digits = groups.concat();
-    let is_whole = leads
+    let is_whole = starts_well
         && has_one_separator
         && rest.iter().all(|group| group.len() == 3)
         && digits.bytes().all(|byte| byte.is_ascii_digit());
@@ -32,8 +33,8 @@ pub(super) fn is_count(cell: &str) -> bool {
     decimal(cell).or_else(|| whole(cell)).is_some()
 }
 
-/// Takes each cell with its line. A blank one counts 0. Where all can be whole numbers, 1,200 and
-/// 1.200 are 1200.
+/// Parses a column's cells, each given with its line number. A blank cell counts as 0. If every
+/// cell can be read as a whole number, then 1,200 and 1.200 both mean 1200.
 pub(super) fn read<'a>(
     cells: impl Iterator<Item = (u64, &'a str)> + Clone,
 ) -> Result<Vec<f32>, ReadError> {

@@ -11,9 +11,9 @@ use crate::{ReadError, labels, sheet};
 #[derive(Debug, Clone, PartialEq)]
 pub struct List {
     pub menu: Menu,
-    /// Without counts, every item has one use.
+    /// Whether the list had counts of uses. If not, every item has one use.
     pub has_counts: bool,
-    /// The names of the columns that could be the count. The one that was taken comes first.
+    /// The names of the columns that could hold the counts, with the chosen one first.
     pub count_columns: Vec<String>,
     /// What the reader chose or left out, in sentences for the user.
     pub notes: Vec<String>,
@@ -49,7 +49,8 @@ fn check_length(count: usize) -> Result<(), ReadError> {
     }
 }
 
-/// A spreadsheet quotes a label that holds its separator, and may pad each row with separators.
+/// Undoes what a spreadsheet does on saving: it quotes a label that contains its separator, and may
+/// pad each row with separators.
 fn without_padding_and_quotes(line: &str) -> String {
     let line = line.trim().trim_end_matches([',', ';']);
     let quoted = line
@@ -58,14 +59,15 @@ fn without_padding_and_quotes(line: &str) -> String {
     sheet::unguard(&quoted.map_or(line.into(), |quoted| quoted.replace("\"\"", "\"")))
 }
 
-/// In a label, a comma has a space after it or groups thousands.
+/// Whether the line seems to have several cells. A comma counts as part of a label if a space
+/// follows it or if it is a thousands separator.
 fn has_cells(line: &str) -> bool {
-    let parts_cells = |(at, _)| {
+    let splits_cells = |(at, _)| {
         let before = &line[..at];
         let after = &line[at + 1..];
         !after.starts_with(' ') && !columns::groups_thousands(before, after)
     };
-    line.contains([';', '\t']) || line.match_indices(',').any(parts_cells)
+    line.contains([';', '\t']) || line.match_indices(',').any(splits_cells)
 }
 
 fn read_one_column(text: &str) -> Result<List, ReadError> {
@@ -100,7 +102,7 @@ fn read_one_column(text: &str) -> Result<List, ReadError> {
         .position(|line| is_among(line, columns::SURE_LABELS))
     {
         Some(0) => notes.push(format!("{:?} was taken as the header.", lines.remove(0))),
-        // With one column, nothing tells a title from an item.
+        // With only one column, there is no way to tell a title from an item.
         Some(later) => notes.push(format!(
             "{:?} and the lines above it were taken as items. If it is the header, remove those \
              lines.",
@@ -132,7 +134,7 @@ fn entries(table: &Table) -> Result<Vec<Entry>, ReadError> {
     } = table.columns;
     let uses = counts::read(table.rows.iter().map(|row| (row.line, row.cell(count))))?;
     let mut entries = Vec::new();
-    // The name of each group so far. One that a separator began has none.
+    // The name of each group so far. A group that was started by a separator has an empty name.
     let mut groups = vec![String::new()];
     let mut current = 0;
     for (row, uses) in table.rows.iter().zip(uses) {
@@ -163,8 +165,8 @@ fn entries(table: &Table) -> Result<Vec<Entry>, ReadError> {
     Ok(entries)
 }
 
-/// A row of totals may stand anywhere. A total can exceed the sum, since an export may list only
-/// the top rows.
+/// Finds the row of totals, which may be anywhere in the table. A total can exceed the sum of the
+/// other rows, since an export may list only the top rows.
 fn position_of_total(entries: &[Entry]) -> Option<usize> {
     let sum: f64 = entries.iter().map(|entry| f64::from(entry.uses)).sum();
     entries.iter().position(|entry| {
@@ -188,7 +190,8 @@ fn read_table(table: Table) -> Result<List, ReadError> {
             entries.remove(index).line
         ));
     }
-    // A first row with a faulty count is taken for the header, which the notes say.
+    // A first row with an invalid count is mistaken for the header, which can leave too few items.
+    // The notes reveal this, so they are added to the error.
     check_length(entries.len()).map_err(|cause| match notes.is_empty() {
         true => cause,
         false => ReadError::File(format!("{cause}. {}", notes.join(" "))),

@@ -21,6 +21,7 @@ fn outline(list: &List) -> String {
         .join("; ")
 }
 
+/// Reads `text` and returns the outline of its menu.
 fn brief(text: &str) -> String {
     outline(&read(text, None).unwrap_or_else(|error| panic!("{text}: {error}")))
 }
@@ -157,10 +158,16 @@ fn what_is_ambiguous_is_named() {
 
 proptest! {
     #[test]
-    fn any_text_gives_a_menu_or_a_message(text in r#"(label|uses|group|total|# |[a-c0-9%"-]{0,3}|[,;\t\n\r]){0,30}"#) {
+    fn any_text_gives_a_menu_or_a_message(
+        text in r#"(label|uses|group|total|# |[a-c0-9%"-]{0,3}|[,;\t\n\r]){0,30}"#
+    ) {
         if let Ok(list) = read(&text, None) {
             prop_assert!(list.menu.items.len() >= 2 && !list.menu.items[0].starts_group);
-            prop_assert!(list.menu.items.iter().all(|item| !item.label.is_empty() && (0.0..=MAX_USES).contains(&item.uses)));
+            prop_assert!(
+                list.menu.items
+                    .iter()
+                    .all(|item| !item.label.is_empty() && (0.0..=MAX_USES).contains(&item.uses))
+            );
         }
     }
 }

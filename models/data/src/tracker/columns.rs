@@ -11,7 +11,9 @@ use crate::ReadError;
 use crate::geometry::Point;
 use crate::sheet::{self, Separators, Sheet};
 
-/// `Gaze point X [DACS px]` is `gazepointx` and `dacspx`; `start_ms` is `start` and `ms`.
+/// A column's heading, split into a name and a unit in lower case. For example,
+/// `Gaze point X [DACS px]` becomes `gazepointx` and `dacspx`, and `start_ms` becomes `start` and
+/// `ms`.
 pub struct Heading {
     pub name: String,
     pub unit: String,
@@ -34,6 +36,7 @@ impl Heading {
     }
 }
 
+/// Whether any heading has one of `names`.
 pub fn has(headings: &[Heading], names: &[&str]) -> bool {
     headings
         .iter()
@@ -46,7 +49,7 @@ pub struct Table<'a> {
     separators: RefCell<Separators>,
 }
 
-/// A column of times, and the ms in each of its units.
+/// The index of a column of times, and the length of its unit in milliseconds.
 #[derive(Clone, Copy)]
 pub struct Times(pub usize, pub f64);
 
@@ -62,7 +65,8 @@ impl<'a> Table<'a> {
         })
     }
 
-    /// The column with the first of `names` that any has, among those whose unit passes.
+    /// Tries `names` in order, and returns the first column that has the name and whose unit passes
+    /// the test `unit`.
     pub fn column_in(&self, names: &[&str], unit: impl Fn(&str) -> bool) -> Option<usize> {
         names.iter().find_map(|name| {
             self.headings
@@ -84,7 +88,8 @@ impl<'a> Table<'a> {
         self.sheet.header_error(cause).into()
     }
 
-    /// In the heading's own unit, else in `otherwise`.
+    /// Treats `column` as times in the unit that its heading states, or in `otherwise` if it states
+    /// none.
     pub fn times(&self, column: usize, otherwise: Option<TimeUnit>) -> Result<Times, Error> {
         let unit = match self.headings[column].unit.as_str() {
             "" => otherwise,
@@ -112,9 +117,11 @@ impl<'a> Table<'a> {
         })
     }
 
-    /// The rows of the recording that `options` name, or of the only one. The `naming` columns tell
-    /// recordings apart. Where `one_clock` holds, several may be read together, and `found`
-    /// then has their names.
+    /// Calls `take` with each row of the recording that `options` names, or of the file's only
+    /// recording. The `naming` columns tell recordings apart.
+    ///
+    /// If `one_clock` is set, several recordings may be read together, and their names are then
+    /// returned. Otherwise the returned list is empty.
     pub fn for_each_row(
         &self,
         naming: &[&str],
@@ -183,7 +190,7 @@ impl Row<'_> {
         })
     }
 
-    /// None for an empty cell, or a tracker's sign for a lost value.
+    /// Parses a cell. Returns `None` if it is empty or holds a tracker's sign for a lost value.
     pub fn number(&self, column: Option<usize>) -> Result<Option<f64>, Error> {
         match (self.text(column), column) {
             (cell, Some(column))
@@ -209,6 +216,7 @@ impl Row<'_> {
                 .ok_or_else(|| self.fault(format!("{} is empty", self.header[column].trim())))?)
     }
 
+    /// Reads a point from two columns, and multiplies its x by `across` and its y by `down`.
     pub fn point(
         &self,
         [x, y]: [Option<usize>; 2],
@@ -221,7 +229,7 @@ impl Row<'_> {
     }
 }
 
-/// One maker's tables.
+/// Recognises and reads one family of trackers' tables.
 pub struct Reader {
     pub recognises: fn(&[Heading]) -> bool,
     pub read: fn(Table, &Options) -> Result<Gaze, Error>,

@@ -16,7 +16,8 @@ impl Error {
     }
 }
 
-/// An option without which the file is ambiguous. The caller tells its user how to give it.
+/// An option that must be given because the file is ambiguous without it. The caller tells the user
+/// how to give it.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 pub enum Missing {
     #[error("its positions run from 0 to 1")]
@@ -25,7 +26,7 @@ pub enum Missing {
     Eye,
     #[error("line {line}: {column} has no unit")]
     TimeUnit { line: u64, column: String },
-    /// With the names of the recordings to choose from.
+    /// Holds the names of the recordings to choose from.
     #[error("it holds several recordings")]
     Recording(Vec<String>),
 }

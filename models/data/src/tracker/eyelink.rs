@@ -1,4 +1,4 @@
-//! EyeLink's ASC files: a line for each sample or event.
+//! Reads EyeLink's ASC files, which have a line for each sample or event.
 
 use super::error::{Error, Missing};
 use super::filter::Sample;
@@ -30,8 +30,8 @@ impl Block {
     }
 }
 
-/// The time of a message that begins with the words of `name`. A whole number before them says how
-/// late it was sent.
+/// Returns the time of a message if it begins with the words of `name`. A whole number before those
+/// words says how many milliseconds late the message was sent, and is subtracted.
 fn time_if_named(time: &str, words: &[&str], name: &str) -> Option<f64> {
     let name: Vec<&str> = name.split_ascii_whitespace().collect();
     let begins = |words: &[&str]| {
@@ -57,7 +57,7 @@ pub(super) fn read(text: &str, options: &Options) -> Result<Gaze, Error> {
     let mut gaze = Gaze::default();
     let mut blocks = Vec::new();
     let mut block = Block::default();
-    let mut sampled = Vec::new();
+    let mut sampled_eyes = Vec::new();
     for (line, row) in (1..).zip(text.lines().flat_map(|line| line.split('\r'))) {
         let cells: Vec<&str> = row.split_ascii_whitespace().collect();
         let fault = |cause: &str| {
@@ -84,7 +84,7 @@ pub(super) fn read(text: &str, options: &Options) -> Result<Gaze, Error> {
                 ));
             }
             ["START" | "SAMPLES", ..] => {
-                sampled = Eye::ALL
+                sampled_eyes = Eye::ALL
                     .into_iter()
                     .filter(|eye| {
                         cells
@@ -124,7 +124,7 @@ pub(super) fn read(text: &str, options: &Options) -> Result<Gaze, Error> {
                 ));
             }
             [time, ref values @ ..] if row.starts_with(|first: char| first.is_ascii_digit()) => {
-                for ((&eye, values), t_ms) in sampled
+                for ((&eye, values), t_ms) in sampled_eyes
                     .iter()
                     .zip(values.chunks_exact(3))
                     .zip(sheet::number(time).into_iter().cycle())

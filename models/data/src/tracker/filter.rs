@@ -1,32 +1,36 @@
 //! Finds fixations in raw samples by their velocity.
 //!
-//! The threshold and the merging are the defaults of Tobii's I-VT filter. The window, the least
-//! durations and the settling time are ours, chosen for agreement with the human coders of
-//! Andersson et al. 2017.
+//! The velocity threshold and the limits for merging are the defaults of Tobii's I-VT filter. We
+//! chose the window, the minimum durations and the settling time ourselves, to agree with the human
+//! coders of Andersson et al. 2017.
 
 use std::ops::Range;
 
 use crate::geometry::Point;
 use crate::tracks::Fixation;
 
+/// The eye counts as resting while it moves more slowly than this.
 const DEGREES_A_SECOND: f64 = 30.0;
+/// The span of time over which a sample's velocity is measured.
 const WINDOW_MS: f64 = 10.0;
-/// Slow stretches this close in time and place are one fixation, which noise has cut in two.
+/// Two slow stretches that are this close in time and place are merged, since they are one fixation
+/// that noise has cut in two.
 const MERGE_MS: f64 = 75.0;
 const MERGE_DEGREES: f32 = 0.5;
 const LEAST_STRETCH_MS: f64 = 6.0;
 const LEAST_FIXATION_MS: f64 = 40.0;
-/// The eye wobbles for a moment after a saccade.
+/// This much is cut from the start of each fixation, because the eye wobbles for a moment after a
+/// saccade.
 const SETTLING_MS: f64 = 4.0;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Sample {
     pub t_ms: f64,
-    /// None where the tracker lost the eye.
+    /// `None` if the tracker lost the eye.
     pub at: Option<Point>,
 }
 
-/// The sums of x and y, and the count, of the samples that have a place.
+/// The sum of x, the sum of y and the count, over the samples that have a position.
 fn sums(samples: &[Sample]) -> [f64; 3] {
     samples
         .iter()
@@ -43,6 +47,7 @@ fn mean([x, y, count]: [f64; 3]) -> Point {
     }
 }
 
+/// The mean position of the samples that have one.
 pub fn centre(samples: &[Sample]) -> Option<Point> {
     Some(sums(samples)).filter(|sums| sums[2] > 0.0).map(mean)
 }
@@ -57,7 +62,7 @@ fn median_step_ms(samples: &[Sample]) -> Option<f64> {
     steps_ms.get(steps_ms.len() / 2).copied()
 }
 
-/// `samples` are in order of time.
+/// Finds the fixations in `samples`, which must be in order of time.
 pub fn fixations(samples: &[Sample], px_per_degree: f32) -> Vec<Fixation> {
     let Some(step_ms) = median_step_ms(samples) else {
         return Vec::new();
@@ -68,7 +73,7 @@ pub fn fixations(samples: &[Sample], px_per_degree: f32) -> Vec<Fixation> {
         let before = samples[index.saturating_sub(reach)];
         let after = samples[(index + reach).min(samples.len() - 1)];
         let elapsed_ms = after.t_ms - before.t_ms;
-        // A hole in the samples says nothing about the eye.
+        // The velocity is unknown across lost samples or a long gap, so such a sample is not slow.
         let moved = before
             .at
             .zip(after.at)

@@ -6,7 +6,7 @@ use crate::geometry::Point;
 use crate::recording::DEFAULT_PX_PER_DEGREE;
 use crate::tracks::Fixation;
 
-/// A click, or with no place a key press.
+/// A click or a key press. Only a click can have a position.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Act {
     pub t_ms: f64,
@@ -24,16 +24,16 @@ pub struct Gaze {
     pub screen: Option<[f32; 2]>,
     /// The time of day in UTC at which the tracker's clock was 0, if the file says.
     pub zero_of_day_ms: Option<f64>,
-    /// The numbers in that day's date, in whatever order the file has them.
+    /// The numbers in the recording's UTC date, in whatever order the file has them.
     pub date: Vec<i32>,
-    /// Whether the fixations are the velocity filter's, and not the tracker's own.
+    /// Whether the fixations were found by our velocity filter, rather than by the tracker.
     pub filtered: bool,
-    /// The recordings in it, where it has several that one clock keeps apart.
+    /// The names of the file's recordings, if several that share one clock were read together.
     pub recordings: Vec<String>,
 }
 
 impl Gaze {
-    /// Keeps the tracker's own fixations and, where there are none, finds them in `samples`.
+    /// Keeps the tracker's own fixations or, if there are none, finds fixations in `samples`.
     pub(super) fn or_filtered(mut self, samples: &[Sample], options: &Options) -> Self {
         if self.fixations.is_empty() {
             self.fixations = filter::fixations(

@@ -1,4 +1,5 @@
-//! Gazepoint Analysis: seconds, and positions from 0 to 1. A fixation's last valid row sums it up.
+//! Reads exports from Gazepoint Analysis, which have times in seconds and positions from 0 to 1. A
+//! fixation spans several rows, and its last valid row has its final duration and position.
 
 use super::columns::{Reader, Table, Times, has};
 use super::error::Error;
@@ -14,11 +15,13 @@ pub(super) const READER: Reader = Reader {
 fn read(table: Table, options: &Options) -> Result<Gaze, Error> {
     let screen = options.screen_for_fractions()?;
     let seconds = |name| Ok::<_, Error>(Times(table.required(name)?, 1000.0));
-    let [own_point, best_point, cursor] = ["fpog", "bpog", "c"]
+    // FPOG is the tracker's own fixation, BPOG its best estimate of the gaze in each sample, and C
+    // the cursor.
+    let [fpog_point, best_point, cursor] = ["fpog", "bpog", "c"]
         .map(|name| ["x", "y"].map(|axis| table.column(&[&format!("{name}{axis}")])));
-    let [own_valid, best_valid, button] =
+    let [fpog_valid, best_valid, button] =
         ["fpogv", "bpogv", "cs"].map(|name| table.column(&[name]));
-    let own = own_point[0]
+    let fpog = fpog_point[0]
         .map(|_| {
             Ok::<_, Error>((
                 seconds("FPOGS")?,
@@ -43,7 +46,7 @@ fn read(table: Table, options: &Options) -> Result<Gaze, Error> {
                 None
             },
         });
-        // 1 and 2 are the left and right button going down.
+        // The states 1 and 2 mean that the left or the right button went down.
         if row
             .number(button)?
             .is_some_and(|state| state == 1.0 || state == 2.0)
@@ -55,7 +58,7 @@ fn read(table: Table, options: &Options) -> Result<Gaze, Error> {
             });
         }
         if let (Some((start, duration, id)), true, Some(at)) =
-            (own, is_valid(own_valid)?, row.point(own_point, screen)?)
+            (fpog, is_valid(fpog_valid)?, row.point(fpog_point, screen)?)
         {
             let id = row.number(Some(id))?;
             if std::mem::replace(&mut last_id, id) == id {

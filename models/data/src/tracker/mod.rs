@@ -16,6 +16,7 @@ pub use self::error::{Error, Missing};
 pub use self::gaze::{Act, Gaze};
 pub use self::options::{Eye, Options, TimeUnit, px_per_degree, screen_size};
 
+/// Recognises the format of `text`, and reads its gaze with the fixations in order of time.
 pub fn read(text: &str, options: &Options) -> Result<Gaze, Error> {
     let mut gaze = if eyelink::is_asc(text) {
         eyelink::read(text, options)?

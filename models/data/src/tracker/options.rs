@@ -8,7 +8,12 @@ named_enum! {
 }
 
 named_enum! {
-    pub enum TimeUnit { Seconds = "s", Milliseconds = "ms", Microseconds = "us", Nanoseconds = "ns" }
+    pub enum TimeUnit {
+        Seconds = "s",
+        Milliseconds = "ms",
+        Microseconds = "us",
+        Nanoseconds = "ns"
+    }
 }
 
 impl TimeUnit {
@@ -22,7 +27,7 @@ impl TimeUnit {
     }
 }
 
-/// What a file may leave unsaid.
+/// Facts that a tracker's file may not state, and choices among what it holds.
 #[derive(Debug, Clone, Default)]
 pub struct Options {
     pub screen: Option<[f32; 2]>,
@@ -34,7 +39,7 @@ pub struct Options {
     pub start_message: Option<String>,
 }
 
-/// Reads the option `screen` as it is typed.
+/// Parses the option `screen` from text such as `1920x1080`.
 pub fn screen_size(text: &str) -> Result<[f32; 2], &'static str> {
     let side = |text: &str| text.parse::<u16>().ok().filter(|&px| px > 0).map(f32::from);
     text.split_once(['x', 'X', '×'])
@@ -42,7 +47,7 @@ pub fn screen_size(text: &str) -> Result<[f32; 2], &'static str> {
         .ok_or("expected a size such as 1920x1080")
 }
 
-/// Reads the option of this name as it is typed.
+/// Parses the option `px_per_degree`.
 pub fn px_per_degree(text: &str) -> Result<f32, &'static str> {
     text.parse()
         .ok()
@@ -51,13 +56,13 @@ pub fn px_per_degree(text: &str) -> Result<f32, &'static str> {
 }
 
 impl Options {
-    /// Pixels for each unit of a position that runs from 0 to 1.
+    /// The screen's size, which is needed to turn positions that run from 0 to 1 into pixels.
     pub(super) fn screen_for_fractions(&self) -> Result<[f32; 2], Error> {
         self.screen.ok_or(Missing::Screen.into())
     }
 }
 
-/// The error for a file that lacks the eye that was asked for.
+/// The error for a file that has only `eye`, when the other eye was asked for.
 pub(super) fn only_eye(eye: Eye) -> Error {
     Error::in_file(format!("it has only the {eye} eye"))
 }

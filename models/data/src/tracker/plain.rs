@@ -1,5 +1,5 @@
-//! Any table of fixations or samples with a time, an x and a y. Pupil Neon's surface exports are
-//! such tables, and so are the fixation reports of EyeLink's Data Viewer.
+//! Reads any table of fixations or samples that has a time, an x and a y. Pupil Neon's surface
+//! exports are such tables, and so are the fixation reports of EyeLink's Data Viewer.
 
 use super::columns::{Reader, Table, has};
 use super::error::{Error, Missing};
@@ -21,6 +21,7 @@ const START: [&str; 9] = [
     "timestamp",
     "ts",
 ];
+/// The names in `START` that mean the start of a fixation, rather than the time of a sample.
 const FIXATION_START: &[&str] = START.split_at(5).0;
 const DURATION: [&str; 5] = [
     "duration",
@@ -29,6 +30,7 @@ const DURATION: [&str; 5] = [
     "fixduration",
     "currentfixduration",
 ];
+/// The columns that tell one recording from another.
 const NAMING: [&str; 7] = [
     "participant",
     "participantid",
@@ -38,11 +40,11 @@ const NAMING: [&str; 7] = [
     "recordingid",
     "recordingname",
 ];
-/// Data Viewer's times begin again in each trial.
+/// Data Viewer's times start again in each trial, so each trial counts as a recording.
 const DATA_VIEWER_NAMING: [&str; 3] = ["recordingsessionlabel", "triallabel", "trialindex"];
-/// A median duration outside this is in another unit than it was taken for.
+/// If most durations lie outside this range, they were read in the wrong unit.
 const USUAL_DURATION_MS: std::ops::Range<f64> = 10.0..10_000.0;
-/// No tracker samples more slowly.
+/// The longest plausible time between two samples. No tracker samples more slowly.
 const MAX_STEP_MS: f64 = 110.0;
 const GOES_BACK: &str = "time goes back here; sort the rows or, with several recordings, name \
                          each in a column called recording";
@@ -71,7 +73,7 @@ pub(super) const READER: Reader = Reader {
     read,
 };
 
-/// From a cell of a column called `eye`.
+/// Parses a cell of the column called `eye`.
 fn eye_in(cell: &str) -> Option<Eye> {
     match cell.to_lowercase().as_str() {
         "l" | "left" => Some(Eye::Left),
@@ -124,7 +126,8 @@ fn read(table: Table, options: &Options) -> Result<Gaze, Error> {
     let mut gaze = Gaze::default();
     let mut samples = Vec::<Sample>::new();
     let mut last_ms = f64::MIN;
-    // Held until the end, since a fault in how the numbers are written would be the cause.
+    // This error is held back until the end, because misread numbers could be its real cause and
+    // should be reported instead.
     let mut goes_back = None;
     let eye_column = table.column(&["eye"]);
     let mut eyes = std::collections::BTreeSet::new();
@@ -182,19 +185,21 @@ fn read(table: Table, options: &Options) -> Result<Gaze, Error> {
     let points = || {
         gaze.fixations
             .iter()
-            .map(|it| it.at)
-            .chain(samples.iter().filter_map(|it| it.at))
+            .map(|fixation| fixation.at)
+            .chain(samples.iter().filter_map(|sample| sample.at))
     };
     let small = points()
         .filter(|at| at.x.abs() <= 2.0 && at.y.abs() <= 2.0)
         .count();
+    // Without a stated unit, positions are taken as fractions of the screen if over nine tenths of
+    // them are small.
     if unit.starts_with("norm") || (unit.is_empty() && 10 * small > 9 * points().count()) {
         let [width, height] = options.screen_for_fractions()?;
         for at in gaze
             .fixations
             .iter_mut()
-            .map(|it| &mut it.at)
-            .chain(samples.iter_mut().flat_map(|it| &mut it.at))
+            .map(|fixation| &mut fixation.at)
+            .chain(samples.iter_mut().flat_map(|sample| &mut sample.at))
         {
             *at = Point {
                 x: at.x * width,

@@ -3,6 +3,7 @@ use proptest::prelude::*;
 use super::*;
 use crate::geometry::Point;
 
+/// Reads `text` and returns each fixation's start, duration, x and y, rounded.
 fn brief(text: &str, options: &Options) -> Vec<[f64; 4]> {
     let fixations = read(text, options).unwrap().fixations;
     fixations
@@ -132,7 +133,8 @@ fn a_thousands_separator_is_never_taken_for_a_decimal_one() {
 proptest! {
     #[test]
     fn the_filter_finds_planted_fixations_at_any_rate(
-        step_ms in prop::sample::select(&[1u32, 2, 8, 16]), durations in prop::collection::vec(150..600u32, 1..8)
+        step_ms in prop::sample::select(&[1u32, 2, 8, 16]),
+        durations in prop::collection::vec(150..600u32, 1..8)
     ) {
         let mut text = String::from("t_ms,x,y\n");
         let mut t_ms = 0;
@@ -145,14 +147,27 @@ proptest! {
         let found = brief(&text, &Options::default());
         prop_assert_eq!(found.len(), durations.len());
         for (index, (found, planted_ms)) in found.iter().zip(durations).enumerate() {
-            prop_assert!(found[2] == 100.0 + 200.0 * index as f64 && (found[1] - f64::from(planted_ms)).abs() < 20.0 + 4.0 * f64::from(step_ms));
+            prop_assert!(
+                found[2] == 100.0 + 200.0 * index as f64
+                    && (found[1] - f64::from(planted_ms)).abs() < 20.0 + 4.0 * f64::from(step_ms)
+            );
         }
     }
 
     #[test]
-    fn damaged_files_give_finite_fixations_or_an_error(at in 0..PRO_LAB.len(), junk in "[;\n\"0-9e.-]{0,6}") {
-        if let Ok(gaze) = read(&format!("{}{junk}{}", &PRO_LAB[..at], &PRO_LAB[at..]), &Options::default()) {
-            prop_assert!(gaze.fixations.iter().all(|it| (it.start_ms + it.duration_ms + f64::from(it.at.x + it.at.y)).is_finite()));
+    fn damaged_files_give_finite_fixations_or_an_error(
+        at in 0..PRO_LAB.len(),
+        junk in "[;\n\"0-9e.-]{0,6}"
+    ) {
+        if let Ok(gaze) =
+            read(&format!("{}{junk}{}", &PRO_LAB[..at], &PRO_LAB[at..]), &Options::default())
+        {
+            prop_assert!(gaze.fixations.iter().all(
+                |fixation| (fixation.start_ms
+                    + fixation.duration_ms
+                    + f64::from(fixation.at.x + fixation.at.y))
+                .is_finite()
+            ));
         }
     }
 }

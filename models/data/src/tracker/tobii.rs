@@ -1,5 +1,5 @@
-//! Tobii Pro Lab and Tobii Studio: a row for each sample, which names the fixation that it is in,
-//! or a row for each fixation.
+//! Reads exports from Tobii Pro Lab and Tobii Studio. These have either a row for each sample,
+//! which names the fixation that it belongs to, or a row for each fixation.
 
 use super::columns::{Reader, Table, Times, has};
 use super::error::Error;
@@ -25,7 +25,9 @@ pub(super) const READER: Reader = Reader {
     read,
 };
 
-/// Positions in MCS are relative to the media, and the others are in mm or fractions.
+/// Finds the x and y columns, in screen pixels, for the first of `names` that has them. Other units
+/// are passed over: MCS pixels are relative to the media, and the rest are millimetres or
+/// fractions.
 fn on_screen(table: &Table, names: &[&str]) -> [Option<usize>; 2] {
     ["x", "y"].map(|axis| {
         let in_px = |unit: &str| matches!(unit, "" | "px" | "dacspx" | "adcspx");
@@ -35,7 +37,8 @@ fn on_screen(table: &Table, names: &[&str]) -> [Option<usize>; 2] {
     })
 }
 
-/// Some versions count microseconds and do not say so. No tracker has 200 ms between samples.
+/// Finds the column of times and its unit. Some versions count microseconds without saying so. This
+/// shows in steps of over 200 between samples, since no tracker waits 200 ms.
 fn clock(table: &Table, has_gaze: bool, options: &Options) -> Result<Times, Error> {
     let Some(column) = table.column(&["recordingtimestamp"]) else {
         return table.times(
@@ -61,7 +64,7 @@ fn clock(table: &Table, has_gaze: bool, options: &Options) -> Result<Times, Erro
     table.times(column, options.time_unit.or(unit))
 }
 
-/// From `12:39:57.651`.
+/// Parses a time such as `12:39:57.651` into milliseconds since midnight.
 fn time_of_day_ms(text: &str) -> Option<f64> {
     let parts: Vec<f64> = text
         .split(':')
@@ -76,11 +79,11 @@ struct FixationRows {
     /// Tobii's number for the fixation.
     index: String,
     start_ms: f64,
-    /// None where the file has no column for it.
+    /// `None` if the file has no column for it.
     duration_ms: Option<f64>,
-    /// None where the file has no column for it.
+    /// `None` if the file has no column for it.
     at: Option<Point>,
-    /// Which of the file's samples are in it.
+    /// The indices of the samples that belong to the fixation.
     samples: std::ops::Range<usize>,
 }
 
@@ -94,8 +97,9 @@ fn read(table: Table, options: &Options) -> Result<Gaze, Error> {
         .transpose()?;
     let kind = table.column(&["eyemovementtype", "gazeeventtype"]);
     let index = table.column(&INDEX);
-    // Mapped points are on a snapshot, so they serve only in a file with nothing else.
-    let own_point = on_screen(
+    // Mapped points are relative to a snapshot rather than the screen, so they are used only if the
+    // file has nothing else.
+    let fix_point = on_screen(
         &table,
         if has_gaze {
             &["fixationpoint"]
@@ -111,7 +115,7 @@ fn read(table: Table, options: &Options) -> Result<Gaze, Error> {
         .filter(|[x, _]| x.is_some());
     let gaze_point = one_eye.unwrap_or(both_eyes);
     let mouse = on_screen(&table, &["mouseevent", "mouseposition"]);
-    if own_point[0].or(gaze_point[0]).is_none() {
+    if fix_point[0].or(gaze_point[0]).is_none() {
         return Err(table.fault(
             "no column has gaze or fixation points in the screen's pixels; export Gaze point X \
              and Y"
@@ -141,8 +145,8 @@ fn read(table: Table, options: &Options) -> Result<Gaze, Error> {
     ]
     .map(|name| table.column(&[name]));
 
-    // Tobii Studio's All-Data export has a click's place in these two, and rates each eye from 0,
-    // good, to 4, lost.
+    // Tobii Studio's All-Data export has a click's position in Data1 and Data2. It rates each eye's
+    // validity from 0 (good) to 4 (lost).
     let event_data = ["data1", "data2"].map(|name| table.column(&[name]));
     let validities = ["validityleft", "validityright"].map(|name| table.column(&[name]));
 
@@ -166,7 +170,7 @@ fn read(table: Table, options: &Options) -> Result<Gaze, Error> {
                 gaze.zero_of_day_ms = time_of_day_ms(row.text(started));
                 gaze.date = row
                     .text(date)
-                    .split(|c: char| !c.is_ascii_digit())
+                    .split(|letter: char| !letter.is_ascii_digit())
                     .filter_map(|part| part.parse().ok())
                     .collect();
             }
@@ -203,8 +207,8 @@ fn read(table: Table, options: &Options) -> Result<Gaze, Error> {
                 let fixating = if kind.is_some() {
                     row.text(kind).eq_ignore_ascii_case("fixation")
                 } else {
-                    // Pro Lab's index numbers saccades too.
-                    !row.text(fixation_index).is_empty() || !row.text(own_point[0]).is_empty()
+                    // Pro Lab's general index also numbers saccades, so it cannot be used here.
+                    !row.text(fixation_index).is_empty() || !row.text(fix_point[0]).is_empty()
                 };
                 let goes_on = std::mem::replace(&mut was_fixating, fixating) || index.is_some();
                 match found.last_mut() {
@@ -216,7 +220,7 @@ fn read(table: Table, options: &Options) -> Result<Gaze, Error> {
                         index: row.text(index).into(),
                         start_ms: t_ms,
                         duration_ms: duration.map(|duration| row.ms(duration)).transpose()?,
-                        at: row.point(own_point, [1.0; 2])?,
+                        at: row.point(fix_point, [1.0; 2])?,
                         samples: samples.len() - 1..samples.len(),
                     }),
                 }

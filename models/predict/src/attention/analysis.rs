@@ -1,5 +1,5 @@
-//! The analyses of Xu et al.: how gaze goes with input (Table 1), dwell over time (Figure 7), and
-//! the next fixation (Figure 11).
+//! The analyses of Xu et al.: how gaze correlates with input (Table 1), which group has the focus
+//! over time (Figure 7), and guessing the next fixation (Figure 11).
 
 use ndarray::{Array2, ArrayView2, s};
 use tapsight_data::attention::CELL_PX;
@@ -13,16 +13,19 @@ use super::dwell::{Dwell, Shares};
 use super::grid::Grid;
 use crate::metrics::pearson;
 
-/// "Correlations with User Input".
+/// The interval at which gaze and input are sampled (Xu et al., "Correlations with User Input").
 const SAMPLE_MS: f64 = 10.0;
-/// Ours: the lag is sought within a second each way, in at most the first hour.
+/// The largest lag that is tried in either direction, in samples, which makes one second. This
+/// limit is our own.
 const MAX_LAG: usize = 100;
+/// Only the first hour of a recording is analysed. This limit is also our own.
 const MAX_SAMPLES: usize = 360_000;
-/// Ours: a second guess is at least this far from the first, and a guess this near to the fixation
-/// is right.
+/// A guess is right if it lies within this distance of the fixation, and a second guess must lie
+/// further than this from the first. The distance is our own choice.
 pub const GUESS_DEGREES: f32 = 2.0;
 
 named_enum! {
+    /// The input that gaze is compared with.
     pub enum Signal {
         Mouse = "mouse",
         Caret = "caret",
@@ -31,14 +34,16 @@ named_enum! {
     }
 }
 
+/// How closely an input and the gaze move together along one axis.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Coupling {
     pub correlation: f64,
-    /// Where the cross-correlation peaks. It is positive where the input follows the eye.
+    /// The lag at which the cross-correlation peaks. It is positive if the input follows the eye.
     pub lag_ms: f64,
 }
 
-/// For x and for y. None where the signal or the gaze is absent or never moves.
+/// The coupling of gaze and `signal`, for x and for y. An axis has `None` if the signal or the gaze
+/// is absent or never moves along it.
 pub fn coupling(recording: &Recording, signal: Signal) -> [Option<Coupling>; 2] {
     let input = |t_ms: f64| {
         let moved_ms =
@@ -79,7 +84,8 @@ pub fn coupling(recording: &Recording, signal: Signal) -> [Option<Coupling>; 2] 
     })
 }
 
-/// One coordinate of each sample, less that of the first. A constant signal is then exactly 0.
+/// Takes one coordinate of each sample, relative to the first sample that has a position. A
+/// constant signal is then exactly 0.
 fn along(samples: &[Option<Point>], axis: usize) -> Vec<Option<f64>> {
     let coordinate = |at: &Point| f64::from(<[f32; 2]>::from(*at)[axis]);
     let origin = samples.iter().flatten().next().map_or(0.0, coordinate);
@@ -106,8 +112,8 @@ impl RunningSums {
         Self(sums)
     }
 
-    /// With gaze, given as its stretches of equal samples, when this signal is taken `lag` samples
-    /// later.
+    /// The correlation between the gaze and this signal taken `lag` samples later. `fixations` is
+    /// the gaze, cut into runs of equal samples.
     fn correlation(&self, fixations: &[&[Option<f64>]], lag: isize) -> Option<f64> {
         let before =
             |sample: usize| self.0[sample.saturating_add_signed(lag).min(self.0.len() - 1)];
@@ -136,7 +142,8 @@ impl RunningSums {
     }
 }
 
-/// At each of `points` of normalised time, the share of the tasks whose focus is in each group.
+/// The share of the tasks whose focus is in each group, at each of `points` evenly spaced fractions
+/// of a task's duration.
 pub fn dwell_over_time(recordings: &[&Recording], points: usize) -> Vec<Shares> {
     let mut shares = vec![[0.0; Group::ALL.len()]; points];
     for recording in recordings {
@@ -163,13 +170,15 @@ pub fn shares(map: ArrayView2<f32>, boxes: impl Iterator<Item = GroupBox>) -> Sh
     shares
 }
 
-/// Each box's share of a map. Where boxes overlap, a dialog is taken to lie on top, and otherwise
-/// the smallest. A map that is no probability counts from its lowest value if that is below 0.
+/// Each box's share of a map. Where boxes overlap, a cell belongs to a dialog if there is one, and
+/// otherwise to the smallest box. A map with negative values is first raised so that its lowest
+/// value is 0.
 pub fn box_shares(map: ArrayView2<f32>, boxes: &[GroupBox]) -> Vec<f32> {
     let mut by_size = Vec::from_iter((0u32..).zip(boxes.iter().map(|shown| shown.area)));
     by_size.sort_by(|(_, a), (_, b)| b.square_px().total_cmp(&a.square_px()));
     by_size.sort_by_key(|&(index, _)| boxes[index as usize].group == Group::Window);
-    // The last place is for the cells outside every box.
+    // For each cell, the index of the box that it belongs to. The index `boxes.len()` stands for no
+    // box.
     let mut owners = Array2::from_elem(map.dim(), boxes.len() as u32);
     let cells = |from: f32, to: f32, count: usize| {
         [from, to.max(from)].map(|px| ((px / CELL_PX - 0.5).ceil().max(0.0) as usize).min(count))
@@ -191,6 +200,7 @@ pub fn box_shares(map: ArrayView2<f32>, boxes: &[GroupBox]) -> Vec<f32> {
         .collect()
 }
 
+/// The centre of the highest cell among those that are `allowed`.
 fn highest(map: ArrayView2<f32>, allowed: impl Fn(Point) -> bool) -> Point {
     let place = |(row, column)| Point {
         x: Grid::centre(column),
@@ -212,7 +222,8 @@ pub fn peak(map: ArrayView2<f32>) -> Point {
     highest(map, |_| true)
 }
 
-/// The highest point of a map, and the highest that is not near it.
+/// Two guesses at the next fixation: the map's highest point, and the highest point that is not
+/// near that one.
 pub fn guesses(map: ArrayView2<f32>, grid: Grid) -> [Point; 2] {
     let first = peak(map);
     [first, highest(map, |at| !is_near(at, first, grid))]
@@ -251,14 +262,22 @@ mod tests {
     proptest::proptest! {
         #[test]
         fn running_sums_give_the_correlation_of_the_samples(
-            samples in proptest::collection::vec(proptest::array::uniform2(0..4u8), 0..40), lag in -5..5isize
+            samples in proptest::collection::vec(proptest::array::uniform2(0..4u8), 0..40),
+            lag in -5..5isize
         ) {
             let [gaze, input] = [0, 1].map(|signal| {
-                Vec::from_iter(samples.iter().map(|pair| (pair[signal] > 0).then_some(f64::from(pair[signal]))))
+                Vec::from_iter(
+                    samples.iter().map(|pair| (pair[signal] > 0).then_some(f64::from(pair[signal])))
+                )
             });
-            let pairs = gaze.iter().skip((-lag).max(0) as usize).zip(input.iter().skip(lag.max(0) as usize));
-            let literal = crate::metrics::correlation(pairs.filter_map(|(gaze, input)| gaze.zip(*input)));
-            let fast = RunningSums::new(&input).correlation(&Vec::from_iter(gaze.chunk_by(PartialEq::eq)), lag);
+            let pairs = gaze
+                .iter()
+                .skip((-lag).max(0) as usize)
+                .zip(input.iter().skip(lag.max(0) as usize));
+            let literal =
+                crate::metrics::correlation(pairs.filter_map(|(gaze, input)| gaze.zip(*input)));
+            let fast = RunningSums::new(&input)
+                .correlation(&Vec::from_iter(gaze.chunk_by(PartialEq::eq)), lag);
             proptest::prop_assert!((literal.unwrap_or(9.0) - fast.unwrap_or(9.0)).abs() < 1e-9);
         }
     }

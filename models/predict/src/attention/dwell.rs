@@ -5,6 +5,7 @@ use tapsight_data::group::Group;
 use tapsight_data::recording::Recording;
 use tapsight_data::tracks::{FocusSample, MouseSample, latest};
 
+/// A share for each group, indexed by `group as usize`.
 pub type Shares = [f32; Group::ALL.len()];
 
 /// The changes of focus in a recording, each with the time spent in every group before it.
@@ -18,6 +19,7 @@ struct Change {
 }
 
 impl Change {
+    /// The time spent in each group up to `t_ms`, if the focus does not change again before then.
     fn spent_by(mut self, t_ms: f64) -> [f64; Group::ALL.len()] {
         if let Some(group) = self.group {
             self.spent_ms[group as usize] += (t_ms - self.t_ms).max(0.0);
@@ -60,7 +62,8 @@ impl Dwell {
     }
 }
 
-/// Until a recording states its focus, it is under the latest click or caret, else under the mouse.
+/// Infers the focus for the time before the recording first states it. The focus is on the group
+/// under the latest click or caret or, before there is either, on the group under the mouse.
 fn inferred_focus(recording: &Recording) -> Vec<FocusSample> {
     let stated_ms = recording
         .focus

@@ -1,5 +1,5 @@
-//! What the paper's model sees (Xu et al., "Features"). The trainer and every predictor take it
-//! from here.
+//! The inputs of the paper's model (Xu et al., "Features"). The trainer and every predictor compute
+//! them with this module.
 //!
 //! The paper blurs one binary map for each channel. Here a binary map is a list of boxes that do
 //! not overlap, since the blur of a box is the outer product of two profiles and needs no
@@ -17,9 +17,10 @@ use tapsight_data::recording::Recording;
 use super::dwell::{Dwell, Shares};
 use super::grid::Grid;
 
-/// Xu et al., "Results": the points of normalised time, and how many of them a window reaches each
-/// way.
+/// The number of moments that a task is divided into (Xu et al., "Results"). A moment's share of
+/// the task's duration is called its normalised time.
 pub const TIME_POINTS: usize = 200;
+/// How many steps the window of input reaches to either side of a moment (Xu et al., "Results").
 const WINDOW: i32 = 10;
 
 /// Channel 0 is a constant. The groups follow, then the mouse's maps, then the caret's.
@@ -29,8 +30,8 @@ pub fn group_channel(group: Group) -> usize {
     1 + group as usize
 }
 
-/// The steps from the present at which the mouse and the caret each have a map.
-fn taps(mode: Mode) -> Option<RangeInclusive<i32>> {
+/// The offsets from the present, in steps, at which the mouse and the caret each have a channel.
+fn offsets(mode: Mode) -> Option<RangeInclusive<i32>> {
     match mode {
         Mode::Layout => None,
         Mode::Static => Some(0..=0),
@@ -40,9 +41,10 @@ fn taps(mode: Mode) -> Option<RangeInclusive<i32>> {
 }
 
 pub fn channels(mode: Mode) -> usize {
-    FIRST_INPUT_CHANNEL + 2 * taps(mode).map_or(0, Iterator::count)
+    FIRST_INPUT_CHANNEL + 2 * offsets(mode).map_or(0, Iterator::count)
 }
 
+/// The time of moment `index`, out of the recording's [`TIME_POINTS`] evenly spaced moments.
 pub fn time_point_ms(recording: &Recording, index: usize) -> f64 {
     (index as f64 + 0.5) / TIME_POINTS as f64 * recording.duration_ms
 }
@@ -56,7 +58,7 @@ pub struct Mark {
 }
 
 impl Mark {
-    /// One cell, strong enough that its blur peaks near 1.
+    /// A mark the size of one cell, whose strength makes its blur peak near 1.
     pub fn point(channel: usize, at: Point, grid: Grid) -> Self {
         let strength = std::f32::consts::TAU * (grid.sigma_px() / CELL_PX).powi(2);
         Self {
@@ -66,6 +68,7 @@ impl Mark {
         }
     }
 
+    /// The mark for channel 0, which covers the whole screen.
     fn constant() -> Self {
         Self {
             channel: 0,
@@ -78,15 +81,15 @@ impl Mark {
 /// The input for one map.
 pub struct Frame {
     pub marks: Vec<Mark>,
-    /// What the model finds normalised time from: online the dwell shares, offline that time
-    /// itself in the first place.
+    /// The values from which the model estimates normalised time. Online, they are each group's
+    /// share of the focus so far. Offline, the first value is the normalised time itself.
     pub clock: Shares,
 }
 
 pub struct Features<'a> {
     pub recording: &'a Recording,
     pub grid: Grid,
-    /// Only the paper's online model needs it.
+    /// Computed on first use, since only the paper's online model needs it.
     dwell: OnceLock<Dwell>,
 }
 
@@ -99,8 +102,8 @@ impl<'a> Features<'a> {
         }
     }
 
-    /// The frame at `t_ms`, which layout and static mode ignore. Online, the window's step is
-    /// `online_step_ms`.
+    /// The frame at `t_ms`. Layout and static mode ignore the time. Only online mode uses
+    /// `online_step_ms`, which is the length of one step of its window.
     pub fn frame(&self, mode: Mode, t_ms: f64, online_step_ms: f64) -> Frame {
         let mut marks = vec![Mark::constant()];
         let mut clock = Shares::default();
@@ -123,12 +126,14 @@ impl<'a> Features<'a> {
         Frame { marks, clock }
     }
 
+    /// The marks for the boxes at `t_ms`, and for the mouse and the caret at each step of the
+    /// window.
     fn moment(&self, mode: Mode, t_ms: f64, step_ms: f64) -> Vec<Mark> {
         let mut marks = self.group_marks(self.recording.boxes_at(t_ms));
-        let times_ms = taps(mode)
+        let times_ms = offsets(mode)
             .into_iter()
             .flatten()
-            .map(|tap| t_ms + f64::from(tap) * step_ms);
+            .map(|offset| t_ms + f64::from(offset) * step_ms);
         let mouse = times_ms.clone().map(|t_ms| self.recording.mouse_at(t_ms));
         let points = mouse.chain(times_ms.map(|t_ms| self.recording.caret_at(t_ms)));
         for (channel, point) in (FIRST_INPUT_CHANNEL..).zip(points) {
@@ -137,8 +142,9 @@ impl<'a> Features<'a> {
         marks
     }
 
-    /// Every cell that the mouse or the caret visited and, ours, each box by the share of the time
-    /// that it lay there.
+    /// The marks for static mode: every cell that the mouse or the caret visited, and the boxes. A
+    /// box that moves is weighted in each place by the share of the time that it lay there, which
+    /// is our own choice.
     fn whole_task(&self) -> Vec<Mark> {
         let mut boxes: BTreeMap<(usize, [u32; 4]), Mark> = BTreeMap::new();
         let mut shown = Vec::new();
@@ -221,6 +227,7 @@ impl<'a> Features<'a> {
     }
 }
 
+/// Cuts `hole` out of `area`, and returns what is left as up to four boxes.
 fn subtract(area: ScreenBox, hole: ScreenBox) -> Vec<ScreenBox> {
     let Some(hole) = area.intersection(hole) else {
         return vec![area];
@@ -246,14 +253,21 @@ mod tests {
 
     proptest! {
         #[test]
-        fn a_groups_marks_cover_its_boxes_exactly_once(boxes in prop::collection::vec([0..24u8, 0..24, 1..16, 1..16], 1..7)) {
+        fn a_groups_marks_cover_its_boxes_exactly_once(
+            boxes in prop::collection::vec([0..24u8, 0..24, 1..16, 1..16], 1..7)
+        ) {
             let recording = Recording { screen: Screen::new(32.0, 32.0), ..Recording::default() };
-            let boxes: Vec<ScreenBox> = boxes.into_iter().map(|area| area.map(f32::from).into()).collect();
-            let marks = Features::new(&recording).group_marks(boxes.iter().map(|&area| GroupBox::new(Group::Text, area)));
+            let boxes: Vec<ScreenBox> =
+                boxes.into_iter().map(|area| area.map(f32::from).into()).collect();
+            let marks = Features::new(&recording)
+                .group_marks(boxes.iter().map(|&area| GroupBox::new(Group::Text, area)));
             for index in 0..32 * 32 {
                 let point = Point { x: (index % 32) as f32 + 0.5, y: (index / 32) as f32 + 0.5 };
                 let covered = marks.iter().filter(|mark| mark.area.contains(point)).count();
-                prop_assert_eq!(covered, usize::from(boxes.iter().any(|area| area.contains(point))));
+                prop_assert_eq!(
+                    covered,
+                    usize::from(boxes.iter().any(|area| area.contains(point)))
+                );
             }
         }
     }

@@ -1,4 +1,4 @@
-//! The grid of cells on which maps are valued.
+//! The grid of cells that an attention map divides the screen into.
 
 use ndarray::Array1;
 use tapsight_data::attention::CELL_PX;
@@ -22,7 +22,7 @@ impl Grid {
         }
     }
 
-    /// Ours, since the paper gives none: the blur's standard deviation is one degree.
+    /// The blur's standard deviation. The paper gives none, so we chose one degree of visual angle.
     pub fn sigma_px(self) -> f32 {
         self.screen.px_per_degree
     }
@@ -35,6 +35,7 @@ impl Grid {
             .then(|| ((point.y / CELL_PX) as usize, (point.x / CELL_PX) as usize))
     }
 
+    /// The centre of row or column `index`, in pixels.
     pub fn centre(index: usize) -> f32 {
         (index as f32 + 0.5) * CELL_PX
     }

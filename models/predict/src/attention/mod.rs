@@ -49,7 +49,8 @@ impl AttentionModel {
         Ok(Self { card, graphs })
     }
 
-    /// The means of some bands of the maps for a known recording.
+    /// Runs the model on a fixed recording, and returns the means of horizontal bands of its maps.
+    /// The card stores these, so that the model can be verified later.
     pub fn probe(&mut self) -> Result<Vec<f32>, Error> {
         const BANDS: usize = 8;
         let boxes = [
@@ -93,7 +94,7 @@ impl AttentionModel {
         Ok(means)
     }
 
-    /// Fails unless the model gives what it gave when it was trained.
+    /// Fails unless the model's output for a known input, and its files' checksums, match its card.
     pub fn verify(&mut self, files: &ModelFiles) -> Result<(), Error> {
         let method = if matches!(self.graphs, Graphs::Mixture(_)) {
             Method::Mixture
@@ -104,8 +105,8 @@ impl AttentionModel {
         crate::verify(files, &self.card, method.card_file(), &probe)
     }
 
-    /// `[row, column]` for layout and static mode, `[time point, row, column]` for offline and
-    /// online.
+    /// Predicts a recording's maps. The shape is `[row, column]` in layout and static mode, and
+    /// `[time point, row, column]` in offline and online mode.
     pub fn predict(&mut self, recording: &Recording, mode: Mode) -> Result<ArrayD<f32>, Error> {
         let features = Features::new(recording);
         if !mode.is_dynamic() {
@@ -118,8 +119,9 @@ impl AttentionModel {
         Ok(maps.into_dyn())
     }
 
-    /// The static map, and each group's share of it. A share is taken with the boxes that were on
-    /// the screen at each moment, so a dialog has what fell on it while it was open.
+    /// The static map, and each group's share of it. The shares use the boxes that were on the
+    /// screen at each moment, so a dialog gets only the attention that fell on it while it was
+    /// open.
     pub fn whole_task(&mut self, features: &Features) -> Result<(Array2<f32>, Shares), Error> {
         let recording = features.recording;
         let mut shares = Shares::default();
@@ -150,7 +152,7 @@ impl AttentionModel {
         Ok((map, shares))
     }
 
-    /// The map at one moment, which layout and static mode ignore.
+    /// The map at `t_ms`. Layout and static mode ignore the time.
     pub fn map_at(
         &mut self,
         features: &Features,

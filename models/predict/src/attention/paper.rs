@@ -11,15 +11,16 @@ use super::grid::Grid;
 use crate::onnx::Graph;
 use crate::{Error, ModelFiles};
 
-/// The key, in the online graph's metadata, of its window's step.
+/// The key under which the online graph's metadata stores the length of one step of its window.
 pub const STEP_KEY: &str = "step_ms";
 
-/// A graph runs on this many marks at a time, so that one plan serves a screen. The model is
-/// linear, so runs add up.
+/// A graph runs on this many marks at a time, so that tract needs only one plan for each size of
+/// screen. The model is linear, so the maps from several runs can be added.
 const MARKS_PER_RUN: usize = 48;
 
 pub struct Paper {
-    /// A model fitted on recordings with a coarse clock has no dynamic modes.
+    /// A model that was fitted only on recordings with a coarse clock has no offline or online
+    /// graph.
     graphs: BTreeMap<Mode, Graph>,
     pub online_step_ms: f64,
 }
@@ -46,7 +47,8 @@ impl Paper {
         self.graphs.contains_key(&mode)
     }
 
-    /// The map, and the normalised time by which its weights were chosen.
+    /// Returns the map at `t_ms`, and the normalised time that the model used to choose its
+    /// weights.
     pub fn map_at(
         &mut self,
         features: &Features,

@@ -1,4 +1,4 @@
-//! What the menu network sees. The trainer and every predictor take it from here.
+//! The inputs of the menu network. The trainer and every predictor compute them with this module.
 
 use std::collections::HashMap;
 
@@ -8,8 +8,8 @@ use tapsight_data::menu::{Input, Menu, Organisation, Trial};
 use super::words::{Vector, Words};
 
 /// What the network knows of an item besides whether it is the target (Li et al., Eq. 1). To add an
-/// attribute, add a function here and train again. It gets the menu, the item's index and its word
-/// vector, and should give about -1 to 1.
+/// attribute, add a function here and train again. Each function takes the menu, the item's index
+/// and its word vector, and should return a value from about -1 to 1.
 const ATTRIBUTES: &[fn(&Menu, usize, Vector) -> f32] = &[
     // The label's length. An unknown label counts as an average one.
     |menu, item, _| match tapsight_data::labels::length(&menu.items[item].label) {
@@ -23,11 +23,13 @@ const ATTRIBUTES: &[fn(&Menu, usize, Vector) -> f32] = &[
 ];
 
 pub const ITEM_FEATURES: usize = 1 + ATTRIBUTES.len();
+/// The index of the feature that is 1 for the target item and 0 for the others.
 pub const TARGET_FLAG: usize = 0;
-/// A one-hot organisation and, ours, a flag for touch.
+/// A trial's context is the menu's organisation as a one-hot code, and a flag for touch. That flag
+/// is our addition to the paper's inputs.
 pub const CONTEXT_FEATURES: usize = Organisation::ALL.len() + 1;
 
-/// `[item, feature]`, with every target flag off.
+/// A menu's features as `[item, feature]`, with every target flag at 0.
 fn items(menu: &Menu, words: &Words) -> Array2<f32> {
     let meanings: Vec<Vector> = menu.labels().map(|label| words.vector(label)).collect();
     Array2::from_shape_fn(
@@ -46,11 +48,11 @@ pub fn context(trial: &Trial) -> [f32; CONTEXT_FEATURES] {
     context
 }
 
-/// The distinct (menu, target) pairs among some trials. A fixed menu of n items has only n, however
-/// many trials it has, so each is encoded once.
+/// The distinct tasks among some trials, where a task is one menu with one target. A fixed menu of
+/// n items has only n tasks however many trials it has, and each needs to be encoded only once.
 pub struct Tasks {
     menus: Vec<Array2<f32>>,
-    /// Menu and target, shortest menus first.
+    /// Each task's index into `menus` and its target, with the shortest menus first.
     tasks: Vec<(usize, usize)>,
     /// For each trial, the index of its task.
     pub of_trial: Vec<usize>,
@@ -90,8 +92,8 @@ impl Tasks {
         }
     }
 
-    /// The tasks in order, as `[item, task, feature]` arrays. Each has menus of one length, and at
-    /// most `limit` tasks.
+    /// The tasks in order, as `[item, task, feature]` arrays. Each array holds at most `limit`
+    /// tasks, whose menus all have the same length.
     pub fn batches(&self, limit: usize) -> impl Iterator<Item = Array3<f32>> {
         let length = |task: &(usize, usize)| self.menus[task.0].nrows();
         let groups = self.tasks.chunk_by(move |a, b| length(a) == length(b));

@@ -9,12 +9,15 @@ use super::features::{TARGET_FLAG, Tasks};
 use super::model::{ORDERS, TASKS_PER_RUN, in_blocks};
 use crate::Error;
 
+/// How many of an item's earlier selections are analysed.
 const EARLIER_SELECTIONS: usize = 8;
-/// The share of the target flag that is taken away.
+/// The finite difference lowers the target flag by this fraction.
 const NUDGE: f32 = 0.05;
 
 impl MenuModel {
-    /// Under the paper's design, averaged over items from the top of the menu to its bottom.
+    /// For each organisation, how much each of an item's last selections affects the time to select
+    /// it now. The trials follow the paper's design, and the result is the mean over items spread
+    /// from the top of the menu to its bottom.
     pub fn memory(&mut self, menu: &Menu, input: Input) -> Result<Vec<Sway>, Error> {
         let mut sways = Vec::new();
         for organisation in Organisation::ALL {

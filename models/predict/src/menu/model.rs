@@ -17,19 +17,25 @@ use super::words::Words;
 use crate::onnx::Graph;
 use crate::{Error, ModelFiles};
 
-/// Li et al., "Model Configuration".
+/// The size of the LSTM that reads a menu item by item (Li et al., "Model Configuration").
 pub const ENCODER_CELLS: usize = 16;
 
+/// The size of the LSTM that reads a sequence trial by trial (Li et al., "Model Configuration").
 pub const PREDICTOR_CELLS: usize = 32;
 
+/// The predictor's input for a trial is the task's encoding followed by the trial's context.
 pub const TASK_FEATURES: usize = ENCODER_CELLS + CONTEXT_FEATURES;
 
-/// The graphs run on inputs padded to these sizes, so that one plan serves sequences of any length.
+/// The encoder's input is padded to this many tasks, so that tract needs only one plan for each
+/// length of menu.
 pub(super) const TASKS_PER_RUN: usize = 16;
 
+/// The predictor's input is padded to this many trials, so that one plan serves sequences of any
+/// length.
 const TRIALS_PER_RUN: usize = 64;
 
-/// A designer's menu has no order of targets, so its times are the mean over this many.
+/// A designer's menu comes without an order of targets, so its times are the mean over this many
+/// random orders.
 pub(super) const ORDERS: usize = 8;
 
 pub struct MenuModel {
@@ -50,7 +56,8 @@ impl MenuModel {
         })
     }
 
-    /// The times for a known menu.
+    /// Predicts the times for a fixed menu. The card stores these, so that the model can be
+    /// verified later.
     pub fn probe(&mut self) -> Result<Vec<f32>, Error> {
         let labels = "Open Save Print Share Rename Settings Help Quit".split(' ');
         let menu = Menu::from_labels(labels, Organisation::Semantic);
@@ -58,7 +65,7 @@ impl MenuModel {
         Ok(self.predict(&[&sequences[0]])?.remove(0))
     }
 
-    /// Fails unless the model gives what it gave when it was trained.
+    /// Fails unless the model's output for a known input, and its files' checksums, match its card.
     pub fn verify(&mut self, files: &ModelFiles) -> Result<(), Error> {
         let probe = self.probe()?;
         crate::verify(files, &self.card, MENU_CARD_FILE, &probe)
@@ -76,8 +83,8 @@ impl MenuModel {
             .collect()
     }
 
-    /// The time in ms as `[item, block]` under the paper's design: in each block, every item once
-    /// in random order.
+    /// Predicts the time in ms as `[item, block]` under the paper's design, in which each block has
+    /// every item as its target once, in random order.
     pub fn predict_blocks(
         &mut self,
         menu: Menu,
@@ -94,6 +101,7 @@ impl MenuModel {
         Ok(means)
     }
 
+    /// Runs the encoder, and returns one row for each task in `batches`.
     pub(super) fn encode(
         &mut self,
         batches: impl Iterator<Item = Array3<f32>>,
@@ -115,6 +123,7 @@ impl MenuModel {
         Ok(encodings)
     }
 
+    /// Runs the predictor over one sequence, taking one of `encodings` for each trial.
     pub(super) fn times_ms<'a>(
         &mut self,
         trials: &[Trial],
@@ -145,7 +154,8 @@ impl MenuModel {
     }
 }
 
-/// [`ORDERS`] sequences of the paper's design.
+/// Makes [`ORDERS`] sequences in the paper's design, in which each block has every item as its
+/// target once.
 pub(super) fn in_blocks(menu: Menu, input: Input, blocks: usize) -> Vec<Vec<Trial>> {
     let length = menu.items.len();
     let menu = Arc::new(menu);
@@ -154,7 +164,8 @@ pub(super) fn in_blocks(menu: Menu, input: Input, blocks: usize) -> Vec<Vec<Tria
     let mut targets: Vec<usize> = (0..length).collect();
     for block in 1..=blocks as u32 {
         targets.shuffle(&mut rng);
-        // Rotating one shuffle gives every item early and late places alike.
+        // Each sequence gets the same shuffle with a different rotation, so that every item comes
+        // early in some sequences and late in others.
         for (order, trials) in sequences.iter_mut().enumerate() {
             let rotated = targets
                 .iter()

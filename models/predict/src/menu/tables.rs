@@ -7,6 +7,7 @@ use tapsight_data::table::{self, Times};
 use super::MenuModel;
 use crate::Error;
 
+/// The columns that a prediction adds to a table.
 const ADDED: [&str; 4] = [
     "predicted_ms",
     "predicted_low_ms",
@@ -17,12 +18,12 @@ const ADDED: [&str; 4] = [
 pub struct PredictedTable {
     pub csv: Vec<u8>,
     pub rows: usize,
-    /// Says which menus in it lie outside the model's evidence.
+    /// A warning that names the kinds of menu in the table for which the model has no real data.
     pub caution: Option<String>,
 }
 
 impl PredictedTable {
-    /// Several tables as one CSV, with every column that any of them has.
+    /// Joins several tables into one CSV, with every column that any of them has.
     pub fn join(mut tables: Vec<Self>) -> Vec<u8> {
         if tables.len() == 1 {
             return tables.remove(0).csv;
@@ -101,7 +102,7 @@ impl MenuModel {
                 .collect()
         };
         let spread = self.card.spread.map(|spread| spread.selection);
-        // Reading the table has shown that no row is faulty.
+        // `table::read` has already accepted every row, so `flatten` drops none.
         let rows = table.sheet.rows().flatten().zip(&predictions);
         let rows = rows
             .map(|(row, &(_, (kind, time_ms)))| cells(&row.1, self.added(kind, time_ms, spread)));
@@ -120,8 +121,9 @@ impl MenuModel {
         })
     }
 
-    /// A row for each item and block of a menu that nobody has used yet. The interval is for the
-    /// mean over people. With `with_uses`, a last column repeats each item's count.
+    /// Predicts a menu that nobody has used yet, with a row for each item and block. The interval
+    /// is for the mean over people. If `with_uses` is set, a last column repeats each item's count
+    /// of uses.
     pub fn predict_labels(
         &mut self,
         menu: Menu,
@@ -138,13 +140,14 @@ impl MenuModel {
             .chain(with_uses.then_some("uses"));
         let header = header.map(String::from).collect();
         let rows = times_ms.indexed_iter().map(|((item, block), &time_ms)| {
-            let own = [
+            let cells = [
                 (item + 1).to_string(),
                 sheet::guard(&menu.items[item].label).into_owned(),
                 (block + 1).to_string(),
             ];
             let uses = with_uses.then(|| menu.items[item].uses.to_string());
-            own.into_iter()
+            cells
+                .into_iter()
                 .chain(self.added(kind, time_ms, spread))
                 .chain(uses)
                 .collect()
@@ -157,6 +160,8 @@ impl MenuModel {
         })
     }
 
+    /// The cells for the `ADDED` columns. `spread` has the ends of the interval as ratios to the
+    /// prediction.
     fn added(&self, kind: MenuKind, time_ms: f32, spread: Option<[f32; 2]>) -> [String; 4] {
         let end = |end: usize| {
             spread.map_or(String::new(), |ratios| {

@@ -16,8 +16,8 @@ impl MenuModel {
     /// proportion to their uses. If no item has any use, all are chosen equally.
     pub fn predict_usage(&mut self, menu: Menu, input: Input) -> Result<f32, Error> {
         let is_unused = menu.items.iter().all(|item| item.uses == 0.0);
-        // Going by label gives two orders of one menu the same selections, so that chance is no
-        // part of their difference.
+        // Sorting by label gives two arrangements of the same items the same selections, so that
+        // any difference between them is not due to chance.
         let mut items = Vec::from_iter(0..menu.items.len());
         items.sort_by_key(|&item| &menu.items[item].label);
         let add = |sum: &mut f64, &item: &usize| {
@@ -28,6 +28,8 @@ impl MenuModel {
             };
             Some(*sum)
         };
+        // The running total of the uses. Evenly spaced points along this total pick each item in
+        // proportion to its uses.
         let ends: Vec<f64> = items.iter().scan(0.0, add).collect();
         let menu = Arc::new(menu);
         let mut rng = ChaCha8Rng::seed_from_u64(0);

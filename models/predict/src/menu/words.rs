@@ -12,7 +12,7 @@ const MAX_WORD_BYTES: usize = 100;
 
 pub type Vector = [f32; DIMENSIONS];
 
-/// Reads the GloVe and word2vec text formats: on each line a word and its numbers.
+/// Reads the GloVe and word2vec text formats, in which each line has a word and its numbers.
 pub fn read_vectors(text: &str) -> Result<Vec<(&str, Vec<f32>)>, ReadError> {
     let mut entries: Vec<(&str, Vec<f32>)> = Vec::new();
     for (line, row) in (1..).zip(text.lines()) {
@@ -72,7 +72,8 @@ impl Words {
         })
     }
 
-    /// WordPiece: the longest known start of the word, then the same for the rest.
+    /// Splits a word as WordPiece does, by repeatedly taking the longest known start of what is
+    /// left. Returns the pieces' vectors, or `None` if any part of the word is unknown.
     fn pieces(&self, word: &str) -> Option<Vec<&Vector>> {
         let mut rest = Some(word).filter(|word| word.len() <= MAX_WORD_BYTES)?;
         let mut pieces = Vec::new();

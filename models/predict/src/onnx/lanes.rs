@@ -1,5 +1,5 @@
-//! Four numbers at a time. The browser's build is tuned for size, and there the compiler vectorises
-//! no loop by itself.
+//! Arithmetic on four numbers at a time (SIMD). The browser's build is optimised for size, so the
+//! compiler does not vectorise any loop by itself.
 
 use std::ops::{Add, Div, Mul};
 
@@ -10,8 +10,8 @@ pub use wide::f32x4 as Lanes;
 /// Beyond this, tanh is 1 to within an `f32`.
 const TANH_RANGE: f32 = 9.0;
 
-/// The continued fraction x / (1 + x² / (3 + x² / (5 + ...))) at half the argument, then the
-/// double-angle formula.
+/// Approximates tanh. This evaluates the continued fraction x / (1 + x² / (3 + x² / (5 + ...))) at
+/// half the argument, and then applies the double-angle formula.
 #[inline(always)]
 fn fraction<T: Copy + From<f32> + Add<Output = T> + Mul<Output = T> + Div<Output = T>>(x: T) -> T {
     let x = x * T::from(0.5);
@@ -22,12 +22,13 @@ fn fraction<T: Copy + From<f32> + Add<Output = T> + Mul<Output = T> + Div<Output
     n(2.0) * above * below / (above * above + below * below)
 }
 
-/// Within 1e-6 of the library's, and several times as fast.
+/// A tanh that is within 1e-6 of the standard library's, and several times as fast.
 #[inline]
 pub fn tanh(x: f32) -> f32 {
     fraction(x.clamp(-TANH_RANGE, TANH_RANGE))
 }
 
+/// [`tanh`] of four numbers at once.
 #[inline(always)]
 pub fn tanh_of(x: Lanes) -> Lanes {
     fraction(
@@ -36,8 +37,8 @@ pub fn tanh_of(x: Lanes) -> Lanes {
     )
 }
 
-/// Replaces each of `values` by what `change` makes of it and of its place in `others`. Where that
-/// has one number, it serves all.
+/// Replaces each of `values` with `change(value, other)`, where `other` has the same index in
+/// `others`. If `others` has only one number, that number is used for every value.
 #[inline(always)]
 pub fn combine(values: &mut [f32], others: &[f32], change: impl Fn(Lanes, Lanes) -> Lanes) {
     let (whole, rest) = values.as_chunks_mut::<4>();

@@ -1,5 +1,5 @@
-//! ONNX's LSTM as one fused operator. tract's own runs a small graph for every step, which costs
-//! far more than the sums.
+//! ONNX's LSTM as one fused operator. tract's own LSTM runs a small graph for every step, which
+//! costs far more than the arithmetic itself.
 
 use tract_onnx::pb::NodeProto;
 use tract_onnx::prelude::TractResult;
@@ -10,18 +10,19 @@ use super::lanes::{Lanes, combine, tanh_of, values};
 /// This many gates are summed at a time, which is what fits a processor's vector registers.
 const BLOCK: usize = 32;
 
-/// The gates in ONNX's order: input, output, forget, candidate.
+/// Splits the gates into their four kinds, in ONNX's order: input, output, forget and candidate.
 #[inline]
 pub fn quarters(gates: &[f32]) -> [&[f32]; 4] {
     let cells = gates.len() / 4;
     std::array::from_fn(|gate| &gates[gate * cells..][..cells])
 }
 
-/// One step of one sequence. The `gates` go from sums to activations, `cell` moves on, and `hidden`
-/// is written. The cells are a multiple of four.
+/// Advances one sequence by one step. This turns `gates` from weighted sums into activations,
+/// updates `cell`, and writes `hidden`. The number of cells must be a multiple of four.
 #[inline]
 pub fn step(gates: &mut [f32], cell: &mut [f32], hidden: &mut [f32]) {
     let (switches, candidate) = gates.split_at_mut(3 * cell.len());
+    // The first three gates take a sigmoid, which is computed from tanh.
     let half = Lanes::splat(0.5);
     combine(switches, &[0.0], |gate, _| {
         half + half * tanh_of(gate * half)
@@ -42,15 +43,18 @@ pub fn step(gates: &mut [f32], cell: &mut [f32], hidden: &mut [f32]) {
     }
 }
 
-/// A forward LSTM with a bias and a first state, as the trainer writes it.
+/// A forward LSTM with a bias and an initial state, as the trainer writes it.
 #[derive(Debug, Clone)]
 pub(super) struct Lstm {
-    /// Which it gives of: every hidden state, the last one, and the last cell.
+    /// The indices of the outputs that the node uses: 0 for every hidden state, 1 for the last
+    /// hidden state, and 2 for the last cell state.
     outputs: Vec<usize>,
 }
 
 impl Lstm {
     pub fn parse(node: &NodeProto) -> TractResult<Self> {
+        // ONNX's inputs are X, W, R, B, `sequence_lens`, `initial_h` and `initial_c`. All except
+        // `sequence_lens` must be given.
         let given = node.input.iter().map(|name| !name.is_empty());
         let is_plain = given.eq([true, true, true, true, false, true, true])
             && node
@@ -146,6 +150,7 @@ impl Expansion for Lstm {
     }
 }
 
+/// The operator that runs the LSTM, with its weights rearranged for SIMD.
 #[derive(Debug, Clone, PartialEq)]
 struct Fused {
     features: usize,

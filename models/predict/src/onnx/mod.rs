@@ -1,4 +1,4 @@
-//! Runs ONNX graphs. The only module that knows tract.
+//! Runs ONNX graphs. No other module in this crate uses tract.
 
 pub mod lanes;
 pub mod lstm;
@@ -16,8 +16,8 @@ use tract_onnx::prelude::*;
 
 use crate::{Error, ModelFiles};
 
-/// Enough for every menu length in a large table, and a bound on memory while a window is being
-/// resized.
+/// The cache of plans is emptied when it grows past this size. That is enough for every menu length
+/// in a large table, and it bounds memory while a window is being resized.
 const MAX_PLANS: usize = 64;
 
 /// A graph whose inputs and outputs are all `f32`.
@@ -25,7 +25,8 @@ pub struct Graph {
     file: &'static str,
     model: InferenceModel,
     metadata: HashMap<String, String>,
-    /// Files have symbolic sizes, but tract is several times faster with concrete ones.
+    /// An optimised plan for each set of input shapes met so far. The files have symbolic sizes,
+    /// but tract is several times faster with concrete ones.
     plans: HashMap<Vec<Vec<usize>>, Arc<TypedRunnableModel>>,
 }
 
@@ -67,6 +68,7 @@ impl Graph {
         })
     }
 
+    /// Reads a number from the graph's metadata.
     pub fn number(&self, key: &str) -> Result<f64, Error> {
         let value = self.metadata.get(key).and_then(|value| value.parse().ok());
         value.ok_or_else(|| Error::in_file(self.file, format!("its metadata has no number {key}")))

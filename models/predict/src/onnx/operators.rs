@@ -30,7 +30,8 @@ fn reduce_all(node: &tract_onnx::pb::NodeProto, operator: impl Expansion) -> Bui
 /// Every operator that tract has, as tract implements it. A convolutional network needs these:
 /// tract fuses its own arithmetic into the convolutions, and ours handles only matrices.
 ///
-/// Only a program that calls this links them, so no other download grows.
+/// These operators are linked only into a program that calls this function, so other downloads do
+/// not grow.
 pub fn all_of_tract() -> Onnx {
     tract_onnx::onnx()
 }
@@ -87,6 +88,8 @@ pub fn compact() -> Onnx {
     }
 }
 
+/// Turns a decoded file into a model. A file that uses an operator which `onnx` lacks is refused
+/// with that operator's name.
 pub fn parse(onnx: &Onnx, proto: &ModelProto) -> TractResult<InferenceModel> {
     let graph = proto.graph.as_ref().context("it has no graph")?;
     if let Some(node) = graph
@@ -96,7 +99,7 @@ pub fn parse(onnx: &Onnx, proto: &ModelProto) -> TractResult<InferenceModel> {
     {
         bail!("it uses the operator {}", node.op_type);
     }
-    // tract panics on these.
+    // tract would panic on an output that has no name or that no node produces.
     let made: HashSet<&String> = graph.node.iter().flat_map(|node| &node.output).collect();
     ensure!(
         graph

@@ -1,5 +1,5 @@
-//! Arithmetic on matrices, four numbers at a time. tract's own goes one by one wherever a row meets
-//! a column.
+//! Element-wise arithmetic on matrices, four numbers at a time. tract's own operators work on one
+//! number at a time whenever a row is broadcast against a column.
 
 use tract_onnx::prelude::TractResult;
 use tract_onnx::tract_core::broadcast::multi_broadcast;
@@ -33,7 +33,8 @@ impl Pointwise {
     }
 }
 
-/// The rows of an input, as many as the output has. All axes but the last count as one.
+/// The rows of an input, repeated endlessly so that a single row is broadcast to every row of the
+/// output. All axes but the last count as one.
 fn rows(input: &Tensor) -> TractResult<impl Iterator<Item = &[f32]>> {
     Ok(values(input)?
         .chunks(input.shape().last().map_or(1, |&width| width.max(1)))
@@ -136,7 +137,7 @@ impl TypedOp for Pointwise {
         ensure!(
             shapes
                 .iter()
-                .all(|own| [1, count(&shape)].contains(&count(own))),
+                .all(|input| [1, count(&shape)].contains(&count(input))),
             "expected inputs with one row or with all"
         );
         Ok(tvec!(f32::fact(shape)))
@@ -154,7 +155,11 @@ mod tests {
 
     proptest! {
         #[test]
-        fn any_rows_and_columns_broadcast_as_in_ndarray(rows in 1..6usize, columns in 1..11usize, kinds in [0..5usize, 0..5]) {
+        fn any_rows_and_columns_broadcast_as_in_ndarray(
+            rows in 1..6usize,
+            columns in 1..11usize,
+            kinds in [0..5usize, 0..5]
+        ) {
             let shapes = [vec![rows, columns], vec![rows, 1], vec![columns], vec![1], vec![]];
             let [a, b] = [0, 1].map(|side| {
                 let shape = shapes[kinds[side]].clone();
@@ -162,7 +167,11 @@ mod tests {
                 ArrayD::from_shape_simple_fn(shape, || { count += 1.5; count })
             });
             let inputs = [&a, &b].map(|input| Tensor::from(input.clone()).into());
-            let output = Pointwise::Div.eval_out_of_plan(inputs.into_iter().collect()).unwrap().unwrap().remove(0);
+            let output = Pointwise::Div
+                .eval_out_of_plan(inputs.into_iter().collect())
+                .unwrap()
+                .unwrap()
+                .remove(0);
             prop_assert_eq!(output.into_tensor().into_plain_array::<f32>().unwrap(), &a / &b);
         }
     }

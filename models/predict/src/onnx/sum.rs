@@ -1,12 +1,12 @@
-//! ONNX's ReduceSum over all axes, four numbers at a time. tract's own takes longer than the rest
-//! of an attention map.
+//! ONNX's ReduceSum over all axes, four numbers at a time. tract's own version takes longer than
+//! all the rest of computing an attention map.
 
 use tract_onnx::prelude::TractResult;
 use tract_onnx::tract_hir::internal::*;
 
 use super::lanes::{Lanes, values};
 
-/// Summing by parts of this many keeps the rounding small.
+/// The numbers are summed in parts of this size, which keeps the rounding error small.
 const PART: usize = 256;
 
 fn sum(values: &[f32]) -> f32 {

@@ -1,10 +1,12 @@
-//! The blur of marks, as the trainer needs it: by channel, and at chosen cells.
+//! Blurs marks in the two forms that the trainer needs: as a whole map, and by channel at chosen
+//! cells.
 
 use ndarray::{Array2, ArrayViewMut1};
 use tapsight_predict::attention::features::Mark;
 use tapsight_predict::attention::grid::Grid;
 
-/// The blur of mark `k` at a cell is `down[[row, k]] * across[[column, k]]`.
+/// The vertical and horizontal profiles of some blurred marks. The blur of mark `k` at a cell is
+/// `down[[row, k]] * across[[column, k]]`.
 pub struct Profiles {
     down: Array2<f32>,
     across: Array2<f32>,
@@ -34,7 +36,7 @@ impl Profiles {
         }
     }
 
-    /// The sum of all marks.
+    /// The map that is the sum of all the blurred marks.
     pub fn map(&self) -> Array2<f32> {
         self.down.dot(&self.across.t())
     }

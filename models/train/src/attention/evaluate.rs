@@ -1,4 +1,4 @@
-//! Judges attention models on recordings with gaze, and runs the paper's analyses on those
+//! Scores attention models on recordings with gaze, and runs the paper's analyses on those
 //! recordings.
 
 use std::collections::BTreeMap;
@@ -21,7 +21,8 @@ const DWELL_POINTS: usize = 10;
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Report {
     pub recordings_without_gaze: usize,
-    /// The people scored here whom a model was trained on. Their scores flatter it.
+    /// How many of the people scored here were in a model's training data. Their scores make the
+    /// model look better than it is.
     pub people_seen_in_training: usize,
     pub by_source: BTreeMap<String, Source>,
 }
@@ -30,13 +31,15 @@ pub struct Report {
 pub struct Source {
     pub simulated: bool,
     pub modes: BTreeMap<Mode, Scores>,
-    /// Table 1, for x and for y.
+    /// How closely each input and the gaze move together, for x and for y (Xu et al., Table 1).
     pub gaze_and_input: BTreeMap<Signal, [Option<MeanCoupling>; 2]>,
-    /// Figure 7: at each tenth of normalised time, the share of tasks whose focus is in the group.
+    /// For each group, the share of tasks whose focus is in it at each tenth of normalised time (Xu
+    /// et al., Figure 7).
     pub dwell: BTreeMap<Group, Vec<f64>>,
 }
 
-/// The mean correlation and the median lag over recordings. One recording's lag can be far off.
+/// The mean correlation and the median lag over recordings. The lag is a median because one
+/// recording's lag can be far off.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 pub struct MeanCoupling {
     pub correlation: f64,
@@ -87,8 +90,8 @@ pub fn evaluate(
             - scored().count(),
         people_seen_in_training: people::count(
             scored()
-                .filter(|it| seen.contains(&digest(it)))
-                .map(|it| it.participant.as_str()),
+                .filter(|recording| seen.contains(&digest(recording)))
+                .map(|recording| recording.participant.as_str()),
         ),
         by_source,
     })
@@ -97,8 +100,8 @@ pub fn evaluate(
 fn mean_coupling(recordings: &[&Recording], signal: Signal) -> [Option<MeanCoupling>; 2] {
     let all: Vec<_> = recordings
         .par_iter()
-        .filter(|it| !it.has_coarse_clock())
-        .map(|it| coupling(it, signal))
+        .filter(|recording| !recording.has_coarse_clock())
+        .map(|recording| coupling(recording, signal))
         .collect();
     [0, 1].map(|axis| {
         let mut found: Vec<_> = all.iter().filter_map(|axes| axes[axis]).collect();
@@ -106,7 +109,7 @@ fn mean_coupling(recordings: &[&Recording], signal: Signal) -> [Option<MeanCoupl
         let lag_ms = found.get(found.len() / 2)?.lag_ms;
         Some(MeanCoupling {
             correlation: rounded(
-                found.iter().map(|it| it.correlation).sum::<f64>() / found.len() as f64,
+                found.iter().map(|coupled| coupled.correlation).sum::<f64>() / found.len() as f64,
             ),
             lag_ms,
         })

@@ -1,4 +1,4 @@
-//! What each method of training is given, and what the methods share.
+//! The input to a method of training, and helpers that both methods use.
 
 use std::collections::BTreeSet;
 
@@ -8,10 +8,12 @@ use tapsight_predict::ModelFiles;
 
 use crate::Progress;
 
-/// What a method is given.
+/// Everything that a method of training needs.
 pub struct Job<'a> {
     pub recordings: &'a [&'a Recording],
+    /// Whether a recording's person is left out of the fit that the card's scores come from.
     pub held_out: &'a (dyn Fn(&Recording) -> bool + Sync),
+    /// The model to fine-tune, if any.
     pub start: Option<&'a ModelFiles>,
     pub seed: u64,
     pub progress: Progress<'a>,
@@ -24,8 +26,8 @@ pub fn groups_in<'a>(recordings: impl Iterator<Item = &'a Recording>) -> BTreeSe
         .collect()
 }
 
-/// Ours: each group that is not among the `seen`, with the first of its kin that is, whose weights
-/// it takes.
+/// Pairs each group that is not in `seen` with the most closely related group that is, so that it
+/// can borrow that group's weights. This is our own rule, not the paper's.
 pub fn kin(seen: &BTreeSet<Group>) -> impl Iterator<Item = (Group, Group)> {
     use Group::{Content, Finish, Image, Other, Profile, Settings, Text, Title, Window};
     Group::ALL

@@ -29,7 +29,7 @@ const FOLDS: usize = 4;
 
 pub struct Options {
     pub method: Method,
-    /// A model to go on from.
+    /// The model to fine-tune, if any.
     pub start: Option<ModelFiles>,
     pub rival: Option<Rival>,
     pub seed: u64,
@@ -55,11 +55,13 @@ fn with_gaze(datasets: &[Dataset<Recording>]) -> Result<Vec<Dataset<&Recording>>
     }
 }
 
+/// A hash by which a card recognises a recording that its model was trained on.
 fn digest(recording: &Recording) -> u32 {
     people::digest(recording.fixations.iter().map(|fixation| fixation.start_ms))
 }
 
-/// The card's scores come from a first fit that leaves some people out.
+/// Trains a model on all the recordings, and returns its files. The card's scores come from a
+/// separate fit that leaves some people out.
 pub fn train(
     datasets: &[Dataset<Recording>],
     options: &Options,
@@ -74,7 +76,7 @@ pub fn train(
         .collect();
     let fold_of = people::deal(
         sets.iter()
-            .map(|set| set.items.iter().map(|it| it.participant.as_str())),
+            .map(|set| set.items.iter().map(|item| item.participant.as_str())),
         FOLDS,
         seed,
     );
@@ -99,17 +101,17 @@ pub fn train(
     let has_seen = |card: &Card| {
         recordings
             .iter()
-            .any(|it| held_out(it) && card.seen.contains(&digest(it)))
+            .any(|recording| held_out(recording) && card.seen.contains(&digest(recording)))
     };
     let leans_high = parent.as_ref().is_some_and(has_seen);
-    let of_people = recordings.iter().filter(|it| !it.simulated);
+    let of_people = recordings.iter().filter(|recording| !recording.simulated);
     let situations: Vec<Situation> = of_people
-        .map(|it| Situation::of(it, Mode::Static))
+        .map(|recording| Situation::of(recording, Mode::Static))
         .collect();
-    let has_phones =
-        situations.iter().any(|it| it.is_phone) || parent.as_ref().is_some_and(|it| it.has_phones);
-    let has_both_inputs = situations.iter().any(|it| it.has_both_inputs)
-        || parent.as_ref().is_some_and(|it| it.has_both_inputs);
+    let has_phones = situations.iter().any(|case| case.is_phone)
+        || parent.as_ref().is_some_and(|card| card.has_phones);
+    let has_both_inputs = situations.iter().any(|case| case.has_both_inputs)
+        || parent.as_ref().is_some_and(|card| card.has_both_inputs);
     let (mut sources, mut seen, mut layouts, mut all_notes) = match parent {
         Some(parent) => (
             parent.sources,
@@ -139,7 +141,7 @@ pub fn train(
     layouts.extend(situations.into_iter().map(|situation| situation.groups));
     sources.extend(sets.iter().map(source));
     let made_up = mixture::editors::source(&recordings)
-        .filter(|it| method == Method::Mixture && !sources.contains(it));
+        .filter(|entry| method == Method::Mixture && !sources.contains(entry));
     sources.extend(made_up);
     seen.extend(recordings.iter().map(|recording| digest(recording)));
     seen.sort_unstable();
@@ -166,11 +168,11 @@ pub fn train(
     progress("Scoring on held-out people\n".into());
     card.scores = scores(&partial, method, &sets, &held_out)?;
     if let Some(Rival { name, files: rival }) = &options.rival {
-        let theirs = scores(rival, method, &sets, &held_out)?;
+        let rival_scores = scores(rival, method, &sets, &held_out)?;
         add_rival(
             &mut card,
             name,
-            &theirs,
+            &rival_scores,
             has_seen(&rival.card(method.card_file())?),
         );
     }
@@ -216,6 +218,7 @@ fn scores(
     Ok(all)
 }
 
+/// Notes for the card about what the recordings do not cover.
 fn limits(recordings: &[&Recording], method: Method) -> Vec<String> {
     let unseen = |mode| {
         let seen = groups_in(
@@ -234,7 +237,9 @@ fn limits(recordings: &[&Recording], method: Method) -> Vec<String> {
     };
     let anywhere = unseen(Mode::Static);
     let in_time = unseen(Mode::Online);
-    let both_inputs = recordings.iter().any(|it| it.has_both_inputs());
+    let both_inputs = recordings
+        .iter()
+        .any(|recording| recording.has_both_inputs());
     let limits = [
         (!anywhere.is_empty())
             .then(|| format!("No recording shows {anywhere}; each borrows from a related group.")),
@@ -260,11 +265,11 @@ fn source(
         items: recordings,
     }: &Dataset<&Recording>,
 ) -> Source {
-    let minutes = recordings.iter().map(|it| it.duration_ms).sum::<f64>() / 60_000.0;
+    let minutes = recordings.iter().map(|item| item.duration_ms).sum::<f64>() / 60_000.0;
     Source {
         name: name.into(),
-        people: people::count(recordings.iter().map(|it| it.participant.as_str())),
+        people: people::count(recordings.iter().map(|item| item.participant.as_str())),
         amount: format!("{} recordings, {minutes:.0} min", recordings.len()),
-        simulated: recordings.iter().any(|it| it.simulated),
+        simulated: recordings.iter().any(|item| item.simulated),
     }
 }

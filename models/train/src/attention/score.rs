@@ -23,6 +23,7 @@ use crate::estimate::{Estimate, Jackknife};
 use crate::{Error, Progress};
 
 named_enum! {
+    /// Everything whose maps are scored. The two models come first, in the order of [`Method`].
     pub enum Predictor {
         Mixture = "mixture",
         Paper = "paper",
@@ -40,7 +41,7 @@ impl From<Method> for Predictor {
 }
 
 impl Predictor {
-    /// What a mode can predict with no fitting.
+    /// The baseline for a mode, which uses that mode's input without any fitting.
     pub fn simple(mode: Mode) -> Self {
         if mode == Mode::Layout {
             Self::EqualBoxes
@@ -68,15 +69,16 @@ named_enum! {
         AucBorji = "auc_borji",
         Cc = "cc",
         Similarity = "similarity",
-        /// Online: how often the map's peak is near the next fixation (Figure 11).
+        /// In online mode, how often the map's peak is near the next fixation (Figure 11).
         FirstGuess = "first_guess",
-        /// The same for its first or second peak.
+        /// In online mode, how often either of the map's two highest peaks is near that fixation.
         EitherGuess = "first_or_second_guess",
-        /// The paper's online model: how far its estimate of normalised time is off.
+        /// For the paper's online model, the absolute error in its estimate of normalised time.
         TimeError = "time_error",
     }
 }
 
+/// Which metrics to compute.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Depth {
     NssOnly,
@@ -89,7 +91,8 @@ pub struct Scores {
     pub recordings: usize,
     #[serde(flatten)]
     pub predictors: BTreeMap<Predictor, BTreeMap<Metric, Estimate>>,
-    /// The best model's NSS less each other predictor's, on the same people.
+    /// The first model's NSS minus each other predictor's, on the same people. The first model is
+    /// the mixture if there is one.
     pub nss_gain_over: BTreeMap<Predictor, Estimate>,
 }
 
@@ -109,6 +112,7 @@ impl Means {
         (count > 0.0).then(|| sum / count)
     }
 
+    /// Averages the means of several parts, giving each part the same weight.
     fn of<'a>(parts: impl Iterator<Item = &'a Self>) -> Self {
         let mut all = Self::default();
         for (part, predictor) in
@@ -124,8 +128,8 @@ impl Means {
     }
 }
 
-/// Scores every model among `files`, in each mode that any recording serves: within each recording,
-/// then over recordings.
+/// Scores every model among `files`, in each mode that any recording can be used for. Scores are
+/// averaged within each recording, and then over the recordings.
 pub fn by_mode(
     files: &ModelFiles,
     recordings: &[&Recording],
@@ -133,7 +137,7 @@ pub fn by_mode(
     progress: Progress,
 ) -> Result<BTreeMap<Mode, Scores>, Error> {
     let done = AtomicUsize::new(0);
-    // Planning a graph takes a while, so each thread keeps its models for several recordings.
+    // tract takes a while to plan a graph, so the loaded models are reused for several recordings.
     let score = |recordings: &[&Recording]| {
         let load = |method| Ok((method, AttentionModel::load(files, method)?));
         let mut models = methods(files)
@@ -185,6 +189,8 @@ pub fn by_mode(
         .collect())
 }
 
+/// Averages over all the recordings, with intervals from leaving out each person in turn. `people`
+/// holds the means of each person's recordings.
 fn over_people(people: &[Vec<Means>]) -> Scores {
     let jackknife = Jackknife::new(people.len(), |kept| {
         Means::of(kept.iter().flat_map(|&person| &people[person]))
@@ -228,6 +234,7 @@ fn over_people(people: &[Vec<Means>]) -> Scores {
     }
 }
 
+/// Scores the models and the baselines on one recording, averaged over its moments.
 fn within(
     models: &mut [(Method, AttentionModel)],
     recording: &Recording,
@@ -298,7 +305,8 @@ fn within(
     Ok(means)
 }
 
-/// Ours: its standard deviation is a quarter of the screen each way.
+/// The baseline that is a Gaussian in the middle of the screen. We chose a standard deviation of a
+/// quarter of the screen's width and height.
 fn central_gaussian(grid: Grid) -> Array2<f32> {
     let z = |cell, size_px: f32| (Grid::centre(cell) / size_px - 0.5) * 4.0;
     Array2::from_shape_fn((grid.rows, grid.columns), |(row, column)| {
@@ -306,6 +314,8 @@ fn central_gaussian(grid: Grid) -> Array2<f32> {
     })
 }
 
+/// The map of [`Predictor::simple`]: the blurred mouse and caret or, in layout mode, the blurred
+/// boxes.
 fn simple(features: &Features, mode: Mode, t_ms: f64) -> Array2<f32> {
     if mode.is_dynamic() {
         let points = [

@@ -15,8 +15,8 @@ pub fn moments(mode: Mode) -> usize {
     if mode.is_dynamic() { TIME_POINTS } else { 1 }
 }
 
-/// The fixations on the screen that map `moment` should predict: all of them, or the last one
-/// begun.
+/// The fixations on the screen that map `moment` should predict. In layout and static mode these
+/// are all of them. In the other modes it is only the last one that has begun.
 pub fn fixations(recording: &Recording, mode: Mode, moment: usize) -> Vec<Point> {
     let all = recording.fixations.as_slice();
     let chosen = match mode.is_dynamic() {
@@ -33,14 +33,14 @@ pub fn fixations(recording: &Recording, mode: Mode, moment: usize) -> Vec<Point>
         .collect()
 }
 
-/// Whether the recording can teach or test a mode. Input stamped in whole seconds says nothing
-/// about moments.
+/// Whether the recording can be used to train or test a mode. It needs a fixation on the screen.
+/// Offline and online mode also need input that is timed more finely than in whole seconds.
 pub fn serves(recording: &Recording, mode: Mode) -> bool {
     !(fixations(recording, Mode::Static, 0).is_empty()
         || mode.is_dynamic() && recording.has_coarse_clock())
 }
 
-/// The blur of the fixations.
+/// The true map, which is the sum of the blurred fixations.
 pub fn map(fixations: &[Point], grid: Grid) -> Array2<f32> {
     Profiles::new(
         &Vec::from_iter(fixations.iter().map(|&at| Mark::point(0, at, grid))),

@@ -11,7 +11,8 @@ use super::{Options, Start};
 use crate::estimate::Estimate;
 use crate::{Dataset, people};
 
-/// A fine-tuned model rests on all that its `parent` does.
+/// Makes the card of a newly trained model. A fine-tuned model inherits the sources, evidence and
+/// notes of its `parent`.
 pub fn describe(
     datasets: &[Dataset<Sequence>],
     scored: &[(usize, Scored)],

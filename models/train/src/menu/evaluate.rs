@@ -1,4 +1,5 @@
-//! Judges a menu model on people's sequences, beside the SDP model and the data's own noise.
+//! Scores a menu model on people's sequences, and compares it with the SDP (search, decision and
+//! pointing) model and with the data's noise ceiling.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -12,15 +13,18 @@ use super::sets::{deal, of_set, people_among, score, timed};
 use super::trainer::Trainer;
 use crate::{Dataset, Error, Progress};
 
-/// The refitted SDP predicts each person from the others, in this many folds.
+/// The refitted SDP is cross-validated with this many folds, so that each person is predicted from
+/// other people's data.
 const SDP_FOLDS: usize = 5;
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Report {
     pub simulated: bool,
-    /// Wrong and unusable trials, which stay in their sequences and add nothing to the scores.
+    /// The number of trials without a time, such as wrong and unusable ones. They stay in their
+    /// sequences, but add nothing to the scores.
     pub unscored_trials: usize,
-    /// The people scored here whom the model was trained on. Their scores flatter it.
+    /// How many of the people scored here were in the model's training data. Their scores make the
+    /// model look better than it is.
     pub people_seen_in_training: usize,
     pub folds: Option<usize>,
     pub overall: Scores,
@@ -29,7 +33,7 @@ pub struct Report {
     pub by_length: BTreeMap<usize, Scores>,
 }
 
-/// Scores a model as it is.
+/// Scores an existing model, without any training.
 pub fn evaluate(
     model: &mut MenuModel,
     datasets: &[Dataset<Sequence>],
@@ -50,7 +54,8 @@ pub fn evaluate(
     })
 }
 
-/// Scores the trainer: each fold of people is predicted by a model trained without them.
+/// Scores the method of training: each fold of people is predicted by a model that was trained
+/// without them.
 pub fn cross_validate(
     datasets: &[Dataset<Sequence>],
     options: &Options,
@@ -85,13 +90,13 @@ fn report(datasets: &[Dataset<Sequence>], scored: &[(usize, Scored)], seed: u64)
         .collect();
     let organisations: BTreeSet<_> = kinds.iter().map(|kind| kind.organisation).collect();
     let lengths: BTreeSet<_> = kinds.iter().map(|kind| kind.length).collect();
-    let where_ = |keep: &dyn Fn(MenuKind) -> bool| Cells::new(&all, keep).scores(seed);
+    let subset = |keep: &dyn Fn(MenuKind) -> bool| Cells::new(&all, keep).scores(seed);
     Report {
         simulated: all.iter().any(|scored| scored.sequence.simulated),
         unscored_trials: trials().filter(|trial| trial.time_ms.is_none()).count(),
         people_seen_in_training: 0,
         folds: None,
-        overall: where_(&|_| true),
+        overall: subset(&|_| true),
         by_source: (datasets.iter().enumerate())
             .map(|(index, set)| {
                 (
@@ -102,11 +107,11 @@ fn report(datasets: &[Dataset<Sequence>], scored: &[(usize, Scored)], seed: u64)
             .collect(),
         by_organisation: organisations
             .into_iter()
-            .map(|it| (it.to_string(), where_(&|kind| kind.organisation == it)))
+            .map(|key| (key.to_string(), subset(&|kind| kind.organisation == key)))
             .collect(),
         by_length: lengths
             .into_iter()
-            .map(|length| (length, where_(&|kind| kind.length == length)))
+            .map(|length| (length, subset(&|kind| kind.length == length)))
             .collect(),
     }
 }

@@ -19,19 +19,19 @@ use super::settings::Settings;
 /// A batch is cut into this many parts whatever the machine, so that a seed gives one model
 /// everywhere.
 const SHARDS: usize = 2;
-/// How much a rehearsed sequence counts beside a new one: by an input that the new data lacks, and
-/// by one that it has.
+/// The weight of a rehearsed sequence relative to a new one. The first applies if the new data
+/// lacks the sequence's input (touch or mouse), and the second if it has that input.
 const REHEARSAL_WEIGHTS: [f32; 2] = [0.4, 0.1];
 
 pub struct Fitted {
     pub network: Network,
-    /// On the held-out people.
+    /// The network's loss on the held-out people.
     pub loss: f32,
-    /// How many trials went forward and back.
+    /// How many trials went through a forward and a backward pass.
     pub trials: usize,
 }
 
-/// Predictions for many sequences, a few of similar length at a time.
+/// Predicts many sequences in parallel, in small groups of similar length.
 pub fn predict(network: &Network, sequences: &[&[Trial]], words: &Words) -> Result<Vec<Vec<f32>>> {
     let mut order = Vec::from_iter(0..sequences.len());
     order.sort_by_key(|&index| sequences[index].len());
@@ -73,7 +73,8 @@ struct Shard<'a> {
 }
 
 impl Shard<'_> {
-    /// The gradient of the loss over the trials from `start` on, and how many they were.
+    /// The gradient of the loss over the next `settings.unroll` trials from `start`, and the number
+    /// of trials that it covers.
     fn gradient(
         &mut self,
         network: &Network,
@@ -131,7 +132,8 @@ impl Shard<'_> {
     }
 }
 
-/// Batches in random order, each of sequences with about as many trials, so that little is padding.
+/// Divides the examples into batches in random order, each of which is a list of shards. The
+/// sequences in a shard have similar lengths, so that little padding is needed.
 fn epoch<'a>(
     examples: &[Example<'a>],
     batch: usize,
@@ -155,13 +157,14 @@ fn epoch<'a>(
 pub struct Examples<'a> {
     pub training: &'a [Example<'a>],
     pub held_out: &'a [Example<'a>],
-    /// What the network was pre-trained on. A few go into every batch, so that it keeps what the
-    /// new data does not cover.
+    /// The examples that the network was pre-trained on. A few go into every batch, so that the
+    /// network does not forget what the new data does not cover.
     pub rehearsal: &'a [Example<'a>],
 }
 
-/// Gives the network at its best on `held_out`. `report` gets the updates so far and the best
-/// held-out loss.
+/// Trains the network from `start`. Returns the network that did best on `held_out` or, if the
+/// settings have no `patience`, the last one. `report` is called with the number of updates so far
+/// and the held-out loss of the network that is being kept.
 pub fn fit<'a>(
     start: Network,
     Examples {
@@ -176,8 +179,8 @@ pub fn fit<'a>(
 ) -> Result<Fitted> {
     let mut rng = ChaCha8Rng::seed_from_u64(seed);
     let mut descent = settings.descent(&start.parameters);
-    // The running mean of the parameters is steadier than the latest ones, so it is what gets
-    // judged and kept.
+    // The running mean of the parameters is steadier than their latest values, so the mean is what
+    // gets checked and kept.
     let mut current = start.clone();
     let mut average = start.clone();
     let mut best = Fitted {
@@ -189,15 +192,15 @@ pub fn fit<'a>(
         .iter()
         .map(|example| example.trials[0].input)
         .collect();
-    let mut looks_in_vain = 0;
-    let mut cuts = 0;
+    let mut failed_checks = 0;
+    let mut rate_cuts = 0;
     loop {
         for mut batch in epoch(training, settings.batch, &mut rng) {
             for _ in 0..SHARDS.min(rehearsal.len()) {
                 let mut rehearsed = Vec::from_iter(
                     rehearsal
                         .sample(&mut rng, settings.batch / SHARDS)
-                        .map(|it| it.window(0..settings.unroll)),
+                        .map(|example| example.window(0..settings.unroll)),
                 );
                 rehearsed.iter_mut().for_each(|example| {
                     example.weight *=
@@ -242,22 +245,22 @@ pub fn fit<'a>(
                 }
 
                 let loss = mean_loss(&average, held_out, words)?;
-                looks_in_vain = if loss < best.loss * 0.999 {
+                failed_checks = if loss < best.loss * 0.999 {
                     0
                 } else {
-                    looks_in_vain + 1
+                    failed_checks + 1
                 };
                 if loss < best.loss || settings.patience.is_none() {
                     best.loss = loss;
                     best.network = average.clone();
                 }
                 report(descent.updates, best.loss);
-                if Some(looks_in_vain) == settings.patience {
-                    looks_in_vain = 0;
-                    cuts += 1;
+                if Some(failed_checks) == settings.patience {
+                    failed_checks = 0;
+                    rate_cuts += 1;
                     descent.rate /= 3.0;
                 }
-                if cuts > 1 || descent.updates >= settings.max_updates {
+                if rate_cuts > 1 || descent.updates >= settings.max_updates {
                     return Ok(best);
                 }
             }

@@ -12,7 +12,8 @@ use crate::onnx::{self, Builder};
 
 const UNIT: &str = "unit_ms";
 
-/// ONNX keeps an LSTM's matrices as outputs by inputs.
+/// ONNX stores an LSTM's matrices with a row for each output, while the trainer has a row for each
+/// input.
 fn is_transposed(part: Part) -> bool {
     matches!(
         part,
@@ -41,7 +42,7 @@ fn add(graph: &mut Builder, network: &Network, part: Part) {
             &[1, columns, rows],
             transposed(values, part.shape()),
         ),
-        // ONNX has a second bias, for the recurrent weights.
+        // ONNX expects a second bias for the recurrent weights, which we leave at 0.
         Part::EncoderBias | Part::PredictorBias => {
             graph.constant(
                 part.name(),
@@ -53,7 +54,8 @@ fn add(graph: &mut Builder, network: &Network, part: Part) {
     }
 }
 
-/// tract needs the first state as inputs.
+/// Adds an LSTM node and its weights. The initial state becomes two inputs of the graph, because
+/// tract needs it in that form.
 fn lstm(
     graph: &mut Builder,
     network: &Network,

@@ -7,27 +7,30 @@ use tapsight_data::menu::{MenuKind, Sequence, Trial};
 
 use super::network::FLOOR_MS;
 
-/// How much of a person's own pace is taken out of their times.
+/// How much of a person's own pace is taken out of their times, from 0 (none) to 1 (all).
 const PACE_FORGIVEN: f32 = 0.8;
 
 /// Fewer times than this say little about how much a person varies.
 const ENOUGH_TIMES: usize = 20;
-/// How many times the median weight a sequence may have. Within a table of the reference data, the
-/// most is 7.
+/// A sequence's weight may be at most this many times the median weight. Within any one table of
+/// the reference data, the largest ratio is 7.
 const MOST_WEIGHT: f32 = 10.0;
 
+/// A sequence to train on, with the weight and the corrections for its loss.
 #[derive(Clone, Copy)]
 pub struct Example<'a> {
     pub trials: &'a [Trial],
-    /// Of its squared errors: 1 / c_s in Eq. 3.
+    /// The weight of the sequence's squared errors, which is `1 / c_s` in Eq. 3.
     pub weight: f32,
-    /// What its times are multiplied by.
+    /// The factor that the sequence's times are multiplied by.
     scale: f32,
+    /// How much of the person's own pace is taken out: 0, or `PACE_FORGIVEN` after [`correct`].
     forgiven: f32,
 }
 
-/// The times as they are. Ours: a sequence counts as varying by at least a tenth of its mean, or a
-/// short or flat one would outweigh all others.
+/// Makes examples whose times are not yet corrected. Unlike the paper, we treat every sequence as
+/// varying by at least a tenth of its mean, since a short or flat one would otherwise outweigh all
+/// the others.
 pub fn examples<'a>(sequences: impl IntoIterator<Item = &'a Sequence>) -> Vec<Example<'a>> {
     let example = |sequence: &'a Sequence| {
         let count = sequence.times_ms().count().max(1) as f32;
@@ -54,7 +57,7 @@ fn limit_weights(examples: &mut [Example]) {
         example
             .trials
             .iter()
-            .filter(|it| it.time_ms.is_some())
+            .filter(|trial| trial.time_ms.is_some())
             .count()
             >= ENOUGH_TIMES
     };
@@ -73,14 +76,15 @@ fn limit_weights(examples: &mut [Example]) {
     }
 }
 
-/// Ours, for people's times.
+/// Applies our own corrections for real people's times, which the paper does not make.
 ///
-/// Eq. 3 favours people who vary little, who tend to be the quick ones, so a model fitted by it
-/// predicts too low. The times on each kind of menu are scaled so that their weighted mean is their
-/// plain one.
+/// Eq. 3 favours people whose times vary little. They tend to be the quick ones, so a model fitted
+/// by it predicts times that are too short. The times on each kind of menu are therefore scaled so
+/// that their weighted mean equals their plain mean.
 ///
-/// And no model can know a person's own pace. Left in, it teaches the network to recognise people,
-/// and among a few held-out people it decides when training stops.
+/// Most of each person's own pace is also taken out, since no model can know it. If it were left
+/// in, the network would learn to recognise people, and the pace of a few held-out people would
+/// decide when training stops.
 pub fn correct(examples: &mut [Example]) {
     limit_weights(examples);
     let kind = |example: &Example| example.trials[0].menu.kind(example.trials[0].input);
@@ -114,7 +118,9 @@ impl Example<'_> {
         self
     }
 
-    /// The scale for the times, given the network's. A few trials say little about a person's pace.
+    /// The factor to multiply the observed times by, given the network's predictions. It combines
+    /// `scale` with taking out the person's pace. Less is taken out if there are only a few trials,
+    /// since they say little about the pace.
     pub fn factor(&self, predicted_ms: impl Iterator<Item = f32>) -> f32 {
         let timed = self
             .trials
@@ -127,7 +133,9 @@ impl Example<'_> {
         self.scale / (self.scale * observed / predicted).powf(self.forgiven * count / (count + 5.0))
     }
 
-    /// At the person's own pace, so that a network cannot lower it by predicting short times.
+    /// The weighted sum of squared errors. The predictions are scaled to the person's pace, rather
+    /// than the times to the network's, so that a network cannot lower the loss by predicting short
+    /// times.
     pub fn loss(&self, predicted_ms: &[f32]) -> f32 {
         let factor = self.factor(predicted_ms.iter().copied());
         let errors = self

@@ -1,8 +1,8 @@
 //! An LSTM's loop over time as one operation with its own backward pass.
 //!
-//! Built from candle's operations, every step costs a dozen small tensors each way, which is
-//! several times too slow (see `docs/performance.md`). Everything around the loop is differentiated
-//! by candle.
+//! If the loop is built from candle's operations, every step makes a dozen small tensors in each
+//! pass, which is several times too slow (see `docs/performance.md`). candle still differentiates
+//! everything around the loop.
 
 use std::sync::{Arc, OnceLock};
 
@@ -12,7 +12,7 @@ use ndarray::{Array2, Array3, ArrayView2, ArrayView3, Axis, s};
 use tapsight_predict::onnx::lanes::tanh;
 use tapsight_predict::onnx::lstm::{self, quarters};
 
-/// `[sequence, cell]` each.
+/// An LSTM's hidden state and cell state, each with the shape `[sequence, cell]`.
 #[derive(Clone)]
 pub struct State {
     hidden: Array2<f32>,
@@ -28,9 +28,12 @@ impl State {
     }
 }
 
-/// Runs from `state`, which it advances. `inputs` is `[step, sequence, 4 x cell]`: the input's
-/// share of the gates, in ONNX's order i, o, f, c. `recurrent` is `[cell, 4 x cell]`. Gives the
-/// hidden state as `[step, sequence, cell]`.
+/// Runs the LSTM from `state`, which it advances, and returns the hidden states as
+/// `[step, sequence, cell]`.
+///
+/// `inputs` has the shape `[step, sequence, 4 x cell]`, and holds the input's contribution to the
+/// gates in ONNX's order: input, output, forget and candidate. `recurrent` has the shape
+/// `[cell, 4 x cell]`.
 pub fn run(inputs: &Tensor, recurrent: &Tensor, state: &mut State) -> Result<Tensor> {
     let trace = Arc::new(OnceLock::new());
     let output = inputs.contiguous()?.apply_op2(
@@ -54,7 +57,8 @@ struct Loop {
     trace: Arc<OnceLock<Trace>>,
 }
 
-/// What the backward pass needs. The states begin with the one before the first step.
+/// The values from the forward pass that the backward pass needs. `hidden` and `cell` begin with
+/// the state before the first step.
 struct Trace {
     gates: Array3<f32>,
     hidden: Array3<f32>,
@@ -76,7 +80,7 @@ impl CustomOp2 for Loop {
         inputs: &CpuStorage,
         layout: &Layout,
         recurrent: &CpuStorage,
-        at: &Layout,
+        recurrent_layout: &Layout,
     ) -> Result<(CpuStorage, Shape)> {
         let (steps, sequences, width) = layout.shape().dims3()?;
         let cells = width / 4;
@@ -86,7 +90,7 @@ impl CustomOp2 for Loop {
         );
         let recurrent = ArrayView2::from_shape(
             (cells, width),
-            &recurrent.as_slice::<f32>()?[at.start_offset()..],
+            &recurrent.as_slice::<f32>()?[recurrent_layout.start_offset()..],
         );
         let mut gates = inputs.map_err(candle_core::Error::wrap)?.to_owned();
         let recurrent = recurrent.map_err(candle_core::Error::wrap)?;
@@ -123,6 +127,8 @@ impl CustomOp2 for Loop {
         Ok((CpuStorage::F32(output), (steps, sequences, cells).into()))
     }
 
+    /// Backpropagation through time. `outer` is the gradient of the loss with respect to the
+    /// output, and each `by_x` is its gradient with respect to `x`.
     fn bwd(
         &self,
         inputs: &Tensor,
@@ -250,15 +256,15 @@ mod tests {
             loss(run(inputs, recurrent, &mut State::zeros(2, 4)))
         };
         let steps: Vec<Tensor> = (0..6).map(|step| inputs.get(step).unwrap()).collect();
-        let ours = fused(&inputs, &recurrent);
-        let theirs = loss(literal(&steps, &recurrent));
-        assert!((values(&ours)[0] - values(&theirs)[0]).abs() < 1e-5);
-        let ours = ours.backward().unwrap();
-        let theirs = theirs.backward().unwrap();
+        let fast = fused(&inputs, &recurrent);
+        let reference = loss(literal(&steps, &recurrent));
+        assert!((values(&fast)[0] - values(&reference)[0]).abs() < 1e-5);
+        let fast = fast.backward().unwrap();
+        let reference = reference.backward().unwrap();
         for variable in [&inputs, &recurrent] {
             let original = values(variable);
-            let expected = values(theirs.get(variable).unwrap());
-            for (index, gradient) in values(ours.get(variable).unwrap()).into_iter().enumerate() {
+            let expected = values(reference.get(variable).unwrap());
+            for (index, gradient) in values(fast.get(variable).unwrap()).into_iter().enumerate() {
                 let [up, down, _] = [0.01, -0.01, 0.0].map(|change| {
                     let mut moved = original.clone();
                     moved[index] += change;

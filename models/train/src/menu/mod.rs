@@ -26,8 +26,8 @@ use self::sets::timed;
 use self::trainer::Trainer;
 use crate::{Dataset, Error, Progress, Rival, add_rival, card_json};
 
-/// With `folds`, the card's scores come from cross-validation, and not from the people who told
-/// training when to stop.
+/// Trains a model and returns its files. With `folds`, the card's scores come from
+/// cross-validation. Otherwise they come from the people who were held out to decide when to stop.
 pub fn train(
     datasets: &[Dataset<Sequence>],
     options: &Options,
@@ -78,11 +78,11 @@ pub fn train(
             |sequence: &Sequence| folds.is_some() || held_out.contains(&sequence.participant);
         let mut rival = MenuModel::load(rival)?;
         let scored = sets::score(&sets, tested, |sequences| Ok(rival.predict(sequences)?))?;
-        let theirs = card::scores(datasets, &scored, options.seed);
+        let rival_scores = card::scores(datasets, &scored, options.seed);
         add_rival(
             &mut card,
             name,
-            &theirs,
+            &rival_scores,
             sets::people_among(&rival.card.seen, &sets) > 0,
         );
     }

@@ -11,9 +11,10 @@ use tapsight_predict::menu::{ENCODER_CELLS, PREDICTOR_CELLS, TASK_FEATURES};
 use super::lstm::{self, State};
 use crate::layers::{self, Matrix};
 
-/// "Model Configuration": the size of the ReLU layer.
+/// The size of the ReLU layer (Li et al., "Model Configuration").
 const PROJECTION: usize = 16;
-/// Ours: the output is linear, and no prediction goes below this.
+/// No prediction goes below this time. The floor is our addition, since the paper's linear output
+/// has no lower bound.
 pub const FLOOR_MS: f32 = 100.0;
 
 tapsight_data::named_enum! {
@@ -69,11 +70,12 @@ impl Network {
             let (rows, columns) = part.shape();
             let is_forget = |index: usize| index * 4 / columns == 2;
             parameters.extend((0..part.size()).map(|index| match part {
-                // The target flag starts strong, and every other attribute has to earn its weight.
+                // The target flag starts with large weights. Every other attribute starts at 0, so
+                // it matters only if the data supports it.
                 Part::EncoderInput if index < columns => rng.random_range(-2.0..2.0),
                 Part::EncoderInput => 0.0,
-                // Memories start out at many lengths, from one step to a whole menu or several
-                // blocks.
+                // The forget gates' biases vary widely, so that the cells start with memories of
+                // many lengths, from one step to a whole menu or several blocks.
                 Part::EncoderBias if is_forget(index) => rng.random_range(0.0..3.0),
                 Part::PredictorBias if is_forget(index) => rng.random_range(-2.0..4.0),
                 Part::EncoderBias | Part::PredictorBias => rng.random_range(-0.5..0.5),
@@ -110,8 +112,9 @@ impl Network {
     }
 }
 
-/// The output as `[trial, sequence]`. Past the end of a shorter sequence it means nothing.
-/// `dropout` is the share of each task's encoding to drop.
+/// Runs the network, and returns its output as `[trial, sequence]` in units of `unit_ms`. Values
+/// past the end of a shorter sequence mean nothing. `dropout` is the share of the predictor's
+/// inputs to drop.
 pub fn forward(
     parameters: &Tensor,
     sequences: &[&[Trial]],

@@ -15,10 +15,10 @@ tapsight_data::named_enum! {
 
 /// Where the weights begin.
 pub enum Start {
-    /// At random, with this table of reduced word vectors, then pre-trained on this many simulated
-    /// sequences.
+    /// Start from random weights. `words` is the table of reduced word vectors, and `pretrain` is
+    /// the number of simulated sequences to pre-train on.
     Scratch { words: Vec<u8>, pretrain: usize },
-    /// At an existing model, whose word table stays.
+    /// Start from an existing model, and keep its table of words.
     Model(ModelFiles),
 }
 

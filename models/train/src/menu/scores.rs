@@ -14,10 +14,15 @@ use tapsight_predict::metrics::{correlation, r_squared};
 use crate::estimate::{Estimate, Jackknife, quantiles};
 use crate::rounded;
 
+/// The noise ceiling is averaged over this many random splits of the people into halves.
 const SPLITS: usize = 100;
 
 tapsight_data::named_enum! {
-    pub enum Predictor { Model = "model", SdpPublished = "sdp_published", SdpRefitted = "sdp_refitted" }
+    pub enum Predictor {
+        Model = "model",
+        SdpPublished = "sdp_published",
+        SdpRefitted = "sdp_refitted"
+    }
 }
 
 /// A sequence with each [`Predictor`]'s time for each of its trials.
@@ -26,13 +31,16 @@ pub struct Scored<'a> {
     pub predicted_ms: [Vec<f32>; Predictor::ALL.len()],
 }
 
-/// A figure is absent where the data has too little to give it.
+/// One predictor's scores. A score is `None` if there is too little data to compute it.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Measures {
+    /// R² over the mean times for each kind of menu, block and target position.
     pub target_r2: Option<Estimate>,
+    /// R² over the mean times for each kind of menu and block.
     pub menu_r2: Option<Estimate>,
-    /// Over single selections.
+    /// The root mean squared error over single selections.
     pub rmse_ms: Option<Estimate>,
+    /// The mean absolute error over single selections.
     pub mae_ms: Option<Estimate>,
 }
 
@@ -42,10 +50,10 @@ pub struct Scores {
     pub selections: usize,
     #[serde(flatten)]
     pub predictors: BTreeMap<Predictor, Measures>,
-    /// The model's target-level R² less the refitted SDP's, on the same people.
+    /// The model's target-level R² minus the refitted SDP's, on the same people.
     pub gain_over_sdp_refitted: Option<Estimate>,
-    /// The target-level R² that the true cell means would get, from agreement between halves of
-    /// the people.
+    /// The target-level R² that a perfect model could expect, given the noise in the observed
+    /// means. It is estimated from how well two halves of the people agree.
     pub noise_ceiling: Option<f64>,
 }
 
@@ -54,7 +62,7 @@ pub struct Scores {
 struct Sums {
     count: f64,
     observed: f64,
-    /// For each predictor: its predictions, squared errors and absolute errors.
+    /// For each predictor, the sums of its predictions, its squared errors and its absolute errors.
     of: [[f64; 3]; Predictor::ALL.len()],
 }
 
@@ -70,10 +78,10 @@ impl Sums {
     }
 }
 
-/// Each person's sums in each cell: a kind of menu, a block and a target position.
+/// Each person's sums in each cell, where a cell is one kind of menu, block and target position.
 pub struct Cells {
     people: Vec<Vec<(usize, Sums)>>,
-    /// For each cell, its place among the cells without position.
+    /// For each cell, the index of its menu-level cell, which pools all target positions.
     menu_cell: Vec<usize>,
 }
 
@@ -126,6 +134,7 @@ impl Cells {
         }
     }
 
+    /// The sums in each cell over these `people`.
     fn pooled(&self, people: impl IntoIterator<Item = usize>) -> Vec<Sums> {
         let mut cells = vec![Sums::default(); self.menu_cell.len()];
         people
@@ -166,7 +175,7 @@ impl Cells {
             let [target_r2, menu_r2, rmse_ms, mae_ms] = std::array::from_fn(|measure| {
                 jackknife.estimate(|all| all[predictor as usize][measure])
             });
-            // No R² is over 1.
+            // R² cannot exceed 1, so its interval ends there.
             let [target_r2, menu_r2] = [target_r2, menu_r2].map(|r2| {
                 r2.map(|r2| Estimate {
                     high: r2.high.min(1.0),
@@ -199,8 +208,8 @@ impl Cells {
         }
     }
 
-    /// The correlation between the cell means of two random halves of the people, stepped up by
-    /// Spearman and Brown.
+    /// The correlation between the cell means of two random halves of the people, corrected for the
+    /// size of the whole group by the Spearman-Brown formula.
     fn noise_ceiling(&self, seed: u64) -> Option<f64> {
         let mut rng = ChaCha8Rng::seed_from_u64(seed);
         let mut people = Vec::from_iter(0..self.people.len());
@@ -251,7 +260,8 @@ pub fn spread(scored: &[&Scored]) -> Option<Spread> {
         &cells.pooled(0..cells.people.len()),
         Predictor::Model as usize,
     );
-    // An interval always holds its prediction, also where the model is off to one side.
+    // The interval is widened if necessary to contain the prediction, even if the model errs to one
+    // side.
     let ends = |ratios| {
         quantiles(ratios, [0.05, 0.95])
             .map(|[low, high]| [low.min(1.0), high.max(1.0)].map(|end| rounded(end) as f32))

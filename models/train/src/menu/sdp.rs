@@ -9,12 +9,13 @@ use tapsight_data::menu::{Menu, Sequence};
 use crate::ridge::Equations;
 
 const TERMS: usize = 5;
-/// In ms, for the terms below: pointing 370 + 130 ID, search 300 + 80 n, and decision 240 + 80
-/// log2(1/p).
+/// The published constants in ms, rearranged to match [`terms`]. Pointing takes `370 + 130 ID`,
+/// search `300 + 80 n`, and decision `240 + 80 log2(1/p)`. Here `ID` is the index of difficulty,
+/// `n` the menu's length, and `p` the target's share of the selections.
 const PUBLISHED: [f32; TERMS] = [370.0 + 240.0, 130.0, 300.0 - 240.0, 80.0, 80.0];
 
-/// For each trial: 1, the index of difficulty, inexperience, inexperience times length, and
-/// expertise times bits.
+/// The terms of each trial: a constant 1, the index of difficulty, inexperience with the target,
+/// inexperience times the menu's length, and expertise times the bits of the decision.
 fn terms(sequence: &Sequence) -> Vec<[f32; TERMS]> {
     let mut totals: HashMap<(&Menu, Option<usize>), f32> = HashMap::new();
     for trial in &sequence.trials {
@@ -61,8 +62,8 @@ impl Sdp {
             let rows = Array2::from(timed.map(|(terms, _)| terms).collect::<Vec<_>>());
             equations.add(rows.view(), Array1::from_iter(sequence.times_ms()).view());
         }
-        // With one menu length some terms are multiples of others, so a trace of a penalty picks
-        // among equal fits.
+        // With only one menu length, some terms are multiples of others. A tiny penalty then picks
+        // one of the equally good fits.
         Self(equations.solve(1e-4))
     }
 

@@ -22,6 +22,7 @@ pub fn timed(datasets: &[Dataset<Sequence>]) -> Result<Vec<Vec<&Sequence>>, Erro
     Ok(sets)
 }
 
+/// A hash by which a card recognises a sequence that its model was trained on.
 pub fn digest(sequence: &Sequence) -> u32 {
     people::digest(sequence.times_ms().map(f64::from))
 }
@@ -35,6 +36,7 @@ pub(super) fn people_among(seen: &[u32], sets: &[Vec<&Sequence>]) -> usize {
     people::count(known.map(|sequence| sequence.participant.as_str()))
 }
 
+/// Assigns each participant to one of `folds` folds.
 pub(super) fn deal<'a>(
     sets: &[Vec<&'a Sequence>],
     folds: usize,
@@ -48,8 +50,8 @@ pub(super) fn deal<'a>(
     )
 }
 
-/// The `tested` sequences, each with the index of its set. SDP is refitted to the rest of that set,
-/// where there is any.
+/// Predicts the `tested` sequences, and returns each with the index of its set. SDP is refitted to
+/// the rest of that set or, if there is no rest, to the tested sequences themselves.
 pub(super) fn score<'a>(
     sets: &[Vec<&'a Sequence>],
     tested: impl Fn(&Sequence) -> bool,

@@ -7,28 +7,32 @@ use crate::layers::Matrix;
 #[derive(Debug, Clone, Copy)]
 pub struct Settings {
     pub optimizer: Optimizer,
+    /// The learning rate at the start.
     pub rate: f32,
-    /// Sequences in a batch.
+    /// The number of sequences in a batch.
     pub batch: usize,
-    /// Trials between two updates.
+    /// The number of trials of each sequence that one update covers.
     pub unroll: usize,
     pub dropout: f32,
-    /// The pull of each parameter towards where it began, for each unit of the rate.
+    /// How strongly each parameter is pulled back to its starting value. The pull is multiplied by
+    /// the learning rate.
     pub decay: f32,
-    /// A further pull on the weights of the labels, by which a network could otherwise tell one
-    /// person's menu from another's.
+    /// An extra pull on the weights that read the labels. Without it, the network could use the
+    /// labels to recognise each person's menu.
     pub label_decay: f32,
-    /// Updates between two looks at the held-out people.
+    /// The number of updates between two checks of the loss on the held-out people.
     pub check_every: usize,
-    /// After this many looks without a gain the rate falls, and the next time training ends with
-    /// its best network. With none, it ends after `max_updates` with its last.
+    /// After this many checks without improvement, the learning rate is cut. The second time,
+    /// training ends with its best network. With `None`, training ends after `max_updates` with its
+    /// last network.
     pub patience: Option<usize>,
-    /// The rate falls steadily, to reach nothing here.
+    /// The learning rate falls linearly, and reaches 0 after this many updates.
     pub max_updates: usize,
 }
 
 impl Settings {
-    /// "Model Configuration", and the iterations of "Performance Results".
+    /// The paper's settings (Li et al., "Model Configuration"), with the number of iterations from
+    /// "Performance Results".
     pub const PAPER: Self = Self {
         optimizer: Optimizer::Adagrad,
         rate: 0.01,
@@ -63,13 +67,15 @@ impl Settings {
             self.max_updates,
             origin,
         );
-        // The first row of the encoder's input is the target flag's.
+        // The first row of the encoder's input weights belongs to the target flag. The other rows
+        // read the label.
         descent.decays[Part::EncoderInput.shape().1..Part::EncoderInput.size()]
             .fill(self.decay + self.label_decay);
         descent
     }
 
-    /// Simulated times have no noise to overfit.
+    /// The settings for pre-training. There is no general decay or early stopping, because
+    /// simulated times have no noise to overfit.
     pub fn pretraining(sequences: usize) -> Self {
         Self {
             rate: 0.015,
@@ -82,8 +88,9 @@ impl Settings {
         }
     }
 
-    /// A few held-out people cannot tell when to stop, so the amount of data sets how far the
-    /// network may move. `firmness` is the decay for one sequence.
+    /// The settings for fine-tuning. A few held-out people are not enough to tell when to stop, so
+    /// the amount of data sets how far the network may move. The decay is `firmness` divided by the
+    /// number of sequences.
     fn fine_tuning(sequences: usize, firmness: f32, least_updates: usize) -> Self {
         let decay = firmness / sequences.max(15) as f32;
         let max_updates = (14 * sequences).clamp(least_updates, 8000);
@@ -98,13 +105,15 @@ impl Settings {
         }
     }
 
-    /// Straight after pre-training, where rehearsal also holds the network in place.
+    /// The settings for fine-tuning straight after pre-training, when rehearsing the simulated
+    /// sequences also holds the network in place.
     pub fn rehearsing(sequences: usize) -> Self {
         Self::fine_tuning(sequences, 20.0, 800)
     }
 
-    /// For an existing model. The first suits people who are much like those that it knows, whose
-    /// noise the second would learn; the second suits people who are not.
+    /// Two candidate settings for fine-tuning an existing model. The first is firm, and suits
+    /// people much like those that the model knows, whose noise the second would learn. The second
+    /// is loose, and suits people who behave differently.
     pub fn adapting(sequences: usize) -> [Self; 2] {
         [(250.0, 0.002), (35.0, 0.003)].map(|(firmness, rate)| {
             let settings = Self::fine_tuning(sequences, firmness, 400);

@@ -11,7 +11,8 @@ use tapsight_data::menu::{Input, MAX_ITEMS, Menu, Organisation, Sequence, Trial}
 use tapsight_synthesis::person::Person;
 use tapsight_synthesis::words;
 
-/// A few menus are longer than the model is meant for, so that it does not go wild past its range.
+/// Most menus have a usual length. A few are longer than the model is meant for, so that its
+/// predictions stay plausible beyond that range.
 const USUAL_LENGTHS: RangeInclusive<usize> = 2..=32;
 const RARE_LENGTHS: [RangeInclusive<usize>; 2] = [33..=72, 73..=MAX_ITEMS];
 
@@ -23,7 +24,7 @@ pub fn sequences(count: usize, seed: u64) -> Vec<Sequence> {
         .map(String::from)
         .chain(words::groups().concat())
         .collect();
-    // Longer labels, as real menus have.
+    // Add two-word labels, since real menus have longer labels too.
     pool.extend(pool.clone().chunks_exact(2).map(|pair| pair.join(" ")));
     let sequence = |index: usize| {
         let lengths = match rng.random_range(0..200) {
@@ -63,6 +64,8 @@ pub fn sequences(count: usize, seed: u64) -> Vec<Sequence> {
     (0..count).map(sequence).collect()
 }
 
+/// A random order of targets: either blocks that have every item once, or uneven use that may shift
+/// over time.
 fn targets(length: usize, rng: &mut ChaCha8Rng) -> Vec<usize> {
     let count = if rng.random_bool(0.08) { 768 } else { 256 };
     let in_blocks = rng.random_bool(0.35);

@@ -14,7 +14,7 @@ use crate::layers::Matrix;
 
 const WORDS: &[u8] = b"oak 0.5 -1 0 0.3\nred -0.7 0.2 1 0\n";
 
-/// Someone who goes back and forth between menus of different lengths.
+/// A made-up sequence that switches at random between two menus of different lengths.
 fn sequence(person: u64, trials: usize) -> Sequence {
     let mut rng = ChaCha8Rng::seed_from_u64(person);
     let menu =
@@ -43,8 +43,8 @@ fn sequence(person: u64, trials: usize) -> Sequence {
     }
 }
 
-/// The paper's network as it is drawn: every trial's menu is read item by item, one number at a
-/// time.
+/// A slow, literal version of the paper's network to compare with. It reads every trial's menu item
+/// by item, one number at a time.
 fn literal(network: &Network, trials: &[Trial], words: &Words) -> Vec<f32> {
     let times = |input: &[f32], part: Part| -> Vec<f32> {
         let weights = &network.parameters[part.range()];

@@ -26,10 +26,12 @@ pub struct Trainer<'a> {
     pub progress: Progress<'a>,
     pub word_table: &'a [u8],
     pub words: Words,
-    /// Absent for training from scratch.
+    /// The pre-trained or existing network to start from, or `None` to start from random weights.
     pub base: Option<Network>,
+    /// The card of the model that is being fine-tuned, if any.
     pub parent: Option<Card>,
-    /// What `base` was pre-trained on just now.
+    /// The sequences that `base` was pre-trained on in this run. Empty if there was no
+    /// pre-training.
     pub simulated: Vec<Sequence>,
 }
 
@@ -58,6 +60,7 @@ impl<'a> Trainer<'a> {
             ..
         } = options.start
         {
+            // The 64 extra sequences are held out to measure the loss.
             let simulated = simulated::sequences(count + 64, options.seed);
             let examples = loss::examples(&simulated);
             let start = Network::new(1000.0, &mut ChaCha8Rng::seed_from_u64(options.seed));
@@ -82,6 +85,7 @@ impl<'a> Trainer<'a> {
         Ok(trainer)
     }
 
+    /// Runs one stage of gradient descent, and reports its progress under the name `stage`.
     pub fn descend(
         &self,
         start: Network,
@@ -111,7 +115,7 @@ impl<'a> Trainer<'a> {
         Ok(fitted)
     }
 
-    /// Gives the network, and the people who were held out to tell when to stop.
+    /// Returns the trained network, and the people who were held out to decide when to stop.
     pub fn fit(
         &self,
         sets: &[Vec<&Sequence>],
@@ -127,7 +131,7 @@ impl<'a> Trainer<'a> {
         let all: Vec<&Sequence> = sets.concat();
         let (held_out, kept): (Vec<&Sequence>, Vec<&Sequence>) = all
             .iter()
-            .partition(|it| fold_of[it.participant.as_str()] == 0);
+            .partition(|sequence| fold_of[sequence.participant.as_str()] == 0);
         let times_ms = || {
             all.iter()
                 .flat_map(|sequence| sequence.times_ms())
@@ -169,8 +173,9 @@ impl<'a> Trainer<'a> {
             .into_iter()
             .min_by(|a, b| a.loss.total_cmp(&b.loss));
         let network = best.expect("there is a candidate").network;
-        // The held-out people count towards the mean too. A pre-trained model must stay as it is on
-        // other menus.
+        // The held-out people count towards the mean too. A model that was pre-trained in this run
+        // is not rescaled, because that would also change its times on menus that the data does not
+        // cover.
         let network = if self.options.recipe == Recipe::Fast && self.simulated.is_empty() {
             self.levelled(network, &all)?
         } else {
@@ -185,11 +190,12 @@ impl<'a> Trainer<'a> {
         ))
     }
 
-    /// Scales the output to the observed mean.
+    /// Rescales the network's output so that its mean prediction on `sequences` equals their mean
+    /// observed time.
     pub fn levelled(&self, network: Network, sequences: &[&Sequence]) -> Result<Network, Error> {
         let predicted = fit::predict(
             &network,
-            &Vec::from_iter(sequences.iter().map(|it| it.trials.as_slice())),
+            &Vec::from_iter(sequences.iter().map(|run| run.trials.as_slice())),
             &self.words,
         )?;
         let pairs = sequences
@@ -235,7 +241,7 @@ impl<'a> Trainer<'a> {
             let tested = |sequence: &Sequence| fold_of[sequence.participant.as_str()] == fold;
             let others: Vec<Vec<&Sequence>> = sets
                 .iter()
-                .map(|set| set.iter().copied().filter(|it| !tested(it)).collect())
+                .map(|set| set.iter().copied().filter(|run| !tested(run)).collect())
                 .collect();
             let (network, _) = self.fit(&others, &format!("Fold {} of {folds}", fold + 1))?;
             scored.extend(self.score(&network, sets, tested)?);

@@ -7,12 +7,13 @@ use ndarray::{Array2, Axis};
 use tapsight_data::ReadError;
 use tapsight_predict::menu::words::{DIMENSIONS, read_vectors};
 
-/// Such files list the commonest words first.
+/// Only this many lines are read. Files of word vectors list the commonest words first.
 const MAX_WORDS: usize = 50_000;
 /// Each dimension gets this standard deviation, near that of the other item features.
 const DEVIATION: f32 = 0.5;
 
-/// From a GloVe or word2vec text file to a model folder's word table, which has the same format.
+/// Turns a GloVe or word2vec text file into a model folder's table of words, which has the same
+/// format.
 pub fn reduce(text: &str) -> Result<Vec<u8>, ReadError> {
     let head: usize = text
         .split_inclusive('\n')
@@ -42,7 +43,8 @@ pub fn reduce(text: &str) -> Result<Vec<u8>, ReadError> {
 
     let mut table = String::new();
     for ((word, _), reduced) in entries.iter().zip(vectors.dot(&axes).rows()) {
-        // Labels are split at everything else, so no other entry could be looked up.
+        // Labels are split at every character that is not a letter or a digit, so an entry with
+        // such a character could never be looked up.
         if word
             .trim_start_matches("##")
             .chars()

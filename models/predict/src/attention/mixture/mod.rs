@@ -1,6 +1,7 @@
-//! Ours: attention as a probability density, a sum of blurred boxes tied to the caret, the mouse,
-//! the screen and each box of the layout. A small network reads what the person is doing, and gives
-//! each its weight, shift and blur.
+//! Our own attention model, which predicts a probability density. The density is a sum of blurred
+//! boxes that are tied to anchors: the caret, the mouse, the screen and each box of the layout. A
+//! small network reads what the person is doing, and sets each blurred box's weight, shift and
+//! blur.
 
 pub mod moment;
 pub mod scene;
@@ -16,11 +17,13 @@ use super::grid::Grid;
 use crate::onnx::Graph;
 use crate::{Error, ModelFiles};
 
-/// Anchors are padded to a multiple of this, so that few plans serve a task.
+/// The list of anchors is padded to a multiple of this. tract makes a plan for each size of input,
+/// so padding lets a few plans serve a whole task.
 const ANCHORS_AT_A_TIME: usize = 16;
 
-/// The static map is the mean of the offline ones, with this share of the layout's. It counts each
-/// fixation once, and the mean over time alone gives too much to the long ones at the caret.
+/// The layout map's share of the static map, whose remainder is the mean of the offline maps. A
+/// static map should count each fixation once, but a mean over time alone gives too much weight to
+/// the long fixations at the caret.
 const LAYOUT_IN_STATIC: f32 = 0.25;
 
 pub struct Mixture(Graph);
@@ -30,7 +33,7 @@ impl Mixture {
         Graph::load(files, MIXTURE_GRAPH_FILE).map(Self)
     }
 
-    /// Every map sums to 1.
+    /// The map at `t_ms`, which sums to 1. Layout and static mode ignore the time.
     pub fn map_at(
         &mut self,
         features: &Features,
@@ -47,8 +50,8 @@ impl Mixture {
         }
     }
 
-    /// The static map. `on_part` gets each map that goes into it, with its weight and its moment;
-    /// the layout's has none.
+    /// Computes the static map. `on_part` is called with each map that goes into it, that map's
+    /// weight, and its time, which is `None` for the layout map.
     pub fn whole_task(
         &mut self,
         features: &Features,

@@ -8,7 +8,7 @@ use tapsight_data::tracks::latest;
 
 /// Events are counted over these spans.
 pub const SPANS_MS: [f64; 3] = [500.0, 2000.0, 10_000.0];
-/// Beyond this, the smallest boxes are left out.
+/// If more boxes than this are visible, the smallest are left out.
 const MAX_BOXES: usize = 200;
 
 /// How long ago something last happened, or how soon it next will, and how often within each span.
@@ -20,34 +20,34 @@ pub struct Activity {
 
 impl Activity {
     fn before<T>(track: &[T], t_ms: f64, time_of: impl Fn(&T) -> f64) -> Self {
-        let upto = |t_ms| track.partition_point(|entry| time_of(entry) <= t_ms);
-        let past = upto(t_ms);
+        let count_by = |t_ms| track.partition_point(|entry| time_of(entry) <= t_ms);
+        let past = count_by(t_ms);
         Self {
             gap_ms: track[..past].last().map(|last| t_ms - time_of(last)),
-            counts: SPANS_MS.map(|span| (past - upto(t_ms - span)) as f32),
+            counts: SPANS_MS.map(|span| (past - count_by(t_ms - span)) as f32),
         }
     }
 
     fn after<T>(track: &[T], t_ms: f64, time_of: impl Fn(&T) -> f64) -> Self {
-        let upto = |t_ms| track.partition_point(|entry| time_of(entry) <= t_ms);
-        let past = upto(t_ms);
+        let count_by = |t_ms| track.partition_point(|entry| time_of(entry) <= t_ms);
+        let past = count_by(t_ms);
         Self {
             gap_ms: track.get(past).map(|next| time_of(next) - t_ms),
-            counts: SPANS_MS.map(|span| (upto(t_ms + span) - past) as f32),
+            counts: SPANS_MS.map(|span| (count_by(t_ms + span) - past) as f32),
         }
     }
 }
 
-/// The mouse or the caret.
+/// The position and recent movement of the mouse or the caret.
 #[derive(Debug, Clone, Copy)]
 pub struct Pointer {
     pub at: Point,
-    /// Where it was 300 ms and 2 s ago.
+    /// The positions 300 ms ago and 2 s ago.
     pub earlier: [Point; 2],
-    /// Since it last moved.
+    /// The time since the pointer last moved.
     pub idle_ms: f64,
-    /// Over each span, the share of eight moments between which it moved. Unlike a count of
-    /// events, this does not depend on how often a device reports.
+    /// For each of [`SPANS_MS`], the share of its eight equal steps in which the pointer moved.
+    /// Unlike a count of events, this does not depend on how often a device reports.
     pub busy: [f32; SPANS_MS.len()],
 }
 
@@ -71,23 +71,25 @@ impl Pointer {
     }
 }
 
-/// What only offline mode knows.
+/// What happens after the moment, which only offline mode may know.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Future {
-    /// In 500 ms and in 2 s.
+    /// Where the mouse will be in 500 ms and in 2 s.
     pub mouse: [Option<Point>; 2],
+    /// Where the caret will be in 2 s.
     pub caret: Option<Point>,
     pub click: Option<Point>,
-    /// Of keys, mouse, clicks and scrolling.
+    /// The coming key presses, mouse moves, clicks and scrolling, in that order.
     pub activity: [Activity; 4],
+    /// The share of the task's duration that has passed.
     pub share_done: f32,
-    /// The input's clock has only whole seconds.
+    /// Whether the input is stamped in whole seconds.
     pub is_coarse: bool,
 }
 
 #[derive(Debug, Clone, Default)]
 pub struct Moment {
-    /// None for a design that nobody has used.
+    /// The time since the task began, or `None` for a design that nobody has used.
     pub elapsed_ms: Option<f64>,
     pub boxes: Vec<GroupBox>,
     pub mouse: Option<Pointer>,
@@ -96,7 +98,7 @@ pub struct Moment {
     pub keys: Activity,
     pub clicks: Activity,
     pub scrolls: Activity,
-    /// The offset now, 300 ms ago and 2 s ago.
+    /// How far the page is scrolled now, 300 ms ago and 2 s ago.
     pub scroll_px: [f32; 3],
     pub future: Option<Future>,
 }
@@ -113,6 +115,7 @@ fn visible(recording: &Recording, boxes: impl Iterator<Item = GroupBox>) -> Vec<
 }
 
 impl Moment {
+    /// The moment for layout mode, which has only the boxes as they were designed.
     pub fn unused(recording: &Recording) -> Self {
         Self {
             boxes: visible(recording, recording.boxes_as_designed()),
@@ -120,7 +123,8 @@ impl Moment {
         }
     }
 
-    /// Reads nothing after `t_ms`, and not the duration.
+    /// The moment for online mode. This reads neither the task's duration nor anything after
+    /// `t_ms`.
     pub fn past(recording: &Recording, t_ms: f64) -> Self {
         let moved_ms =
             latest(&recording.mouse, t_ms, |sample| sample.t_ms).map(|sample| sample.t_ms);
@@ -140,6 +144,7 @@ impl Moment {
         }
     }
 
+    /// The moment for offline mode, which also knows what follows `t_ms`.
     pub fn around(recording: &Recording, t_ms: f64) -> Self {
         let next_click = recording
             .clicks

@@ -1,6 +1,6 @@
 //! A moment as the mixture's network sees it: some anchors, each of which may draw the eye, and a
-//! context that they share. Distances are in degrees and places in shares of the screen, so that
-//! one model serves other screens.
+//! context that they share. Distances are in degrees and positions in fractions of the screen, so
+//! that a model also works on screens that it was not trained on.
 
 use tapsight_data::geometry::{Point, ScreenBox};
 use tapsight_data::group::Group;
@@ -8,7 +8,8 @@ use tapsight_data::recording::Screen;
 
 use super::moment::{Activity, Moment, Pointer};
 
-/// An anchor's features begin with one for each group, then one for each other kind of anchor.
+/// The kinds of anchor that are not boxes of the layout. An anchor's features begin with a one-hot
+/// code, which has a place for each group and then one for each of these kinds.
 #[derive(Clone, Copy)]
 enum Kind {
     Screen = Group::ALL.len() as isize,
@@ -23,8 +24,12 @@ enum Kind {
 }
 
 const KINDS: usize = Kind::NextClick as usize + 1;
+/// How many features describe an anchor's position and size.
 const PLACE_FEATURES: usize = 7;
+/// How many yes-or-no features the context begins with.
 const FLAGS: usize = 4;
+/// The last 12 features relate the anchor to the caret (5), the mouse (5), and the last and next
+/// clicks (2).
 pub const ANCHOR_FEATURES: usize = KINDS + PLACE_FEATURES + 12;
 pub const CONTEXT_FEATURES: usize = 65;
 
@@ -37,14 +42,16 @@ pub struct Scene {
     pub anchors: Vec<[f32; ANCHOR_FEATURES]>,
 }
 
-/// 1 for just now, falling to 0 at about two minutes, and 0 for never.
+/// How recent an event is: 1 for just now, falling to 0 at about two minutes ago. An event that
+/// never happened also has 0.
 fn recency(gap_ms: Option<f64>) -> f32 {
     gap_ms.map_or(0.0, |gap_ms| {
         (1.0 - (1.0 + gap_ms.max(0.0) / 100.0).ln() / 7.0).max(0.0) as f32
     })
 }
 
-/// Keeps a distance in degrees within about -1 to 1, and small ones apart.
+/// Compresses a distance in degrees logarithmically, so that small distances stay distinct. The
+/// result is about 1 at 11 degrees, and always between -2 and 2.
 fn squash(degrees: f32) -> f32 {
     degrees.signum() * (1.0 + degrees.abs().min(100.0)).ln() / 2.5
 }
@@ -108,7 +115,8 @@ impl Scene {
         scene
     }
 
-    /// The context but for its flags, and the features that say where each anchor is.
+    /// The values that training adds noise to: the context without its flags, and the features that
+    /// say where each anchor is.
     pub fn measurements(&mut self) -> (&mut [f32], impl Iterator<Item = &mut f32>) {
         (
             &mut self.context[FLAGS..],
@@ -119,12 +127,13 @@ impl Scene {
     }
 }
 
-/// From -1 to 1 across the screen.
+/// A point's x and y, scaled to run from -1 to 1 across the screen.
 fn share(at: Point, screen: Screen) -> [f32; 2] {
     [at.x / screen.width, at.y / screen.height].map(|share| (2.0 * share - 1.0).clamp(-1.5, 1.5))
 }
 
-/// `area` is the visible part of `whole`.
+/// An anchor's features after its one-hot kind. `whole` is the anchor's box, and `area` is the
+/// visible part of it.
 fn anchor(
     moment: &Moment,
     screen: Screen,
@@ -136,8 +145,8 @@ fn anchor(
     let mut features = Vec::with_capacity(ANCHOR_FEATURES - KINDS);
     features.extend(share(area.centre(), screen));
     features.extend([degrees(area.width), degrees(area.height)]);
-    // For a box: how much of it shows, how far down the page it begins, and how early it comes in
-    // reading order.
+    // A box of the layout has three more features: how much of it is visible, how far down the page
+    // it begins, and how early it comes in reading order.
     let above = moment
         .boxes
         .iter()
@@ -175,6 +184,7 @@ fn anchor(
     features
 }
 
+/// The features that all anchors share, which describe what the person has been doing.
 fn context(moment: &Moment, screen: Screen) -> Vec<f32> {
     let degrees = |px: f32| squash(px / screen.px_per_degree);
     let future = moment.future.unwrap_or_default();
@@ -202,7 +212,7 @@ fn context(moment: &Moment, screen: Screen) -> Vec<f32> {
                         }| {
             let [x, y] = share(at, screen);
             let fresh = (-idle_ms / 400.0).exp() as f32;
-            let [a, b, c, d] = [
+            let [lately_dx, lately_dy, before_dx, before_dy] = [
                 at.x - lately.x,
                 at.y - lately.y,
                 at.x - before.x,
@@ -218,10 +228,10 @@ fn context(moment: &Moment, screen: Screen) -> Vec<f32> {
                 long,
                 x,
                 y,
-                a,
-                b,
-                c,
-                d,
+                lately_dx,
+                lately_dy,
+                before_dx,
+                before_dy,
             ]
         };
         context.extend(pointer.map_or([0.0; 12], describe));
@@ -240,8 +250,8 @@ fn context(moment: &Moment, screen: Screen) -> Vec<f32> {
         future.share_done,
     ]);
     for (now, then) in [
-        (moment.caret.map(|it| it.at), future.caret),
-        (moment.mouse.map(|it| it.at), future.mouse[1]),
+        (moment.caret.map(|caret| caret.at), future.caret),
+        (moment.mouse.map(|mouse| mouse.at), future.mouse[1]),
     ] {
         context.extend(now.zip(then).map_or([0.0; 2], |(now, then)| {
             [degrees(then.x - now.x), degrees(then.y - now.y)]

@@ -1,5 +1,6 @@
-//! A real editor has a mouse, a caret and a text area at once. Where no recording does, training
-//! makes up what is missing, so that the input used last leads.
+//! A real editor has a mouse, a caret and a text area at once. If no recording has both a mouse and
+//! a caret, training makes up what is missing, so that the model learns to favour the input that
+//! was used last.
 
 use rand::RngExt;
 use rand::rngs::ChaCha8Rng;
@@ -12,14 +13,15 @@ use tapsight_data::recording::Recording;
 use tapsight_predict::attention::mixture::moment::{Activity, Moment, Pointer, SPANS_MS};
 use tapsight_synthesis::layout::{Application, Layout, MIN_SCREEN_PX};
 
-/// How often a moment of typing is given a mouse at rest, and a moment of pointing is moved into an
-/// editor.
+/// The probability that a moment of typing is given a mouse at rest.
 const WITH_IDLE_MOUSE: f64 = 0.4;
+/// The probability that a moment of pointing is moved into a synthesized editor.
 const IN_AN_EDITOR: f64 = 0.12;
-/// Xu et al. find that the mouse alone predicts gaze in an editor well (Table 3). The figures are
-/// ours: the share of looks that fall within about a degree of a moving mouse, and how soon that
-/// fades once it rests.
+/// The share of made-up looks that fall within about a degree of a moving mouse. Xu et al. find
+/// that the mouse alone predicts gaze in an editor well (Table 3), but this figure is our own.
 const AT_THE_MOUSE: f64 = 0.7;
+/// The time constant with which that share decays once the mouse rests. This figure is also our
+/// own.
 const FADES_MS: f64 = 4000.0;
 
 pub const NOTE: &str = "So that the input used last leads, some training moments are simulated: \
@@ -49,8 +51,8 @@ fn somewhere_in(area: ScreenBox, rng: &mut ChaCha8Rng) -> Point {
     }
 }
 
-/// An input that was left in `area` before `used` last moved, and its events at a rate of
-/// `each_second`.
+/// Makes up an idle input, which was left somewhere in `area` before the input `used` last moved.
+/// Also returns its past events, which came at a rate of `each_second` while it was busy.
 fn idle(
     used: Pointer,
     area: ScreenBox,
@@ -78,6 +80,7 @@ fn idle(
 }
 
 impl Editors {
+    /// Editors will be made up unless one of `recordings` has both a moving mouse and a caret.
     pub fn unless_among(recordings: &[&Recording]) -> Self {
         Self {
             are_made_up: !recordings
@@ -86,8 +89,8 @@ impl Editors {
         }
     }
 
-    /// Sometimes adds what `moment` lacks of an editor. Gives a simulated look where the real one
-    /// no longer applies.
+    /// At random, adds the parts of an editor that `moment` lacks. Returns a made-up point of gaze
+    /// if the real one no longer applies.
     pub fn complete(
         &self,
         moment: &mut Moment,
@@ -115,7 +118,8 @@ impl Editors {
     }
 }
 
-/// Keeps the real mouse, and makes up the boxes, the caret and the look.
+/// Moves `moment` into a synthesized editor. This keeps the real mouse, makes up the boxes and the
+/// caret, and returns a made-up point of gaze.
 fn point_in_an_editor(
     moment: &mut Moment,
     mouse: Pointer,
@@ -137,7 +141,7 @@ fn point_in_an_editor(
         .groups;
     (moment.scrolls, moment.scroll_px) = Default::default();
     let text_area = GroupBox::find(&moment.boxes, Group::Content).expect("every layout has G2");
-    // Some have no caret yet.
+    // In the remaining moments, the person has not placed a caret yet.
     if rng.random_bool(0.7) {
         let (caret, keys) = idle(mouse, text_area, 5.0, rng);
         moment.caret = Some(caret);

@@ -1,4 +1,5 @@
-//! The mixture as ONNX: its network, then one product of profiles.
+//! Writes the mixture as ONNX. The graph runs the network, and then draws the map as one matrix
+//! product of vertical and horizontal profiles. It must compute the same as `network::density`.
 
 use tapsight_data::model::MIXTURE_GRAPH_FILE;
 use tapsight_predict::attention::mixture::scene::{ANCHOR_FEATURES, CONTEXT_FEATURES};
@@ -106,7 +107,8 @@ pub fn write(parameters: &[f32]) -> ModelFiles {
     let down = graph.step("Mul", &[&down, &weight]);
     let down = graph.step("Transpose", &[&down]);
     let density = graph.step("MatMul", &[&down, &across]);
-    // The two profiles each lack a factor of 4, and rounding can leave a trace below 0.
+    // Each of the two profiles still has to be divided by 4. The ReLU removes any slightly negative
+    // values that rounding has left.
     let density = graph.chain(
         &density,
         &[("Relu", None), ("Mul", Some((1.0 - FLOOR) / 16.0))],

@@ -1,4 +1,4 @@
-//! Draws the moments that the mixture is trained on.
+//! Picks the random moments that the mixture is trained on.
 
 use rand::RngExt;
 use rand::rngs::ChaCha8Rng;
@@ -11,13 +11,15 @@ use tapsight_predict::attention::mixture::scene::Scene;
 use super::editors::Editors;
 use super::network::Look;
 
-/// The shares of layout and of offline moments. The rest are online.
+/// The share of the training moments that are in layout mode.
 const LAYOUT: f64 = 0.15;
+/// The share that are in offline mode. The rest are in online mode.
 const OFFLINE: f64 = 0.4;
-/// A fixation says nothing of where the eyes are this long after its end.
+/// This long after a fixation has ended, it no longer tells where the eyes are.
 const STALE_MS: f64 = 2000.0;
 
-/// Keeps the network from knowing a moment by its exact numbers.
+/// Noise of up to these sizes is added to the features, so that the network cannot memorise a
+/// moment by its exact numbers.
 const CONTEXT_NOISE: f32 = 0.15;
 const PLACE_NOISE: f32 = 0.05;
 
@@ -40,7 +42,7 @@ impl<'a> Source<'a> {
         }
     }
 
-    /// None at a moment with no fixation on the screen.
+    /// Picks a random moment and mode. Returns `None` if that moment has no fixation on the screen.
     pub fn draw(&self, editors: &Editors, rng: &mut ChaCha8Rng) -> Option<Look> {
         let recording = self.recording;
         let screen = self.recording.screen;
@@ -54,7 +56,8 @@ impl<'a> Source<'a> {
             let t_ms = rng.random::<f64>() * recording.duration_ms;
             let fixation = latest(&recording.fixations, t_ms, |fixation| fixation.start_ms)
                 .filter(|fixation| t_ms < fixation.end_ms() + STALE_MS)?;
-            // A coarse clock still serves static mode, which is the mean of offline maps.
+            // A recording with a coarse clock is never used online. It is still used offline,
+            // because the static map is built from offline maps.
             let moment = if kind < LAYOUT + OFFLINE || self.is_coarse {
                 Moment::around(recording, t_ms)
             } else {

@@ -1,4 +1,4 @@
-//! Trains the gated mixture, by the likelihood of the fixation at random moments.
+//! Trains the gated mixture by maximising the likelihood of the real fixation at random moments.
 
 pub(super) mod editors;
 mod graph;
@@ -22,13 +22,13 @@ use crate::layers::Matrix;
 pub const DESCRIPTION: &str = "A gated mixture: a small network reads recent input, and weights \
                                blurred boxes tied to the caret, the mouse, the screen and each \
                                box of the layout. Its maps are probabilities.";
-// Chosen by cross-validation within the training data.
+// These settings were chosen by cross-validation within the training data.
 const BATCH: usize = 256;
 const UPDATES_FOR_A_RECORDING: usize = 20;
 const RATE_AND_DECAY: (f32, f32) = (0.006, 0.3);
 const FINE_RATE_AND_DECAY: (f32, f32) = (0.002, 1.0);
 
-/// The model without the held-out people, and with them. The two fits run side by side.
+/// Fits two models in parallel: the first without the held-out people, and the second on everyone.
 pub(super) fn train(job: &Job) -> Result<[ModelFiles; 2], Error> {
     let start = job.start.map(graph::read).transpose()?;
     let kept: Vec<&Recording> = job
@@ -60,7 +60,7 @@ fn fit(
         .collect();
     let editors = Editors::unless_among(recordings);
     let mut parameters = start.map_or_else(|| network::initial(&mut rng), <[f32]>::to_vec);
-    // Little data is soon learned by heart, so it gets fewer updates.
+    // The network soon memorises a small data set, so less data gets fewer updates.
     let updates = (UPDATES_FOR_A_RECORDING * recordings.len()).clamp(400, 3000);
     let (rate, decay) = if start.is_some() {
         FINE_RATE_AND_DECAY
@@ -89,7 +89,8 @@ fn fit(
         report(descent.updates, updates);
     }
     if start.is_none() {
-        // An anchor's first features say which group it is.
+        // Each group that no recording shows borrows a related group's weights. An anchor's first
+        // features say which group it is, so those weights are the first rows of the anchor layer.
         let first = Layer::Anchor.range().start;
         let width = Layer::Anchor.shape().1;
         for (group, kin) in kin(&groups_in(recordings.iter().copied())) {
@@ -145,7 +146,7 @@ mod tests {
                 && map
                     .iter()
                     .zip(&density)
-                    .all(|(ours, theirs)| (ours - theirs / total).abs() < 1e-5)
+                    .all(|(onnx, trainer)| (onnx - trainer / total).abs() < 1e-5)
         );
         assert!(
             map[grid.cell(unseen.mouse_at(9000.0).unwrap()).unwrap()] > 0.1,

@@ -1,8 +1,8 @@
 //! The mixture's network and its likelihood, over one flat list of parameters.
 //!
-//! Each anchor gives a few components. A component is a box, shifted and shrunk within its anchor,
-//! whose edges are blurred by a logistic curve. So its density is the product of one profile across
-//! and one down, and renders as the paper's does.
+//! Each anchor contributes a few components. A component is a box, shifted and shrunk within its
+//! anchor, whose edges are blurred by a logistic curve. Its density is therefore the product of a
+//! horizontal and a vertical profile, and can be drawn in the same way as the paper's maps.
 
 use candle_core::{Device, Result, Tensor};
 use rand::RngExt;
@@ -14,23 +14,27 @@ use crate::layers::{Matrix, dense};
 const HIDDEN: usize = 40;
 pub const COMPONENTS: usize = 3;
 
-/// A component is at least twice this wide, and its blur at least this. In degrees.
+/// The smallest half-width and half-height of a component, in degrees.
 pub const LEAST_HALF_SIZE: f32 = 0.1;
+/// The smallest blur of a component, in degrees.
 pub const LEAST_BLUR: f32 = 0.25;
-/// Logarithms of blur and of weight are kept within these.
+/// The logarithms of a component's blur and weight are kept within plus or minus these ranges.
 pub const BLUR_RANGE: f32 = 3.0;
 pub const WEIGHT_RANGE: f32 = 10.0;
-/// The share of attention that may be anywhere on the screen.
+/// The share of attention that is spread evenly over the screen, so that no look has a probability
+/// of 0.
 pub const FLOOR: f32 = 0.003;
 
 tapsight_data::named_enum! {
-    /// A matrix of the network, whose last row is its bias. Its name is that of its constant in the ONNX file.
+    /// A matrix of the network, whose last row is its bias. Its name is that of its constant in the
+    /// ONNX file.
     pub enum Layer {
         Context = "context_layer",
         Gate = "gate_layer",
         Anchor = "anchor_layer",
         Hidden = "hidden_layer",
-        // The outputs. Those but the weight have a column for each component across, then one for each down.
+        // The rest are the output layers. `Weight` has a column for each component. The others have
+        // a column for each component's x, and then one for each component's y.
         Weight = "weight_layer",
         Shift = "shift_layer",
         Size = "size_layer",
@@ -54,13 +58,14 @@ impl Matrix for Layer {
     }
 }
 
+/// Random parameters to start training from.
 pub fn initial(rng: &mut ChaCha8Rng) -> Vec<f32> {
     let mut parameters = Vec::new();
     for layer in Layer::ALL {
         let (rows, columns) = layer.shape();
         let spread = if layer < Layer::Weight { 1.5 } else { 0.1 } / (rows as f32).sqrt();
         parameters.extend((0..(rows - 1) * columns).map(|_| rng.random_range(-spread..spread)));
-        // The components begin sharp, middling and wide.
+        // An anchor's three components start with a small, a medium and a large blur.
         parameters.extend((0..columns).map(|column| {
             if layer == Layer::Blur {
                 0.3 * (column % COMPONENTS) as f32
@@ -79,7 +84,7 @@ pub struct Look {
     pub screen_square_degrees: f32,
 }
 
-/// The probability of each look, for each square degree.
+/// The probability density of each look, per square degree.
 pub fn density(parameters: &Tensor, looks: &[Look]) -> Result<Tensor> {
     let device = &Device::Cpu;
     let apply = |input: &Tensor, layer: Layer| dense(input, &layer.of(parameters)?);
@@ -89,6 +94,7 @@ pub fn density(parameters: &Tensor, looks: &[Look]) -> Result<Tensor> {
             .flat_map(|look| look.scene.places.iter().map(move |place| (place, look.at)))
     };
     let count = places().count();
+    // The anchors of all looks are stacked as rows. This holds the index of each row's look.
     let owners = Tensor::from_iter(
         (0u32..)
             .zip(looks)

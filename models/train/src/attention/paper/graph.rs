@@ -1,5 +1,5 @@
-//! The attention model as ONNX, in its fast form: one product of profiles in place of a blur for
-//! each channel.
+//! Writes the paper's model as ONNX. For speed, the graph draws the map as one matrix product of
+//! vertical and horizontal profiles, instead of blurring each channel.
 
 use tapsight_data::attention::Mode;
 use tapsight_data::group::Group;
@@ -10,13 +10,15 @@ use tapsight_predict::{Error, ModelFiles};
 
 use crate::onnx::{self, Builder, INT64};
 
-/// One mode's fitted numbers.
+/// The fitted parameters of one mode.
 #[derive(Debug, Clone)]
 pub struct Weights {
     /// For each point of normalised time, a weight for each channel.
     pub sets: Vec<Vec<f32>>,
-    /// Normalised time is the first, plus the others times the frame's clock.
+    /// The regression that estimates normalised time: an intercept, and then a weight for each
+    /// value of the frame's `clock`.
     pub time: Vec<f32>,
+    /// The length of one step of the online window.
     pub step_ms: f64,
 }
 
@@ -89,7 +91,7 @@ pub fn write(weights: &Weights) -> Vec<u8> {
     graph.finish("attention")
 }
 
-/// The inverse of [`write`]. None where the model lacks the mode.
+/// The inverse of [`write`]. Returns `None` if the model lacks the mode.
 pub fn read(files: &ModelFiles, mode: Mode) -> Result<Option<Weights>, Error> {
     let Ok(file) = files.get(paper_graph_file(mode)) else {
         return Ok(None);

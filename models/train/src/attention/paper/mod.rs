@@ -23,10 +23,11 @@ use crate::ridge::Equations;
 
 pub const DESCRIPTION: &str = "Ridge regression over blurred maps of mouse, caret and interface \
                                groups (Xu, Sugano and Bulling 2016).";
-/// Ours, since the paper gives no value: the ridge penalty for each sampled pixel.
+/// The ridge penalty for each sampled pixel. The paper gives no value, so we chose this one.
 const LAMBDA: f64 = 0.01;
 
-/// The graphs of every mode that the recordings serve: without the held-out people, and with them.
+/// Fits every mode that the recordings can be used for. Returns two models: the first without the
+/// held-out people, and the second on everyone.
 pub(super) fn train(job: &Job) -> Result<[ModelFiles; 2], Error> {
     let mut both: [ModelFiles; 2] = Default::default();
     for mode in Mode::ALL {
@@ -34,8 +35,8 @@ pub(super) fn train(job: &Job) -> Result<[ModelFiles; 2], Error> {
         let served: Vec<Features> = job
             .recordings
             .iter()
-            .filter(|it| truth::serves(it, mode))
-            .map(|it| Features::new(it))
+            .filter(|recording| truth::serves(recording, mode))
+            .map(|recording| Features::new(recording))
             .collect();
         let prior = job
             .start
@@ -56,7 +57,7 @@ pub(super) fn train(job: &Job) -> Result<[ModelFiles; 2], Error> {
     Ok(both)
 }
 
-/// The weights without the held-out people, and with them.
+/// Fits one mode twice: first without the held-out people, and then on everyone.
 fn fit(served: &[Features], mode: Mode, prior: Option<&Weights>, job: &Job) -> [Weights; 2] {
     let held_out = job.held_out;
     let seed = job.seed;
@@ -70,8 +71,8 @@ fn fit(served: &[Features], mode: Mode, prior: Option<&Weights>, job: &Job) -> [
         |prior| prior.step_ms,
     );
 
-    // For each moment: the equations of its map and of its time, for the people kept and for those
-    // held out.
+    // Each moment has one pair of equations for the people who are kept, and one for those held
+    // out. In a pair, the first regression predicts the map and the second normalised time.
     let moments: Vec<[[Equations; 2]; 2]> = (0..truth::moments(mode))
         .into_par_iter()
         .map(|moment| {
@@ -106,7 +107,7 @@ fn fit(served: &[Features], mode: Mode, prior: Option<&Weights>, job: &Job) -> [
             served
                 .iter()
                 .map(|features| features.recording)
-                .filter(|it| everyone || !held_out(it)),
+                .filter(|recording| everyone || !held_out(recording)),
         );
         let solve = |equations: &Equations, lambda, prior: Option<&Vec<f32>>| {
             let Some(prior) = prior else {
@@ -118,7 +119,7 @@ fn fit(served: &[Features], mode: Mode, prior: Option<&Weights>, job: &Job) -> [
             };
             equations.solve_near(lambda, prior)
         };
-        let of = |part: usize| {
+        let part_of = |part: usize| {
             moments.iter().map(move |[kept, held]| {
                 if everyone {
                     kept[part].merged(&held[part])
@@ -132,7 +133,7 @@ fn fit(served: &[Features], mode: Mode, prior: Option<&Weights>, job: &Job) -> [
             Mode::Offline => time[1] = 1.0,
             Mode::Online => {
                 time = solve(
-                    &of(1).fold(Equations::new(time.len()), |sum, one| sum.merged(&one)),
+                    &part_of(1).fold(Equations::new(time.len()), |sum, one| sum.merged(&one)),
                     1e-3,
                     prior.map(|prior| &prior.time),
                 )
@@ -140,7 +141,7 @@ fn fit(served: &[Features], mode: Mode, prior: Option<&Weights>, job: &Job) -> [
             Mode::Layout | Mode::Static => {}
         }
         Weights {
-            sets: of(0)
+            sets: part_of(0)
                 .enumerate()
                 .map(|(set, equations)| {
                     solve(&equations, LAMBDA, prior.map(|prior| &prior.sets[set]))

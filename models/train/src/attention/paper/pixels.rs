@@ -11,7 +11,8 @@ use crate::attention::blur::Profiles;
 use crate::attention::truth;
 use crate::ridge::Equations;
 
-/// "Results": pixels above this share of the true map's peak are kept, with as many others.
+/// Pixels above this share of the true map's peak go into the fit, together with an equal number of
+/// other pixels drawn at random (Xu et al., "Results").
 const THRESHOLD: f32 = 0.1;
 
 /// Adds the sampled pixels of one map.

@@ -30,7 +30,8 @@ fn trained() -> ModelFiles {
     .unwrap()
 }
 
-/// The paper's way: a binary map of pixels for each channel, convolved with a Gaussian.
+/// Blurs as the paper does, by convolving a binary map of pixels with a Gaussian. Returns the value
+/// at one cell.
 fn literal_blur(covers: impl Fn(Point) -> bool, grid: Grid, (row, column): (usize, usize)) -> f32 {
     let sigma = grid.sigma_px();
     let mut sum = 0.0;
