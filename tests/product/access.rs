@@ -125,9 +125,9 @@ async fn every_route_refuses_no_credential_and_another_sessions() {
     }
     let router = std::fs::read_to_string(root().join("collector-server/src/http/mod.rs")).unwrap();
     for route in router
-        .split(".route(\"")
+        .split(".route(")
         .skip(1)
-        .map(|rest| rest.split('"').next().unwrap())
+        .map(|rest| rest.split('"').nth(1).unwrap())
     {
         assert!(tried.contains(&route), "{route} is not tried here");
     }

@@ -3,7 +3,7 @@
 
 use anyhow::Result;
 use sqlx::{AssertSqlSafe, Row};
-use tapsight_study::session::event::Event;
+use tapsight_study::session::event::{Event, Timed};
 use tapsight_study::session::facts::SessionFacts;
 use tapsight_study::session::gaze::GazeByRecording;
 use tapsight_study::session::history::{History, Status};
@@ -210,7 +210,7 @@ impl Store {
                         && !Event::bears_on_progress(line);
                     match events.last_mut() {
                         Some(last) if is_skipped => last.unread += 1,
-                        _ => events.push(Stored::new(load, number, serde_json::from_str(line)?)),
+                        _ => events.push(Stored::new(load, number, Timed::from_json(line)?)),
                     }
                 }
             }

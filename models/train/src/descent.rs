@@ -47,7 +47,9 @@ impl Descent {
 
     pub fn update(&mut self, parameters: &mut [f32], gradient: &[f32]) {
         self.updates += 1;
-        let rate = self.rate * (1.0 - self.updates as f32 / self.max_updates as f32);
+        // A caller may run a little past the last update, and the rate must not turn negative there.
+        let share_left = (1.0 - self.updates as f32 / self.max_updates as f32).max(0.0);
+        let rate = self.rate * share_left;
         let clip = (GRADIENT_NORM
             / gradient
                 .iter()
@@ -76,5 +78,25 @@ impl Descent {
             };
             *parameter -= rate * (step + self.decays[index] * (*parameter - self.origin[index]));
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn updates_past_the_last_one_change_nothing() {
+        let mut parameters = [1.0];
+        let mut descent = Descent::new(Optimizer::Adam, 0.1, 0.0, 10, &parameters);
+        let mut after_ten_updates = || {
+            for _ in 0..10 {
+                descent.update(&mut parameters, &[1.0]);
+            }
+            parameters[0]
+        };
+        let at_the_end = after_ten_updates();
+        assert!(at_the_end < 1.0);
+        assert_eq!(after_ten_updates(), at_the_end);
     }
 }

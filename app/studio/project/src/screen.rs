@@ -31,12 +31,18 @@ impl Picture {
             .filter(|scale| (scale - 1.0).abs() > 0.05)
             .unwrap_or(1.0);
         let place = |GroupBox { group, area }| {
-            let [x, y, box_width, box_height] = <[f32; 4]>::from(area).map(|px| (px * scale).round());
+            let [x, y, box_width, box_height] =
+                <[f32; 4]>::from(area).map(|px| (px * scale).round());
             let box_width = box_width.min(width);
             let box_height = box_height.min(height);
             GroupBox::new(
                 group,
-                [x.min(width - box_width), y.min(height - box_height), box_width, box_height],
+                [
+                    x.min(width - box_width),
+                    y.min(height - box_height),
+                    box_width,
+                    box_height,
+                ],
             )
         };
         self.boxes = old.boxes.into_iter().map(place).collect();

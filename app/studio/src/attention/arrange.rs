@@ -70,11 +70,11 @@ pub(super) fn overlay(page: Page, side: Side, frame: Frame) -> AnyView {
     let boxes = designs.part(side, ScreenDesign::boxes);
     let application = designs.part(side, |design| design.layout.application);
     let layout = move || untrack(|| designs.with(side, |design| design.layout.clone()));
-    let move_group = move |group: Group, area: Area, index: usize| match layout().moved(group, area, index)
-    {
-        Ok(moved) => designs.edit(side, None, |design| design.layout = moved),
-        Err(cause) => page.studio.notices.tell(sentence(&cause)),
-    };
+    let move_group =
+        move |group: Group, area: Area, index: usize| match layout().moved(group, area, index) {
+            Ok(moved) => designs.edit(side, None, |design| design.layout = moved),
+            Err(cause) => page.studio.notices.tell(sentence(&cause)),
+        };
     let drop_at = move |group: Group, at: Point| {
         let boxes = boxes.get_untracked();
         let area = side_of(text_area(&boxes), at);
@@ -150,7 +150,8 @@ pub(super) fn overlay(page: Page, side: Side, frame: Frame) -> AnyView {
         }
         let name = move || {
             let place = designs.with(side, |design| {
-                design.layout
+                design
+                    .layout
                     .placed
                     .iter()
                     .find(|placed| placed.1 == group)
@@ -159,7 +160,11 @@ pub(super) fn overlay(page: Page, side: Side, frame: Frame) -> AnyView {
             format!("{}, {place}. Arrow keys move it.", group.title())
         };
         view! {
-            <div class="tagged movable" style=style on:pointerdown=move |event| on_press(group, event)>
+            <div
+                class="tagged movable"
+                style=style
+                on:pointerdown=move |event| on_press(group, event)
+            >
                 <button
                     class="chip"
                     data-handle=group.name()
@@ -178,10 +183,16 @@ pub(super) fn overlay(page: Page, side: Side, frame: Frame) -> AnyView {
         let boxes = boxes.read();
         let text = text_area(&boxes);
         let size = GroupBox::find(&boxes, group)?;
-        let zones = Area::ALL.map(|area| view! {
-            <div class="zone" class:lit=area == side_of(text, at) style=frame.at(drop_zone(text, area))>
-                {capitalised(area.name())}
-            </div>
+        let zones = Area::ALL.map(|area| {
+            view! {
+                <div
+                    class="zone"
+                    class:lit=area == side_of(text, at)
+                    style=frame.at(drop_zone(text, area))
+                >
+                    {capitalised(area.name())}
+                </div>
+            }
         });
         Some(view! {
             {zones}

@@ -52,8 +52,12 @@ fn shift(
             };
             *area = match resizes {
                 true => ScreenBox {
-                    width: (original.width + across).min(*width - original.x).max(SMALLEST_PX),
-                    height: (original.height + down).min(*height - original.y).max(SMALLEST_PX),
+                    width: (original.width + across)
+                        .min(*width - original.x)
+                        .max(SMALLEST_PX),
+                    height: (original.height + down)
+                        .min(*height - original.y)
+                        .max(SMALLEST_PX),
                     ..original
                 },
                 false => ScreenBox {
@@ -219,8 +223,9 @@ pub(super) fn overlay(page: Page, side: Side, frame: Frame) -> AnyView {
 pub(super) fn list(page: Page) -> AnyView {
     let designs = page.designs;
     let side = move || untrack(|| page.designs.side());
-    let count =
-        Memo::new(move |_| designs.with_chosen(|design| Some(design.picture.as_ref()?.boxes.len())));
+    let count = Memo::new(move |_| {
+        designs.with_chosen(|design| Some(design.picture.as_ref()?.boxes.len()))
+    });
     let row = move |index: usize| {
         let name = |group: Group| {
             if group.takes_text() {
@@ -234,7 +239,8 @@ pub(super) fn list(page: Page) -> AnyView {
             .into();
         let group = Signal::derive(move || {
             designs.with_chosen(|design| {
-                design.boxes()
+                design
+                    .boxes()
                     .get(index)
                     .map_or(String::new(), |group_box| group_box.group.to_string())
             })

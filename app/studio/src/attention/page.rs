@@ -74,10 +74,10 @@ impl Page {
 
     /// The text above the designs that explains the current view.
     pub fn explanation(self) -> &'static str {
-        let has_task = self
-            .outcomes
+        let sides = self.designs.sides();
+        let has_task = sides
             .iter()
-            .any(|outcome| outcome.duration_ms.get() > 0.0);
+            .any(|&side| self.outcome(side).duration_ms.get() > 0.0);
         match self.mode.get() {
             Mode::Layout if self.opened.read().is_some() => {
                 "Where people look given the boxes alone."

@@ -19,7 +19,12 @@ use crate::ui::{capitalised, files};
 fn editor(page: Page) -> AnyView {
     let designs = page.designs;
     let applications = Application::ALL
-        .map(|application| (application.to_string(), wording::of(application).name.to_string()))
+        .map(|application| {
+            (
+                application.to_string(),
+                wording::of(application).name.to_string(),
+            )
+        })
         .into();
     let application =
         Signal::derive(move || designs.with_chosen(|design| design.layout.application.to_string()));

@@ -74,8 +74,11 @@ impl Client {
 
     pub fn sign_in(self, token: &str) {
         // Only printable ASCII can go into an HTTP header, so any other token is refused at once.
-        let token = Some(token.trim().to_string())
-            .filter(|token| token.chars().all(|character| character.is_ascii_graphic() || character == ' '));
+        let token = Some(token.trim().to_string()).filter(|token| {
+            token
+                .chars()
+                .all(|character| character.is_ascii_graphic() || character == ' ')
+        });
         self.refused.set(token.is_none());
         self.store_token(token);
     }

@@ -88,7 +88,9 @@ fn model_panel(study: Study, model: &StoredModel) -> AnyView {
                 {publish_control(study, Some(model.id.clone()), model.published)}
             </div>
             {(model.lost_people > 0)
-                .then(|| caution(format!("It was trained on {}.", people_removed(model.lost_people))))}
+                .then(|| caution(
+                    format!("It was trained on {}.", people_removed(model.lost_people)),
+                ))}
             {card::scores(&model.card)}
             <details>
                 <summary>"The card, which anyone can read once it is published"</summary>
@@ -109,7 +111,12 @@ pub fn view(study: Study) -> AnyView {
         Some(|training| matches!(training.job, Some(Job::Running(_)))),
     );
     let job = Memo::new(move |_| training.read().as_ref()?.job.clone());
-    let models = Memo::new(move |_| training.read().as_ref().map(|training| training.models.clone()));
+    let models = Memo::new(move |_| {
+        training
+            .read()
+            .as_ref()
+            .map(|training| training.models.clone())
+    });
     let is_running = Memo::new(move |_| matches!(job.get(), Some(Job::Running(_))));
     let send = move |method: Method| {
         let path = study.path("/training");

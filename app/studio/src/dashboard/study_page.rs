@@ -39,7 +39,9 @@ fn loaded(study: Study) -> AnyView {
         let closes = !closed.get();
         let set_closed = move || {
             is_cooling_down.set(true);
-            cooldown_timer.set_value(Some(Timeout::new(COOLDOWN_MS, move || is_cooling_down.set(false))));
+            cooldown_timer.set_value(Some(Timeout::new(COOLDOWN_MS, move || {
+                is_cooling_down.set(false)
+            })));
             let path = study.path("/closed");
             studio.attempt(async move { studio.client.post(&path, closes).await });
         };

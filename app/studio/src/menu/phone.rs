@@ -43,40 +43,40 @@ fn trials(page: Page, menu: Menu, is_trying: RwSignal<bool>) -> AnyView {
     let shown_ms = StoredValue::new(0.0);
     let result = RwSignal::new(String::new());
     let trial = move || machine.read_value().step()?.trial();
-    let log =
-        Log(Callback::new(move |timed| {
-            let Some(current_trial) = trial() else { return };
-            let logged = machine.write_value().apply(timed);
-            for Timed { t_ms, event } in logged {
-                match event {
-                    Event::Menu(MenuEvent::MenuShown) => shown_ms.set_value(t_ms),
-                    Event::Menu(MenuEvent::Selected { item, .. }) if item != current_trial.target => {
-                        result.set("That was another item.".into())
-                    }
-                    Event::Menu(MenuEvent::Selected { item, .. }) => {
-                        let forecast = page.outcome(side).forecast.read_untracked();
-                        let expected = forecast.iter().filter_map(|forecast| forecast.times_ms.get(item)).map(
-                            |times_ms| {
-                                format!(
-                                    " The model expects {}.",
-                                    seconds(times_ms[current_trial.block as usize - 1])
-                                )
-                            },
-                        );
-                        result.set(format!(
-                            "You took {}.{}",
-                            seconds((t_ms - shown_ms.get_value()) as f32),
-                            expected.collect::<String>()
-                        ));
-                    }
-                    Event::StepStart { step: next } => step.set(next),
-                    Event::Finished => is_trying.set(false),
-                    _ => {}
+    let log = Log(Callback::new(move |timed| {
+        let Some(current_trial) = trial() else { return };
+        let logged = machine.write_value().apply(timed);
+        for Timed { t_ms, event } in logged {
+            match event {
+                Event::Menu(MenuEvent::MenuShown) => shown_ms.set_value(t_ms),
+                Event::Menu(MenuEvent::Selected { item, .. }) if item != current_trial.target => {
+                    result.set("That was another item.".into())
                 }
+                Event::Menu(MenuEvent::Selected { item, .. }) => {
+                    let forecast = page.outcome(side).forecast.read_untracked();
+                    let expected = forecast
+                        .iter()
+                        .filter_map(|forecast| forecast.times_ms.get(item))
+                        .map(|times_ms| {
+                            format!(
+                                " The model expects {}.",
+                                seconds(times_ms[current_trial.block as usize - 1])
+                            )
+                        });
+                    result.set(format!(
+                        "You took {}.{}",
+                        seconds((t_ms - shown_ms.get_value()) as f32),
+                        expected.collect::<String>()
+                    ));
+                }
+                Event::StepStart { step: next } => step.set(next),
+                Event::Finished => is_trying.set(false),
+                _ => {}
             }
-            let now = machine.read_value().phase();
-            phase.maybe_update(|phase| std::mem::replace(phase, now) != now);
-        }));
+        }
+        let now = machine.read_value().phase();
+        phase.maybe_update(|phase| std::mem::replace(phase, now) != now);
+    }));
     changing(move || {
         step.track();
         let Some(trial) = trial() else {
@@ -127,8 +127,15 @@ pub(super) fn phone(page: Page) -> AnyView {
         )
     };
     let toggle = move || {
-        button("try", if is_trying.get() { "Stop trying" } else { "Try it" })
-            .does(move || is_trying.update(|is_trying| *is_trying ^= true))
+        button(
+            "try",
+            if is_trying.get() {
+                "Stop trying"
+            } else {
+                "Try it"
+            },
+        )
+        .does(move || is_trying.update(|is_trying| *is_trying ^= true))
     };
     view! {
         <aside class="phone-side">

@@ -98,15 +98,38 @@ impl Serialize for Event {
     }
 }
 
-impl Timed {
-    fn from_json(json: &str) -> serde_json::Result<Self> {
-        #[derive(Deserialize)]
-        struct Head<'a> {
-            t_ms: f64,
-            #[serde(borrow, rename = "type")]
-            name: Cow<'a, str>,
+/// The time and the `type` of an event.
+#[derive(Deserialize)]
+struct Head<'a> {
+    t_ms: f64,
+    #[serde(borrow, rename = "type")]
+    name: Cow<'a, str>,
+}
+
+impl<'a> Head<'a> {
+    /// Finds the text of the time and the `type` without parsing, in an event that begins with those
+    /// two. Every event that Tapsight writes does.
+    fn split(json: &str) -> Option<(&str, &str)> {
+        let (time, rest) = json.strip_prefix(r#"{"t_ms":"#)?.split_once(',')?;
+        let (name, _) = rest.strip_prefix(r#""type":""#)?.split_once('"')?;
+        Some((time, name))
+    }
+
+    fn read(json: &'a str) -> serde_json::Result<Self> {
+        match Self::split(json) {
+            Some((time, name)) => Ok(Self {
+                t_ms: serde_json::from_str(time)?,
+                name: name.into(),
+            }),
+            None => serde_json::from_str(json),
         }
-        let Head { t_ms, name } = serde_json::from_str(json)?;
+    }
+}
+
+impl Timed {
+    /// Reads one event. This is quicker than going through its `Deserialize`.
+    pub fn from_json(json: &str) -> serde_json::Result<Self> {
+        let Head { t_ms, name } = Head::read(json)?;
         let event = if MenuEvent::TYPES.contains(&&*name) {
             Event::Menu(serde_json::from_str(json)?)
         } else if EditingEvent::TYPES.contains(&&*name) {
@@ -167,8 +190,7 @@ impl Event {
             "step_end",
             "withdrew",
         ];
-        let after_key = stored.split_once(r#","type":""#).map(|(_, rest)| rest);
-        let Some((name, _)) = after_key.and_then(|rest| rest.split_once('"')) else {
+        let Some((_, name)) = Head::split(stored) else {
             return true;
         };
         SHARED.contains(&name) || MenuEvent::PROGRESS_TYPES.contains(&name)
@@ -230,6 +252,13 @@ mod tests {
             let timed: Timed = serde_json::from_str(stored).unwrap();
             assert_eq!(serde_json::to_string(&timed).unwrap(), stored);
         }
+    }
+
+    #[test]
+    fn an_event_reads_the_same_in_any_order_and_spacing() {
+        let written = Timed::from_json(r#"{"t_ms":2.5,"type":"key_down","key":"Tab"}"#).unwrap();
+        let rewritten = r#"{ "key": "Tab", "type": "key_down", "t_ms": 2.5 }"#;
+        assert_eq!(Timed::from_json(rewritten).unwrap(), written);
     }
 
     #[test]

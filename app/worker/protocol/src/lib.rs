@@ -25,10 +25,7 @@ pub enum Request {
         blocks: usize,
     },
     /// Measures how much earlier selections of an item sway its time. Answered with `Memory`.
-    Memory {
-        menu: Menu,
-        input: Input,
-    },
+    Memory { menu: Menu, input: Input },
     /// Predicts the times in a trial table, given as text. Answered with `Table`.
     Table(String),
     /// Predicts one attention map, for the moment `at_ms` or else for the recording's end. Answered
@@ -41,10 +38,7 @@ pub enum Request {
     },
     /// Finds the peak of the online map at each of a recording's time points. Answered with
     /// `Peaks`.
-    Peaks {
-        file: Vec<u8>,
-        method: Method,
-    },
+    Peaks { file: Vec<u8>, method: Method },
     /// Predicts all the maps for a recording's file. Answered with `Maps`.
     Recording {
         file: Vec<u8>,

@@ -8,7 +8,15 @@ fn brief(text: &str, options: &Options) -> Vec<[f64; 4]> {
     let fixations = read(text, options).unwrap().fixations;
     fixations
         .iter()
-        .map(|it| [it.start_ms, it.duration_ms, it.at.x.into(), it.at.y.into()].map(f64::round))
+        .map(|fixation| {
+            [
+                fixation.start_ms,
+                fixation.duration_ms,
+                fixation.at.x.into(),
+                fixation.at.y.into(),
+            ]
+            .map(f64::round)
+        })
         .collect()
 }
 

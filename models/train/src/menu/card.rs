@@ -139,8 +139,12 @@ fn scores_of(source: &str, scored: &[&Scored], seed: u64) -> Vec<Score> {
         })
     };
     let both = [
-        score("R², target level", |it| it.target_r2, scores.noise_ceiling),
-        score("R², menu level", |it| it.menu_r2, None),
+        score(
+            "R², target level",
+            |measures| measures.target_r2,
+            scores.noise_ceiling,
+        ),
+        score("R², menu level", |measures| measures.menu_r2, None),
     ];
     both.into_iter().flatten().collect()
 }

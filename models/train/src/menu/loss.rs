@@ -61,7 +61,12 @@ fn limit_weights(examples: &mut [Example]) {
             .count()
             >= ENOUGH_TIMES
     };
-    let mut weights = Vec::from_iter(examples.iter().filter(|it| is_long(it)).map(|it| it.weight));
+    let mut weights = Vec::from_iter(
+        examples
+            .iter()
+            .filter(|example| is_long(example))
+            .map(|example| example.weight),
+    );
     weights.sort_by(f32::total_cmp);
     let Some(&median) = weights.get(weights.len().saturating_sub(1) / 2) else {
         return;

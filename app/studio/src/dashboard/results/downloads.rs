@@ -33,7 +33,11 @@ pub fn view(study: Study) -> AnyView {
                  its reason.",
             )}
             <div class="buttons exports leading">
-                {download_button(study, Download::Data, button("export", "Download the data").primary())}
+                {download_button(
+                    study,
+                    Download::Data,
+                    button("export", "Download the data").primary(),
+                )}
                 {download_button(
                     study,
                     Download::DataWithPilots,
@@ -49,7 +53,11 @@ pub fn view(study: Study) -> AnyView {
                  people to their data, so do not publish it.",
             )}
             <div class="buttons exports leading">
-                {download_button(study, Download::Payments, button("payments", "Download the payment list"))}
+                {download_button(
+                    study,
+                    Download::Payments,
+                    button("payments", "Download the payment list"),
+                )}
             </div>
         </div>
     };

@@ -95,7 +95,8 @@ fn actions(
             {match is_excluded {
                 true => button("include", "Count it again").does(move || set_exclusion(None)),
                 false => button("exclude", "Exclude").does(move || shows_exclude.set(true)),
-            }} {button("delete", "Delete").class("button danger").does(move || shows_delete.set(true))}
+            }}
+            {button("delete", "Delete").class("button danger").does(move || shows_delete.set(true))}
         </div>
         {dialog(shows_exclude, "Exclude this session", exclusion)}
         {dialog(shows_delete, "Delete this session", deletion)}
@@ -121,7 +122,10 @@ fn facts(session: &SessionRow, answers: &[(String, String)]) -> AnyView {
         ("Condition", Some(session.condition.clone())),
         ("Completion code", session.code.clone()),
         ("Began", Some(local_time(session.began_ms))),
-        ("Took", summary.map(|summary| format!("{:.1} min", summary.minutes))),
+        (
+            "Took",
+            summary.map(|summary| format!("{:.1} min", summary.minutes)),
+        ),
         ("Progress", summary.map(|summary| summary.progress.clone())),
         ("Device", summary.and_then(|summary| summary.device.clone())),
         ("Excluded", session.excluded.clone()),
@@ -189,10 +193,12 @@ pub fn view(study: Study, id: String) -> AnyView {
             .unwrap_or_default()
     });
     let standing = Memo::new(move |_| {
-        about
-            .read()
-            .as_ref()
-            .map(|(session, _)| (session.status == Status::Unfinished, session.excluded.is_some()))
+        about.read().as_ref().map(|(session, _)| {
+            (
+                session.status == Status::Unfinished,
+                session.excluded.is_some(),
+            )
+        })
     });
     let title = move || {
         let (session, _) = about.get()?;
@@ -219,8 +225,13 @@ pub fn view(study: Study, id: String) -> AnyView {
     };
     let chooser = move || {
         let choices = Vec::from_iter((0..).map(|index: usize| index.to_string()).zip(parts.get()));
-        let shown =
-            Signal::derive(move || value.read().as_ref().map_or(0, |replay| replay.part).to_string());
+        let shown = Signal::derive(move || {
+            value
+                .read()
+                .as_ref()
+                .map_or(0, |replay| replay.part)
+                .to_string()
+        });
         (!choices.is_empty())
             .then(|| {
                 view! {

@@ -74,7 +74,12 @@ pub fn view(study: Study) -> AnyView {
             .or(addresses.read().first().cloned())
     });
     let network_chooser = move || {
-        let choices = Vec::from_iter(addresses.get().into_iter().map(|address| (address.clone(), address)));
+        let choices = Vec::from_iter(
+            addresses
+                .get()
+                .into_iter()
+                .map(|address| (address.clone(), address)),
+        );
         let list = |choices| {
             select(
                 "Network",
@@ -141,7 +146,9 @@ pub fn view(study: Study) -> AnyView {
                 <div class="stack">
                     {Service::ALL
                         .into_iter()
-                        .filter(|&service| service != study_service || study_service == Service::Link)
+                        .filter(|&service| {
+                            service != study_service || study_service == Service::Link
+                        })
                         .map(for_service)
                         .collect_view()}
                     {help("For the way back to a service, set [recruiter] under Design.")}
@@ -174,10 +181,11 @@ pub fn pilot(study: Study) -> AnyView {
             .map(|address| format!("{address}{}", path.get()));
         view! {
             {help(
-                "This link is for one run, also while the study is closed. The run takes no place, \
+                "This link is for one run, even while the study is closed. The run takes no place, \
                  and stays out of the results and of training.",
             )}
-            {link_for_other_device.map(|link| (qr_code(&link), copyable("For another device", link)))}
+            {link_for_other_device
+                .map(|link| (qr_code(&link), copyable("For another device", link)))}
             <footer>
                 <a
                     class="button primary"

@@ -25,7 +25,11 @@ pub fn view(study: Study) -> AnyView {
                 "simulated session",
                 "simulated sessions",
             ),
-            (detail.census.excluded, "excluded session", "excluded sessions"),
+            (
+                detail.census.excluded,
+                "excluded session",
+                "excluded sessions",
+            ),
         ];
         Vec::from_iter(
             counts
@@ -45,7 +49,12 @@ pub fn view(study: Study) -> AnyView {
         let not_counted = Some(not_counted.get())
             .filter(|text| !text.is_empty())
             .map(|text| help(format!("Not counted: {text}.")));
-        (overview.read().as_ref().map(list::tallies), took, not_counted).into_any()
+        (
+            overview.read().as_ref().map(list::tallies),
+            took,
+            not_counted,
+        )
+            .into_any()
     };
     let devices = move || {
         let all = devices.get();

@@ -115,17 +115,22 @@ pub fn view(study: Study, figures: ShownFigures) -> AnyView {
             let matching = all.filter(|line| {
                 line.dashed == predicted && line.points.iter().any(|point| point.1 > 0.0)
             });
-            matching.map(|line| Line {
-                name: line.name.replace(", predicted", ""),
-                band: Vec::new(),
-                ..line
-            })
-            .collect()
+            matching
+                .map(|line| Line {
+                    name: line.name.replace(", predicted", ""),
+                    band: Vec::new(),
+                    ..line
+                })
+                .collect()
         };
         figure(
             Measure::Editing(EditingMeasure::Dwell),
             title,
-            chart("Time through the task, %", y_title, Signal::derive(shown_lines)),
+            chart(
+                "Time through the task, %",
+                y_title,
+                Signal::derive(shown_lines),
+            ),
         )
     };
     let example = Memo::new(move |_| figures.read().as_ref()?.example.clone());
