@@ -1,6 +1,7 @@
 //! The `tapsight` executable: HTTP API, store and command line.
 
 mod background;
+mod clock;
 mod commands;
 mod embedded;
 mod files;
@@ -8,6 +9,7 @@ mod http;
 mod inputs;
 mod kinds;
 mod limits;
+mod model_folders;
 mod refusal;
 mod scratch;
 mod secrets;

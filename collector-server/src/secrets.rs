@@ -2,10 +2,11 @@
 
 use std::io::Write;
 use std::path::Path;
-use std::time::SystemTime;
 
 use anyhow::{Context, Result, ensure};
 use sha2::{Digest, Sha256};
+
+use crate::clock::now_ms;
 
 const TOKEN_VARIABLE: &str = "TAPSIGHT_TOKEN";
 
@@ -23,13 +24,6 @@ pub fn secret() -> String {
 /// Returns a secret's SHA-256 hash, which is stored and compared in place of the secret itself.
 pub fn digest(secret: impl AsRef<[u8]>) -> String {
     hex::encode(Sha256::digest(secret))
-}
-
-/// The current Unix time in milliseconds.
-pub fn now_ms() -> i64 {
-    SystemTime::UNIX_EPOCH
-        .elapsed()
-        .map_or(0, |since| since.as_millis() as i64)
 }
 
 /// Makes a new session ID. IDs sort by time, so that the active sessions lie close together in

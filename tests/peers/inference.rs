@@ -7,9 +7,10 @@ use std::sync::Arc;
 
 use ndarray::ArrayD;
 use tapsight_data::attention::{Method, Mode};
-use tapsight_data::menu::{Input, Menu, Organisation, Trial};
+use tapsight_data::menu::{Input, Menu, Organisation};
 use tapsight_data::model::Model;
 use tapsight_data::recording::Recording;
+use tapsight_data::sequence::Trial;
 use tapsight_predict::ModelFiles;
 use tapsight_predict::attention::AttentionModel;
 use tapsight_predict::attention::features::Features;

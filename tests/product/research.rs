@@ -222,7 +222,9 @@ async fn two_deletions_of_one_session_free_one_place() {
 
 #[tokio::test]
 async fn an_editing_study_with_gaze_trains_the_attention_model() {
-    let server = Server::with_study("kind = 'editing'\nrounds = 1\ntasks_per_round = [1]").await;
+    // With one layout, the spot that both people stare at shows them the same thing.
+    let study = "kind = 'editing'\nrounds = 1\ntasks_per_round = [1]\nlayouts = 1";
+    let server = Server::with_study(study).await;
     for id in ["P1", "P2"] {
         Page::of(&server.url, "s", id, DESKTOP)
             .await

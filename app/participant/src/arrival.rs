@@ -146,10 +146,10 @@ async fn catch_up(
     secret: Option<String>,
 ) {
     let unsent = unsent.await;
-    let chunks = unsent.chunks().await;
-    let sessions = chunks.chunk_by(|a, b| a.ticket == b.ticket);
+    let batches = unsent.batches().await;
+    let sessions = batches.chunk_by(|a, b| a.ticket == b.ticket);
     let outboxes: Vec<_> = sessions
-        .map(|chunks| Outbox::new(chunks[0].ticket.clone(), unsent.clone(), chunks.to_vec()))
+        .map(|batches| Outbox::new(batches[0].ticket.clone(), unsent.clone(), batches.to_vec()))
         .collect();
     for outbox in outboxes
         .into_iter()

@@ -14,16 +14,16 @@ use wasm_bindgen_futures::spawn_local;
 use crate::net;
 use crate::unsent_events::{UnsentEvents, UploadBatch};
 
-/// The most bytes of events in one upload, unless a single chunk is larger.
+/// The most bytes of events in one upload, unless a single batch is larger.
 const UPLOAD_BYTES: usize = 200_000;
 /// The most bytes to send while the page closes. Browsers allow 65,536 bytes in all.
 const EXIT_BYTES: usize = 60_000;
 
-/// The chunks of one session's events that the server has not acknowledged yet.
+/// The batches of one session's events that the server has not acknowledged yet.
 pub struct Outbox {
     pub ticket: Ticket,
     unsent: UnsentEvents,
-    chunks: RefCell<Vec<UploadBatch>>,
+    batches: RefCell<Vec<UploadBatch>>,
     sending: Cell<bool>,
     exit_bytes_left: Cell<usize>,
     /// Why the latest upload failed, or None if it succeeded.
@@ -35,16 +35,15 @@ pub struct Outbox {
 }
 
 impl Outbox {
-    pub fn new(ticket: Ticket, unsent: UnsentEvents, chunks: Vec<UploadBatch>) -> Rc<Self> {
-        let (sending, trouble, latest_load) = Default::default();
+    pub fn new(ticket: Ticket, unsent: UnsentEvents, batches: Vec<UploadBatch>) -> Rc<Self> {
         let outbox = Rc::new(Self {
             ticket,
             unsent,
-            chunks: chunks.into(),
-            sending,
+            batches: batches.into(),
+            sending: Cell::new(false),
             exit_bytes_left: EXIT_BYTES.into(),
-            trouble,
-            latest_load,
+            trouble: ArcRwSignal::default(),
+            latest_load: ArcRwSignal::default(),
             has_unsent_steps: ArcRwSignal::new(false),
         });
         outbox.send();
@@ -65,42 +64,42 @@ impl Outbox {
         {
             self.has_unsent_steps.set(true);
         }
-        let batch = serde_json::value::to_raw_value(&Batch {
+        let json = serde_json::value::to_raw_value(&Batch {
             load,
             first,
             events,
         })
         .expect("events have only text and numbers");
-        let chunk = UploadBatch {
+        let batch = UploadBatch {
             key: format!("{}/{load:06}/{first:010}", self.ticket.session),
             ticket: self.ticket.clone(),
-            batch,
+            json,
         };
-        let kept = self.unsent.put(&chunk);
-        self.chunks.borrow_mut().push(chunk);
+        let kept = self.unsent.put(&batch);
+        self.batches.borrow_mut().push(batch);
         self.send();
         kept
     }
 
-    /// Returns the body of an upload, and the number of chunks in it. It takes the oldest chunks
+    /// Returns the body of an upload, and the number of batches in it. It takes the oldest batches
     /// that fit in `bytes`, or the oldest one alone if even that does not fit.
     fn upload(&self, bytes: usize) -> (String, usize) {
-        let chunks = self.chunks.borrow();
+        let batches = self.batches.borrow();
         let mut total = 0usize;
-        let fits = |chunk: &&UploadBatch| {
-            total += chunk.batch.get().len() + 1;
+        let fits = |batch: &&UploadBatch| {
+            total += batch.json.get().len() + 1;
             total <= bytes
         };
-        let count = chunks
+        let count = batches
             .iter()
             .take_while(fits)
             .count()
             .max(1)
-            .min(chunks.len());
+            .min(batches.len());
         (
             net::json(&Upload::new(
                 self.ticket.clone(),
-                chunks[..count].iter().map(|chunk| &chunk.batch).collect(),
+                batches[..count].iter().map(|batch| &batch.json).collect(),
             )),
             count,
         )
@@ -123,7 +122,7 @@ impl Outbox {
                 if let Ok(saved) = outcome {
                     outbox
                         .unsent
-                        .remove(outbox.chunks.borrow_mut().drain(..count).as_slice());
+                        .remove(outbox.batches.borrow_mut().drain(..count).as_slice());
                     outbox.latest_load.maybe_update(|latest| {
                         std::mem::replace(latest, saved.latest_load) != saved.latest_load
                     });
@@ -139,18 +138,18 @@ impl Outbox {
     }
 
     fn is_empty(&self) -> bool {
-        self.chunks.borrow().is_empty()
+        self.batches.borrow().is_empty()
     }
 
     /// Whether the unsent events include the person's withdrawal.
     pub fn has_withdrawal(&self) -> bool {
-        self.chunks
+        self.batches
             .borrow()
             .iter()
-            .any(|chunk| chunk.batch.get().contains(r#""type":"withdrew""#))
+            .any(|batch| batch.json.get().contains(r#""type":"withdrew""#))
     }
 
-    /// Waits until every chunk is acknowledged, or until the server refuses an upload permanently.
+    /// Waits until every batch is acknowledged, or until the server refuses an upload permanently.
     pub async fn drained(&self) -> Result<(), Problem> {
         while !self.is_empty() {
             if let Some(refusal) = self
@@ -166,10 +165,10 @@ impl Outbox {
     }
 
     /// Makes a last attempt to upload, since a hidden page may never run again. It sends a beacon,
-    /// which gets no answer, so the chunks stay queued.
+    /// which gets no answer, so the batches stay queued.
     pub fn on_hidden(&self) {
         let left = self.exit_bytes_left.get();
-        // Leave 500 bytes for the ticket and the JSON around the chunks.
+        // Leave 500 bytes for the ticket and the JSON around the batches.
         let (body, count) = self.upload(left.saturating_sub(500));
         if count > 0 && body.len() <= left {
             self.exit_bytes_left.set(left - body.len());

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use gloo::timers::callback::Interval;
 use leptos::prelude::*;
-use tapsight_stimuli::Log;
+use tapsight_stimuli::EventSink;
 use tapsight_stimuli::dom::{listen, now_ms};
 use tapsight_study::kinds::rules::KindMachine;
 use tapsight_study::session::event::{Event, Timed};
@@ -142,8 +142,8 @@ impl Session {
         self.running.read_value().machine.own()
     }
 
-    pub fn log(self) -> Log {
-        Log(Callback::new(move |timed| self.record(timed)))
+    pub fn log(self) -> EventSink {
+        EventSink(Callback::new(move |timed| self.record(timed)))
     }
 
     pub fn begin(self) {

@@ -14,17 +14,17 @@ use crate::net::{json, within};
 
 /// The database's name. Its contents are a stored format, which later releases must still read.
 const DATABASE: &str = "tapsight-outbox-1";
-const CHUNKS: &str = "chunks";
+const OBJECT_STORE: &str = "chunks";
 /// An operation that takes longer than this counts as failed.
 const TIMEOUT_MS: u32 = 4000;
 
-/// One batch of events that is ready to send, also called a chunk. Its key sorts by session, page
-/// load and event number.
+/// One batch of events that is ready to send. Its key sorts by session, page load and event number.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct UploadBatch {
     pub key: String,
     pub ticket: Ticket,
-    pub batch: Box<RawValue>,
+    #[serde(rename = "batch")]
+    pub json: Box<RawValue>,
 }
 
 /// The browser's copy of the unsent events. If the database could not be opened, every operation
@@ -61,7 +61,7 @@ impl UnsentEvents {
             };
             let upgrading = database.clone();
             gloo::events::EventListener::once(&request, "upgradeneeded", move |_| {
-                drop(upgrading().map(|opened| opened.create_object_store(CHUNKS)))
+                drop(upgrading().map(|opened| opened.create_object_store(OBJECT_STORE)))
             })
             .forget();
             outcome(&request, "success").await?;
@@ -73,18 +73,18 @@ impl UnsentEvents {
     fn store(&self, mode: IdbTransactionMode) -> Option<IdbObjectStore> {
         self.0
             .as_ref()?
-            .transaction_with_str_and_mode(CHUNKS, mode)
+            .transaction_with_str_and_mode(OBJECT_STORE, mode)
             .ok()?
-            .object_store(CHUNKS)
+            .object_store(OBJECT_STORE)
             .ok()
     }
 
-    /// Begins to write at once, since the page may be closing. Resolves to whether the chunk was
+    /// Begins to write at once, since the page may be closing. Resolves to whether the batch was
     /// kept.
-    pub fn put(&self, chunk: &UploadBatch) -> impl Future<Output = bool> + use<> {
+    pub fn put(&self, batch: &UploadBatch) -> impl Future<Output = bool> + use<> {
         let written = self.store(IdbTransactionMode::Readwrite).and_then(|store| {
             store
-                .put_with_key(&json(chunk).into(), &chunk.key.as_str().into())
+                .put_with_key(&json(batch).into(), &batch.key.as_str().into())
                 .ok()?;
             let transaction = store.transaction();
             let written = outcome(&transaction, "complete");
@@ -97,18 +97,18 @@ impl UnsentEvents {
         async move { async { written?.await }.await.is_some() }
     }
 
-    /// Removes acknowledged chunks. If that fails, they are sent again later, which is harmless.
-    pub fn remove(&self, chunks: &[UploadBatch]) {
+    /// Removes acknowledged batches. If that fails, they are sent again later, which is harmless.
+    pub fn remove(&self, batches: &[UploadBatch]) {
         if let Some(store) = self.store(IdbTransactionMode::Readwrite) {
-            chunks
+            batches
                 .iter()
-                .for_each(|chunk| drop(store.delete(&chunk.key.as_str().into())));
+                .for_each(|batch| drop(store.delete(&batch.key.as_str().into())));
         }
     }
 
-    /// Returns the stored chunks in the order of their keys. Any that cannot be read now are left
+    /// Returns the stored batches in the order of their keys. Any that cannot be read now are left
     /// for a later page load.
-    pub async fn chunks(&self) -> Vec<UploadBatch> {
+    pub async fn batches(&self) -> Vec<UploadBatch> {
         let read = async {
             let request = self.store(IdbTransactionMode::Readonly)?.get_all().ok()?;
             outcome(&request, "success").await?;

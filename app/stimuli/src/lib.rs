@@ -12,16 +12,16 @@ use tapsight_study::session::event::{Event, Timed};
 
 /// Where a stimulus sends its events.
 #[derive(Clone, Copy)]
-pub struct Log(pub Callback<Timed>);
+pub struct EventSink(pub Callback<Timed>);
 
-impl Log {
+impl EventSink {
     pub fn at(self, t_ms: f64, event: impl Into<Event>) {
         self.0.try_run(event.into().at(t_ms));
     }
 
     /// Logs an event at the time that the browser stamped on `cause`, however late its handler
     /// runs.
-    pub fn of(self, cause: &web_sys::Event, event: impl Into<Event>) {
+    pub fn caused_by(self, cause: &web_sys::Event, event: impl Into<Event>) {
         self.at(cause.time_stamp(), event);
     }
 

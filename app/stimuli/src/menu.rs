@@ -10,7 +10,7 @@ use web_sys::{Element, HtmlElement, MouseEvent, PointerEvent};
 
 use crate::dom::{self, listen};
 use crate::recorder::pointer;
-use crate::{Log, changing};
+use crate::{EventSink, changing};
 
 const ITEMS: &str = "[role=menuitem]";
 const LABELS: &str = "[role=menuitem], [data-target]";
@@ -60,7 +60,7 @@ fn hit_under(event: &PointerEvent) -> Option<Hit> {
 
 /// Logs `MenuShown` at the first frame that can show the menu. A frame that began before Start was
 /// released cannot, even if its callback runs afterwards.
-fn reveal(log: Log, started_ms: f64) {
+fn reveal(log: EventSink, started_ms: f64) {
     dom::next_frame(move |frame_ms| {
         if frame_ms < started_ms {
             reveal(log, started_ms)
@@ -118,7 +118,7 @@ pub fn MenuTrial(
     row_height_px: f32,
     start_on_top: bool,
     #[prop(into)] phase: Signal<Phase>,
-    log: Log,
+    log: EventSink,
     children: ChildrenFn,
 ) -> impl IntoView {
     let stage = NodeRef::<Div>::new();
@@ -143,10 +143,10 @@ pub fn MenuTrial(
         label_changed = !(items_match
             && dom::select(&stage, "[data-target]").is_none_or(|name| shows(&name, &label())));
         if is_open.get_untracked() && dom::select_all(&stage, LABELS).iter().any(is_cut) {
-            log.of(event, MenuEvent::LabelCut);
+            log.caused_by(event, MenuEvent::LabelCut);
         }
         if label_changed {
-            log.of(event, MenuEvent::LabelChanged);
+            log.caused_by(event, MenuEvent::LabelChanged);
         }
     });
     pointer::record(&window(), log, |at| at, hit_under);
@@ -156,7 +156,7 @@ pub fn MenuTrial(
             .and_then(hit_of)
             .filter(|_| event.detail() == 0)
         {
-            log.of(event, MenuEvent::Activate { on });
+            log.caused_by(event, MenuEvent::Activate { on });
         }
     });
     // This keeps a touch from turning into a click on whatever has appeared under the finger since.

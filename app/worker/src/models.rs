@@ -11,7 +11,7 @@ use tapsight_predict::ModelFiles;
 use tapsight_predict::attention::features::{Features, TIME_POINTS, time_point_ms};
 use tapsight_predict::attention::{self, AttentionModel, analysis};
 use tapsight_predict::loaded::LoadedModel;
-use tapsight_predict::menu::PredictedTable;
+use tapsight_predict::menu::{MenuModel, PredictedTable};
 use tapsight_protocol::{Answer, Map, RecordingUpdate, Request};
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
@@ -79,6 +79,16 @@ fn describe(map: ArrayView2<f32>, card: &Card, features: &Features, mode: Mode, 
     }
 }
 
+fn menu_model(loaded: Option<&mut LoadedModel>) -> Result<&mut MenuModel> {
+    Ok(loaded.and_then(LoadedModel::as_menu).ok_or(NOT_LOADED)?)
+}
+
+fn attention_model(loaded: Option<&mut LoadedModel>) -> Result<&mut AttentionModel> {
+    Ok(loaded
+        .and_then(LoadedModel::as_attention)
+        .ok_or(NOT_LOADED)?)
+}
+
 impl Models {
     /// Loads a model, and keeps it only if it gives the answer that its card promises.
     fn load(&mut self, model: Model, files: Vec<(String, Vec<u8>)>) -> Result<()> {
@@ -99,11 +109,7 @@ impl Models {
     }
 
     pub fn answer(&mut self, request: Request) -> Result<Answer> {
-        let (menu_model, attention_model) = match self.loaded.get_mut(&request.model()) {
-            Some(LoadedModel::Menu(model)) => (Ok(&mut **model), Err(NOT_LOADED)),
-            Some(LoadedModel::Attention(model)) => (Err(NOT_LOADED), Ok(&mut **model)),
-            None => (Err(NOT_LOADED), Err(NOT_LOADED)),
-        };
+        let loaded = self.loaded.get_mut(&request.model());
         Ok(match request {
             Request::Load(model, files) => self.load(model, files).map(|()| Answer::Loaded)?,
             Request::Menu {
@@ -111,7 +117,7 @@ impl Models {
                 input,
                 blocks,
             } => {
-                let model = menu_model?;
+                let model = menu_model(loaded)?;
                 let times_ms = model.predict_blocks(menu.clone(), input, blocks)?;
                 let times_ms = times_ms
                     .rows()
@@ -123,9 +129,12 @@ impl Models {
                     usage_ms: model.predict_usage(menu, input)?,
                 }
             }
-            Request::Memory { menu, input } => Answer::Memory(menu_model?.memory(&menu, input)?),
+            Request::Memory { menu, input } => {
+                Answer::Memory(menu_model(loaded)?.memory(&menu, input)?)
+            }
             Request::Table(text) => {
-                let PredictedTable { csv, rows, caution } = menu_model?.predict_table(&text)?;
+                let PredictedTable { csv, rows, caution } =
+                    menu_model(loaded)?.predict_table(&text)?;
                 Answer::Table { csv, rows, caution }
             }
             Request::Frame {
@@ -148,10 +157,10 @@ impl Models {
                 }
                 let features = Features::new(recording);
                 let t_ms = at_ms.unwrap_or(recording.duration_ms);
-                Answer::Map(map_at(attention_model?, &features, mode, t_ms)?)
+                Answer::Map(map_at(attention_model(loaded)?, &features, mode, t_ms)?)
             }
             Request::Peaks { file, .. } => {
-                let model = attention_model?;
+                let model = attention_model(loaded)?;
                 let recording = Recording::read(&file)?;
                 let features = Features::new(&recording);
                 let peak = |index| {
@@ -165,7 +174,7 @@ impl Models {
             }
             Request::Recording { file, mode, .. } => {
                 let recording = Recording::read(&file)?;
-                let model = attention_model?;
+                let model = attention_model(loaded)?;
                 let maps = model.predict(&recording, mode)?;
                 let mut npy = Vec::new();
                 attention::write_npy(&maps, &mut npy)?;

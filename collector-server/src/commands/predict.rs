@@ -15,7 +15,7 @@ use tapsight_data::table;
 use tapsight_predict::{attention, menu};
 
 use super::output::{print, print_csv};
-use crate::{files, inputs};
+use crate::{files, inputs, model_folders};
 
 #[derive(Subcommand)]
 pub enum Predict {
@@ -102,7 +102,7 @@ impl PredictMenu {
     }
 
     fn run(self) -> Result<()> {
-        let (mut model, _) = inputs::menu_model(self.model.as_deref())?;
+        let (mut model, _) = model_folders::menu_model(self.model.as_deref())?;
         if self.memory {
             let menu = files::parse(&self.source, |text| match table::has_header(text) {
                 true => bail!("--memory takes a file of labels, and this is a trial table"),
@@ -148,7 +148,7 @@ impl PredictMenu {
 
 impl PredictAttention {
     fn run(self) -> Result<()> {
-        let (mut model, _) = inputs::attention_model(self.model.as_deref(), self.method)?;
+        let (mut model, _) = model_folders::attention_model(self.model.as_deref(), self.method)?;
         // Every file is checked before the first map is written. IDs are compared in lower case,
         // because some file systems ignore letter case.
         let files = inputs::recording_files(&self.inputs)?;

@@ -15,7 +15,7 @@ use tapsight_study::simulate::{self, Participant};
 
 use super::location::StoreLocation;
 use super::output::print;
-use crate::secrets;
+use crate::{clock, secrets};
 
 /// How long to keep retrying a request that fails.
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -97,7 +97,9 @@ impl Client {
 
     /// Runs one simulated session, and returns how long each of its uploads took.
     async fn session(&self, study: &str, welcome: &Welcome, seed: u64) -> Result<Vec<Duration>> {
-        let [secret, nonce, browser] = [(); 3].map(|()| secrets::secret());
+        let secret = secrets::secret();
+        let nonce = secrets::secret();
+        let browser = secrets::secret();
         let device = simulate::device(&welcome.needs);
         let open = Open {
             secret,
@@ -121,7 +123,7 @@ impl Client {
             opened.load,
             opened.step,
             device,
-            secrets::now_ms() as f64,
+            clock::now_ms() as f64,
             seed,
         ) {
             let began = Instant::now();

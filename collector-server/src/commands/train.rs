@@ -12,7 +12,7 @@ use tapsight_train::menu::{Options, Recipe, Start, words};
 use super::location::StudyName;
 use super::output::{print_scores, with_advice, with_progress};
 use crate::services::training;
-use crate::{embedded, files, inputs};
+use crate::{embedded, files, inputs, model_folders};
 
 #[derive(Subcommand)]
 pub enum Train {
@@ -89,7 +89,7 @@ impl MenuTraining {
     pub fn options(&self, seed: u64) -> Result<Options> {
         let pretrain = self.pretrain.unwrap_or(0) as usize;
         let start = match (&self.from, &self.word_vectors) {
-            (Some(folder), _) => Start::Model(inputs::menu_model(Some(folder))?.1),
+            (Some(folder), _) => Start::Model(model_folders::menu_model(Some(folder))?.1),
             (None, Some(file)) => Start::Scratch {
                 words: files::parse(file, words::reduce)?,
                 pretrain,
@@ -118,7 +118,7 @@ impl Train {
             } => {
                 let datasets = inputs::tables(&job.inputs)?;
                 let options = training.options(job.seed)?;
-                inputs::check_model_folder(&job.out, MENU_CARD_FILE)?;
+                model_folders::check_model_folder(&job.out, MENU_CARD_FILE)?;
                 let trials = || {
                     datasets
                         .iter()
@@ -139,7 +139,7 @@ impl Train {
             Self::Study(study) => train_on_study(&study),
             Self::Attention { job, method, from } => {
                 let start = from
-                    .map(|folder| inputs::attention_model(Some(&folder), Some(method)))
+                    .map(|folder| model_folders::attention_model(Some(&folder), Some(method)))
                     .transpose()?
                     .map(|(_, files)| files);
                 let options = tapsight_train::attention::Options {
@@ -149,7 +149,7 @@ impl Train {
                     seed: job.seed,
                 };
                 let datasets = inputs::recordings(&job.inputs)?;
-                inputs::check_model_folder(&job.out, method.card_file())?;
+                model_folders::check_model_folder(&job.out, method.card_file())?;
                 let recordings = || datasets.iter().flat_map(|set| &set.items);
                 let all = recordings().count();
                 let blind = recordings()
@@ -179,7 +179,7 @@ fn train_on_study(named: &StudyName) -> Result<()> {
 
 impl Job {
     fn save(&self, model: Model, files: &ModelFiles) -> Result<()> {
-        inputs::save_model(files, &model.files(), &self.out)?;
+        model_folders::save_model(files, &model.files(), &self.out)?;
         let card = files.card(model.card_file())?;
         eprintln!("Wrote {}.", self.out.display());
         print_scores(&card)

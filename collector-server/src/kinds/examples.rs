@@ -1,7 +1,7 @@
 //! The data that a model learns from.
 
-use tapsight_data::menu::Sequence;
 use tapsight_data::recording::Recording;
+use tapsight_data::sequence::Sequence;
 
 /// The menu model learns from the sequences, and an attention model from the recordings.
 #[derive(Default)]

@@ -2,8 +2,8 @@
 
 use anyhow::{Result, ensure};
 use tapsight_data::card::Card;
-use tapsight_data::menu::LAPSE_RULE;
 use tapsight_data::model::Model;
+use tapsight_data::sequence::LAPSE_RULE;
 use tapsight_study::session::definition::Definition;
 use tapsight_train::menu::{self, Recipe, Start};
 use tapsight_train::{Dataset, Progress, Rival, attention};

@@ -12,8 +12,9 @@ use tokio::sync::{mpsc, oneshot};
 
 use super::database::placeholders;
 use super::{Store, Tx};
+use crate::clock::now_ms;
 use crate::limits;
-use crate::secrets::{digest, now_ms};
+use crate::secrets::digest;
 
 const UPLOADS_IN_COMMIT: usize = 128;
 /// The most events in a run, which is one row that holds consecutively numbered events.
@@ -98,14 +99,37 @@ fn record_trouble(trouble: &Mutex<Option<String>>, error: Option<&anyhow::Error>
     }
 }
 
+/// A place in a session's log. Places are ordered by page load, and then by number.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct LogPosition {
+    load: i64,
+    number: i64,
+}
+
+/// One event of a batch, in its stored form.
+#[derive(PartialEq, Eq, Hash)]
+struct NumberedLine<'a> {
+    number: i64,
+    line: &'a str,
+}
+
+fn numbered<'a>(
+    first: i64,
+    lines: impl Iterator<Item = &'a str>,
+) -> impl Iterator<Item = NumberedLine<'a>> {
+    (first..)
+        .zip(lines)
+        .map(|(number, line)| NumberedLine { number, line })
+}
+
 /// The counters of a session's log, read from the session's row while that row is locked.
 #[derive(Clone, Copy)]
 struct LogState {
     loads: i64,
     events: i64,
     bytes: i64,
-    /// Where the log ends. Every stored event's (page load, number) is less than this pair.
-    end: (i64, i64),
+    /// Where the log ends. Every stored event comes before it.
+    end: LogPosition,
     is_withdrawn: bool,
 }
 
@@ -160,34 +184,39 @@ async fn commit(store: &Store, uploads: &[Append]) -> Result<Vec<Outcome>> {
         for batch in &upload.batches {
             let load = i64::from(batch.load);
             let first = i64::from(batch.first);
-            let mut new: Vec<(i64, &str)> = (first..)
-                .zip(batch.events.iter().map(String::as_str))
-                .collect();
+            let mut new = Vec::from_iter(numbered(first, batch.events.iter().map(String::as_str)));
             // Nearly every batch starts at or after the end of the log, so none of it can be stored
             // yet. Any other batch is compared with what is stored, and its repeats are dropped.
-            if (load, first) < state.end {
+            let start = LogPosition {
+                load,
+                number: first,
+            };
+            if start < state.end {
                 tx.insert(&std::mem::take(&mut runs)).await?;
                 let stored = tx.runs_around(session, load, first, new.len()).await?;
-                let stored: HashSet<(i64, &str)> = stored
+                let stored: HashSet<NumberedLine> = stored
                     .iter()
-                    .flat_map(|run| (run.first..).zip(run.body.split('\n')))
+                    .flat_map(|run| numbered(run.first, run.body.split('\n')))
                     .collect();
                 new.retain(|event| !stored.contains(event));
             }
             for events in new
-                .chunk_by(|event, next| event.0 + 1 == next.0)
+                .chunk_by(|event, next| event.number + 1 == next.number)
                 .flat_map(|events| events.chunks(EVENTS_IN_RUN))
             {
                 let body = events
                     .iter()
-                    .map(|event| event.1)
+                    .map(|event| event.line)
                     .collect::<Vec<_>>()
                     .join("\n");
-                let first = events[0].0;
+                let first = events[0].number;
                 let arrival = state.events;
                 state.events += events.len() as i64;
                 state.bytes += body.len() as i64;
-                state.end = state.end.max((load, first + events.len() as i64));
+                state.end = state.end.max(LogPosition {
+                    load,
+                    number: first + events.len() as i64,
+                });
                 runs.push(Run {
                     session,
                     load,
@@ -267,7 +296,10 @@ impl Tx {
                 loads: row.try_get("loads")?,
                 events: row.try_get("events")?,
                 bytes: row.try_get("bytes")?,
-                end: (row.try_get("end_load")?, row.try_get("end_number")?),
+                end: LogPosition {
+                    load: row.try_get("end_load")?,
+                    number: row.try_get("end_number")?,
+                },
                 is_withdrawn: row.try_get::<i64, _>("erased_after")? >= 0,
             };
             owners.insert(row.try_get("digest")?, id.clone());
@@ -336,8 +368,8 @@ impl Tx {
                     .bind(*session)
                     .bind(state.events)
                     .bind(state.bytes)
-                    .bind(state.end.0)
-                    .bind(state.end.1)
+                    .bind(state.end.load)
+                    .bind(state.end.number)
                     .bind(now_ms());
             }
             query.execute(&mut *self.inner).await?;

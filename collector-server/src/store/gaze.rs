@@ -5,7 +5,7 @@ use sqlx::{AssertSqlSafe, Row};
 use tapsight_study::session::gaze::{Attached, GazeByRecording};
 
 use super::Store;
-use crate::secrets::now_ms;
+use crate::clock::now_ms;
 
 impl Store {
     /// Stores gaze for these recordings, replacing any that they had. The session's other

@@ -24,7 +24,7 @@ const SMALL_LOG: i64 = 100_000;
 /// wait.
 pub struct LoadedSession {
     stored: StoredSession,
-    _room: OwnedSemaphorePermit,
+    _memory_permit: OwnedSemaphorePermit,
 }
 
 impl LoadedSession {
@@ -50,7 +50,7 @@ pub struct SessionProgress {
 struct PlanAndLog {
     plan: Plan,
     log: Log,
-    room: OwnedSemaphorePermit,
+    permit: OwnedSemaphorePermit,
 }
 
 /// What the store keeps about a log apart from its events.
@@ -89,7 +89,7 @@ impl Store {
     /// Loads a whole session, or returns None if it has been deleted. Exports, training, replays
     /// and the dashboard's figures all begin here.
     pub async fn load(&self, facts: &SessionFacts) -> Result<Option<LoadedSession>> {
-        let Some(PlanAndLog { plan, log, room }) =
+        let Some(PlanAndLog { plan, log, permit }) =
             self.read_log(&facts.id, ReadMode::Everything).await?
         else {
             return Ok(None);
@@ -108,7 +108,7 @@ impl Store {
         };
         Ok(Some(LoadedSession {
             stored,
-            _room: room,
+            _memory_permit: permit,
         }))
     }
 
@@ -117,7 +117,7 @@ impl Store {
         let Some(PlanAndLog {
             plan,
             log,
-            room: _room,
+            permit: _memory_permit,
         }) = self.read_log(id, ReadMode::Progress).await?
         else {
             return Ok(None);
@@ -141,7 +141,7 @@ impl Store {
         } else {
             0
         };
-        let room = self
+        let permit = self
             .room_for_logs
             .clone()
             .acquire_many_owned(permits)
@@ -174,7 +174,7 @@ impl Store {
         Ok(Some(PlanAndLog {
             plan: serde_json::from_str(&plan_json)?,
             log,
-            room,
+            permit,
         }))
     }
 

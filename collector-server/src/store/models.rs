@@ -2,19 +2,22 @@
 
 use anyhow::{Context, Result};
 use sqlx::Row;
+use tapsight_data::attention::Method;
 use tapsight_data::model::Model;
 use tapsight_predict::ModelFiles;
 use tapsight_study::api::research::StoredModel;
 
 use super::Store;
-use crate::secrets::{self, now_ms};
+use crate::clock::now_ms;
+use crate::secrets;
 
 /// The value in the column `kind` under which a model's trained versions are kept and published.
 fn model_key(model: Model) -> &'static str {
     match model {
         Model::Menu => "menu",
         // Released versions named this key after the kind of study that trains the model.
-        Model::Attention(_) => "editing",
+        Model::Attention(Method::Mixture) => "editing",
+        Model::Attention(Method::Paper) => "attention-paper",
     }
 }
 

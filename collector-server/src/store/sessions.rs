@@ -10,7 +10,8 @@ use tapsight_study::session::plan::Plan;
 use tapsight_study::session::recruiter::Identity;
 
 use super::{Store, Tx};
-use crate::secrets::{self, digest, now_ms};
+use crate::clock::now_ms;
+use crate::secrets::{self, digest};
 
 pub struct Session {
     pub facts: SessionFacts,

@@ -9,7 +9,7 @@ use tapsight_study::api::research::Tally;
 use tapsight_study::session::definition::Definition;
 
 use super::{Store, Tx};
-use crate::secrets::now_ms;
+use crate::clock::now_ms;
 
 /// A study at its current revision.
 pub struct Study {

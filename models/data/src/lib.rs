@@ -11,6 +11,7 @@ pub mod list;
 pub mod menu;
 pub mod model;
 pub mod recording;
+pub mod sequence;
 pub mod sheet;
 pub mod statistics;
 pub mod table;

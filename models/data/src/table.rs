@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use csv::StringRecord;
 
-use crate::menu::{Input, MAX_ITEMS, Menu, Organisation, Sequence, Trial, lapse_limit_ms};
+use crate::menu::{Input, MAX_ITEMS, Menu, Organisation};
+use crate::sequence::{Sequence, Trial, lapse_limit_ms};
 use crate::sheet::{self, Sheet};
 use crate::{ReadError, labels};
 
@@ -148,7 +149,15 @@ struct Entry {
 
 /// The menus so far, by their `items`, `menu_length` and `organisation`, so that rows which
 /// describe the same menu share it.
-type Menus = HashMap<(String, Option<u32>, Organisation), Arc<Menu>>;
+type Menus = HashMap<MenuCells, Arc<Menu>>;
+
+/// The cells of a row that describe its menu.
+#[derive(PartialEq, Eq, Hash)]
+struct MenuCells {
+    items: String,
+    length: Option<u32>,
+    organisation: Organisation,
+}
 /// For each name in `COLUMNS`, the index of that column in the sheet.
 type Columns = [Option<usize>; COLUMNS.len()];
 
@@ -224,15 +233,16 @@ impl Row<'_> {
     /// Returns the trial's number and the trial.
     fn trial(&self, times: Times, menus: &mut Menus) -> Result<(u32, Trial), String> {
         let number = self.count("trial")?.ok_or("trial is empty")?;
-        let key = (
-            self.value("items").unwrap_or("").to_string(),
-            self.count("menu_length")?,
-            self.named("organisation")?,
-        );
+        let key = MenuCells {
+            items: self.value("items").unwrap_or("").to_string(),
+            length: self.count("menu_length")?,
+            organisation: self.named("organisation")?,
+        };
         let menu = match menus.get(&key) {
             Some(menu) => menu.clone(),
             None => {
-                let menu = Arc::new(Menu::from_labels(menu_labels(&key.0, key.1)?, key.2));
+                let labels = menu_labels(&key.items, key.length)?;
+                let menu = Arc::new(Menu::from_labels(labels, key.organisation));
                 menus.entry(key).or_insert(menu).clone()
             }
         };

@@ -21,8 +21,8 @@ pub use self::draft::Draft;
 use self::rich_text::RichText;
 use self::state::Editor;
 use crate::dom::{self, placed};
-use crate::recorder::{self, Pixels, Watched};
-use crate::{Log, changing, icon};
+use crate::recorder::{self, Pixels, RecorderSettings};
+use crate::{EventSink, changing, icon};
 
 /// An editor that fills a screen of `size`. If that is less than the layouts need, the editor is
 /// laid out at a larger size and then scaled down to fit.
@@ -32,7 +32,7 @@ pub fn SynthesizedEditor(
     #[prop(into)] theme: Signal<Theme>,
     #[prop(into)] size: Signal<[f32; 2]>,
     pixels: Pixels,
-    log: Log,
+    log: EventSink,
     /// Whether to log the keys and the final text instead of masking them.
     #[prop(optional)]
     keep_text: bool,
@@ -72,7 +72,7 @@ pub fn SynthesizedEditor(
         };
         recorder::start(
             &root,
-            Watched {
+            RecorderSettings {
                 log,
                 pixels,
                 size,
@@ -90,7 +90,7 @@ pub fn SynthesizedEditor(
     });
     let finish = move |event: web_sys::MouseEvent| {
         for (field, element) in editor.fields().into_iter().filter(|_| keep_text) {
-            log.of(
+            log.caused_by(
                 &event,
                 EditingEvent::Text {
                     field,
@@ -103,7 +103,7 @@ pub fn SynthesizedEditor(
                 },
             );
         }
-        log.of(&event, Event::Continue);
+        log.caused_by(&event, Event::Continue);
     };
 
     let group = move |(index, GroupBox { group, .. }): (usize, GroupBox)| {

@@ -10,14 +10,14 @@ use web_sys::HtmlElement;
 
 use super::rich_text::RichText;
 use super::wording::Wording;
-use crate::{Log, dom};
+use crate::{EventSink, dom};
 
 /// A handle to one editor's state, which its parts copy freely.
 #[derive(Clone, Copy)]
 pub struct Editor {
     pub application: Application,
     pub wording: &'static Wording,
-    pub log: Log,
+    pub log: EventSink,
     pub root: NodeRef<Div>,
     pub text: RichText,
     pub dialog: RwSignal<Option<Dialog>>,
@@ -34,7 +34,7 @@ impl Editor {
     /// Logs that the person used the control called `name`.
     pub fn act(self, cause: &web_sys::Event, name: impl Into<String>) {
         self.log
-            .of(cause, EditingEvent::Action { name: name.into() });
+            .caused_by(cause, EditingEvent::Action { name: name.into() });
     }
 
     pub fn chosen(self, name: &str) -> usize {

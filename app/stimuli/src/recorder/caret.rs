@@ -10,7 +10,7 @@ use crate::dom::{self, style};
 /// Which line the caret is taken to be on at a line wrap. There, one position in the text is both
 /// the end of a line and the start of the next.
 #[derive(Clone, Copy)]
-pub enum Lean {
+pub enum LineAtWrap {
     NextLine,
     LineEnd,
     /// Whichever line is nearer to a click at this y position.
@@ -19,7 +19,7 @@ pub enum Lean {
 
 /// Returns the caret's position in the viewport, halfway up its line. Returns None if no field has
 /// the focus, or if the caret is scrolled out of sight.
-pub fn position(root: &Element, lean: Lean) -> Option<Point> {
+pub fn position(root: &Element, line_at_wrap: LineAtWrap) -> Option<Point> {
     let field = document()
         .active_element()
         .filter(|field| field.has_attribute("data-field") && root.contains(Some(field)))?;
@@ -30,7 +30,9 @@ pub fn position(root: &Element, lean: Lean) -> Option<Point> {
     let offset = selection.focus_offset();
     let at = match node.dyn_ref::<Element>() {
         Some(element) => beside_child(element, offset).or_else(|| in_empty(element))?,
-        None => in_text(&node, offset, lean).or_else(|| in_empty(&node.parent_element()?))?,
+        None => {
+            in_text(&node, offset, line_at_wrap).or_else(|| in_empty(&node.parent_element()?))?
+        }
     };
     let visible = dom::area(&field);
     ScreenBox::between(
@@ -69,7 +71,7 @@ fn side(area: ScreenBox, within: &Element, start: bool) -> Point {
 }
 
 /// Finds a caret that lies in a text node.
-fn in_text(node: &Node, offset: u32, lean: Lean) -> Option<Point> {
+fn in_text(node: &Node, offset: u32, line_at_wrap: LineAtWrap) -> Option<Point> {
     let span = |from, to| {
         boxes(|range| {
             range
@@ -88,11 +90,13 @@ fn in_text(node: &Node, offset: u32, lean: Lean) -> Option<Point> {
     let line_end = before.map(|area| side(area, &parent, false));
     let next_line = after.map(|area| side(area, &parent, true));
     match (line_end, next_line) {
-        (Some(end), Some(next)) if after.is_some_and(|after| after.y > end.y) => Some(match lean {
-            Lean::LineEnd => end,
-            Lean::Towards(y) if (y - end.y).abs() < (y - next.y).abs() => end,
-            _ => next,
-        }),
+        (Some(end), Some(next)) if after.is_some_and(|after| after.y > end.y) => {
+            Some(match line_at_wrap {
+                LineAtWrap::LineEnd => end,
+                LineAtWrap::Towards(y) if (y - end.y).abs() < (y - next.y).abs() => end,
+                _ => next,
+            })
+        }
         _ => exact.or(next_line).or(line_end),
     }
 }

@@ -12,8 +12,8 @@ use tapsight_study::kinds::editing::replay::NamedBox;
 use wasm_bindgen::JsCast;
 use web_sys::{ClipboardEvent, Element, InputEvent, KeyboardEvent, PointerEvent, WheelEvent};
 
-use self::caret::Lean;
-use crate::Log;
+use self::caret::LineAtWrap;
+use crate::EventSink;
 use crate::dom::{self, listen};
 
 /// The keys that are logged by name, since they reveal nothing about the text.
@@ -32,8 +32,8 @@ struct Logged {
 
 /// Where the events go, and how they are measured and masked.
 #[derive(Clone, Copy)]
-pub struct Watched {
-    pub log: Log,
+pub struct RecorderSettings {
+    pub log: EventSink,
     pub pixels: Pixels,
     /// The size of the screen that the recorded element stands for.
     pub size: Signal<[f32; 2]>,
@@ -43,11 +43,11 @@ pub struct Watched {
 #[derive(Clone, Copy)]
 struct Recorder {
     root: StoredValue<Element, LocalStorage>,
-    log: Log,
+    log: EventSink,
     pixels: Pixels,
     size: Signal<[f32; 2]>,
     logged: StoredValue<Logged>,
-    lean: StoredValue<Lean>,
+    line_at_wrap: StoredValue<LineAtWrap>,
     /// Whether the latest input was a key press, in which case a change of focus is the person's
     /// own doing.
     by_key: StoredValue<bool>,
@@ -152,7 +152,7 @@ impl Recorder {
         let Some(root) = self.root.try_get_value() else {
             return;
         };
-        let at = caret::position(&root, self.lean.get_value()).map(|at| self.place(at));
+        let at = caret::position(&root, self.line_at_wrap.get_value()).map(|at| self.place(at));
         let at = at.map(|at| Point {
             x: (at.x / CARET_STEP_PX).round() * CARET_STEP_PX,
             y: at.y.round(),
@@ -165,7 +165,7 @@ impl Recorder {
     fn focus(self, cause: &web_sys::Event) {
         let group = target_group(cause);
         if std::mem::replace(&mut self.logged.write_value().focus, group) != group {
-            self.log.of(cause, EditingEvent::Focus { group });
+            self.log.caused_by(cause, EditingEvent::Focus { group });
         }
     }
 
@@ -178,7 +178,8 @@ impl Recorder {
             .filter(|selection| !selection.is_collapsed());
         let length = selection.map_or(0, |selection| selection.to_string().length() as usize);
         if std::mem::replace(&mut self.logged.write_value().selected, length) != length {
-            self.log.of(cause, EditingEvent::Selection { length });
+            self.log
+                .caused_by(cause, EditingEvent::Selection { length });
         }
     }
 
@@ -190,7 +191,7 @@ impl Recorder {
             .and_then(|data| data.get_data("text/plain").ok())
             .unwrap_or_default();
         let one_line = dom::closest(event, "[aria-multiline]").is_none();
-        self.log.of(
+        self.log.caused_by(
             event,
             EditingEvent::Edit {
                 kind: "insertFromPaste".into(),
@@ -211,37 +212,36 @@ impl Recorder {
 /// `data-field`. The boxes are measured again whenever a signal that `moves` reads changes.
 pub fn start(
     root: &Element,
-    Watched {
+    RecorderSettings {
         log,
         pixels,
         size,
         keep_text,
-    }: Watched,
+    }: RecorderSettings,
     moves: impl Fn() + 'static,
 ) {
-    let (logged, by_key, pasting) = Default::default();
-    let lean = StoredValue::new(Lean::NextLine);
+    let line_at_wrap = StoredValue::new(LineAtWrap::NextLine);
     let recorder = Recorder {
         root: StoredValue::new_local(root.clone()),
         log,
         pixels,
         size,
-        logged,
-        lean,
-        by_key,
-        pasting,
+        logged: Default::default(),
+        line_at_wrap,
+        by_key: Default::default(),
+        pasting: Default::default(),
     };
 
     pointer::record(root, log, move |at| recorder.place(at), |_| None);
     listen(root, "pointerdown", move |event: &PointerEvent| {
         recorder
-            .lean
-            .set_value(Lean::Towards(pointer::position(event).y));
+            .line_at_wrap
+            .set_value(LineAtWrap::Towards(pointer::position(event).y));
         recorder.by_key.set_value(false);
         recorder.focus(event);
     });
     listen(root, "wheel", move |event: &WheelEvent| {
-        log.of(
+        log.caused_by(
             event,
             EditingEvent::Wheel {
                 by: [event.delta_x() as f32, event.delta_y() as f32].into(),
@@ -253,7 +253,7 @@ pub fn start(
             .target()
             .and_then(|target| target.dyn_into::<Element>().ok())
             .map_or(0.0, |field| field.scroll_top() as f32);
-        log.of(
+        log.caused_by(
             event,
             EditingEvent::Scroll {
                 group: target_group(event),
@@ -272,13 +272,13 @@ pub fn start(
     };
     listen(&keys, "keydown", move |event: &KeyboardEvent| {
         let to_line_end = event.key() == "End" || (event.meta_key() && event.key() == "ArrowRight");
-        recorder.lean.set_value(if to_line_end {
-            Lean::LineEnd
+        recorder.line_at_wrap.set_value(if to_line_end {
+            LineAtWrap::LineEnd
         } else {
-            Lean::NextLine
+            LineAtWrap::NextLine
         });
         recorder.by_key.set_value(true);
-        log.of(
+        log.caused_by(
             event,
             EditingEvent::KeyDown {
                 key: key_name(event, keep_text),
@@ -286,7 +286,7 @@ pub fn start(
         );
     });
     listen(&keys, "keyup", move |event: &KeyboardEvent| {
-        log.of(
+        log.caused_by(
             event,
             EditingEvent::KeyUp {
                 key: key_name(event, keep_text),
@@ -297,7 +297,7 @@ pub fn start(
     });
     listen(root, "input", move |event: &InputEvent| {
         if !recorder.pasting.get_value() {
-            log.of(
+            log.caused_by(
                 event,
                 EditingEvent::Edit {
                     kind: event.input_type(),
@@ -313,7 +313,7 @@ pub fn start(
     });
     for (kind, active) in [("compositionstart", true), ("compositionend", false)] {
         listen(root, kind, move |event| {
-            log.of(event, EditingEvent::Composition { active })
+            log.caused_by(event, EditingEvent::Composition { active })
         });
     }
     listen(&document(), "selectionchange", move |event| {

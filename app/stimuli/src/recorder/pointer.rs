@@ -6,7 +6,7 @@ use tapsight_study::session::pointer::{Contact, Hit, PointerKind};
 use wasm_bindgen::JsCast;
 use web_sys::{EventTarget, PointerEvent};
 
-use crate::Log;
+use crate::EventSink;
 use crate::dom::listen;
 
 /// Reads a numeric property of the event, rounded to two decimals. web-sys would read it as an
@@ -42,7 +42,7 @@ fn samples(event: &PointerEvent) -> Vec<PointerEvent> {
 /// positions, and `hit` says which control a press or a release is on.
 pub fn record(
     target: &EventTarget,
-    log: Log,
+    log: EventSink,
     place: impl Fn(Point) -> Point + Clone + 'static,
     hit: impl Fn(&PointerEvent) -> Option<Hit> + Clone + 'static,
 ) {
@@ -57,7 +57,7 @@ pub fn record(
             let width = number(event, "width");
             let height = number(event, "height");
             let at = place(position(event));
-            log.of(
+            log.caused_by(
                 event,
                 logged(Contact {
                     id: event.pointer_id(),
@@ -71,7 +71,7 @@ pub fn record(
         });
     }
     listen(target, "pointercancel", move |event: &PointerEvent| {
-        log.of(
+        log.caused_by(
             event,
             Event::PointerCancel {
                 id: event.pointer_id(),
@@ -80,7 +80,7 @@ pub fn record(
     });
     listen(target, "pointermove", move |event: &PointerEvent| {
         for sample in samples(event) {
-            log.of(
+            log.caused_by(
                 &sample,
                 Event::PointerMove {
                     at: place(position(&sample)),

@@ -8,7 +8,7 @@ use tapsight_project::screen::{EDITOR_PX, ScreenDesign};
 use tapsight_protocol::{Answer, Map, RecordingUpdate, Request};
 use tapsight_stimuli::editor::SynthesizedEditor;
 use tapsight_stimuli::recorder::Pixels;
-use tapsight_stimuli::{Log, changing};
+use tapsight_stimuli::{EventSink, changing};
 use tapsight_study::kinds::editing::event::EditingEvent;
 use tapsight_study::session::event::{Event, Timed};
 
@@ -25,7 +25,7 @@ const TICK_MS: u32 = 100;
 
 /// Keeps the design's prediction up to date, and returns the log that receives the designer's
 /// input.
-fn predict(page: Page, side: Side, task: StoredValue<Task>) -> Log {
+fn predict(page: Page, side: Side, task: StoredValue<Task>) -> EventSink {
     let Outcome {
         map,
         prediction,
@@ -91,7 +91,7 @@ fn predict(page: Page, side: Side, task: StoredValue<Task>) -> Log {
         page.method.track();
         prediction.set(Prediction::Loading);
     });
-    Log(Callback::new(move |timed: Timed| {
+    EventSink(Callback::new(move |timed: Timed| {
         if is_live() || matches!(timed.event, Event::Editing(EditingEvent::Region { .. })) {
             task.write_value().add(&timed);
             if timed.event == Event::Continue {

@@ -10,8 +10,8 @@ use tapsight_data::group::GroupBox;
 use tapsight_project::Side;
 use tapsight_project::screen::Picture;
 use tapsight_stimuli::dom::placed;
-use tapsight_stimuli::recorder::{self, Pixels, Watched};
-use tapsight_stimuli::{Log, icon};
+use tapsight_stimuli::recorder::{self, Pixels, RecorderSettings};
+use tapsight_stimuli::{EventSink, icon};
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{File, ImageBitmap};
@@ -116,7 +116,7 @@ pub(super) fn image(address: Memo<Option<Arc<str>>>) -> AnyView {
 
 /// An element for each of the picture's boxes, so that input on them can be recorded. The boxes for
 /// the title and the main text accept typing.
-pub(super) fn surface(picture: Option<Picture>, log: Log) -> AnyView {
+pub(super) fn surface(picture: Option<Picture>, log: EventSink) -> AnyView {
     let Some(Picture { size, boxes, .. }) = picture else {
         return ().into_any();
     };
@@ -124,7 +124,7 @@ pub(super) fn surface(picture: Option<Picture>, log: Log) -> AnyView {
     root.on_load(move |root| {
         recorder::start(
             &root,
-            Watched {
+            RecorderSettings {
                 log,
                 pixels: Pixels::Own,
                 size: size.into(),

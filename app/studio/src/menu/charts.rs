@@ -2,7 +2,8 @@
 
 use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
-use tapsight_data::menu::{Menu, Organisation, Sway};
+use tapsight_data::menu::{Menu, Organisation};
+use tapsight_data::sequence::Sway;
 use tapsight_project::Side;
 use tapsight_project::menu::MenuDesign;
 use tapsight_protocol::{Answer, Request};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use leptos::prelude::*;
 use tapsight_data::menu::Menu;
 use tapsight_stimuli::menu::{MenuTrial, rows};
-use tapsight_stimuli::{Log, changing};
+use tapsight_stimuli::{EventSink, changing};
 use tapsight_study::kinds::Kind;
 use tapsight_study::kinds::menu::event::MenuEvent;
 use tapsight_study::kinds::menu::settings::{FixedMenu, MenuSettings};
@@ -43,7 +43,7 @@ fn trials(page: Page, menu: Menu, is_trying: RwSignal<bool>) -> AnyView {
     let shown_ms = StoredValue::new(0.0);
     let result = RwSignal::new(String::new());
     let trial = move || machine.read_value().step()?.trial();
-    let log = Log(Callback::new(move |timed| {
+    let log = EventSink(Callback::new(move |timed| {
         let Some(current_trial) = trial() else { return };
         let logged = machine.write_value().apply(timed);
         for Timed { t_ms, event } in logged {
@@ -102,7 +102,14 @@ fn trials(page: Page, menu: Menu, is_trying: RwSignal<bool>) -> AnyView {
 
 pub(super) fn phone(page: Page) -> AnyView {
     let is_trying = RwSignal::new(false);
-    let planned = Memo::new(move |_| page.designs.with_chosen(|design| design.menu().ok()));
+    // A participant does not see the uses, so changing one leaves the phone as it is.
+    let planned = Memo::new(move |_| {
+        let mut menu = page.designs.with_chosen(|design| design.menu().ok())?;
+        for item in &mut menu.items {
+            item.uses = 1.0;
+        }
+        Some(menu)
+    });
     // Editing the menu ends the trials. Otherwise each edit would start a new trial, which would
     // take the keyboard focus away from the field being edited.
     Effect::watch(

@@ -83,14 +83,13 @@ async fn fetch(model: Model, folder: &str) -> Result<Files, String> {
 
 impl Models {
     pub fn new() -> Self {
-        let (published, chosen, cards, fetching) = Default::default();
         Self {
             worker: Worker::new(),
-            published,
-            chosen,
-            cards,
+            published: Default::default(),
+            chosen: Default::default(),
+            cards: Default::default(),
             loads: StoredValue::new_local(HashMap::new()),
-            fetching,
+            fetching: Default::default(),
             retry: Trigger::new(),
         }
     }

@@ -14,4 +14,8 @@ pub struct Profile {
     pub records_typing: bool,
     /// Whether an eye tracker's file can be attached to such a study's sessions.
     pub takes_gaze: bool,
+    /// The stored `type` of each event that only this kind logs.
+    pub event_types: &'static [&'static str],
+    /// Those of its event types that its rules need in order to tell how far a session has come.
+    pub progress_event_types: &'static [&'static str],
 }

@@ -32,9 +32,20 @@ impl<'a> KindResults<'a> {
 }
 
 /// The name of a kind's exported table, and its own columns with empty values.
-pub(crate) fn own_table(kind: Kind) -> (&'static str, Row) {
+pub(crate) fn own_table(kind: Kind) -> OwnTable {
     match kind {
-        Kind::Menu => ("trials", menu::table::row(None)),
-        Kind::Editing => ("tasks", editing::table::row(None)),
+        Kind::Menu => OwnTable {
+            name: "trials",
+            header: menu::table::row(None),
+        },
+        Kind::Editing => OwnTable {
+            name: "tasks",
+            header: editing::table::row(None),
+        },
     }
+}
+
+pub(crate) struct OwnTable {
+    pub name: &'static str,
+    pub header: Row,
 }

@@ -11,6 +11,7 @@ use super::device::Device;
 use super::json;
 use super::pointer::Contact;
 use super::viewport::Viewport;
+use crate::kinds::Kind;
 use crate::kinds::editing::event::EditingEvent;
 use crate::kinds::menu::event::MenuEvent;
 
@@ -93,13 +94,30 @@ impl Serialize for Event {
         match self {
             Self::Menu(own) => own.serialize(serializer),
             Self::Editing(own) => own.serialize(serializer),
-            shared => Self::serialize(shared, serializer),
+            // These are listed, so that the compiler asks for a new kind's arm above.
+            Self::PageLoad { .. }
+            | Self::Viewport(_)
+            | Self::Visibility { .. }
+            | Self::ClockJump { .. }
+            | Self::StorageFailed
+            | Self::ColoursForced
+            | Self::StepStart { .. }
+            | Self::StepEnd { .. }
+            | Self::Continue
+            | Self::Answer { .. }
+            | Self::Finished
+            | Self::Withdrew
+            | Self::PointerMove { .. }
+            | Self::PointerDown(_)
+            | Self::PointerUp(_)
+            | Self::PointerCancel { .. } => Self::serialize(self, serializer),
         }
     }
 }
 
 /// The time and the `type` of an event.
 #[derive(Deserialize)]
+#[serde(expecting = "an event")]
 struct Head<'a> {
     t_ms: f64,
     #[serde(borrow, rename = "type")]
@@ -112,7 +130,8 @@ impl<'a> Head<'a> {
     fn split(json: &str) -> Option<(&str, &str)> {
         let (time, rest) = json.strip_prefix(r#"{"t_ms":"#)?.split_once(',')?;
         let (name, _) = rest.strip_prefix(r#""type":""#)?.split_once('"')?;
-        Some((time, name))
+        // A name with an escape in it needs the parser.
+        (!name.contains('\\')).then_some((time, name))
     }
 
     fn read(json: &'a str) -> serde_json::Result<Self> {
@@ -130,12 +149,15 @@ impl Timed {
     /// Reads one event. This is quicker than going through its `Deserialize`.
     pub fn from_json(json: &str) -> serde_json::Result<Self> {
         let Head { t_ms, name } = Head::read(json)?;
-        let event = if MenuEvent::TYPES.contains(&&*name) {
-            Event::Menu(serde_json::from_str(json)?)
-        } else if EditingEvent::TYPES.contains(&&*name) {
-            Event::Editing(serde_json::from_str(json)?)
-        } else {
-            Event::deserialize(&mut serde_json::Deserializer::from_str(json))?
+        let logs_it = |kind: &Kind| kind.profile().event_types.contains(&&*name);
+        let event = match Kind::ALL.into_iter().find(logs_it) {
+            Some(Kind::Menu) => Event::Menu(serde_json::from_str(json)?),
+            Some(Kind::Editing) => Event::Editing(serde_json::from_str(json)?),
+            None => {
+                let shared = Event::deserialize(&mut serde_json::Deserializer::from_str(json));
+                // serde would go on to list the shared types as if there were no others.
+                shared.map_err(|error| json::shortened(&error, ", expected one of `page_load`"))?
+            }
         };
         Ok(Self { t_ms, event })
     }
@@ -193,7 +215,8 @@ impl Event {
         let Some((_, name)) = Head::split(stored) else {
             return true;
         };
-        SHARED.contains(&name) || MenuEvent::PROGRESS_TYPES.contains(&name)
+        let needs_it = |kind: Kind| kind.profile().progress_event_types.contains(&name);
+        SHARED.contains(&name) || Kind::ALL.into_iter().any(needs_it)
     }
 
     /// Attaches a time to the event.
@@ -259,6 +282,8 @@ mod tests {
         let written = Timed::from_json(r#"{"t_ms":2.5,"type":"key_down","key":"Tab"}"#).unwrap();
         let rewritten = r#"{ "key": "Tab", "type": "key_down", "t_ms": 2.5 }"#;
         assert_eq!(Timed::from_json(rewritten).unwrap(), written);
+        let escaped = r#"{"t_ms":2.5,"type":"key\u005fdown","key":"Tab"}"#;
+        assert_eq!(Timed::from_json(escaped).unwrap(), written);
     }
 
     #[test]

@@ -13,11 +13,14 @@ pub(crate) fn read_whole<'de, D: Deserializer<'de>, T>(
     read: impl FnOnce(&str) -> serde_json::Result<T>,
 ) -> Result<T, D::Error> {
     let json = Box::<RawValue>::deserialize(deserializer)?;
-    read(json.get()).map_err(|error| {
-        // Drop the error's position, which counts from the start of this value. The outer parser
-        // adds the position in the whole text.
-        let message = error.to_string();
-        let end = message.rfind(" at line ").unwrap_or(message.len());
-        D::Error::custom(&message[..end])
-    })
+    // The inner position counts from the value's start, so it is dropped. The outer parser then adds
+    // the position of the value's end in the whole text.
+    read(json.get()).map_err(|error| shortened(&error, " at line "))
+}
+
+/// The same error, with its message cut off at the last `marker` in it, if there is one.
+pub(crate) fn shortened<E: Error>(error: &serde_json::Error, marker: &str) -> E {
+    let message = error.to_string();
+    let end = message.rfind(marker).unwrap_or(message.len());
+    E::custom(&message[..end])
 }

@@ -19,7 +19,7 @@ impl Table {
 
     pub fn name(self, kind: Kind) -> &'static str {
         match self {
-            Self::Own => own_table(kind).0,
+            Self::Own => own_table(kind).name,
             Self::Participants => "participants",
             Self::Answers => "answers",
         }
@@ -28,7 +28,7 @@ impl Table {
     /// The table's columns, with empty values.
     pub fn header(self, kind: Kind) -> Row {
         let middle = match self {
-            Self::Own => own_table(kind).1,
+            Self::Own => own_table(kind).header,
             Self::Participants => participant_row(None),
             Self::Answers => answer_row(None),
         };

@@ -9,9 +9,10 @@ use serde::{Deserialize, Serialize};
 use tapsight_data::attention::{Method, Mode};
 use tapsight_data::geometry::Point;
 use tapsight_data::group::Group;
-use tapsight_data::menu::{Input, Menu, Sway};
+use tapsight_data::menu::{Input, Menu};
 use tapsight_data::model::Model;
 use tapsight_data::recording::Recording;
+use tapsight_data::sequence::Sway;
 
 #[derive(Serialize, Deserialize)]
 pub enum Request {

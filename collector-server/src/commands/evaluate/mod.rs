@@ -13,7 +13,7 @@ use tapsight_train::menu::evaluate::{cross_validate, evaluate};
 
 use super::output::{print, with_advice, with_progress};
 use super::train::MenuTraining;
-use crate::inputs;
+use crate::{inputs, model_folders};
 
 #[derive(Subcommand)]
 pub enum Evaluate {
@@ -77,7 +77,7 @@ impl Evaluate {
                         })?
                     }
                     None => evaluate(
-                        &mut inputs::menu_model(job.model.as_deref())?.0,
+                        &mut model_folders::menu_model(job.model.as_deref())?.0,
                         &datasets,
                         job.seed,
                     )?,
@@ -89,7 +89,7 @@ impl Evaluate {
                 )
             }
             Self::Attention { job, method } => {
-                let (_, files) = inputs::attention_model(job.model.as_deref(), method)?;
+                let (_, files) = model_folders::attention_model(job.model.as_deref(), method)?;
                 let datasets = inputs::recordings(&job.inputs)?;
                 let report = with_progress(|progress| {
                     tapsight_train::attention::evaluate::evaluate(&files, &datasets, progress)

@@ -13,9 +13,9 @@ use tapsight_study::api::research::Download;
 use tokio::io::AsyncReadExt;
 
 use crate::background;
+use crate::clock::now_ms;
 use crate::http::app::{App, Reply};
 use crate::refusal::{self, Refusal};
-use crate::secrets::now_ms;
 
 /// How long a signed address stays valid.
 const VALID_MS: i64 = 60_000;

@@ -11,8 +11,9 @@ use tapsight_predict::attention::analysis::{self, Signal};
 use tapsight_predict::attention::dwell::Shares;
 use tapsight_predict::attention::features::Features;
 use tapsight_study::kinds::Measure;
+use tapsight_study::kinds::editing::EditingMeasure;
+use tapsight_study::kinds::editing::curves::realism_curve;
 use tapsight_study::kinds::editing::results::EditingResults;
-use tapsight_study::kinds::editing::{EditingMeasure, REALISM_QUESTION};
 use tapsight_study::session::digest::{Curve, Digest};
 use tapsight_study::session::results::Results;
 
@@ -40,7 +41,7 @@ pub fn add(
             digest.curves.extend(coupling_curves(&recordings, signal));
         }
     }
-    digest.curves.extend(realism_curve(results));
+    digest.curves.extend(realism_curve(&results.history));
     Ok(())
 }
 
@@ -111,24 +112,4 @@ fn coupling_curves(recordings: &[&Recording], signal: Signal) -> [Curve; 2] {
         curve(EditingMeasure::Correlation, correlations),
         curve(EditingMeasure::Lag, lags_ms),
     ]
-}
-
-/// Turns the person's realism rating, from 1 to 5, into a curve that is 100 at that rating and 0 at
-/// the others. The mean over people is then the percentage who gave each rating.
-fn realism_curve(results: &Results) -> Option<Curve> {
-    let ratings = results
-        .history
-        .answers()
-        .filter(|(question, _)| *question == REALISM_QUESTION);
-    let (_, answer) = ratings.last()?;
-    let rating: usize = answer
-        .parse()
-        .ok()
-        .filter(|rating| (1..=5).contains(rating))?;
-    let percentages = (0..5).map(|place| (place, 100.0 * f32::from(place + 1 == rating)));
-    Some(Curve::new(
-        Measure::Editing(EditingMeasure::Realism),
-        "",
-        percentages,
-    ))
 }

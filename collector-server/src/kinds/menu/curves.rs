@@ -3,12 +3,11 @@
 
 use anyhow::Result;
 use tapsight_data::card::Case;
-use tapsight_data::menu::{Input, Trial};
+use tapsight_data::sequence::Trial;
 use tapsight_predict::menu::MenuModel;
-use tapsight_study::kinds::Measure;
 use tapsight_study::kinds::menu::MenuMeasure;
+use tapsight_study::kinds::menu::curves::{error_curve, time_curves, usual_input};
 use tapsight_study::kinds::menu::results::MenuResults;
-use tapsight_study::kinds::menu::trials::TrialRow;
 use tapsight_study::session::digest::{Curve, Digest};
 use tapsight_study::session::results::Results;
 
@@ -58,57 +57,4 @@ pub fn add(
         digest.cases.push(Case::Menu(planned.menu.kind(input)));
     }
     Ok(())
-}
-
-/// Returns the measured and the predicted curve for the trials that have a usable time. `place`
-/// says where a trial belongs on the figure's horizontal axis.
-fn time_curves(
-    measure: MenuMeasure,
-    name: &str,
-    trials: &[Trial],
-    predicted_ms: &[f32],
-    place: impl Fn(&Trial) -> usize,
-) -> [Curve; 2] {
-    let measure = Measure::Menu(measure);
-    let measured = trials
-        .iter()
-        .filter_map(|trial| Some((place(trial), trial.time_ms?)));
-    let predicted = trials
-        .iter()
-        .zip(predicted_ms)
-        .filter(|(trial, _)| trial.time_ms.is_some())
-        .map(|(trial, &time_ms)| (place(trial), time_ms));
-    [
-        Curve::new(measure, name, measured),
-        Curve::new(measure, name, predicted).into_prediction(),
-    ]
-}
-
-/// The percentage of wrong selections in each block.
-fn error_curve(name: &str, rows: &[TrialRow]) -> Curve {
-    let percent_wrong = |row: &TrialRow| {
-        (
-            row.planned.block as usize - 1,
-            100.0 * f32::from(!row.correct()),
-        )
-    };
-    let usable = rows.iter().filter(|row| row.usable());
-    Curve::new(
-        Measure::Menu(MenuMeasure::Errors),
-        name,
-        usable.map(percent_wrong),
-    )
-}
-
-/// The input that was used for most of the trials. A tie counts as touch.
-fn usual_input(trials: &[Trial]) -> Input {
-    let touches = trials
-        .iter()
-        .filter(|trial| trial.input == Input::Touch)
-        .count();
-    if 2 * touches >= trials.len() {
-        Input::Touch
-    } else {
-        Input::Mouse
-    }
 }

@@ -11,7 +11,7 @@ use std::io::{BufWriter, Seek};
 
 use anyhow::Result;
 use serde_json::json;
-use tapsight_data::menu::LAPSE_RULE;
+use tapsight_data::sequence::LAPSE_RULE;
 use tapsight_data::sheet;
 use tapsight_study::kinds::Kind;
 use tapsight_study::session::definition::Definition;

@@ -133,7 +133,8 @@ impl<'a> Table<'a> {
             .iter()
             .filter_map(|name| self.column(&[name]))
             .collect();
-        let (mut found, mut chosen): (Vec<String>, Vec<String>) = Default::default();
+        let mut found: Vec<String> = Vec::new();
+        let mut chosen: Vec<String> = Vec::new();
         for row in self.rows() {
             let row = row?;
             let parts: Vec<&str> = naming

@@ -8,7 +8,7 @@ use crate::tracks::Fixation;
 
 /// A click or a key press. Only a click can have a position.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Act {
+pub struct ClickOrKey {
     pub t_ms: f64,
     pub is_click: bool,
     pub at: Option<Point>,
@@ -18,7 +18,7 @@ pub struct Act {
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Gaze {
     pub fixations: Vec<Fixation>,
-    pub acts: Vec<Act>,
+    pub acts: Vec<ClickOrKey>,
     /// The times of the messages that [`Options::start_message`] names.
     pub task_starts_ms: Vec<f64>,
     pub screen: Option<[f32; 2]>,

@@ -4,7 +4,7 @@
 use super::columns::{Reader, Table, Times, has};
 use super::error::Error;
 use super::filter::Sample;
-use super::{Act, Gaze, Options};
+use super::{ClickOrKey, Gaze, Options};
 use crate::tracks::Fixation;
 
 pub(super) const READER: Reader = Reader {
@@ -51,7 +51,7 @@ fn read(table: Table, options: &Options) -> Result<Gaze, Error> {
             .number(button)?
             .is_some_and(|state| state == 1.0 || state == 2.0)
         {
-            gaze.acts.push(Act {
+            gaze.acts.push(ClickOrKey {
                 t_ms,
                 is_click: true,
                 at: row.point(cursor, screen)?,

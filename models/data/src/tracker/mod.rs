@@ -13,7 +13,7 @@ mod tobii;
 
 use self::columns::{Reader, Table};
 pub use self::error::{Error, Missing};
-pub use self::gaze::{Act, Gaze};
+pub use self::gaze::{ClickOrKey, Gaze};
 pub use self::options::{Eye, Options, TimeUnit, px_per_degree, screen_size};
 
 /// Recognises the format of `text`, and reads its gaze with the fixations in order of time.

@@ -47,7 +47,7 @@ fn pro_lab_is_read_in_any_order_and_locale_and_in_unnamed_microseconds() {
     );
     assert_eq!(
         read(PRO_LAB, &Options::default()).unwrap().acts,
-        [Act {
+        [ClickOrKey {
             t_ms: 1015.0,
             is_click: true,
             at: None
@@ -210,7 +210,7 @@ fn tobii_studios_lost_samples_count_nowhere_and_its_event_column_gives_clicks_an
         brief(text, &Options::default()),
         [[0.0, 60.0, 641.0, 480.0]]
     );
-    let click = Act {
+    let click = ClickOrKey {
         t_ms: 30.0,
         is_click: true,
         at: Some(Point { x: 70.0, y: 80.0 }),
@@ -219,7 +219,7 @@ fn tobii_studios_lost_samples_count_nowhere_and_its_event_column_gives_clicks_an
         read(text, &Options::default()).unwrap().acts,
         [
             click,
-            Act {
+            ClickOrKey {
                 t_ms: 50.0,
                 is_click: false,
                 at: None

@@ -4,7 +4,7 @@
 use super::columns::{Reader, Table, Times, has};
 use super::error::Error;
 use super::filter::{Sample, centre};
-use super::{Act, Gaze, Options, TimeUnit};
+use super::{ClickOrKey, Gaze, Options, TimeUnit};
 use crate::geometry::Point;
 use crate::tracks::Fixation;
 
@@ -180,20 +180,20 @@ fn read(table: Table, options: &Options) -> Result<Gaze, Error> {
                     && !row.text(value).to_lowercase().starts_with("up")
             };
             if is_press("MouseEvent") || !row.text(button).is_empty() {
-                gaze.acts.push(Act {
+                gaze.acts.push(ClickOrKey {
                     t_ms,
                     is_click: true,
                     at: last_mouse,
                 });
             } else if is_press("LeftMouseClick") || is_press("RightMouseClick") {
-                gaze.acts.push(Act {
+                gaze.acts.push(ClickOrKey {
                     t_ms,
                     is_click: true,
                     at: row.point(event_data, [1.0; 2])?,
                 });
             } else if is_press("KeyboardEvent") || is_press("KeyPress") || !row.text(key).is_empty()
             {
-                gaze.acts.push(Act {
+                gaze.acts.push(ClickOrKey {
                     t_ms,
                     is_click: false,
                     at: None,

@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 
 use ndarray::{Array2, Array3, s};
-use tapsight_data::menu::{Input, Menu, Organisation, Trial};
+use tapsight_data::menu::{Input, Menu, Organisation};
+use tapsight_data::sequence::Trial;
 
 use super::words::{Vector, Words};
 

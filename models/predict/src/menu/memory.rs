@@ -2,7 +2,8 @@
 //! difference.
 
 use ndarray::s;
-use tapsight_data::menu::{Input, Menu, Organisation, Sway};
+use tapsight_data::menu::{Input, Menu, Organisation};
+use tapsight_data::sequence::Sway;
 
 use super::MenuModel;
 use super::features::{TARGET_FLAG, Tasks};

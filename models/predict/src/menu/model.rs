@@ -7,10 +7,11 @@ use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
 use rand::seq::SliceRandom;
 use tapsight_data::card::Card;
-use tapsight_data::menu::{Input, Menu, Organisation, Trial};
+use tapsight_data::menu::{Input, Menu, Organisation};
 use tapsight_data::model::{
     MENU_CARD_FILE, MENU_ENCODER_FILE, MENU_PREDICTOR_FILE, MENU_WORDS_FILE,
 };
+use tapsight_data::sequence::Trial;
 
 use super::features::{self, CONTEXT_FEATURES, ITEM_FEATURES, Tasks};
 use super::words::Words;

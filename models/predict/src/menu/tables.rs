@@ -1,6 +1,7 @@
 //! Menu predictions as CSV.
 
-use tapsight_data::menu::{Input, Menu, MenuKind, Trial};
+use tapsight_data::menu::{Input, Menu, MenuKind};
+use tapsight_data::sequence::Trial;
 use tapsight_data::sheet;
 use tapsight_data::table::{self, Times};
 

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use rand::rngs::ChaCha8Rng;
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
-use tapsight_data::menu::{Input, Menu, Trial, USAGE_SELECTIONS};
+use tapsight_data::menu::{Input, Menu, USAGE_SELECTIONS};
+use tapsight_data::sequence::Trial;
 
 use super::MenuModel;
 use super::model::ORDERS;

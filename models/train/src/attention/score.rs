@@ -23,7 +23,7 @@ use crate::estimate::{Estimate, Jackknife};
 use crate::{Error, Progress};
 
 named_enum! {
-    /// Everything whose maps are scored. The two models come first, in the order of [`Method`].
+    /// Everything whose maps are scored. Reports list them in this order, with the models first.
     pub enum Predictor {
         Mixture = "mixture",
         Paper = "paper",
@@ -36,7 +36,10 @@ named_enum! {
 
 impl From<Method> for Predictor {
     fn from(method: Method) -> Self {
-        Self::ALL[method as usize]
+        match method {
+            Method::Mixture => Self::Mixture,
+            Method::Paper => Self::Paper,
+        }
     }
 }
 
@@ -51,14 +54,14 @@ impl Predictor {
     }
 
     pub fn title(self) -> &'static str {
-        [
-            "mixture",
-            "paper's model",
-            "central Gaussian",
-            "mouse and caret alone",
-            "boxes at equal height",
-            "true map",
-        ][self as usize]
+        match self {
+            Self::Mixture => "mixture",
+            Self::Paper => "paper's model",
+            Self::CentralGaussian => "central Gaussian",
+            Self::InputAlone => "mouse and caret alone",
+            Self::EqualBoxes => "boxes at equal height",
+            Self::TrueMap => "true map",
+        }
     }
 }
 

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use tapsight_data::card::{self, Card, Score, Source};
-use tapsight_data::menu::{Input, Sequence};
+use tapsight_data::menu::Input;
+use tapsight_data::sequence::Sequence;
 
 use super::scores::{self, Cells, Measures, Predictor, Scored};
 use super::sets::{digest, of_set};

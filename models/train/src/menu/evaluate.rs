@@ -4,7 +4,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
-use tapsight_data::menu::{MenuKind, Sequence};
+use tapsight_data::menu::MenuKind;
+use tapsight_data::sequence::Sequence;
 use tapsight_predict::menu::MenuModel;
 
 use super::Options;

@@ -7,7 +7,8 @@ use rand::rngs::ChaCha8Rng;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
 use rayon::prelude::*;
-use tapsight_data::menu::{Input, Trial};
+use tapsight_data::menu::Input;
+use tapsight_data::sequence::Trial;
 use tapsight_predict::menu::PREDICTOR_CELLS;
 use tapsight_predict::menu::words::Words;
 

@@ -3,7 +3,8 @@
 
 use std::collections::BTreeMap;
 
-use tapsight_data::menu::{MenuKind, Sequence, Trial};
+use tapsight_data::menu::MenuKind;
+use tapsight_data::sequence::{Sequence, Trial};
 
 use super::network::FLOOR_MS;
 

@@ -16,8 +16,8 @@ mod simulated;
 mod trainer;
 pub mod words;
 
-use tapsight_data::menu::Sequence;
 use tapsight_data::model::{MENU_CARD_FILE, MENU_WORDS_FILE};
+use tapsight_data::sequence::Sequence;
 use tapsight_predict::ModelFiles;
 use tapsight_predict::menu::MenuModel;
 

@@ -3,7 +3,7 @@
 use candle_core::{Device, Result, Tensor};
 use rand::RngExt;
 use rand::rngs::ChaCha8Rng;
-use tapsight_data::menu::Trial;
+use tapsight_data::sequence::Trial;
 use tapsight_predict::menu::features::{self, CONTEXT_FEATURES, ITEM_FEATURES, Tasks};
 use tapsight_predict::menu::words::Words;
 use tapsight_predict::menu::{ENCODER_CELLS, PREDICTOR_CELLS, TASK_FEATURES};

@@ -8,7 +8,8 @@ use rand::rngs::ChaCha8Rng;
 use rand::seq::SliceRandom;
 use serde::Serialize;
 use tapsight_data::card::Spread;
-use tapsight_data::menu::{MenuKind, Sequence};
+use tapsight_data::menu::MenuKind;
+use tapsight_data::sequence::Sequence;
 use tapsight_predict::metrics::{correlation, r_squared};
 
 use crate::estimate::{Estimate, Jackknife, quantiles};
@@ -33,15 +34,15 @@ pub struct Scored<'a> {
 
 /// One predictor's scores. A score is `None` if there is too little data to compute it.
 #[derive(Debug, Clone, PartialEq, Serialize)]
-pub struct Measures {
+pub struct Measures<T = Estimate> {
     /// R² over the mean times for each kind of menu, block and target position.
-    pub target_r2: Option<Estimate>,
+    pub target_r2: Option<T>,
     /// R² over the mean times for each kind of menu and block.
-    pub menu_r2: Option<Estimate>,
+    pub menu_r2: Option<T>,
     /// The root mean squared error over single selections.
-    pub rmse_ms: Option<Estimate>,
+    pub rmse_ms: Option<T>,
     /// The mean absolute error over single selections.
-    pub mae_ms: Option<Estimate>,
+    pub mae_ms: Option<T>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -148,7 +149,7 @@ impl Cells {
     fn measure(
         &self,
         people: impl IntoIterator<Item = usize>,
-    ) -> [[Option<f64>; 4]; Predictor::ALL.len()] {
+    ) -> [Measures<f64>; Predictor::ALL.len()] {
         let targets = self.pooled(people);
         let mut menus = vec![Sums::default(); targets.len()];
         let mut all = Sums::default();
@@ -159,12 +160,12 @@ impl Cells {
         std::array::from_fn(|predictor| {
             let [_, squared, absolute] =
                 all.of[predictor].map(|sum| (all.count > 0.0).then(|| sum / all.count));
-            [
-                r_squared(&means(&targets, predictor)),
-                r_squared(&means(&menus, predictor)),
-                squared.map(f64::sqrt),
-                absolute,
-            ]
+            Measures {
+                target_r2: r_squared(&means(&targets, predictor)),
+                menu_r2: r_squared(&means(&menus, predictor)),
+                rmse_ms: squared.map(f64::sqrt),
+                mae_ms: absolute,
+            }
         })
     }
 
@@ -172,25 +173,21 @@ impl Cells {
         let everyone = self.people.len();
         let jackknife = Jackknife::new(everyone, |people| self.measure(people.iter().copied()));
         let measures = |predictor: Predictor| {
-            let [target_r2, menu_r2, rmse_ms, mae_ms] = std::array::from_fn(|measure| {
-                jackknife.estimate(|all| all[predictor as usize][measure])
-            });
+            let estimate = |measure: fn(&Measures<f64>) -> Option<f64>| {
+                jackknife.estimate(|all| measure(&all[predictor as usize]))
+            };
             // R² cannot exceed 1, so its interval ends there.
-            let [target_r2, menu_r2] = [target_r2, menu_r2].map(|r2| {
-                r2.map(|r2| Estimate {
-                    high: r2.high.min(1.0),
-                    ..r2
-                })
-            });
-            (
-                predictor,
-                Measures {
-                    target_r2,
-                    menu_r2,
-                    rmse_ms,
-                    mae_ms,
-                },
-            )
+            let capped = |r2: Estimate| Estimate {
+                high: r2.high.min(1.0),
+                ..r2
+            };
+            let measures = Measures {
+                target_r2: estimate(|measures| measures.target_r2).map(capped),
+                menu_r2: estimate(|measures| measures.menu_r2).map(capped),
+                rmse_ms: estimate(|measures| measures.rmse_ms),
+                mae_ms: estimate(|measures| measures.mae_ms),
+            };
+            (predictor, measures)
         };
         Scores {
             people: everyone,
@@ -202,7 +199,8 @@ impl Cells {
                 .sum::<f64>() as usize,
             predictors: Predictor::ALL.map(measures).into(),
             gain_over_sdp_refitted: jackknife.estimate(|all| {
-                Some(all[Predictor::Model as usize][0]? - all[Predictor::SdpRefitted as usize][0]?)
+                let r2 = |predictor: Predictor| all[predictor as usize].target_r2;
+                Some(r2(Predictor::Model)? - r2(Predictor::SdpRefitted)?)
             }),
             noise_ceiling: self.noise_ceiling(seed).map(rounded),
         }

@@ -4,7 +4,8 @@
 use std::collections::HashMap;
 
 use ndarray::{Array1, Array2};
-use tapsight_data::menu::{Menu, Sequence};
+use tapsight_data::menu::Menu;
+use tapsight_data::sequence::Sequence;
 
 use crate::ridge::Equations;
 
@@ -85,7 +86,8 @@ impl Sdp {
 mod tests {
     use std::sync::Arc;
 
-    use tapsight_data::menu::{Input, Organisation, Trial};
+    use tapsight_data::menu::{Input, Organisation};
+    use tapsight_data::sequence::Trial;
 
     use super::*;
 

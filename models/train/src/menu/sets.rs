@@ -1,7 +1,7 @@
 //! The sequences that a model is trained or scored on: choosing them, dividing them into folds, and
 //! scoring them.
 
-use tapsight_data::menu::{Sequence, Trial};
+use tapsight_data::sequence::{Sequence, Trial};
 
 use super::scores::Scored;
 use super::sdp::Sdp;

@@ -7,7 +7,8 @@ use std::sync::Arc;
 use rand::rngs::ChaCha8Rng;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
-use tapsight_data::menu::{Input, MAX_ITEMS, Menu, Organisation, Sequence, Trial};
+use tapsight_data::menu::{Input, MAX_ITEMS, Menu, Organisation};
+use tapsight_data::sequence::{Sequence, Trial};
 use tapsight_synthesis::person::Person;
 use tapsight_synthesis::words;
 

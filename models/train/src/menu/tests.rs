@@ -1,9 +1,9 @@
 use std::sync::Arc;
 
-use rand::RngExt;
-use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
-use tapsight_data::menu::{Input, Menu, Organisation, Trial};
+use rand::{RngExt, SeedableRng};
+use tapsight_data::menu::{Input, Menu, Organisation};
+use tapsight_data::sequence::Trial;
 use tapsight_predict::menu::features::{self, Tasks};
 use tapsight_predict::menu::words::Words;
 

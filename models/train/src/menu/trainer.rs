@@ -5,8 +5,8 @@ use std::time::Instant;
 use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
 use tapsight_data::card::Card;
-use tapsight_data::menu::Sequence;
 use tapsight_data::model::MENU_WORDS_FILE;
+use tapsight_data::sequence::Sequence;
 use tapsight_predict::menu::MenuModel;
 use tapsight_predict::menu::words::Words;
 

@@ -1,7 +1,7 @@
 //! An editing task.
 
 use leptos::prelude::*;
-use tapsight_stimuli::Log;
+use tapsight_stimuli::EventSink;
 use tapsight_stimuli::editor::SynthesizedEditor;
 use tapsight_stimuli::recorder::Pixels;
 use tapsight_study::kinds::editing::plan::Task;
@@ -18,7 +18,7 @@ pub fn task(session: Session, number: usize, task: Task) -> AnyView {
         .read_value()
         .editing_plan()
         .is_some_and(|own| own.keep_text);
-    let log = Log(Callback::new(move |timed: Timed| {
+    let log = EventSink(Callback::new(move |timed: Timed| {
         if timed.event == Event::Continue {
             storage.read_value().drop_draft(&id.read_value());
         }

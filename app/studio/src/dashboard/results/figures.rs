@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use leptos::prelude::*;
-use tapsight_data::menu::LAPSE_RULE;
+use tapsight_data::sequence::LAPSE_RULE;
 use tapsight_stimuli::changing;
 use tapsight_study::session::figures::Figures;
 

@@ -16,17 +16,26 @@ use crate::route::Tab;
 use crate::ui::controls::{button, copyable, field, help, panel, select, table};
 use crate::ui::dialog::dialog;
 
-/// Whether the session is unfinished, and whether it is excluded.
-type Standing = (bool, bool);
+/// What decides which buttons a session has.
+#[derive(Clone, Copy, PartialEq)]
+struct Standing {
+    is_unfinished: bool,
+    is_excluded: bool,
+}
 
 /// The buttons that resume, exclude and delete a session, with their dialogs.
 fn actions(
     study: Study,
     path: StoredValue<String>,
-    (is_unfinished, is_excluded): Standing,
+    Standing {
+        is_unfinished,
+        is_excluded,
+    }: Standing,
 ) -> AnyView {
     let studio = study.studio;
-    let [shows_exclude, shows_delete, shows_resume] = [(); 3].map(|()| RwSignal::new(false));
+    let shows_exclude = RwSignal::new(false);
+    let shows_delete = RwSignal::new(false);
+    let shows_resume = RwSignal::new(false);
     let reason = RwSignal::new(String::new());
     let link = RwSignal::new(String::new());
     let addresses = links::reachable(study);
@@ -193,11 +202,10 @@ pub fn view(study: Study, id: String) -> AnyView {
             .unwrap_or_default()
     });
     let standing = Memo::new(move |_| {
-        about.read().as_ref().map(|(session, _)| {
-            (
-                session.status == Status::Unfinished,
-                session.excluded.is_some(),
-            )
+        let (session, _) = about.get()?;
+        Some(Standing {
+            is_unfinished: session.status == Status::Unfinished,
+            is_excluded: session.excluded.is_some(),
         })
     });
     let title = move || {

@@ -1,5 +1,6 @@
 //! The editing study of Xu et al. 2016: a person writes short texts in synthesized editors.
 
+pub mod curves;
 pub mod event;
 mod flags;
 pub mod plan;
@@ -10,6 +11,7 @@ pub mod replay;
 pub mod results;
 pub mod settings;
 pub(crate) mod simulate;
+mod steps;
 pub(super) mod table;
 pub(super) mod texts;
 
@@ -17,6 +19,7 @@ use tapsight_data::attention::Method;
 use tapsight_data::model::Model;
 use tapsight_data::named_enum;
 
+use self::event::EditingEvent;
 use super::profile::Profile;
 
 pub const PROFILE: Profile = Profile {
@@ -25,6 +28,8 @@ pub const PROFILE: Profile = Profile {
     needs_upright_phone: false,
     records_typing: true,
     takes_gaze: true,
+    event_types: EditingEvent::TYPES,
+    progress_event_types: &[],
 };
 
 /// The ID of the final question on how realistic the editors were.

@@ -13,7 +13,7 @@ use crate::kinds::contract::{IdleKeys, OwnSettings};
 use crate::session::checks::Fault;
 use crate::session::device::Needs;
 use crate::session::order::{dealt, pick};
-use crate::session::plan::{Plan, Step};
+use crate::session::plan::Step;
 use crate::session::settings::Design;
 
 impl OwnSettings for EditingSettings {
@@ -118,29 +118,6 @@ impl EditingSettings {
         let title = format!("Round {} of {} done", round - 1, self.rounds);
         let text = format!("Take a break and rest your eyes.\n\n{calibrate}");
         Some(Step::pause(title, text, self.break_seconds))
-    }
-}
-
-impl Plan {
-    /// None for a study of another kind.
-    pub fn editing_plan(&self) -> Option<&EditingPlan> {
-        let KindPlan::Editing(plan) = &self.own else {
-            return None;
-        };
-        Some(plan)
-    }
-
-    pub fn tasks(&self) -> impl Iterator<Item = &Task> {
-        self.steps.iter().filter_map(Step::task)
-    }
-}
-
-impl Step {
-    pub fn task(&self) -> Option<&Task> {
-        let Self::Editing(EditingStep::Task(task)) = self else {
-            return None;
-        };
-        Some(task)
     }
 }
 

@@ -3,7 +3,7 @@
 use tapsight_data::menu::Input;
 
 use super::event::MenuEvent;
-use super::plan::{MenuPlan, MenuStep, Trial};
+use super::plan::{MenuPlan, Trial};
 use crate::session::event::{Event, Timed};
 use crate::session::log::Stored;
 use crate::session::plan::Step;
@@ -34,15 +34,6 @@ pub struct TrialMachine {
     /// The press that a release would complete.
     press: Option<Press>,
     is_sideways: bool,
-}
-
-impl Step {
-    pub fn trial(&self) -> Option<Trial> {
-        let Self::Menu(MenuStep::Trial(trial)) = self else {
-            return None;
-        };
-        Some(*trial)
-    }
 }
 
 impl TrialMachine {

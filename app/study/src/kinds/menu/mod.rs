@@ -1,6 +1,7 @@
 //! The menu study of Li et al. 2018: a person finds a named item in a menu, many times over.
 
 mod check;
+pub mod curves;
 pub mod event;
 mod flags;
 pub mod machine;
@@ -11,16 +12,19 @@ pub mod results;
 mod scripted;
 pub mod settings;
 pub(crate) mod simulate;
+mod steps;
 pub(super) mod table;
-#[cfg(test)]
-mod tests;
-pub(super) mod texts;
-pub mod trials;
 
 use tapsight_data::model::Model;
 use tapsight_data::named_enum;
 
+use self::event::MenuEvent;
 use super::profile::Profile;
+
+#[cfg(test)]
+mod tests;
+pub(super) mod texts;
+pub mod trials;
 
 pub const PROFILE: Profile = Profile {
     in_a_sentence: "a menu study",
@@ -28,6 +32,8 @@ pub const PROFILE: Profile = Profile {
     needs_upright_phone: true,
     records_typing: false,
     takes_gaze: false,
+    event_types: MenuEvent::TYPES,
+    progress_event_types: MenuEvent::PROGRESS_TYPES,
 };
 
 named_enum! {

@@ -14,7 +14,7 @@ use crate::kinds::contract::{IdleKeys, OwnSettings};
 use crate::session::checks::Fault;
 use crate::session::device::Needs;
 use crate::session::order::dealt;
-use crate::session::plan::{Plan, Step};
+use crate::session::plan::Step;
 use crate::session::settings::Design;
 
 /// The number of items in the practice menu, unless one of the real menus is shorter.
@@ -177,20 +177,6 @@ fn draw_menu(
     }
 }
 
-impl Plan {
-    /// None for a study of another kind.
-    pub fn menu_plan(&self) -> Option<&MenuPlan> {
-        let KindPlan::Menu(plan) = &self.own else {
-            return None;
-        };
-        Some(plan)
-    }
-
-    pub fn trials(&self) -> impl Iterator<Item = Trial> {
-        self.steps.iter().filter_map(Step::trial)
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
@@ -198,6 +184,7 @@ mod tests {
     use super::*;
     use crate::kinds::Kind;
     use crate::session::definition::Definition;
+    use crate::session::plan::Plan;
 
     fn study(rest: &str) -> Definition {
         Definition::read(&format!("name = 's'\nkind = 'menu'\n{rest}")).unwrap()

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use tapsight_data::menu::{Sequence, Trial};
+use tapsight_data::sequence::Sequence;
 
 use super::flags::notice_changed_label;
 use super::plan::MenuPlan;
@@ -18,6 +18,7 @@ use crate::session::history::History;
 use crate::session::log::Log;
 use crate::session::plan::Step;
 use crate::session::replay::Part;
+use tapsight_data::sequence::Trial;
 
 pub struct MenuResults<'a> {
     pub plan: &'a MenuPlan,

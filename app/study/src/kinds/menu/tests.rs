@@ -51,15 +51,14 @@ struct World<'a> {
 impl<'a> World<'a> {
     fn new(study: &'a Definition, plan: &'a Plan) -> Self {
         let exposures = vec![Vec::new(); plan.steps.len()];
-        let (stored, unsent, pages) = Default::default();
         Self {
             study,
             plan,
             now_ms: 1e12,
             loads: 0,
-            stored,
-            unsent,
-            pages,
+            stored: Default::default(),
+            unsent: Default::default(),
+            pages: Default::default(),
             exposures,
         }
     }

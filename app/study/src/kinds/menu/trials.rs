@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 
 use tapsight_data::geometry::ScreenBox;
-use tapsight_data::menu::{Input, lapse_limit_ms};
+use tapsight_data::menu::Input;
+use tapsight_data::sequence::lapse_limit_ms;
 use tapsight_data::table::MIN_TIME_MS;
 
 use super::event::MenuEvent;

@@ -1,7 +1,7 @@
 //! Finds the offset and the drift between an eye tracker's clock and a session's. An *act* is a
 //! click or a key press, which both logs may hold.
 
-use tapsight_data::tracker::Act;
+use tapsight_data::tracker::ClickOrKey;
 
 use super::alignment::{Basis, Remedy, Unsupported};
 
@@ -22,7 +22,7 @@ const DRIFT_SPAN_MS: f64 = 60_000.0;
 pub const DAY_MS: f64 = 86_400_000.0;
 
 /// One act as the tracker logged it, and then as the session logged it.
-pub type Pair = (Act, Act);
+pub type Pair = (ClickOrKey, ClickOrKey);
 
 /// Converts the tracker's time to the session's, as `offset_ms + rate * (tracker_ms - origin_ms)`.
 /// The session's time counts from the start of its first task.
@@ -113,15 +113,15 @@ pub fn may_be_on(date: &[i32], days: f64) -> bool {
 /// `in_a_task` says whether a time on the session's clock falls within a task. The error is the
 /// reason for failing, or None if there are too few acts to judge.
 pub fn by_acts(
-    tracker_acts: &[Act],
-    page_acts: &[Act],
+    tracker_acts: &[ClickOrKey],
+    page_acts: &[ClickOrKey],
     in_a_task: impl Fn(f64) -> bool,
 ) -> Result<(Clock, Vec<Pair>), Option<&'static str>> {
     if tracker_acts.len().min(page_acts.len()) < LEAST_MATCHES {
         return Err(None);
     }
     let matched = |clock: Clock| -> Vec<Pair> {
-        let partner = |tracker_act: &Act| {
+        let partner = |tracker_act: &ClickOrKey| {
             let t_ms = clock.session_ms(tracker_act.t_ms);
             let near = page_acts[page_acts.partition_point(|act| act.t_ms < t_ms - MATCH_MS)..]
                 .iter()

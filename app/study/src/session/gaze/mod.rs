@@ -6,7 +6,7 @@ mod clock;
 mod placement;
 
 use tapsight_data::geometry::Point;
-use tapsight_data::tracker::{Act, Gaze};
+use tapsight_data::tracker::{ClickOrKey, Gaze};
 use tapsight_data::tracks::{Fixation, MouseSample};
 
 pub use self::alignment::{
@@ -48,13 +48,13 @@ pub fn align(
     let mut acts = Vec::new();
     for task in tasks {
         let start_ms = start_ms(task);
-        let click = |&MouseSample { t_ms, at }: &MouseSample| Act {
+        let click = |&MouseSample { t_ms, at }: &MouseSample| ClickOrKey {
             t_ms: start_ms + t_ms,
             is_click: true,
             at: Some(placement(task).to_tracker(at)),
         };
         acts.extend(task.recording.clicks.iter().map(click));
-        acts.extend(task.recording.keys.iter().map(|t_ms| Act {
+        acts.extend(task.recording.keys.iter().map(|t_ms| ClickOrKey {
             t_ms: start_ms + t_ms,
             is_click: false,
             at: None,

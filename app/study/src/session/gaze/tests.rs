@@ -1,6 +1,6 @@
 use proptest::prelude::*;
 use tapsight_data::geometry::Point;
-use tapsight_data::tracker::{Act, Gaze};
+use tapsight_data::tracker::{ClickOrKey, Gaze};
 use tapsight_data::tracks::{Fixation, MouseSample};
 
 use super::align;
@@ -31,7 +31,7 @@ fn tracked(tasks: &[TrackedTask], offset_ms: f64, rate: f64) -> Gaze {
                 x: 2.0 * at.x,
                 y: 2.0 * at.y + 180.0,
             };
-            gaze.acts.push(Act {
+            gaze.acts.push(ClickOrKey {
                 t_ms: tracker_ms(t_ms),
                 is_click: true,
                 at: Some(at),
@@ -43,7 +43,7 @@ fn tracked(tasks: &[TrackedTask], offset_ms: f64, rate: f64) -> Gaze {
             });
         }
         gaze.acts
-            .extend(task.recording.keys.iter().skip(3).map(|&t_ms| Act {
+            .extend(task.recording.keys.iter().skip(3).map(|&t_ms| ClickOrKey {
                 t_ms: tracker_ms(t_ms),
                 is_click: false,
                 at: None,

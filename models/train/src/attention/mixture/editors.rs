@@ -139,7 +139,8 @@ fn point_in_an_editor(
             screen.height.max(MIN_SCREEN_PX[1]),
         ])
         .groups;
-    (moment.scrolls, moment.scroll_px) = Default::default();
+    moment.scrolls = Activity::default();
+    moment.scroll_px = [0.0; 3];
     let text_area = GroupBox::find(&moment.boxes, Group::Content).expect("every layout has G2");
     // In the remaining moments, the person has not placed a caret yet.
     if rng.random_bool(0.7) {

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use tapsight_data::group::Group;
-use tapsight_stimuli::Log;
+use tapsight_stimuli::EventSink;
 use tapsight_stimuli::dom::placed;
 use tapsight_stimuli::editor::SynthesizedEditor;
 use tapsight_stimuli::recorder::Pixels;
@@ -73,7 +73,7 @@ fn task(task: Task, size: Memo<[f32; 2]>, now: Memo<TaskView>) -> AnyView {
                 theme=task.theme
                 size=size
                 pixels=Pixels::Own
-                log=Log(Callback::new(drop))
+                log=EventSink(Callback::new(drop))
             />
         </div>
         {move || regions.get().into_iter().map(region).collect_view()}
