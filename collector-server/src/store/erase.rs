@@ -204,9 +204,9 @@ impl Store {
     }
 
     /// Clears the database's files of gaze that has been detached or replaced. What cannot be
-    /// cleared now stays noted for later, and nobody waits for it.
+    /// cleared soon stays noted for later.
     pub(super) async fn clear_removed_gaze(&self) {
-        self.clear_files(Duration::ZERO).await.ok();
+        self.clear_files(RESEARCHERS_PATIENCE).await.ok();
     }
 
     /// Builds a statement that removes the rows of session `$1` that also meet `condition`. For
