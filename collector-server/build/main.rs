@@ -102,6 +102,10 @@ fn build() -> Result<PathBuf> {
         wasm::bind(&studio, "tapsight-worker", Host::Worker)?,
     )?;
     site.write("studio/NOTICES.txt", &fs::read(root.join("NOTICES.txt"))?)?;
+    site.write(
+        "studio/sample.png",
+        &fs::read(root.join("public/sample/sample.png"))?,
+    )?;
     site.copy(&root.join("models/shipped"), "studio/shipped")?;
     site.finish()
 }

@@ -11,16 +11,19 @@ use crate::limits::FILE_BYTES;
 
 /// Reads a whole file, and refuses one that is larger than [`FILE_BYTES`].
 pub fn read(path: &Path) -> Result<Vec<u8>> {
+    let too_large = format!("a file may have at most {} GiB", FILE_BYTES >> 30);
+    read_at_most(path, FILE_BYTES, &too_large)
+}
+
+/// Reads a whole file. If it has more than `limit` bytes, the error is `too_large`.
+pub fn read_at_most(path: &Path, limit: u64, too_large: &str) -> Result<Vec<u8>> {
     let read = || {
-        let too_large = format!("a file may have at most {} GiB", FILE_BYTES >> 30);
         let file = fs::File::open(path)?;
         let mut bytes = Vec::new();
-        ensure!(file.metadata()?.len() <= FILE_BYTES, too_large);
+        ensure!(file.metadata()?.len() <= limit, "{too_large}");
         // A pipe reports no length, so the limit is also enforced while reading.
-        ensure!(
-            file.take(FILE_BYTES + 1).read_to_end(&mut bytes)? as u64 <= FILE_BYTES,
-            too_large
-        );
+        let length = file.take(limit + 1).read_to_end(&mut bytes)?;
+        ensure!(length as u64 <= limit, "{too_large}");
         Ok(bytes)
     };
     read().with_context(|| path.display().to_string())

@@ -3,6 +3,7 @@
 mod background;
 mod clock;
 mod commands;
+mod elements;
 mod embedded;
 mod files;
 mod http;
@@ -10,6 +11,8 @@ mod inputs;
 mod kinds;
 mod limits;
 mod model_folders;
+mod paths;
+mod pictures;
 mod refusal;
 mod scratch;
 mod secrets;

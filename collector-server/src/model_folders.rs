@@ -5,10 +5,11 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use tapsight_data::attention::Method;
-use tapsight_data::model::Model;
+use tapsight_data::model::{Model, PICTURE_CARD_FILE};
 use tapsight_predict::ModelFiles;
 use tapsight_predict::attention::{self, AttentionModel};
 use tapsight_predict::menu::MenuModel;
+use tapsight_predict::picture::network::PictureModel;
 
 use crate::scratch::Scratch;
 use crate::{embedded, files};
@@ -83,6 +84,22 @@ pub fn attention_model(
             Ok((best, files))
         },
     )
+}
+
+/// Reads the picture model in `folder`, or else the shipped one. A model from a folder is checked
+/// against its card.
+pub fn picture_model(folder: Option<&Path>) -> Result<ModelFiles> {
+    model(folder, &Model::Picture.files(), |files| {
+        if folder.is_some() {
+            PictureModel::load(&files)?.verify(&files)?;
+        }
+        Ok(files)
+    })
+}
+
+/// Like [`picture_model`], for a folder that may hold only other models.
+pub fn picture_model_or_shipped(folder: Option<&Path>) -> Result<ModelFiles> {
+    picture_model(folder.filter(|folder| folder.join(PICTURE_CARD_FILE).exists()))
 }
 
 /// Checks, before training starts, that `folder` can be created and that saving there would not

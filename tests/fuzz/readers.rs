@@ -1,6 +1,7 @@
 //! Runs each file reader, followed by what the product does with the reader's result. The fuzzer
 //! and `tests/product/fuzzed.rs` both use this module.
 
+use tapsight_data::picture::{file, looks};
 use tapsight_data::recording::Recording;
 use tapsight_data::table::{self, Times};
 use tapsight_data::tracker::{self, Eye, Options, TimeUnit};
@@ -22,6 +23,8 @@ pub fn read(reader: &str, bytes: &[u8]) -> bool {
     let text = tapsight_data::text(bytes).unwrap_or("");
     match reader {
         "events" => event::FORMAT.read_json(bytes).map(derive).is_ok(),
+        "looks" => looks::read_looks(text).is_ok() | looks::read_details(text).is_ok(),
+        "picture" => file::inspect(bytes).is_ok(),
         "recording" => Recording::read(bytes).inspect(look_up).is_ok(),
         "study" => Definition::read(text).inspect(plan).is_ok(),
         "tracker" => {

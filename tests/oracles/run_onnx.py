@@ -2,6 +2,7 @@
 
 Usage: run_onnx.py menu FOLDER TABLE.csv      prints each trial's time; every trial is encoded, as in the paper
        run_onnx.py attention FOLDER RECORDING.json MODE OUT.npy
+       run_onnx.py picture FOLDER PIXELS.npy OUT.npy
        run_onnx.py graph FILE.onnx INPUTS.json OUT.npy
 """
 
@@ -103,8 +104,28 @@ def attention(folder: Path, file: Path, mode: str, out: Path) -> None:
     np.save(out, np.squeeze(maps))
 
 
+def picture(folder: Path, pixels: Path, out: Path) -> None:
+    """For the first screen of a page, given as [row, column, colour] with levels from 0 to 255."""
+    colours = (np.load(pixels) / 255 - [0.485, 0.456, 0.406]) / [0.229, 0.224, 0.225]
+    backbone = session(folder / "attention-pixels-backbone.onnx")
+    layers = backbone.run(None, {"picture": colours.transpose(2, 0, 1)[None].astype(np.float32)})
+    names = [output.name for output in backbone.get_outputs()]
+
+    def nearness(places: int, cells: int) -> Any:
+        at = (np.arange(cells) + 0.5) / cells * (places - 1)
+        return np.maximum(0, 1 - abs(at - np.arange(places)[:, None]))
+
+    rows = len(colours) // 16
+    columns = len(colours[0]) // 16
+    places = np.einsum("ar,bc->abrc", nearness(6, rows), nearness(8, columns)).reshape(1, 48, rows, columns)
+    scores = run(session(folder / "attention-pixels-head.onnx"), places=places, **dict(zip(names, layers)))[0, 0]
+    np.save(out, np.exp(scores - scores.max()))
+
+
 if sys.argv[1] == "menu":
     menu(Path(sys.argv[2]), Path(sys.argv[3]))
+elif sys.argv[1] == "picture":
+    picture(Path(sys.argv[2]), Path(sys.argv[3]), Path(sys.argv[4]))
 elif sys.argv[1] == "graph":
     np.save(sys.argv[4], run(session(Path(sys.argv[2])), **json.loads(Path(sys.argv[3]).read_text())))
 else:

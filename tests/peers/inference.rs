@@ -9,6 +9,7 @@ use ndarray::ArrayD;
 use tapsight_data::attention::{Method, Mode};
 use tapsight_data::menu::{Input, Menu, Organisation};
 use tapsight_data::model::Model;
+use tapsight_data::picture::Size;
 use tapsight_data::recording::Recording;
 use tapsight_data::sequence::Trial;
 use tapsight_predict::ModelFiles;
@@ -16,6 +17,9 @@ use tapsight_predict::attention::AttentionModel;
 use tapsight_predict::attention::features::Features;
 use tapsight_predict::menu::MenuModel;
 use tapsight_predict::onnx::Graph;
+use tapsight_predict::picture::network::PictureModel;
+use tapsight_predict::picture::raster::Raster;
+use tapsight_predict::picture::screens::Position;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
@@ -34,11 +38,8 @@ impl Job {
 }
 
 fn known(name: &str) -> &'static str {
-    let models = Method::ALL
-        .map(Model::Attention)
+    Model::ALL
         .into_iter()
-        .chain([Model::Menu]);
-    models
         .flat_map(Model::files)
         .find(|known| *known == name)
         .unwrap()
@@ -81,6 +82,16 @@ impl Folder {
                 .unwrap()
                 .into_raw_vec_and_offset()
                 .0
+        }))
+    }
+
+    /// Prepares a job that runs the picture model's backbone and heads on a screen of this size.
+    pub fn picture(&self, width: usize, height: usize) -> Job {
+        let mut model = PictureModel::load(&self.0).unwrap();
+        let screen = Raster::from_fn(Size { width, height }, |x, y| [(x * y) as u8; 3]);
+        Job(Box::new(move || {
+            let map = model.map(&screen, Position::Top).unwrap();
+            map.into_raw_vec_and_offset().0
         }))
     }
 

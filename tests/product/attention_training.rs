@@ -154,11 +154,42 @@ fn reference_people_left_out_get_twice_the_papers_online_nss_from_the_mixture() 
                 && nss(source, "static", "mixture") > nss(source, "static", "paper"),
             "{set}"
         );
+        if set == "pointing/test" {
+            let [pixels, gbvs, covsal] =
+                ["pixels", "gbvs", "covsal"].map(|it| nss(source, "online", it));
+            assert!(
+                online >= 2.0 && online > pixels && pixels > gbvs.max(covsal),
+                "{source}"
+            );
+        }
         assert!(
             nss(source, "layout", "mixture") > nss(source, "layout", "equal_boxes"),
             "{set}"
         );
     }
+}
+
+#[test]
+#[ignore = "needs the reference data"]
+fn reference_pointing_is_predicted_from_its_pictures_without_any_given_box() {
+    let folder = tempfile::tempdir().unwrap();
+    let data = reference("attention/pointing/test");
+    for file in std::fs::read_dir(&data).unwrap().flatten() {
+        let mut recording = Recording::read(&std::fs::read(file.path()).unwrap()).unwrap();
+        let Some(picture) = &mut recording.picture else {
+            continue;
+        };
+        picture.file = data.join(&picture.file).display().to_string();
+        recording.regions.clear();
+        std::fs::write(
+            folder.path().join(file.file_name()),
+            json!(recording).to_string(),
+        )
+        .unwrap();
+    }
+    let (report, _) = evaluate(folder.path(), ". --method mixture");
+    let source = report.as_object().unwrap().values().next().unwrap();
+    assert!(nss(source, "online", "mixture") >= 1.7, "{source}");
 }
 
 #[test]

@@ -1,13 +1,16 @@
 //! Checks the shipped model files against onnxruntime.
 
-use ndarray::ArrayD;
+use ndarray::{Array2, Array3, ArrayD};
 use serde_json::json;
 use tapsight_data::model::Model;
+use tapsight_data::picture::Size;
 use tapsight_data::recording::Recording;
 use tapsight_predict::attention::features::time_point_ms;
 use tapsight_predict::attention::grid::Grid;
 use tapsight_predict::attention::mixture::moment::Moment;
 use tapsight_predict::attention::mixture::scene::Scene;
+use tapsight_predict::picture::raster::Raster;
+use tapsight_predict::picture::screens::Position;
 
 use crate::support::*;
 
@@ -144,6 +147,36 @@ fn the_shipped_mixture_gives_the_same_numbers_under_onnxruntime() {
             && (&ours.index_axis(ndarray::Axis(0), 77) - &theirs)
                 .iter()
                 .all(|difference| difference.abs() < 1e-4 * peak)
+    );
+}
+
+#[test]
+fn the_shipped_picture_model_gives_the_same_numbers_under_onnxruntime() {
+    let folder = tempfile::tempdir().unwrap();
+    let pixels_file = folder.path().join("pixels.npy");
+    let theirs = folder.path().join("theirs.npy");
+    let size = Size {
+        width: 544,
+        height: 352,
+    };
+    let sample = pictures::sample();
+    let screen = Raster::from_fn(size, |x, y| sample[(2 * x as u32, 2 * y as u32)].0);
+    let pixels = Array3::from_shape_fn((352, 544, 3), |(y, x, colour)| screen.at(x, y)[colour]);
+    ndarray_npy::write_npy(&pixels_file, &pixels).unwrap();
+    let shipped = root().join("models/shipped");
+    oracle("run_onnx.py")
+        .arg("picture")
+        .args([&shipped, &pixels_file, &theirs])
+        .ok();
+    let theirs: Array2<f32> = ndarray_npy::read_npy(theirs).unwrap();
+    let ours = pictures::shipped_model()
+        .map(&screen, Position::Top)
+        .unwrap();
+    assert!(
+        ours.std(0.0) > 0.05
+            && (ours - theirs)
+                .iter()
+                .all(|difference| difference.abs() < 1e-3)
     );
 }
 

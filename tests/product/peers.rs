@@ -22,7 +22,7 @@ use crate::support::server::Server;
 use crate::support::throttle;
 use crate::support::*;
 
-fn peers() -> PathBuf {
+pub fn peers() -> PathBuf {
     std::env::var_os("TAPSIGHT_PEERS")
         .expect("tests/benchmark installs the peers")
         .into()
@@ -50,7 +50,7 @@ fn compressed(file: &Path) -> Vec<u8> {
 
 /// Serves a page as Tapsight's server would. Any other file comes from the first of `folders` that
 /// has it.
-async fn site(page: String, folders: Vec<PathBuf>, compresses: bool) -> String {
+pub async fn site(page: String, folders: Vec<PathBuf>, compresses: bool) -> String {
     let known = Arc::new(Mutex::new(HashMap::new()));
     let serve = async move |uri: Uri| {
         let name = &uri.path()[1..];

@@ -286,7 +286,9 @@ async fn its_project_file_and_its_links_open_in_the_studio() {
     let saved: Value =
         serde_json::from_str(&read(browser.download("[data-action=save]").await)).unwrap();
     let then: Value = serde_json::from_str(&read(released("project.json"))).unwrap();
-    assert!(keeps(&saved, &then), "{saved}");
+    let mut upgraded = then.clone();
+    upgraded["format"] = json!("project/2");
+    assert!(keeps(&saved, &upgraded), "{saved}");
 
     // The first release kept the same text in the browser's local storage.
     browser
@@ -297,5 +299,13 @@ async fn its_project_file_and_its_links_open_in_the_studio() {
         .await;
     browser.reload().await;
     shows_the_menus().await;
+    browser.press("[href=attention]").await;
+    browser.choose("layout").await;
+    browser
+        .wait("$('[data-design=B] img.screenshot')?.naturalWidth > 0")
+        .await;
+    browser
+        .says("[data-area='Main text'] [data-share=B]", "× its size")
+        .await;
     browser.assert_no_errors().await;
 }

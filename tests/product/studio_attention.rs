@@ -85,9 +85,18 @@ async fn the_heatmap_follows_the_pointer_and_the_caret_and_the_task_can_be_scrub
     browser.screenshot("studio-card").await;
     browser.act_on("close").await;
 
+    let duration_ms: f64 = browser.eval("+$('[data-scrubber]').max").await;
+    browser.reload().await;
+    browser
+        .wait(&format!(
+            "{READY} && Math.abs($('[data-scrubber]')?.max - {duration_ms}) < 1"
+        ))
+        .await;
+    browser.choose("red").await;
+
     browser.press("[href=menu]").await;
     browser.act_on("undo").await;
-    browser.wait("$('.editor:not([data-theme=green])')").await;
+    browser.wait("$('.editor[data-theme=green]')").await;
     browser
         .says(CONTENT, "The heatmap follows what I type")
         .await;
@@ -205,80 +214,5 @@ async fn groups_move_by_dragging_and_by_keyboard_and_two_designs_compare() {
     assert_ne!(browser.groups().await, before);
     browser.act_on("keep").await;
     browser.wait("$$('.screen').length == 1").await;
-    browser.assert_no_errors().await;
-}
-
-#[tokio::test]
-async fn a_screenshot_with_drawn_boxes_gets_the_layout_and_the_live_prediction() {
-    let server = Server::start().await;
-    let browser = Browser::desktop().await;
-    browser.go(&format!("{}/studio/studies", server.url)).await;
-    browser.area(".sign-in").await;
-    let picture = server.path().join("design.png");
-    std::fs::write(&picture, browser.client.screenshot().await.unwrap()).unwrap();
-    browser.press("[href=attention]").await;
-    browser.choose("screenshot").await;
-    browser.says(".invitation", "not its pixels").await;
-    browser.screenshot("studio-invitation").await;
-    browser
-        .hand_over("drop", &root().join("README.md"), "text/plain")
-        .await;
-    browser
-        .says("[data-notice]", "README.md: this is not a picture")
-        .await;
-    browser.act_on("dismiss").await;
-    browser.hand_over("paste", &picture, "image/png").await;
-    browser
-        .wait("$('img.screenshot')?.naturalWidth == 1440")
-        .await;
-
-    let stage = browser.area(".screen").await;
-    let at = |x: f32, y: f32| Point {
-        x: stage.x + x * stage.width,
-        y: stage.y + y * stage.height,
-    };
-    shares_change(&browser, browser.drag(at(0.66, 0.4), at(0.34, 0.24))).await;
-    shares_change(&browser, browser.select("[data-select=group]", "G2")).await;
-    browser.drag(at(0.1, 0.7), at(0.3, 0.8)).await;
-    browser
-        .select("li:nth-child(2) [data-select=group]", "G5")
-        .await;
-    browser.drag(at(0.2, 0.75), at(0.7, 0.75)).await;
-    browser.drag(at(0.8, 0.8), at(0.9, 0.9)).await;
-    browser.keys(&Key::Up.to_string()).await;
-    browser.settle().await;
-    let drawn = browser.area("[data-box='1']").await;
-    assert!(
-        (drawn.x - at(0.6, 0.0).x).abs() < 3.0
-            && (drawn.right() - at(0.9, 0.0).x).abs() < 3.0
-            && drawn.y < at(0.0, 0.7).y - 3.0,
-        "{drawn:?}"
-    );
-    browser
-        .wait("$('[data-box] b').innerText == $('[data-row=G2] b').innerText")
-        .await;
-    browser.portraits("studio-screenshot").await;
-
-    browser.reload().await;
-    browser
-        .wait(&format!(
-            "{READY} && $('img.screenshot') && $$('[data-box]').length == 2"
-        ))
-        .await;
-    browser.choose("online").await;
-    browser.glide_to(at(0.2, 0.6)).await;
-    browser
-        .hottest_comes_to(at(0.2, 0.6).x, at(0.2, 0.6).y)
-        .await;
-    browser.press_at(at(0.6, 0.35)).await;
-    browser.move_to(at(0.9, 0.1)).await;
-    browser.keys("Typing in my own design").await;
-    let [x, y, _, height]: [f32; 4] = browser.eval("box(getSelection().getRangeAt(0))").await;
-    browser.hottest_comes_to(x, y + height / 2.0).await;
-    browser.screenshot("studio-screenshot-live").await;
-    browser.act_on("run").await;
-    browser
-        .says("dialog .fault", "screenshot cannot be run")
-        .await;
     browser.assert_no_errors().await;
 }

@@ -6,6 +6,7 @@ use axum::http::Uri;
 use axum::response::IntoResponse;
 use ndarray::ArrayD;
 use tapsight_data::model::Model;
+use tapsight_data::recording::Recording;
 
 use crate::support::browser::Browser;
 use crate::support::editor::one_task;
@@ -45,7 +46,7 @@ async fn work_survives_a_reload_a_file_and_a_link_and_never_leaves_the_browser()
     other
         .says(
             "[data-notice]",
-            "menu-card.json: expected the format project/1",
+            "menu-card.json: expected the format project/2",
         )
         .await;
     other.choose_file("project", &[&saved]).await;
@@ -56,7 +57,7 @@ async fn work_survives_a_reload_a_file_and_a_link_and_never_leaves_the_browser()
     other.wait("$('.editor[data-theme=blue]')").await;
 
     browser
-        .run("localStorage['tapsight/project'] = '{\"format\":\"project/2\"}'")
+        .run("localStorage['tapsight/project'] = '{\"format\":\"project/3\"}'")
         .await;
     browser.reload().await;
     browser.says("[data-notice]", "newer release").await;
@@ -64,7 +65,7 @@ async fn work_survives_a_reload_a_file_and_a_link_and_never_leaves_the_browser()
         browser
             .eval::<String>("localStorage['tapsight/unreadable-project']")
             .await
-            .contains("project/2")
+            .contains("project/3")
     );
     assert!(
         proxy
@@ -295,7 +296,15 @@ async fn assert_same_as_the_command_line(server: &Server, table: &Path, recordin
 
     browser.press("[href=attention]").await;
     browser.wait("$('[data-heatmap]')").await;
-    browser.choose_file("recording", &[recording]).await;
+    let picture = Recording::read(read(recording).as_bytes()).unwrap().picture;
+    let picture = picture.map(|picture| {
+        recording
+            .with_file_name(picture.file)
+            .canonicalize()
+            .unwrap()
+    });
+    let files = Vec::from_iter([recording].into_iter().chain(picture.as_deref()));
+    browser.choose_file("recording", &files).await;
     for (method, mode) in ["mixture", "paper"]
         .into_iter()
         .flat_map(|method| ["static", "online", "layout"].map(|mode| (method, mode)))

@@ -30,7 +30,7 @@ const WATCH: &str = "window.delays = []; window.long_tasks = []; window.most_out
                      post.call(this, bytes);
     }";
 
-async fn watched(server: &Server, tab: &str) -> Browser {
+pub async fn watched(server: &Server, tab: &str) -> Browser {
     let browser = Browser::desktop().await;
     browser.resize(1920, 1200).await;
     browser.inject(WATCH).await;
@@ -41,7 +41,7 @@ async fn watched(server: &Server, tab: &str) -> Browser {
     browser
 }
 
-async fn report(browser: &Browser, what: &str) {
+pub async fn report(browser: &Browser, what: &str) {
     let (delays, long_tasks, most_out): (Vec<f64>, Vec<f64>, u32) = browser
         .eval("[delays.splice(0), long_tasks.splice(0), most_out]")
         .await;

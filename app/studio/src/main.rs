@@ -2,10 +2,12 @@
 //! which does.
 
 mod attention;
+mod browser_files;
 mod dashboard;
 mod design;
 mod menu;
 mod models;
+mod remembered;
 mod route;
 mod studio;
 mod ui;
@@ -30,8 +32,9 @@ fn studio() -> impl IntoView {
         work: Work::new(route, notices),
         models: Models::new(),
         client: Client::new(route),
-        drafts: StoredValue::default(),
-        kept_side: RwSignal::new(Side::A),
+        drafts: StoredValue::new(remembered::read("drafts").unwrap_or_default()),
+        restarts: RwSignal::new(remembered::read("restarts").unwrap_or(0)),
+        kept_side: RwSignal::new(remembered::read("kept-side").unwrap_or(Side::A)),
         view_query: StoredValue::default(),
     };
     let tab = Memo::new(move |_| route.tab());

@@ -20,6 +20,8 @@ pub struct Studio {
     pub notices: Notices,
     /// What is written in the editor of each design.
     pub drafts: StoredValue<[Draft; 2]>,
+    /// How often the designer has asked for a new task.
+    pub restarts: RwSignal<u32>,
     /// Which of the drafts is shown while there is only one design. The other draft is kept so that
     /// an undo can bring it back.
     pub kept_side: RwSignal<Side>,

@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, HashMap};
 
 use ndarray::{ArrayView2, Axis, Ix2};
-use tapsight_data::attention::{Mode, levels};
+use tapsight_data::attention::{Cells, Mode, levels};
 use tapsight_data::card::{Card, Situation};
+use tapsight_data::geometry::Point;
 use tapsight_data::model::Model;
 use tapsight_data::recording::Recording;
 use tapsight_predict::ModelFiles;
@@ -26,16 +27,27 @@ pub struct Models {
 }
 
 /// Predicts the map at `t_ms`. The layout and whole-task modes have only one map, and ignore the
-/// time.
-fn map_at(model: &mut AttentionModel, features: &Features, mode: Mode, t_ms: f64) -> Result<Map> {
+/// time. `page_px` is the height of the picture that the recording was made on, if there is one.
+fn map_at(
+    model: &mut AttentionModel,
+    features: &Features,
+    mode: Mode,
+    t_ms: f64,
+    page_px: Option<f32>,
+) -> Result<Map> {
+    if let Some(page_px) = page_px {
+        let map = match mode {
+            Mode::Static => model.whole_page(features, page_px)?,
+            _ => model.map_at(features, mode, t_ms)?,
+        };
+        return Ok(Map {
+            cells: attention::cells(map.view()).normalised(),
+            ..describe(map.view(), &model.card, features, mode, t_ms)
+        });
+    }
     if mode != Mode::Static {
-        return Ok(describe(
-            model.map_at(features, mode, t_ms)?.view(),
-            &model.card,
-            features,
-            mode,
-            t_ms,
-        ));
+        let map = model.map_at(features, mode, t_ms)?;
+        return Ok(describe(map.view(), &model.card, features, mode, t_ms));
     }
     let (map, shares) = model.whole_task(features)?;
     let groups = Situation::of(features.recording, mode).groups;
@@ -63,8 +75,15 @@ fn describe(map: ArrayView2<f32>, card: &Card, features: &Features, mode: Mode, 
         .iter()
         .zip(&box_shares)
         .for_each(|(shown, share)| *shares.entry(shown.group).or_default() += share);
+    let top_px = moment.map_or(0.0, |t_ms| recording.scroll_at(t_ms));
+    let on_page = |at: Point| Point {
+        y: at.y + top_px,
+        ..at
+    };
     Map {
         mode,
+        cells: Cells::default(),
+        top_px,
         columns: map.ncols(),
         levels: levels(map.as_standard_layout().as_slice().unwrap_or_default()),
         range: map.fold([f32::MAX, f32::MIN], |[low, high], &value| {
@@ -72,10 +91,13 @@ fn describe(map: ArrayView2<f32>, card: &Card, features: &Features, mode: Mode, 
         }),
         caution: card.attention_caution([&Situation::of(recording, mode)]),
         shares: shares.into_iter().collect(),
-        box_shares,
-        peak: analysis::peak(map),
-        mouse: moment.and_then(|t_ms| recording.mouse_at(t_ms)),
-        caret: moment.and_then(|t_ms| recording.caret_at(t_ms)),
+        peak: on_page(analysis::peak(map)),
+        mouse: moment
+            .and_then(|t_ms| recording.mouse_at(t_ms))
+            .map(on_page),
+        caret: moment
+            .and_then(|t_ms| recording.caret_at(t_ms))
+            .map(on_page),
     }
 }
 
@@ -108,7 +130,7 @@ impl Models {
         Ok(())
     }
 
-    pub fn answer(&mut self, request: Request) -> Result<Answer> {
+    pub async fn answer(&mut self, request: Request) -> Result<Answer> {
         let loaded = self.loaded.get_mut(&request.model());
         Ok(match request {
             Request::Load(model, files) => self.load(model, files).map(|()| Answer::Loaded)?,
@@ -146,6 +168,7 @@ impl Models {
                     },
                 mode,
                 at_ms,
+                page_px,
                 ..
             } => {
                 let recording = &mut self.recordings[usize::from(second)];
@@ -157,7 +180,17 @@ impl Models {
                 }
                 let features = Features::new(recording);
                 let t_ms = at_ms.unwrap_or(recording.duration_ms);
-                Answer::Map(map_at(attention_model(loaded)?, &features, mode, t_ms)?)
+                Answer::Map(map_at(
+                    attention_model(loaded)?,
+                    &features,
+                    mode,
+                    t_ms,
+                    page_px,
+                )?)
+            }
+            Request::Glance { file, page } => {
+                let model = loaded.and_then(LoadedModel::as_picture).ok_or(NOT_LOADED)?;
+                crate::picture::glance(model, &file, page).await?
             }
             Request::Peaks { file, .. } => {
                 let model = attention_model(loaded)?;

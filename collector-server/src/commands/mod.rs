@@ -4,6 +4,7 @@ mod evaluate;
 mod export;
 mod gaze;
 mod location;
+mod method;
 mod output;
 mod predict;
 mod serve;

@@ -1,18 +1,21 @@
 //! `tapsight train`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use clap::{Args, Subcommand};
 use tapsight_data::attention::Method;
-use tapsight_data::model::{MENU_CARD_FILE, MENU_WORDS_FILE, Model};
+use tapsight_data::model::{MENU_CARD_FILE, MENU_WORDS_FILE, Model, PICTURE_CARD_FILE};
+use tapsight_data::picture::PictureMethod;
 use tapsight_predict::ModelFiles;
 use tapsight_train::menu::{Options, Recipe, Start, words};
+use tapsight_train::{attention, picture};
 
 use super::location::StudyName;
+use super::method::AnyMethod;
 use super::output::{print_scores, with_advice, with_progress};
 use crate::services::training;
-use crate::{embedded, files, inputs, model_folders};
+use crate::{embedded, files, inputs, model_folders, pictures};
 
 #[derive(Subcommand)]
 pub enum Train {
@@ -27,19 +30,23 @@ pub enum Train {
         #[arg(long, value_name = "K")]
         folds: Option<usize>,
     },
-    /// A model that predicts attention, from recordings with fixations
+    /// A model that predicts attention, from recordings with fixations or from picture folders
     #[command(
         after_help = "Example: tapsight train attention lab-data --from shipped --out my-model"
     )]
     Attention {
         #[command(flatten)]
         job: Job,
-        /// "mixture", or "paper" for the ridge regression of Xu et al.
-        #[arg(long, default_value_t = Method::Mixture)]
-        method: Method,
+        /// For recordings, "mixture", or "paper" for the ridge regression of Xu et al. For picture
+        /// folders, "pixels" [default: mixture or pixels]
+        #[arg(long)]
+        method: Option<AnyMethod>,
         /// Go on from the model in this folder, or "shipped"
         #[arg(long, value_name = "DIR")]
         from: Option<PathBuf>,
+        /// For pixels: timm's weights of MobileNetV3-Small, in place of the shipped backbone
+        #[arg(long, value_name = "FILE", conflicts_with = "from")]
+        backbone: Option<PathBuf>,
     },
     /// Fine-tune the shipped model on a study in the store, for publishing from the dashboard
     #[command(after_help = "Example: tapsight train study menu")]
@@ -137,30 +144,29 @@ impl Train {
                 job.save(Model::Menu, &model)
             }
             Self::Study(study) => train_on_study(&study),
-            Self::Attention { job, method, from } => {
-                let start = from
-                    .map(|folder| model_folders::attention_model(Some(&folder), Some(method)))
-                    .transpose()?
-                    .map(|(_, files)| files);
-                let options = tapsight_train::attention::Options {
-                    method,
-                    start,
-                    rival: None,
-                    seed: job.seed,
+            Self::Attention {
+                job,
+                method,
+                from,
+                backbone,
+            } => {
+                let method = match method {
+                    Some(method) => method,
+                    None if pictures::are_picture_folders(&job.inputs)? => {
+                        AnyMethod::OfPixels(PictureMethod::Pixels)
+                    }
+                    None => AnyMethod::OfInput(Method::Mixture),
                 };
-                let datasets = inputs::recordings(&job.inputs)?;
-                model_folders::check_model_folder(&job.out, method.card_file())?;
-                let recordings = || datasets.iter().flat_map(|set| &set.items);
-                let all = recordings().count();
-                let blind = recordings()
-                    .filter(|recording| recording.fixations.is_empty())
-                    .count();
-                eprintln!("Read {all} recordings. {blind} have no fixations, and are left out.");
-                let model = with_progress(|progress| {
-                    tapsight_train::attention::train(&datasets, &options, &job.note, progress)
-                })
-                .map_err(with_advice)?;
-                job.save(Model::Attention(method), &model)
+                match method {
+                    AnyMethod::OfInput(_) if backbone.is_some() => {
+                        bail!("--backbone is for the method pixels")
+                    }
+                    AnyMethod::OfInput(method) => job.train_on_recordings(method, from.as_deref()),
+                    AnyMethod::OfPixels(PictureMethod::Pixels) => {
+                        job.train_on_pictures(from.as_deref(), backbone.as_deref())
+                    }
+                    AnyMethod::OfPixels(fixed) => bail!("the method {fixed} has nothing to train"),
+                }
             }
         }
     }
@@ -178,6 +184,59 @@ fn train_on_study(named: &StudyName) -> Result<()> {
 }
 
 impl Job {
+    fn train_on_recordings(&self, method: Method, from: Option<&Path>) -> Result<()> {
+        let start = from
+            .map(|folder| model_folders::attention_model(Some(folder), Some(method)))
+            .transpose()?;
+        let options = attention::Options {
+            method,
+            start: start.map(|(_, files)| files),
+            rival: None,
+            seed: self.seed,
+        };
+        // The model will be used with any picture model that lies beside it.
+        let datasets = inputs::recordings(&self.inputs, Some(&self.out))?;
+        model_folders::check_model_folder(&self.out, method.card_file())?;
+        let recordings = || datasets.iter().flat_map(|set| &set.items);
+        let all = recordings().count();
+        let blind = recordings()
+            .filter(|recording| recording.fixations.is_empty())
+            .count();
+        eprintln!("Read {all} recordings. {blind} have no fixations, and are left out.");
+        let model =
+            with_progress(|progress| attention::train(&datasets, &options, &self.note, progress))
+                .map_err(with_advice)?;
+        self.save(Model::Attention(method), &model)
+    }
+
+    fn train_on_pictures(&self, from: Option<&Path>, backbone: Option<&Path>) -> Result<()> {
+        let start = match (from, backbone) {
+            (Some(_), _) => picture::Start::Model(model_folders::picture_model(from)?),
+            (None, Some(file)) => {
+                let converted = picture::backbone::from_safetensors(&files::read(file)?);
+                picture::Start::Backbone(converted.with_context(|| file.display().to_string())?)
+            }
+            (None, None) => picture::Start::Backbone(model_folders::picture_model(None)?),
+        };
+        let options = picture::Options {
+            start,
+            seed: self.seed,
+        };
+        let datasets = pictures::folders(&self.inputs)?;
+        model_folders::check_model_folder(&self.out, PICTURE_CARD_FILE)?;
+        let all: usize = datasets.iter().map(|set| set.items.len()).sum();
+        eprintln!("Read {all} pictures.");
+        if let [first, _, ..] = datasets.as_slice() {
+            eprintln!(
+                "The model is for pictures like those of {}. The other folders only help it to \
+                 learn what draws the eye.",
+                first.name
+            );
+        }
+        let model =
+            with_progress(|progress| picture::train(&datasets, &options, &self.note, progress))?;
+        self.save(Model::Picture, &model)
+    }
     fn save(&self, model: Model, files: &ModelFiles) -> Result<()> {
         model_folders::save_model(files, &model.files(), &self.out)?;
         let card = files.card(model.card_file())?;

@@ -84,7 +84,7 @@ macro_rules! policy {
         concat!(
             "default-src 'none'; script-src 'self' ",
             $scripts,
-            "; style-src 'self' 'unsafe-inline'; img-src 'self' data:; connect-src 'self'; \
+            "; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; connect-src 'self'; \
              worker-src 'self'; ",
             "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
         )

@@ -1,6 +1,6 @@
 //! Fine-tunes the shipped model on a study in the store, and keeps the result there.
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use tapsight_data::card::Card;
 use tapsight_data::model::Model;
 use tapsight_data::sequence::LAPSE_RULE;
@@ -61,7 +61,7 @@ pub async fn train_on_study(
     let people = sessions.len();
     let needs = match model {
         Model::Menu => "trials from",
-        Model::Attention(_) => "an eye tracker's file attached for",
+        Model::Attention(_) | Model::Picture => "an eye tracker's file attached for",
     };
     ensure!(
         people >= 2,
@@ -117,6 +117,7 @@ pub async fn train_on_study(
             };
             attention::train(&datasets, &options, &notes, progress)?
         }
+        Model::Picture => bail!("no kind of study trains the picture model"),
     };
     let id = store
         .add_model(model, &study.name, &files, &sessions)

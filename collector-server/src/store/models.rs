@@ -18,6 +18,7 @@ fn model_key(model: Model) -> &'static str {
         // Released versions named this key after the kind of study that trains the model.
         Model::Attention(Method::Mixture) => "editing",
         Model::Attention(Method::Paper) => "attention-paper",
+        Model::Picture => "picture",
     }
 }
 

@@ -9,6 +9,7 @@ use crate::attention::Mode;
 use crate::format::Format;
 use crate::group::Group;
 use crate::menu::MenuKind;
+use crate::picture::viewing::{Device, Page};
 use crate::recording::Recording;
 
 /// The card's format tag, which is also the version of the whole model folder.
@@ -17,7 +18,7 @@ pub const FORMAT: Format = Format {
     version: 1,
 };
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Card {
     pub format: String,
     pub method: String,
@@ -47,6 +48,9 @@ pub struct Card {
     /// For a menu model, how far held-out people's times lay from its predictions.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub spread: Option<Spread>,
+    /// For a picture model, how far people's share of an area lay from its prediction.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub share_error: Option<ShareError>,
     /// A hash of the times in each sequence or recording that the model was trained on. An
     /// evaluation uses these to recognise data that the model has already seen.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -85,6 +89,49 @@ pub struct Spread {
     pub mean: [f32; 2],
 }
 
+/// The error in an area's share of attention, on pictures that the model had not seen. It is
+/// measured on the scale of [`stretched`], where it is about the same for small and large areas. Nine
+/// in ten errors are smaller than this.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct ShareError(pub f32);
+
+/// A share on a scale that is stretched near 0 and near 1, where errors cannot be as large.
+fn stretched(share: f32) -> f32 {
+    share.cbrt() - (1.0 - share).cbrt()
+}
+
+/// The inverse of [`stretched`], by bisection.
+fn unstretched(value: f32) -> f32 {
+    let mut low = 0.0;
+    let mut high = 1.0;
+    for _ in 0..24 {
+        let middle = (low + high) / 2.0;
+        if stretched(middle) < value {
+            low = middle;
+        } else {
+            high = middle;
+        }
+    }
+    low
+}
+
+impl ShareError {
+    /// The range in which people's share is likely to lie, if the model predicts `share`.
+    pub fn range(self, share: f32) -> [f32; 2] {
+        [-self.0, self.0].map(|error| unstretched(stretched(share) + error))
+    }
+
+    /// How far apart two shares are, on the scale of this error.
+    pub fn distance(a: f32, b: f32) -> f32 {
+        (stretched(a) - stretched(b)).abs()
+    }
+
+    /// Whether two predicted shares differ by more than the error.
+    pub fn tells_apart(self, a: f32, b: f32) -> bool {
+        Self::distance(a, b) > self.0
+    }
+}
+
 /// The facts about a recording that decide whether an attention model was trained on anything like
 /// it.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -120,6 +167,13 @@ pub enum Case {
     Attention(Situation),
 }
 
+/// The warning that a model has no gaze data from the `unseen` circumstances, if there are any.
+fn extrapolation<'a>(unseen: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    let unseen = Vec::from_iter(unseen).join(", or ");
+    (!unseen.is_empty())
+        .then(|| format!("This is an extrapolation: the model has seen nobody's gaze {unseen}."))
+}
+
 impl Card {
     /// Returns a warning if the model's training data does not cover all of `cases`.
     pub fn caution_for<'a>(&self, cases: impl IntoIterator<Item = &'a Case>) -> Option<String> {
@@ -134,6 +188,17 @@ impl Card {
         self.attention_caution(situations)
             .or_else(|| self.caution(menus))
     }
+    /// Returns a warning that names whatever about a picture the picture model has no gaze data
+    /// for.
+    pub fn picture_caution(&self, device: Device, page: Page) -> Option<String> {
+        let unseen = [
+            (device == Device::Phone && !self.has_phones).then_some("on a phone's screen"),
+            (device == Device::Tablet).then_some("on a tablet"),
+            page.is_long().then_some("below a page's first screen"),
+        ];
+        extrapolation(unseen.into_iter().flatten())
+    }
+
     /// Returns a warning that names whatever in `situations` the attention model has no real gaze
     /// data for.
     pub fn attention_caution<'a>(
@@ -156,10 +221,7 @@ impl Card {
                 unseen.insert("with a pointer and a caret together");
             }
         }
-        let unseen = Vec::from_iter(unseen).join(", or ");
-        (!unseen.is_empty()).then(|| {
-            format!("This is an extrapolation: the model has seen nobody's gaze {unseen}.")
-        })
+        extrapolation(unseen)
     }
 
     /// Returns a warning that names those of `kinds` for which the menu model has no real people's

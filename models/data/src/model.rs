@@ -10,6 +10,10 @@ pub const MENU_PREDICTOR_FILE: &str = "menu-predictor.onnx";
 pub const MENU_WORDS_FILE: &str = "menu-words.txt";
 pub const MIXTURE_GRAPH_FILE: &str = "attention-mixture.onnx";
 
+pub const PICTURE_CARD_FILE: &str = "attention-pixels-card.json";
+pub const PICTURE_BACKBONE_FILE: &str = "attention-pixels-backbone.onnx";
+pub const PICTURE_HEAD_FILE: &str = "attention-pixels-head.onnx";
+
 /// The paper's attention model has one graph for each mode.
 pub fn paper_graph_file(mode: Mode) -> &'static str {
     match mode {
@@ -24,14 +28,24 @@ pub fn paper_graph_file(mode: Mode) -> &'static str {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Model {
     Menu,
+    /// Predicts attention from a screen's boxes and a person's input.
     Attention(Method),
+    /// Predicts attention from a picture's pixels.
+    Picture,
 }
 
 impl Model {
+    pub const ALL: [Self; 4] = [
+        Self::Menu,
+        Self::Attention(Method::Mixture),
+        Self::Attention(Method::Paper),
+        Self::Picture,
+    ];
     pub fn card_file(self) -> &'static str {
         match self {
             Self::Menu => MENU_CARD_FILE,
             Self::Attention(method) => method.card_file(),
+            Self::Picture => PICTURE_CARD_FILE,
         }
     }
 
@@ -42,6 +56,7 @@ impl Model {
             Self::Menu => files.extend([MENU_ENCODER_FILE, MENU_PREDICTOR_FILE, MENU_WORDS_FILE]),
             Self::Attention(Method::Mixture) => files.push(MIXTURE_GRAPH_FILE),
             Self::Attention(Method::Paper) => files.extend(Mode::ALL.map(paper_graph_file)),
+            Self::Picture => files.extend([PICTURE_BACKBONE_FILE, PICTURE_HEAD_FILE]),
         }
         files
     }

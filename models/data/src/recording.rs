@@ -4,8 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::ReadError;
 use crate::format::Format;
-use crate::geometry::{PageBox, Point, ScreenBox};
+use crate::geometry::{PageBox, Point};
 use crate::group::{Group, GroupBox};
+use crate::picture::element::{Element, MAX_ELEMENTS, PagePicture};
+pub use crate::screen::Screen;
 use crate::tracks::{CaretSample, Fixation, FocusSample, MouseSample, ScrollSample, latest};
 
 pub const FORMAT: Format = Format {
@@ -15,42 +17,6 @@ pub const FORMAT: Format = Format {
 /// The longest side that a screen may have, which is enough for an 8K display.
 pub const MAX_SCREEN_PX: f32 = 8192.0;
 pub const MAX_REGIONS: usize = 10_000;
-/// Our estimate of the pixels in one degree of visual angle, for a desktop screen at arm's length.
-/// A browser cannot measure this.
-pub const DEFAULT_PX_PER_DEGREE: f32 = 40.0;
-
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub struct Screen {
-    pub width: f32,
-    pub height: f32,
-    #[serde(default = "default_px_per_degree")]
-    pub px_per_degree: f32,
-}
-
-fn default_px_per_degree() -> f32 {
-    DEFAULT_PX_PER_DEGREE
-}
-
-impl Default for Screen {
-    /// The display that Xu et al. used.
-    fn default() -> Self {
-        Self::new(1920.0, 1200.0)
-    }
-}
-
-impl Screen {
-    pub fn new(width: f32, height: f32) -> Self {
-        Self {
-            width,
-            height,
-            px_per_degree: DEFAULT_PX_PER_DEGREE,
-        }
-    }
-
-    pub fn area(self) -> ScreenBox {
-        ScreenBox::between(0.0, 0.0, self.width, self.height)
-    }
-}
 
 /// A box of the interface, and the span of time in which it is shown. Without `from_ms` it is there
 /// from the start, and without `until_ms` it stays to the end.
@@ -86,6 +52,11 @@ pub struct Recording {
     pub simulated: bool,
     #[serde(default)]
     pub regions: Vec<Region>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub picture: Option<PagePicture>,
+    /// What was found in the picture. Whoever reads a recording's file fills these in.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub elements: Vec<Element>,
     #[serde(default)]
     pub scroll: Vec<ScrollSample>,
     #[serde(default)]
@@ -175,6 +146,7 @@ impl Recording {
             .iter()
             .filter(|region| region.shown_at(0.0))
             .map(|region| GroupBox::new(region.group, region.area.on_screen(0.0)))
+            .chain(self.found_in_place_of_regions(0.0))
     }
 
     /// The boxes that exist at `t_ms`, each at its place on the screen at that time.
@@ -184,7 +156,20 @@ impl Recording {
             .regions
             .iter()
             .filter(move |region| region.shown_at(t_ms));
-        shown.map(move |region| GroupBox::new(region.group, region.area.on_screen(scroll_px)))
+        shown
+            .map(move |region| GroupBox::new(region.group, region.area.on_screen(scroll_px)))
+            .chain(self.found_in_place_of_regions(scroll_px))
+    }
+
+    /// The elements of the picture, which stand in for the boxes of a recording that has none.
+    fn found_in_place_of_regions(&self, scroll_px: f32) -> impl Iterator<Item = GroupBox> {
+        let found = match self.regions.is_empty() {
+            true => self.elements.as_slice(),
+            false => &[],
+        };
+        found
+            .iter()
+            .map(move |found| GroupBox::new(found.kind.group(), found.area.on_screen(scroll_px)))
     }
 
     /// Returns a copy that keeps at most `most` of the mouse's samples, evenly spaced.
@@ -196,6 +181,8 @@ impl Recording {
             id: self.id.clone(),
             participant: self.participant.clone(),
             regions: self.regions.clone(),
+            picture: self.picture.clone(),
+            elements: self.elements.clone(),
             scroll: self.scroll.clone(),
             caret: self.caret.clone(),
             focus: self.focus.clone(),
@@ -206,12 +193,13 @@ impl Recording {
         }
     }
 
-    /// Continues this recording with `later`. The tracks are appended, while the duration, the
-    /// screen and the regions are replaced.
+    /// Continues this recording with `later`. The tracks and the elements are appended, while the
+    /// duration, the screen and the regions are replaced.
     pub fn append(&mut self, later: Self) {
         self.duration_ms = later.duration_ms;
         self.screen = later.screen;
         self.regions = later.regions;
+        self.elements.extend(later.elements);
         self.scroll.extend(later.scroll);
         self.mouse.extend(later.mouse);
         self.caret.extend(later.caret);
@@ -298,6 +286,7 @@ impl Recording {
                 ));
             }
         }
+        self.check_picture()?;
         check_order("scroll", self.scroll.iter().map(|sample| sample.t_ms))?;
         check_order("mouse", self.mouse.iter().map(|sample| sample.t_ms))?;
         check_order("caret", self.caret.iter().map(|sample| sample.t_ms))?;
@@ -308,6 +297,26 @@ impl Recording {
             "fixations",
             self.fixations.iter().map(|fixation| fixation.start_ms),
         )
+    }
+    fn check_picture(&self) -> Result<(), String> {
+        const LONGEST_PX: f32 = 100_000.0;
+        if self.elements.len() > MAX_ELEMENTS {
+            return Err(format!("elements may have at most {MAX_ELEMENTS} entries"));
+        }
+        let Some(picture) = &self.picture else {
+            return Ok(());
+        };
+        let area = picture.area.on_screen(0.0);
+        let fits = (16.0..=MAX_SCREEN_PX).contains(&area.width)
+            && (16.0..=LONGEST_PX).contains(&area.height)
+            && area.x.abs().max(area.y.abs()) <= LONGEST_PX;
+        if !fits {
+            return Err(format!(
+                "picture.box is [x, y, width, height], from 16 x 16 to {MAX_SCREEN_PX} x \
+                 {LONGEST_PX} px"
+            ));
+        }
+        Ok(())
     }
 }
 

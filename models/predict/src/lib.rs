@@ -6,6 +6,7 @@ pub mod loaded;
 pub mod menu;
 pub mod metrics;
 pub mod onnx;
+pub mod picture;
 
 use std::collections::BTreeMap;
 

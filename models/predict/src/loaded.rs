@@ -6,11 +6,13 @@ use tapsight_data::model::Model;
 
 use crate::attention::AttentionModel;
 use crate::menu::MenuModel;
+use crate::picture::network::PictureModel;
 use crate::{Error, ModelFiles};
 
 pub enum LoadedModel {
     Menu(Box<MenuModel>),
     Attention(Box<AttentionModel>),
+    Picture(Box<PictureModel>),
 }
 
 impl LoadedModel {
@@ -20,6 +22,7 @@ impl LoadedModel {
             Model::Attention(method) => {
                 Self::Attention(AttentionModel::load(files, method)?.into())
             }
+            Model::Picture => Self::Picture(PictureModel::load(files)?.into()),
         })
     }
 
@@ -28,6 +31,7 @@ impl LoadedModel {
         match self {
             Self::Menu(model) => model.verify(files),
             Self::Attention(model) => model.verify(files),
+            Self::Picture(model) => model.verify(files),
         }
     }
 
@@ -35,11 +39,19 @@ impl LoadedModel {
         match self {
             Self::Menu(model) => &model.card,
             Self::Attention(model) => &model.card,
+            Self::Picture(model) => &model.card,
         }
     }
 
     pub fn as_menu(&mut self) -> Option<&mut MenuModel> {
         let Self::Menu(model) = self else { return None };
+        Some(model)
+    }
+
+    pub fn as_picture(&mut self) -> Option<&mut PictureModel> {
+        let Self::Picture(model) = self else {
+            return None;
+        };
         Some(model)
     }
 

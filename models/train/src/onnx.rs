@@ -1,13 +1,15 @@
 //! Writes ONNX files, and reads their weights back.
 
 use prost::Message;
+use tapsight_predict::onnx::planes::Window;
+use tapsight_predict::{Error, ModelFiles};
 use tract_onnx::pb::attribute_proto::AttributeType;
 use tract_onnx::pb::tensor_proto::DataType;
 use tract_onnx::pb::tensor_shape_proto::{Dimension, dimension};
 use tract_onnx::pb::{self, type_proto};
 
 const IR_VERSION: i64 = 7;
-const OPSET: i64 = 13;
+const OPSET: i64 = 14;
 /// ONNX's code for 64-bit integers, for the `to` attribute of a `Cast` node.
 pub const INT64: i64 = DataType::Int64 as i64;
 
@@ -47,6 +49,15 @@ fn value(name: &str, shape: &str) -> pb::ValueInfoProto {
     }
 }
 
+fn integer_attribute(name: &str, value: i64) -> pb::AttributeProto {
+    pb::AttributeProto {
+        name: name.into(),
+        r#type: AttributeType::Int as i32,
+        i: value,
+        ..pb::AttributeProto::default()
+    }
+}
+
 impl Builder {
     pub fn input(&mut self, name: &str, shape: &str) {
         self.graph.input.push(value(name, shape));
@@ -71,6 +82,87 @@ impl Builder {
             float_data: values.into_iter().collect(),
             ..pb::TensorProto::default()
         });
+    }
+
+    /// Adds a constant that takes one byte for each value, and the nodes that turn it back into
+    /// floats. Each slice along the first axis has its own scale. Returns the name of the floats.
+    pub fn rounded_constant(&mut self, name: &str, shape: &[usize], values: &[f32]) -> String {
+        let mut scales = Vec::new();
+        let mut bytes = Vec::new();
+        for slice in values.chunks(values.len() / shape[0]) {
+            let largest = slice
+                .iter()
+                .fold(1e-20, |largest: f32, value| largest.max(value.abs()));
+            let scale = largest / 127.0;
+            bytes.extend(
+                slice
+                    .iter()
+                    .map(|value| ((value / scale).round() as i8).cast_unsigned()),
+            );
+            scales.push(scale);
+        }
+        self.graph.initializer.push(pb::TensorProto {
+            name: name.into(),
+            dims: shape.iter().map(|&size| size as i64).collect(),
+            data_type: DataType::Int8 as i32,
+            raw_data: bytes,
+            ..pb::TensorProto::default()
+        });
+        let mut scales_shape = vec![1; shape.len()];
+        scales_shape[0] = shape[0];
+        let scales_name = format!("{name}_scales");
+        self.constant(&scales_name, &scales_shape, scales);
+        let levels = format!("{name}_levels");
+        self.node_with(
+            &[&levels],
+            "Cast",
+            &[name],
+            Some(("to", DataType::Float as i64)),
+        );
+        self.step("Mul", &[&levels, &scales_name])
+    }
+
+    /// Adds a convolution, whose `inputs` are the planes, the weights and the biases.
+    pub fn convolution(&mut self, inputs: [&str; 3], window: Window, groups: usize) -> String {
+        let for_each_side = |name: &str, value: usize, sides: usize| pb::AttributeProto {
+            name: name.into(),
+            r#type: AttributeType::Ints as i32,
+            ints: vec![value as i64; sides],
+            ..pb::AttributeProto::default()
+        };
+        let output = self.step("Conv", &inputs);
+        self.last_node().attribute = vec![
+            for_each_side("kernel_shape", window.size, 2),
+            for_each_side("strides", window.stride, 2),
+            for_each_side("dilations", window.dilation, 2),
+            for_each_side("pads", window.padding, 4),
+            integer_attribute("group", groups as i64),
+        ];
+        output
+    }
+
+    /// Adds a node that makes planes twice as large, by linear interpolation.
+    pub fn doubled(&mut self, planes: &str) -> String {
+        let scales = format!("scales_{}", self.graph.node.len());
+        self.constant(&scales, &[4], [1.0, 1.0, 2.0, 2.0]);
+        let output = self.step("Resize", &[planes, "", &scales]);
+        self.last_node().attribute.push(pb::AttributeProto {
+            name: "mode".into(),
+            r#type: AttributeType::String as i32,
+            s: b"linear".into(),
+            ..pb::AttributeProto::default()
+        });
+        output
+    }
+
+    /// Adds up one or more `terms`, and returns the name of the sum.
+    pub fn sum(&mut self, terms: &[String]) -> String {
+        let add = |sum: String, term: &String| self.step("Add", &[&sum, term]);
+        terms[1..].iter().fold(terms[0].clone(), add)
+    }
+
+    fn last_node(&mut self) -> &mut pb::NodeProto {
+        self.graph.node.last_mut().expect("a node has been added")
     }
 
     pub fn integers(&mut self, name: &str, values: &[i64]) {
@@ -119,12 +211,7 @@ impl Builder {
         inputs: &[&str],
         attribute: Option<(&str, i64)>,
     ) {
-        let attribute = attribute.map(|(name, i)| pb::AttributeProto {
-            name: name.into(),
-            r#type: AttributeType::Int as i32,
-            i,
-            ..pb::AttributeProto::default()
-        });
+        let attribute = attribute.map(|(name, value)| integer_attribute(name, value));
         self.graph.node.push(pb::NodeProto {
             name: format!("{operator}_{}", self.graph.node.len()),
             op_type: operator.into(),
@@ -154,74 +241,35 @@ impl Builder {
     }
 }
 
-/// Reads the constant `name`, which must have `size` values, from the `bytes` of a `file` that
-/// [`Builder`] wrote.
-pub fn constant(
-    bytes: &[u8],
+/// The constants of a file that [`Builder`] wrote.
+pub struct Constants {
     file: &'static str,
-    name: &str,
-    size: usize,
-) -> Result<Vec<f32>, tapsight_predict::Error> {
-    let constants = pb::ModelProto::decode(bytes)
-        .ok()
-        .and_then(|model| model.graph)
-        .unwrap_or_default()
-        .initializer;
-    let values = constants
-        .into_iter()
-        .find(|tensor| tensor.name == name && tensor.float_data.len() == size);
-    let cause = || format!("it has no {name} of {size} values, so it cannot be fine-tuned");
-    values
-        .map(|tensor| tensor.float_data)
-        .ok_or_else(|| tapsight_predict::Error::Model {
-            file,
-            cause: cause(),
-        })
+    tensors: Vec<pb::TensorProto>,
 }
 
-#[cfg(test)]
-mod tests {
-    use ndarray::Array4;
-    use tapsight_predict::ModelFiles;
-    use tapsight_predict::onnx::Graph;
-
-    use super::*;
-
-    const FILE: &str = "picture.onnx";
-
-    /// A tiny network with the operators of a mobile vision backbone: a convolution, HardSwish, a
-    /// gate from pooling, and an enlargement. Its two channels sum each 2 x 2 window, the second
-    /// with twice the weight.
-    fn convolutional_network() -> ModelFiles {
-        let mut graph = Builder::default();
-        graph.input("picture", "1, 1, height, width");
-        graph.constant("kernels", &[2, 1, 2, 2], [[1.0; 4], [2.0; 4]].concat());
-        graph.constant("scales", &[4], [1.0, 1.0, 2.0, 2.0]);
-        let sums = graph.step("Conv", &["picture", "kernels"]);
-        let features = graph.step("HardSwish", &[&sums]);
-        let gates = graph.step("GlobalAveragePool", &[&features]);
-        let gated = graph.step("Mul", &[&features, &gates]);
-        graph.node("map", "Resize", &[&gated, "", "scales"]);
-        graph.output("map", "1, 2, rows, columns");
-        ModelFiles([(FILE, graph.finish("picture"))].into())
+impl Constants {
+    pub fn read(files: &ModelFiles, file: &'static str) -> Result<Self, Error> {
+        let graph = pb::ModelProto::decode(files.get(file)?)
+            .ok()
+            .and_then(|model| model.graph);
+        Ok(Self {
+            file,
+            tensors: graph.unwrap_or_default().initializer,
+        })
     }
 
-    #[test]
-    fn a_convolutional_network_runs_with_tracts_own_operators() {
-        let files = convolutional_network();
-        let picture = Array4::ones((1, 1, 3, 3)).into_dyn();
-        let mut graph = Graph::load_with_all_operators(&files, FILE).unwrap();
-        let [map] = graph.run(&[picture.view()], [&[1, 2, 4, 4]]).unwrap();
+    /// The constant `name`, whatever its size.
+    pub fn find(&self, name: &str) -> Option<&[f32]> {
+        let tensor = self.tensors.iter().find(|tensor| tensor.name == name)?;
+        Some(&tensor.float_data)
+    }
 
-        // HardSwish leaves the sums of 4 and 8 as they are, and each is its own gate.
-        let expected = [[16.0; 16], [64.0; 16]].concat();
-        let error = map
-            .iter()
-            .zip(expected)
-            .map(|(found, expected)| (found - expected).abs());
-        assert!(error.fold(0.0, f32::max) < 1e-3, "{map}");
-
-        let refusal = Graph::load(&files, FILE).err().unwrap().to_string();
-        assert!(refusal.contains("it uses the operator Conv"), "{refusal}");
+    /// The constant `name`, which must have `size` values.
+    pub fn get(&self, name: &str, size: usize) -> Result<&[f32], Error> {
+        let values = self.find(name).filter(|values| values.len() == size);
+        values.ok_or_else(|| Error::Model {
+            file: self.file,
+            cause: format!("it has no {name} of {size} values, so it cannot be fine-tuned"),
+        })
     }
 }

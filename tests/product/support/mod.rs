@@ -2,6 +2,7 @@ pub mod api;
 pub mod browser;
 pub mod editor;
 pub mod participant;
+pub mod pictures;
 pub mod proxy;
 pub mod server;
 pub mod studio;

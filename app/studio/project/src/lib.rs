@@ -5,6 +5,7 @@ pub mod history;
 pub mod menu;
 pub mod open;
 mod pair;
+pub mod picture;
 mod project;
 pub mod screen;
 mod study;

@@ -9,11 +9,12 @@ use tapsight_data::menu::Input;
 
 use crate::menu::MenuDesign;
 use crate::pair::{Pair, Side};
+use crate::picture::Picture;
 use crate::screen::ScreenDesign;
 
 pub const FORMAT: Format = Format {
     kind: "project",
-    version: 1,
+    version: 2,
 };
 
 /// The two halves of a project. Each has its own page in the studio.
@@ -45,7 +46,8 @@ impl Default for Project {
 
 impl Project {
     pub fn read(bytes: &[u8]) -> Result<Self, ReadError> {
-        let project: Self = FORMAT.read_json(bytes)?;
+        let mut project: Self = FORMAT.read_json(bytes)?;
+        project.format = FORMAT.to_string();
         let in_design =
             |side: Side| move |cause: String| ReadError::File(format!("design {side}: {cause}"));
         project
@@ -61,6 +63,17 @@ impl Project {
 
     pub fn write(&self) -> String {
         serde_json::to_string(self).expect("a project has only text and numbers")
+    }
+
+    pub fn pictures(&self) -> impl Iterator<Item = &Picture> {
+        self.screens
+            .iter()
+            .filter_map(|(_, screen)| screen.picture.as_ref())
+    }
+
+    pub fn pictures_mut(&mut self) -> impl Iterator<Item = &mut Picture> {
+        let screens = [&mut self.screens.a].into_iter().chain(&mut self.screens.b);
+        screens.filter_map(|screen| screen.picture.as_mut())
     }
 
     /// Replaces this project's menus or screens with those of `other`. The input device goes with
@@ -99,12 +112,13 @@ impl Project {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use tapsight_data::group::{Group, GroupBox};
+    use tapsight_data::group::Group;
+    use tapsight_data::picture::Size;
     use tapsight_study::session::definition::Definition;
     use tapsight_synthesis::layout::{Application, Layout};
 
     use super::*;
-    use crate::screen::Picture;
+    use crate::picture::Area;
 
     proptest! {
         #[test]
@@ -158,12 +172,17 @@ mod tests {
     #[test]
     fn a_picture_stays_out_of_links_and_comes_from_no_other_host() {
         let mut project = Project::default();
-        let boxes = vec![GroupBox::new(Group::Text, [0.0, 0.0, 50.0, 50.0])];
-        project.screens.a.picture = Some(Picture {
-            image: "https://example.org/a.png".into(),
-            size: [800.0, 600.0],
-            boxes,
+        let size = Size {
+            width: 800,
+            height: 600,
+        };
+        let mut picture = Picture::new("https://example.org/a.png".into(), size);
+        picture.areas.push(Area {
+            name: "Logo".into(),
+            group: Group::Text,
+            place: [0.0, 0.0, 50.0, 50.0].into(),
         });
+        project.screens.a.picture = Some(picture);
         project.screens.a.shows_picture = true;
         assert!(
             Project::read(project.write().as_bytes())

@@ -1,5 +1,13 @@
 //! A recording from the designer's own disk: its boxes, with the prediction on top.
 
+use std::sync::Arc;
+
+use super::page::{Opened, Outcome, Page};
+use super::picture::open::bytes_of;
+use crate::models::status::Prediction;
+use crate::ui::controls::{button, help};
+use crate::ui::screen::Frame;
+use crate::ui::{files, heatmap};
 use leptos::prelude::*;
 use tapsight_data::group::GroupBox;
 use tapsight_data::recording::Recording;
@@ -7,25 +15,48 @@ use tapsight_project::Side;
 use tapsight_protocol::{Answer, Request};
 use tapsight_stimuli::{changing, dom};
 use wasm_bindgen_futures::spawn_local;
-use web_sys::File;
 
-use super::page::{Outcome, Page};
-use crate::models::status::Prediction;
-use crate::ui::controls::{button, help};
-use crate::ui::screen::Frame;
-use crate::ui::{files, heatmap};
+/// Reads a recording. If its picture is among `pictures`, this finds the elements in that.
+async fn read(
+    page: Page,
+    Opened {
+        recording,
+        pictures,
+    }: &Opened,
+) -> Result<Recording, String> {
+    let name = recording.name();
+    let mut recording = files::read(recording, |bytes| Recording::read(&bytes)).await?;
+    let Some(picture) = recording.picture.clone() else {
+        return Ok(recording);
+    };
+    let wanted = picture.file.rsplit(['/', '\\']).next().unwrap_or_default();
+    let Some(file) = pictures.iter().find(|file| file.name() == wanted) else {
+        let advice = format!("Choose {name} together with its picture, {wanted}");
+        if recording.regions.is_empty() {
+            return Err(format!("{advice}, since it has no boxes."));
+        }
+        page.studio
+            .notices
+            .tell(format!("{advice}, for the model to read that too."));
+        return Ok(recording);
+    };
+    let request = Request::Glance {
+        file: bytes_of(file).await?,
+        page: picture.page_for_elements(recording.screen.height),
+    };
+    if let Answer::Glance { elements, .. } = page.studio.models.ask(request).await? {
+        recording.elements = picture.on_the_page(elements);
+    }
+    Ok(recording)
+}
 
 /// Reads a recording's file, and shows the recording in place of the designs.
-pub(super) fn stage(page: Page, file: File) -> AnyView {
-    let read = RwSignal::new(None);
-    let name = file.name();
+pub(super) fn stage(page: Page, opened: Opened) -> AnyView {
+    let loaded = RwSignal::new(None);
+    let name = opened.recording.name();
     spawn_local(async move {
-        match files::read(&file, |bytes| {
-            Recording::read(&bytes).map(|recording| (recording, bytes))
-        })
-        .await
-        {
-            Ok(loaded) => drop(read.try_set(Some(loaded))),
+        match read(page, &opened).await {
+            Ok(recording) => drop(loaded.try_set(Some(recording))),
             Err(message) => {
                 page.studio.notices.fault(message);
                 page.opened.try_set(None);
@@ -33,13 +64,15 @@ pub(super) fn stage(page: Page, file: File) -> AnyView {
         }
     });
     changing(move || {
-        read.get()
-            .map(|(recording, bytes)| untrack(|| recording_view(page, &name, &recording, bytes)))
+        loaded
+            .get()
+            .map(|recording| untrack(|| recording_view(page, &name, &recording)))
             .into_any()
     })
 }
 
-fn recording_view(page: Page, name: &str, recording: &Recording, bytes: Vec<u8>) -> AnyView {
+fn recording_view(page: Page, name: &str, recording: &Recording) -> AnyView {
+    let bytes = serde_json::to_vec(recording).expect("a recording has only text and numbers");
     let Outcome {
         map, prediction, ..
     } = page.outcome(Side::A);
@@ -68,7 +101,7 @@ fn recording_view(page: Page, name: &str, recording: &Recording, bytes: Vec<u8>)
             }
             .unzip();
             npy.set(bytes);
-            map.set(mean);
+            map.set(mean.map(Arc::new));
         }
     });
 
@@ -92,7 +125,7 @@ fn recording_view(page: Page, name: &str, recording: &Recording, bytes: Vec<u8>)
                 ().into_any(),
                 (
                     recording.boxes_at(0.0).map(outline).collect_view(),
-                    heatmap::overlay(map, Signal::stored(None), page.opacity),
+                    heatmap::overlay(map.into(), Signal::stored(None), page.appearance, frame),
                 )
                     .into_any(),
             )}

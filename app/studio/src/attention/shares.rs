@@ -11,6 +11,14 @@ use tapsight_stimuli::changing;
 use super::page::Page;
 use crate::ui::controls::{caution, help};
 
+/// The sides whose shares are given by group: those with an editor, or an opened recording's.
+fn sides(page: Page) -> Vec<Side> {
+    match page.opened.read().is_some() {
+        true => vec![Side::A],
+        false => page.sides_with(false),
+    }
+}
+
 /// A group's share of attention in percent. If `group` is `None`, this is the share of everything
 /// outside the boxes.
 fn share(page: Page, side: Side, group: Option<Group>) -> Option<f32> {
@@ -30,7 +38,7 @@ fn share(page: Page, side: Side, group: Option<Group>) -> Option<f32> {
 /// Whether the two maps can be compared. The map of a task in one design would differ from the
 /// layout's map of the other even if the designs were the same.
 fn is_like_for_like(page: Page) -> bool {
-    page.is_unused(Side::A) == page.is_unused(Side::B)
+    sides(page).len() == 2 && page.is_unused(Side::A) == page.is_unused(Side::B)
 }
 
 /// A group's share in design B less its share in design A, in percentage points.
@@ -67,22 +75,18 @@ fn groups(page: Page, side: Side) -> BTreeSet<Group> {
 
 /// The groups that have a row in the table. The last entry, `None`, is the row "Elsewhere".
 fn listed(page: Page) -> Vec<Option<Group>> {
-    let all: BTreeSet<Group> = page
-        .designs
-        .sides()
-        .iter()
-        .flat_map(|&side| groups(page, side))
+    let all: BTreeSet<Group> = sides(page)
+        .into_iter()
+        .flat_map(|side| groups(page, side))
         .collect();
     all.into_iter().map(Some).chain([None]).collect()
 }
 
 /// Why the maps are an extrapolation. If both maps have a caution, the longer one is used.
 fn extrapolation(page: Page) -> Option<String> {
-    let cautions = page
-        .designs
-        .sides()
-        .iter()
-        .filter_map(|&side| page.outcome(side).map.read().as_ref()?.caution.clone());
+    let cautions = sides(page)
+        .into_iter()
+        .filter_map(|side| page.outcome(side).map.read().as_ref()?.caution.clone());
     cautions.max_by_key(String::len)
 }
 
@@ -101,10 +105,8 @@ pub(super) fn rows(page: Page) -> Vec<Vec<String>> {
     .map(String::from);
     let mut rows = vec![header.to_vec()];
     let number = |value: Option<f32>| value.map_or(String::new(), |value| format!("{value:.2}"));
-    for (&side, group) in page
-        .designs
-        .sides()
-        .iter()
+    for (side, group) in sides(page)
+        .into_iter()
         .flat_map(|side| listed(page).into_iter().map(move |group| (side, group)))
     {
         rows.push(vec![
@@ -138,7 +140,8 @@ pub(super) fn panel(page: Page) -> AnyView {
     let extrapolation = Memo::new(move |_| extrapolation(page));
     let is_like_for_like = Memo::new(move |_| is_like_for_like(page));
     let are_tasks = Memo::new(move |_| page.mode.get() != Mode::Layout && !page.is_unused(Side::A));
-    let are_two = page.designs.are_two;
+    let sides = Memo::new(move |_| sides(page));
+    let are_two = Memo::new(move |_| sides.read().len() == 2);
     let row = move |group: Option<Group>| {
         let cell = |&side: &Side| {
             let percent = percent(page, side, group);
@@ -169,7 +172,7 @@ pub(super) fn panel(page: Page) -> AnyView {
                     {group.map_or("Elsewhere", Group::title)} " "
                     <small>{group.filter(|&group| group <= Group::Window).map(Group::name)}</small>
                 </th>
-                {page.designs.sides().iter().map(cell).collect_view()}
+                {sides.get().iter().map(cell).collect_view()}
                 {are_two
                     .get()
                     .then(|| {
@@ -233,18 +236,21 @@ pub(super) fn panel(page: Page) -> AnyView {
             ""
         };
         help(format!(
-            "The model reads boxes, pointer and caret, not pixels, so colours and themes change \
+            "In an editor, the model reads boxes, pointer and caret, so colours and themes change \
              nothing.{scale}"
         ))
     };
-    view! {
-        {warning}
-        <section class="panel">
-            <h2>"Share of attention"</h2>
-            {verdict}
-            {changing(table)}
-            {basis}
-        </section>
-    }
-    .into_any()
+    let whole = move || {
+        view! {
+            {warning}
+            <section class="panel">
+                <h2>"Share of attention"</h2>
+                {verdict}
+                {changing(table)}
+                {basis}
+            </section>
+        }
+    };
+    let has_editor = Memo::new(move |_| !sides.read().is_empty());
+    changing(move || has_editor.get().then(|| untrack(whole)).into_any())
 }

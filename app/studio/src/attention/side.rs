@@ -10,11 +10,13 @@ use tapsight_stimuli::changing;
 use tapsight_stimuli::editor::wording;
 use tapsight_synthesis::layout::{Application, Layout, Theme};
 
-use super::boxes;
-use super::page::{Page, new_task};
+use super::page::{Opened, Page, new_task};
+use super::picture;
 use crate::models::picker::picker;
 use crate::ui::controls::{button, choice, help, labelled, segmented, select};
+use crate::ui::heatmap::Style;
 use crate::ui::{capitalised, files};
+use tapsight_data::model::Model;
 
 fn editor(page: Page) -> AnyView {
     let designs = page.designs;
@@ -82,13 +84,32 @@ pub(super) fn controls(page: Page) -> AnyView {
     // When a design is copied for a comparison, the text in its editor is copied too.
     let on_compare = move || {
         let kept = page.studio.kept_side.get_untracked() as usize;
-        let draft = page.studio.drafts.read_value()[kept].clone();
-        page.studio.drafts.set_value([draft.clone(), draft]);
+        page.change_drafts(|drafts| drafts[1 - kept] = drafts[kept].clone());
         page.studio.kept_side.set(Side::A);
         page.mode.set(Mode::Layout);
     };
     let on_keep = move |side: Side| page.studio.kept_side.set(side);
     let methods = [(Method::Mixture, "Default"), (Method::Paper, "The paper's")];
+    let model = page.model();
+    let has_methods = Memo::new(move |_| model.get() != Model::Picture);
+    let method = move || {
+        choice(
+            "Method",
+            methods,
+            move || page.method.get(),
+            move |method| page.method.set(method),
+        )
+    };
+    let styles = [(Style::Heatmap, "Heatmap"), (Style::Fog, "Fog")];
+    let style = page.appearance.style;
+    let open_recording = move |mut pictures: Vec<web_sys::File>| {
+        let is_recording = |file: &web_sys::File| file.name().to_lowercase().ends_with(".json");
+        let recording = pictures.remove(pictures.iter().position(is_recording).unwrap_or(0));
+        page.opened.set(Some(Opened {
+            recording,
+            pictures,
+        }))
+    };
     view! {
         <aside class="side">
             <fieldset class="side-group" disabled=move || page.opened.read().is_some()>
@@ -101,30 +122,29 @@ pub(super) fn controls(page: Page) -> AnyView {
                 )}
                 {changing(move || {
                     if shows_picture.get() {
-                        untrack(|| boxes::list(page))
+                        untrack(|| picture::controls::view(page))
                     } else {
                         untrack(|| editor(page))
                     }
                 })}
             </fieldset>
             <div class="side-group">
-                {choice(
-                    "Method",
-                    methods,
-                    move || page.method.get(),
-                    move |method| page.method.set(method),
-                )} {picker(page.studio, page.model())}
+                {choice("Show as", styles, move || style.get(), move |chosen| style.set(chosen))}
                 <label class="control">
-                    "Heatmap opacity"
-                    <input type="range" min="0" max="100" bind:value=page.opacity />
+                    "Opacity"
+                    <input type="range" min="0" max="100" bind:value=page.appearance.slider />
                 </label>
+            </div>
+            <div class="side-group">
+                {changing(move || has_methods.get().then(method).into_any())}
+                {picker(page.studio, model.into())}
             </div>
             {files::picker(
                 "recording",
                 "Predict a recording",
-                ".json",
-                false,
-                move |mut picked| page.opened.set(picked.pop()),
+                ".json,image/*",
+                true,
+                open_recording,
             )}
         </aside>
     }

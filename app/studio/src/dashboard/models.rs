@@ -178,7 +178,9 @@ pub fn view(study: Study) -> AnyView {
     };
     let what = match study.kind().profile().model {
         Model::Menu => "menu model on this study's trials",
-        Model::Attention(_) => "attention model on the sessions that have gaze attached",
+        Model::Attention(_) | Model::Picture => {
+            "attention model on the sessions that have gaze attached"
+        }
     };
     let about = help(format!(
         "Fine-tunes the shipped {what}, and scores it on people left out. Simulated, pilot and \

@@ -14,11 +14,30 @@ use crate::ui::controls::{button, copyable, help};
 use crate::ui::dialog::dialog;
 use crate::ui::files;
 
+/// This leaves room for two pictures of the largest size.
+const MAX_PROJECT_BYTES: f64 = 200e6;
+
+fn save(Studio { work, notices, .. }: Studio, kind: DesignKind) {
+    let mut project = work.to_save(kind);
+    spawn_local(async move {
+        if !work.originals.embed(&mut project).await {
+            notices.fault(
+                "This browser no longer has a picture's file, so only its areas were saved.",
+            );
+        }
+        dom::download("design.tapsight.json", project.write().as_bytes());
+    });
+}
+
 /// Replaces the project with the one in a file.
 pub fn open(Studio { work, notices, .. }: Studio, file: File) {
     spawn_local(async move {
-        match files::read(&file, |bytes| Project::read(&bytes)).await {
-            Ok(opened) => {
+        match files::read_at_most(&file, MAX_PROJECT_BYTES, |bytes| Project::read(&bytes)).await {
+            Ok(mut opened) => {
+                work.originals.extract(&mut opened);
+                for picture in opened.pictures() {
+                    work.originals.keep(&picture.image).await;
+                }
                 work.edit_open(None, |open| *open = OpenProject::new(opened));
                 notices.tell(format!(
                     "Opened {}. Undo brings back what you had.",
@@ -63,7 +82,7 @@ fn share(
         )}
         {has_picture
             .then(|| help(
-                "A screenshot does not fit in a link, so this one has only its boxes. To pass on \
+                "A screenshot does not fit in a link, so this one has only its areas. To pass on \
                  both, save the project.",
             ))}
     }
@@ -96,7 +115,6 @@ pub fn bar(studio: Studio, kind: DesignKind) -> AnyView {
             .disabled(move || !work.can_step(back))
             .does(move || work.step(back))
     };
-    let save = move || dom::download("design.tapsight.json", work.file(kind).as_bytes());
     view! {
         <div class="project-bar">
             {step_button("undo", "Undo", lu::LuUndo2, true)}
@@ -107,7 +125,7 @@ pub fn bar(studio: Studio, kind: DesignKind) -> AnyView {
                 ".json",
                 false,
                 move |mut picked| open(studio, picked.remove(0)),
-            )} {button("save", "Save").icon(lu::LuSave).does(save)}
+            )} {button("save", "Save").icon(lu::LuSave).does(move || save(studio, kind))}
             {button("share", "Share").icon(lu::LuLink).does(move || shows_share_dialog.set(true))}
         </div>
         {dialog(shows_share_dialog, "Share this design", move || share(studio, kind))}

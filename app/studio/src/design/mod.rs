@@ -3,6 +3,7 @@
 
 pub mod bar;
 pub mod compare;
+pub mod originals;
 pub mod run;
 pub mod shared;
 pub mod work;
@@ -18,7 +19,7 @@ use self::compare::Designs;
 use crate::models::picker;
 use crate::studio::Studio;
 use crate::ui::controls::button;
-use crate::ui::{files, snapshot};
+use crate::ui::files;
 
 /// Handles dropped files. A model's files and a project file are opened here, and any other file is
 /// passed to `open_other`. Dropping a file on a design chooses that design first.
@@ -42,12 +43,13 @@ pub fn accept_drops<T: Clone + PartialEq + Send + Sync>(
     });
 }
 
-/// The buttons that save a prediction as PNG or CSV, or run the design as a study. `rows` returns
-/// the rows of the CSV file.
+/// The buttons that save a prediction as PNG or CSV, or run the design as a study. `save_png` is given
+/// the file's name, and `rows` returns the rows of the CSV file.
 pub fn exports(
     studio: Studio,
     kind: DesignKind,
     is_ready: Signal<bool>,
+    save_png: impl Fn(&'static str) + 'static,
     rows: impl Fn() -> Vec<Vec<String>> + 'static,
 ) -> AnyView {
     let [png, csv] = if kind == DesignKind::Menus {
@@ -62,7 +64,7 @@ pub fn exports(
     };
     view! {
         <div class="buttons exports">
-            {export("png", "PNG").does(move || snapshot::save(png, studio.notices))}
+            {export("png", "PNG").does(move || save_png(png))}
             {export("csv", "CSV").does(move || files::save_csv(csv, rows()))}
             {run::opener(studio, kind)}
         </div>

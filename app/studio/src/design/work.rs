@@ -1,13 +1,20 @@
 //! The project being worked on, with its undo history and its copy in the browser's storage.
 
+use std::sync::Arc;
+
 use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
+use serde::{Deserialize, Serialize};
 use tapsight_project::history::History;
 use tapsight_project::open::OpenProject;
 use tapsight_project::{DesignKind, Project};
 use tapsight_stimuli::dom::{listen, now_ms};
+use wasm_bindgen_futures::spawn_local;
 use web_sys::{Storage, StorageEvent};
 
+use super::originals::{self, Originals};
+
+use crate::remembered;
 use crate::route::{Route, Tab};
 use crate::ui::notice::Notices;
 
@@ -16,6 +23,18 @@ const PROJECT_KEY: &str = "tapsight/project";
 /// the next save.
 const UNREADABLE_KEY: &str = "tapsight/unreadable-project";
 const SAVE_DELAY_MS: u32 = 300;
+const CANNOT_STORE: &str = "This browser cannot store your work, so a reload would lose it. Use \
+                            Save to keep it as a file.";
+
+const SHARED_IMAGES: &str = "shared-images";
+
+/// The pictures that the designer has dropped on a shared design. Its link cannot carry them
+/// through a reload, so the tab remembers them.
+#[derive(Default, Serialize, Deserialize)]
+struct SharedImages {
+    link: String,
+    images: Vec<Arc<str>>,
+}
 
 #[derive(Clone, Copy)]
 pub struct Work {
@@ -23,6 +42,7 @@ pub struct Work {
     history: RwSignal<History<OpenProject>>,
     /// The timer of the next save. It is `None` when there are no unsaved changes.
     save_timer: StoredValue<Option<Timeout>, LocalStorage>,
+    pub originals: Originals,
     route: Route,
     notices: Notices,
 }
@@ -51,9 +71,11 @@ impl Work {
             open,
             history: RwSignal::default(),
             save_timer: StoredValue::new_local(None),
+            originals: Originals::new(),
             route,
             notices,
         };
+        work.keep_pictures();
         listen(&window(), "pagehide", move |_: &web_sys::Event| work.save());
         listen(
             &document(),
@@ -79,6 +101,34 @@ impl Work {
         work
     }
 
+    /// Keeps the files of the project's pictures in the browser's storage, and removes those that
+    /// earlier visits left unused.
+    fn keep_pictures(self) {
+        spawn_local(originals::remove_unused(|key| {
+            let text = |name| storage()?.get_item(name).ok()?;
+            let mut projects = [PROJECT_KEY, UNREADABLE_KEY].into_iter().filter_map(text);
+            let shared: SharedImages = remembered::read(SHARED_IMAGES).unwrap_or_default();
+            projects.any(|text| text.contains(key))
+                || shared.images.iter().any(|image| **image == *key)
+        }));
+        let images = Memo::new(move |_| {
+            self.with(|project| {
+                Vec::from_iter(project.pictures().map(|picture| picture.image.clone()))
+            })
+        });
+        Effect::new(move || {
+            for image in images.get() {
+                spawn_local(async move {
+                    // Holding the file lets undo bring it back after another tab has removed it.
+                    self.originals.get(&image).await.ok();
+                    if !self.originals.keep(&image).await {
+                        self.notices.fault(CANNOT_STORE);
+                    }
+                });
+            }
+        });
+    }
+
     /// Opens the shared design in the address, if there is one. Otherwise, if this page shows a
     /// shared design, writes that into the address.
     fn follow_address(self) {
@@ -95,7 +145,15 @@ impl Work {
             return;
         }
         match Project::from_link(&design) {
-            Ok(shared) => drop(self.change(None, |open| open.open_shared(shared, kind))),
+            Ok(mut shared) => {
+                let known: SharedImages = remembered::read(SHARED_IMAGES).unwrap_or_default();
+                if known.link == design {
+                    for (picture, image) in shared.pictures_mut().zip(known.images) {
+                        picture.image = image;
+                    }
+                }
+                self.change(None, |open| open.open_shared(shared, kind));
+            }
             Err(cause) => self.notices.fault(format!(
                 "The design in this link could not be opened: {cause}."
             )),
@@ -113,7 +171,19 @@ impl Work {
         let tab = untrack(|| self.route.tab());
         let Some(kind) = tab.kind() else { return };
         match self.shared_link(kind) {
-            Some(link) => self.route.set_fragment(&format!("{tab}={link}")),
+            Some(link) => {
+                self.route.set_fragment(&format!("{tab}={link}"));
+                if kind == DesignKind::Screens {
+                    let open = self.open.read_untracked();
+                    let shown = open
+                        .shown
+                        .screens
+                        .iter()
+                        .filter_map(|(_, screen)| screen.shown_picture());
+                    let images = shown.map(|picture| picture.image.clone()).collect();
+                    remembered::write(SHARED_IMAGES, &SharedImages { link, images });
+                }
+            }
             None if untrack(|| self.route.fragment()).0 == tab.name() => {
                 self.route.clear_fragment()
             }
@@ -125,9 +195,9 @@ impl Work {
         self.open.read().is_shared(kind)
     }
 
-    /// The text of the project file that Save writes.
-    pub fn file(self, kind: DesignKind) -> String {
-        self.open.read_untracked().to_save(kind).write()
+    /// The project that Save writes.
+    pub fn to_save(self, kind: DesignKind) -> Project {
+        self.open.read_untracked().to_save(kind)
     }
 
     pub fn with<T>(self, read: impl FnOnce(&Project) -> T) -> T {
@@ -213,10 +283,7 @@ impl Work {
                 .set_item(PROJECT_KEY, &self.open.read_untracked().own().write())
                 .is_err()
         }) {
-            self.notices.fault(
-                "This browser cannot store your work, so a reload would lose it. Use Save to keep \
-                 it as a file.",
-            );
+            self.notices.fault(CANNOT_STORE);
         }
     }
 }

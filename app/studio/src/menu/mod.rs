@@ -131,6 +131,7 @@ pub fn page(studio: Studio) -> AnyView {
                         studio,
                         DesignKind::Menus,
                         is_ready,
+                        move |name| crate::ui::snapshot::save(name, studio.notices),
                         move || items::rows(page),
                     )}
                 </div>

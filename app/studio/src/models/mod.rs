@@ -1,6 +1,7 @@
 //! The models that the studio predicts with: where each one comes from, and how requests reach it.
 
 pub mod card;
+mod choice;
 pub mod picker;
 pub mod status;
 mod worker;
@@ -51,6 +52,8 @@ pub struct Models {
     published: RwSignal<Option<Vec<Publication>>>,
     /// What the user has chosen in place of the default.
     chosen: RwSignal<HashMap<Model, Origin>>,
+    /// Whether the choices of an earlier visit have been read.
+    are_choices_restored: RwSignal<bool>,
     cards: RwSignal<HashMap<Model, Arc<Card>>>,
     loads: StoredValue<HashMap<Model, Load>, LocalStorage>,
     /// How many models' files are being fetched.
@@ -83,15 +86,18 @@ async fn fetch(model: Model, folder: &str) -> Result<Files, String> {
 
 impl Models {
     pub fn new() -> Self {
-        Self {
+        let models = Self {
             worker: Worker::new(),
+            are_choices_restored: RwSignal::new(false),
             published: Default::default(),
             chosen: Default::default(),
             cards: Default::default(),
             loads: StoredValue::new_local(HashMap::new()),
             fetching: Default::default(),
             retry: Trigger::new(),
-        }
+        };
+        models.restore_choices();
+        models
     }
 
     /// Fetches the list of published models. If that fails, as it does on a static host, the list
@@ -172,7 +178,7 @@ impl Models {
     }
 
     /// Sends a request to the worker, after loading the model that it needs if necessary.
-    async fn ask(self, request: Request) -> Reply {
+    pub async fn ask(self, request: Request) -> Reply {
         let model = request.model();
         loop {
             let origin = untrack(|| self.origin(model));
@@ -239,7 +245,7 @@ impl Models {
             }
             self.retry.track();
             self.chosen.track();
-            let is_known = self.published.read().is_some();
+            let is_known = self.published.read().is_some() && self.are_choices_restored.get();
             let Some((request, take)) = is_known.then(&request).flatten() else {
                 return;
             };

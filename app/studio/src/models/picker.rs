@@ -18,7 +18,8 @@ use crate::ui::files;
 
 impl Models {
     /// Switches to the model in the picked files. If they fail their check, the model in use stays.
-    async fn adopt(self, model: Model, picked: Vec<File>) -> Result<(), String> {
+    /// Returns whether the choice will outlast the page.
+    async fn adopt(self, model: Model, picked: Vec<File>) -> Result<bool, String> {
         let mut files = Vec::new();
         let names = model.files();
         for file in picked
@@ -37,10 +38,7 @@ impl Models {
         self.worker
             .send(&Request::Load(model, files.clone()))
             .await?;
-        self.chosen
-            .write()
-            .insert(model, Origin::Own(Arc::new(files)));
-        Ok(())
+        Ok(self.choose(model, Origin::Own(Arc::new(files))).await)
     }
 }
 
@@ -53,7 +51,8 @@ pub fn open(
 ) {
     spawn_local(async move {
         match models.adopt(model, picked).await {
-            Ok(()) => {
+            Ok(true) => notices.tell("Predictions now come from your files."),
+            Ok(false) => {
                 notices.tell("Predictions now come from your files, until you reload the page.")
             }
             Err(cause) => notices.fault(format!("The model was not changed. {cause}")),
@@ -85,9 +84,10 @@ pub fn picker(studio: Studio, model: Signal<Model>) -> AnyView {
             .into_iter()
             .find(|origin| name(origin).0 == chosen);
         let model = model.get_untracked();
-        match origin {
-            Some(Origin::Published(_)) | None => drop(models.chosen.write().remove(&model)),
-            Some(origin) => drop(models.chosen.write().insert(model, origin)),
+        if let Some(origin) = origin {
+            spawn_local(async move {
+                models.choose(model, origin).await;
+            });
         }
     };
     let list = move || {

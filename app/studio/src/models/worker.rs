@@ -109,7 +109,9 @@ impl Worker {
                 self.listens.set(true);
             }
             Some(Message::Reply(reply)) => {
-                drop(running.waiting.pop_front().map(|sender| sender.send(reply)))
+                if let Some(sender) = running.waiting.pop_front() {
+                    sender.send(reply).ok();
+                }
             }
             Some(Message::Crashed) | None => {
                 running.worker.terminate();

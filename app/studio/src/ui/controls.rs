@@ -101,6 +101,17 @@ pub fn labelled(title: &'static str, control: AnyView) -> AnyView {
     view! { <label class="control">{title} {control}</label> }.into_any()
 }
 
+/// A labelled checkbox. `hook` is the name by which tests find it.
+pub fn checkbox(title: &'static str, hook: &'static str, is_checked: RwSignal<bool>) -> AnyView {
+    view! {
+        <label class="checkbox" data-check=hook>
+            <input type="checkbox" bind:checked=is_checked />
+            {title}
+        </label>
+    }
+    .into_any()
+}
+
 /// A labelled text field. `hook` is the name by which tests find it.
 pub fn field(
     title: &'static str,

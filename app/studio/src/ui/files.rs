@@ -20,17 +20,18 @@ pub fn listed(files: Option<FileList>) -> Vec<File> {
         .collect()
 }
 
-fn within_limit(file: &File) -> Result<gloo::file::File, String> {
-    if file.size() > MAX_FILE_BYTES {
-        return Err(
-            "the studio opens files of up to 100 MB; use the command line for this one".into(),
-        );
+fn within_limit(file: &File, limit: f64) -> Result<gloo::file::File, String> {
+    if file.size() > limit {
+        let megabytes = limit / 1e6;
+        return Err(format!(
+            "the studio opens files of up to {megabytes} MB; use the command line for this one"
+        ));
     }
     Ok(file.clone().into())
 }
 
-async fn bytes(file: &File) -> Result<Vec<u8>, String> {
-    gloo::file::futures::read_as_bytes(&*within_limit(file)?)
+async fn bytes(file: &File, limit: f64) -> Result<Vec<u8>, String> {
+    gloo::file::futures::read_as_bytes(&*within_limit(file, limit)?)
         .await
         .map_err(|error| error.to_string())
 }
@@ -39,7 +40,7 @@ async fn bytes(file: &File) -> Result<Vec<u8>, String> {
 /// file.
 pub async fn text(file: &File) -> Result<String, String> {
     let read = async {
-        let text = gloo::file::futures::read_as_text(&*within_limit(file)?)
+        let text = gloo::file::futures::read_as_text(&*within_limit(file, MAX_FILE_BYTES)?)
             .await
             .map_err(|error| error.to_string())?;
         tapsight_data::check_decoded(&text).map_err(|cause| cause.to_string())?;
@@ -54,7 +55,16 @@ pub async fn read<T, E: ToString>(
     file: &File,
     reader: impl FnOnce(Vec<u8>) -> Result<T, E>,
 ) -> Result<T, String> {
-    bytes(file)
+    read_at_most(file, MAX_FILE_BYTES, reader).await
+}
+
+/// Like [`read`], for a file that may have up to `limit` bytes.
+pub async fn read_at_most<T, E: ToString>(
+    file: &File,
+    limit: f64,
+    reader: impl FnOnce(Vec<u8>) -> Result<T, E>,
+) -> Result<T, String> {
+    bytes(file, limit)
         .await
         .and_then(|bytes| reader(bytes).map_err(|error| error.to_string()))
         .map_err(|cause| format!("{}: {cause}", file.name()))

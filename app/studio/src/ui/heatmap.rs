@@ -1,18 +1,83 @@
 //! Paints an attention map over whatever it was predicted for.
 
+use std::sync::Arc;
+
 use leptos::html::Canvas;
 use leptos::prelude::*;
+use tapsight_data::attention::{CELL_PX, heat_colour};
+use tapsight_data::geometry::ScreenBox;
+use tapsight_data::named_enum;
 use tapsight_protocol::Map;
 use wasm_bindgen::{Clamped, JsCast};
 use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement, ImageData};
 
-/// The RGBA colour of a level from 0 to 1. The scale is perceptually uniform, and fades out towards
-/// its low end so that the design shows through.
-fn colour(level: f64) -> [u8; 4] {
-    let [red, green, blue] = colorous::INFERNO
-        .eval_continuous(0.15 + 0.8 * level)
-        .as_array();
-    [red, green, blue, (255.0 * level) as u8]
+use super::screen::Frame;
+
+named_enum! {
+    pub enum Style {
+        /// Colours show what is looked at.
+        Heatmap = "heatmap",
+        /// Darkness hides what is not.
+        Fog = "fog",
+    }
+}
+
+impl Style {
+    /// The RGBA colour of a level from 0 to 1.
+    fn colour(self, level: f64) -> [u8; 4] {
+        match self {
+            Self::Heatmap => heat_colour(level),
+            // The fog has lifted entirely at a little over half of the highest level.
+            Self::Fog => [
+                12,
+                14,
+                20,
+                (255.0 * (1.0 - level / 0.6).max(0.0).powi(2)) as u8,
+            ],
+        }
+    }
+}
+
+/// How maps are drawn.
+#[derive(Clone, Copy)]
+pub struct Appearance {
+    pub style: RwSignal<Style>,
+    /// The opacity in percent, as the slider's text.
+    pub slider: RwSignal<String>,
+}
+
+impl Appearance {
+    pub fn new(opacity: f32) -> Self {
+        Self {
+            style: RwSignal::new(Style::Heatmap),
+            slider: RwSignal::new(format!("{:.0}", 100.0 * opacity)),
+        }
+    }
+
+    /// The colour of a level from 0 to 1.
+    pub fn css_colour(self, level: f64) -> String {
+        let [red, green, blue, alpha] = self.style.get().colour(level);
+        format!("rgb({red} {green} {blue} / {})", f32::from(alpha) / 255.0)
+    }
+
+    /// The opacity from 0 to 1. Fog must be denser than colours to do its job.
+    pub fn opacity(self) -> f32 {
+        let opacity = self.slider.read().parse::<f32>().unwrap_or(0.0) / 100.0;
+        match self.style.get() {
+            Style::Heatmap => opacity,
+            Style::Fog => 1.0 - (1.0 - opacity).powi(3),
+        }
+    }
+}
+
+/// The part of the design that a map's cells cover.
+pub fn place(map: &Map) -> ScreenBox {
+    ScreenBox {
+        x: 0.0,
+        y: map.top_px,
+        width: map.columns as f32 * CELL_PX,
+        height: (map.levels.len() / map.columns.max(1)) as f32 * CELL_PX,
+    }
 }
 
 /// Draws a map on a canvas with one pixel for each cell, which the browser scales up smoothly.
@@ -20,16 +85,18 @@ fn colour(level: f64) -> [u8; 4] {
 /// `scale` holds the values at the two ends of the legend, so that maps under one legend use the
 /// same colours. Without it, the map's own range spans the legend.
 pub fn overlay(
-    map: RwSignal<Option<Map>>,
+    map: Signal<Option<Arc<Map>>>,
     scale: Signal<Option<[f32; 2]>>,
-    opacity: RwSignal<String>,
+    appearance: Appearance,
+    frame: Frame,
 ) -> AnyView {
     let canvas = NodeRef::<Canvas>::new();
-    let colours: Vec<_> = (0..=255)
-        .map(|step| colour(f64::from(step) / 255.0))
-        .collect();
+    let colours = Memo::new(move |_| {
+        let style = appearance.style.get();
+        Vec::from_iter((0..=255).map(|step| style.colour(f64::from(step) / 255.0)))
+    });
     Effect::new(move || {
-        let map = map.read();
+        let map = map.get();
         let ranges = map
             .as_ref()
             .map(|map| map.range)
@@ -42,14 +109,21 @@ pub fn overlay(
             }
             None => level,
         };
-        let palette: Vec<_> = (0..=255)
-            .map(|level| colours[usize::from(step_on_scale(level))])
-            .collect();
+        let colours = colours.read();
+        let palette =
+            Vec::from_iter((0..=255).map(|level| colours[usize::from(step_on_scale(level))]));
         canvas
             .get()
-            .and_then(|canvas| paint(&canvas, map.as_ref(), &palette));
+            .and_then(|canvas| paint(&canvas, map.as_deref(), &palette));
     });
-    let style = move || format!("opacity: {}%", opacity.get());
+    let place = Memo::new(move |_| map.get().map(|map| place(&map)).unwrap_or_default());
+    let style = move || {
+        format!(
+            "{}; opacity: {}",
+            frame.at(place.get()),
+            appearance.opacity()
+        )
+    };
     view! {
         <canvas
             class="heatmap"
@@ -66,12 +140,10 @@ pub fn overlay(
 fn paint(canvas: &HtmlCanvasElement, map: Option<&Map>, palette: &[[u8; 4]]) -> Option<()> {
     // Setting the width also clears the canvas.
     canvas.set_width(map.map_or(1, |map| map.columns as u32));
-    let pixels: Vec<u8> = map?
-        .levels
-        .iter()
-        .flat_map(|&level| palette[usize::from(level)])
-        .collect();
-    let image = ImageData::new_with_u8_clamped_array(Clamped(&pixels), canvas.width()).ok()?;
+    let pixels = Vec::from_iter(map?.levels.iter().map(|&level| palette[usize::from(level)]));
+    let image =
+        ImageData::new_with_u8_clamped_array(Clamped(pixels.as_flattened()), canvas.width())
+            .ok()?;
     canvas.set_height(image.height());
     canvas
         .get_context("2d")
@@ -82,20 +154,17 @@ fn paint(canvas: &HtmlCanvasElement, map: Option<&Map>, palette: &[[u8; 4]]) -> 
 }
 
 /// Shows a caution when the map is an extrapolation beyond the model's data.
-pub fn extrapolation(map: RwSignal<Option<Map>>) -> AnyView {
+pub fn extrapolation(map: RwSignal<Option<Arc<Map>>>) -> AnyView {
     let text = Memo::new(move |_| map.read().as_ref()?.caution.clone());
     (move || text.get().map(super::controls::caution)).into_any()
 }
 
-pub fn legend() -> AnyView {
-    let stop = |step: u8| {
-        let [red, green, blue, alpha] = colour(f64::from(step) / 8.0);
-        format!("rgb({red} {green} {blue} / {})", f32::from(alpha) / 255.0)
+pub fn legend(appearance: Appearance) -> AnyView {
+    let stop = move |step: u8| appearance.css_colour(f64::from(step) / 8.0);
+    let scale = move || {
+        let stops = Vec::from_iter((0..=8).map(stop)).join(", ");
+        format!("background: linear-gradient(to right, {stops}), white")
     };
-    let scale = format!(
-        "background: linear-gradient(to right, {}), white",
-        (0..=8).map(stop).collect::<Vec<_>>().join(", ")
-    );
     view! { <div class="legend">"Least" <span style=scale></span> "Most attention"</div> }
         .into_any()
 }

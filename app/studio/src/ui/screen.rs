@@ -33,17 +33,7 @@ impl Frame {
         });
         let size = move || self.size.get();
         view! {
-            <div
-                class="screen"
-                style=move || {
-                    format!(
-                        "--shape: {}; --widest: {}px",
-                        size()[0] / size()[1],
-                        size()[0].max(420.0),
-                    )
-                }
-                node_ref=self.element
-            >
+            <div class="screen" style=move || Self::shape_style(size()) node_ref=self.element>
                 <div
                     class="fitted"
                     style=move || {
@@ -61,6 +51,15 @@ impl Frame {
             </div>
         }
         .into_any()
+    }
+
+    /// The style from which the stylesheet works out how large to show a screen of this size.
+    pub fn shape_style([width, height]: [f32; 2]) -> String {
+        format!(
+            "--shape: {}; --widest: {}px",
+            width / height,
+            width.max(420.0)
+        )
     }
 
     /// The style that puts an element over `area`.

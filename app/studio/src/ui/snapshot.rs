@@ -15,6 +15,8 @@ use super::notice::Notices;
 const PIXELS_PER_PX: f64 = 2.0;
 const MARGIN_PX: f64 = 16.0;
 
+pub const FAILED: &str = "This browser could not draw the picture. Take a screenshot in its place.";
+
 pub fn canvas(
     width: u32,
     height: u32,
@@ -58,9 +60,16 @@ fn copy_of(element: &Element) -> Result<Element, JsValue> {
             &original.unchecked_ref::<HtmlInputElement>().value(),
         )?;
     }
-    for (original, twin) in twins(".screen") {
+    for (original, twin) in twins(".screen, .window") {
         twin.style()
             .set_property("width", &format!("{}px", dom::area(&original).width))?;
+    }
+    // An SVG picture cannot load a screenshot by its address.
+    for (original, twin) in twins("img.screenshot") {
+        let image: &HtmlImageElement = original.unchecked_ref();
+        let (canvas, context) = canvas(image.natural_width(), image.natural_height())?;
+        context.draw_image_with_html_image_element(image, 0.0, 0.0)?;
+        twin.set_attribute("src", &canvas.to_data_url()?)?;
     }
     for (original, twin) in twins("canvas") {
         let picture = document().create_element("img")?;
@@ -111,6 +120,11 @@ async fn draw(element: &Element) -> Result<Vec<u8>, JsValue> {
     )?;
     context.scale(PIXELS_PER_PX, PIXELS_PER_PX)?;
     context.draw_image_with_html_image_element(&image, 0.0, 0.0)?;
+    png(&canvas).await
+}
+
+/// The bytes of a PNG file of the canvas.
+pub async fn png(canvas: &HtmlCanvasElement) -> Result<Vec<u8>, JsValue> {
     let blob = JsFuture::from(js_sys::Promise::new(&mut |done, _| {
         canvas.to_blob(&done).unwrap_or(())
     }))
@@ -128,8 +142,7 @@ pub fn save(name: &'static str, notices: Notices) {
         };
         match draw(&element).await {
             Ok(png) => dom::download(name, &png),
-            Err(_) => notices
-                .fault("This browser could not draw the picture. Take a screenshot in its place."),
+            Err(_) => notices.fault(FAILED),
         }
     });
 }

@@ -6,11 +6,13 @@
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use tapsight_data::attention::{Method, Mode};
+use tapsight_data::attention::{Cells, Method, Mode};
 use tapsight_data::geometry::Point;
 use tapsight_data::group::Group;
 use tapsight_data::menu::{Input, Menu};
 use tapsight_data::model::Model;
+use tapsight_data::picture::element::Element;
+use tapsight_data::picture::viewing::Page;
 use tapsight_data::recording::Recording;
 use tapsight_data::sequence::Sway;
 
@@ -36,6 +38,14 @@ pub enum Request {
         method: Method,
         mode: Mode,
         at_ms: Option<f64>,
+        /// The height of the picture that the recording is made on, if it is made on one.
+        page_px: Option<f32>,
+    },
+    /// Predicts the first glance at a picture's file, and finds its elements. Answered with `Glance`.
+    Glance {
+        #[serde(with = "serde_bytes")]
+        file: Vec<u8>,
+        page: Page,
     },
     /// Finds the peak of the online map at each of a recording's time points. Answered with
     /// `Peaks`.
@@ -54,6 +64,7 @@ impl Request {
         match *self {
             Self::Load(model, _) => model,
             Self::Menu { .. } | Self::Memory { .. } | Self::Table(_) => Model::Menu,
+            Self::Glance { .. } => Model::Picture,
             Self::Frame { method, .. }
             | Self::Peaks { method, .. }
             | Self::Recording { method, .. } => Model::Attention(method),
@@ -99,6 +110,12 @@ pub enum Answer {
         caution: Option<String>,
     },
     Map(Map),
+    Glance {
+        map: Map,
+        elements: Vec<Element>,
+        /// The likeliest places to look on the first screen, the likeliest first.
+        first_looks: Vec<Point>,
+    },
     Peaks(Vec<Point>),
     /// The `.npy` file that the command line would write, and one map that combines all its
     /// moments.
@@ -124,19 +141,49 @@ pub struct Map {
     pub mode: Mode,
     pub columns: usize,
     /// The map's cells row by row, scaled from 0 for the lowest value to 255 for the highest.
+    #[serde(with = "serde_bytes")]
     pub levels: Vec<u8>,
+    /// The same cells as shares that sum to 1. This is empty unless the design is a picture.
+    #[serde(with = "cells_as_bytes")]
+    pub cells: Cells,
+    /// How far down the page the map begins. The points below are measured from the page's top.
+    pub top_px: f32,
     /// The values that the levels 0 and 255 stand for.
     pub range: [f32; 2],
     /// Why the map is an extrapolation beyond the model's data, if it is one.
     pub caution: Option<String>,
     /// The share of attention of each group on the screen, in the order of `Group`.
     pub shares: Vec<(Group, f32)>,
-    /// The share of attention of each box, in the recording's order.
-    pub box_shares: Vec<f32>,
     /// The likeliest next fixation.
     pub peak: Point,
     pub mouse: Option<Point>,
     pub caret: Option<Point>,
+}
+
+/// Sends a map's values as one run of bytes. Number by number, they would take a millisecond of
+/// every live frame.
+mod cells_as_bytes {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+    use serde_bytes::{ByteBuf, Bytes};
+    use tapsight_data::attention::Cells;
+
+    pub fn serialize<S: Serializer>(cells: &Cells, serializer: S) -> Result<S::Ok, S::Error> {
+        let bytes = Vec::from_iter(cells.values.iter().map(|value| value.to_le_bytes()));
+        (cells.columns, Bytes::new(bytes.as_flattened())).serialize(serializer)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Cells, D::Error> {
+        let (columns, bytes) = <(usize, ByteBuf)>::deserialize(deserializer)?;
+        let values = bytes
+            .as_chunks()
+            .0
+            .iter()
+            .map(|&bytes| f32::from_le_bytes(bytes));
+        Ok(Cells {
+            columns,
+            values: values.collect(),
+        })
+    }
 }
 
 pub fn encode(message: &impl Serialize) -> Vec<u8> {

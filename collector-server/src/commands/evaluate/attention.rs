@@ -3,12 +3,28 @@
 use std::fmt::{Error, Write};
 
 use tapsight_predict::attention::analysis::GUESS_DEGREES;
+use tapsight_train::attention::comparison::{Comparison, Metric, Predictor};
 use tapsight_train::attention::evaluate::{MeanCoupling, Report, Source};
-use tapsight_train::attention::score::{Metric, Predictor, Scores};
+use tapsight_train::picture;
 
 use super::text::{SIMULATED, show};
 
-pub fn text(report: &Report) -> Result<String, Error> {
+pub fn of_pictures(report: &picture::evaluate::Report) -> Result<String, Error> {
+    let mut out = "Brackets hold 95% intervals by the jackknife over sites.\n".to_string();
+    for (name, source) in &report.by_source {
+        for (mode, scores) in &source.modes {
+            writeln!(
+                out,
+                "\n{name}, {mode} ({} people, {} pictures, {} sites)",
+                scores.people, scores.pictures, scores.sites
+            )?;
+            table(&mut out, &scores.comparison)?;
+        }
+    }
+    Ok(out)
+}
+
+pub fn of_recordings(report: &Report) -> Result<String, Error> {
     let without = report.recordings_without_gaze;
     let mut out = format!(
         "{without} recordings without gaze are not scored. Brackets hold 95% intervals by the \
@@ -24,14 +40,26 @@ pub fn text(report: &Report) -> Result<String, Error> {
                 "\n{name}, {mode} ({} people, {} recordings)",
                 scores.people, scores.recordings
             )?;
-            table(&mut out, scores)?;
+            table(&mut out, &scores.comparison)?;
+            if scores
+                .comparison
+                .predictors
+                .contains_key(&Predictor::Pixels)
+            {
+                writeln!(
+                    out,
+                    "  The picture model stands in for SALICON. It, GBVS and CovSal are scored on \
+                     the {} recordings that have a picture.",
+                    scores.recordings_with_pictures
+                )?;
+            }
         }
         analyses(&mut out, name, source)?;
     }
     Ok(out)
 }
 
-fn table(out: &mut String, scores: &Scores) -> Result<(), Error> {
+fn table(out: &mut String, scores: &Comparison) -> Result<(), Error> {
     let columns = [
         (Metric::Nss, "NSS"),
         (Metric::AucJudd, "AUC-Judd"),

@@ -3,7 +3,7 @@
 use super::filter::{self, Sample};
 use super::options::Options;
 use crate::geometry::Point;
-use crate::recording::DEFAULT_PX_PER_DEGREE;
+use crate::screen::DEFAULT_PX_PER_DEGREE;
 use crate::tracks::Fixation;
 
 /// A click or a key press. Only a click can have a position.

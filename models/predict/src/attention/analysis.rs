@@ -222,6 +222,31 @@ pub fn peak(map: ArrayView2<f32>) -> Point {
     highest(map, |_| true)
 }
 
+/// The `count` likeliest places to look, the likeliest first. Each is a peak of the map, and lies at
+/// least `apart_px` from those before it.
+pub fn peaks(map: ArrayView2<f32>, count: usize, apart_px: f32) -> Vec<Point> {
+    let is_peak = |&((row, column), &value): &((usize, usize), &f32)| {
+        let rows = row.saturating_sub(1)..(row + 2).min(map.nrows());
+        let columns = column.saturating_sub(1)..(column + 2).min(map.ncols());
+        rows.into_iter()
+            .all(|row| columns.clone().all(|column| map[[row, column]] <= value))
+    };
+    let mut candidates = Vec::from_iter(map.indexed_iter().filter(is_peak));
+    candidates.sort_by(|a, b| b.1.total_cmp(a.1));
+    let mut chosen: Vec<Point> = Vec::new();
+    for ((row, column), _) in candidates {
+        let at = Point {
+            x: Grid::centre(column),
+            y: Grid::centre(row),
+        };
+        let is_apart = |other: &Point| (other.x - at.x).hypot(other.y - at.y) >= apart_px;
+        if chosen.len() < count && chosen.iter().all(is_apart) {
+            chosen.push(at);
+        }
+    }
+    chosen
+}
+
 /// Two guesses at the next fixation: the map's highest point, and the highest point that is not
 /// near that one.
 pub fn guesses(map: ArrayView2<f32>, grid: Grid) -> [Point; 2] {

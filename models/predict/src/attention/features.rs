@@ -9,6 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 use std::sync::OnceLock;
 
+use ndarray::{Array2, Array3, ArrayD};
 use tapsight_data::attention::{CELL_PX, Mode};
 use tapsight_data::geometry::{Point, ScreenBox};
 use tapsight_data::group::{Group, GroupBox};
@@ -47,6 +48,24 @@ pub fn channels(mode: Mode) -> usize {
 /// The time of moment `index`, out of the recording's [`TIME_POINTS`] evenly spaced moments.
 pub fn time_point_ms(recording: &Recording, index: usize) -> f64 {
     (index as f64 + 0.5) / TIME_POINTS as f64 * recording.duration_ms
+}
+
+/// Collects a recording's maps from `map_at`, which is given a time. The shape is `[row, column]` in
+/// layout and static mode, and `[time point, row, column]` in offline and online mode.
+pub fn all_maps<E>(
+    recording: &Recording,
+    mode: Mode,
+    mut map_at: impl FnMut(f64) -> Result<Array2<f32>, E>,
+) -> Result<ArrayD<f32>, E> {
+    if !mode.is_dynamic() {
+        return Ok(map_at(0.0)?.into_dyn());
+    }
+    let grid = Grid::new(recording.screen);
+    let mut maps = Array3::zeros((TIME_POINTS, grid.rows, grid.columns));
+    for (index, mut map) in maps.outer_iter_mut().enumerate() {
+        map.assign(&map_at(time_point_ms(recording, index))?);
+    }
+    Ok(maps.into_dyn())
 }
 
 /// A box in one channel's map, before blurring.

@@ -7,16 +7,16 @@ pub mod grid;
 pub mod mixture;
 pub mod paper;
 
-use ndarray::{Array2, Array3, ArrayD, Axis};
+use ndarray::{Array2, ArrayD, ArrayView2, Axis, s};
 use ndarray_npy::WriteNpyExt;
-use tapsight_data::attention::{Method, Mode};
+use tapsight_data::attention::{CELL_PX, Cells, Method, Mode};
 use tapsight_data::card::Card;
 use tapsight_data::group::{Group, GroupBox};
 use tapsight_data::recording::{Recording, Screen};
 use tapsight_data::tracks::{CaretSample, MouseSample};
 
 use self::dwell::Shares;
-use self::features::{Features, TIME_POINTS, time_point_ms};
+use self::features::{Features, TIME_POINTS, all_maps, time_point_ms};
 use self::mixture::Mixture;
 use self::paper::Paper;
 use crate::{Error, ModelFiles};
@@ -105,18 +105,49 @@ impl AttentionModel {
         crate::verify(files, &self.card, method.card_file(), &probe)
     }
 
-    /// Predicts a recording's maps. The shape is `[row, column]` in layout and static mode, and
-    /// `[time point, row, column]` in offline and online mode.
+    /// Predicts a recording's maps, in the shape that [`all_maps`] describes.
     pub fn predict(&mut self, recording: &Recording, mode: Mode) -> Result<ArrayD<f32>, Error> {
         let features = Features::new(recording);
-        if !mode.is_dynamic() {
-            return Ok(self.map_at(&features, mode, 0.0)?.into_dyn());
+        all_maps(recording, mode, |t_ms| self.map_at(&features, mode, t_ms))
+    }
+
+    /// Computes the static map. `on_part` is called with each map that goes into it, that map's
+    /// weight, and its time, which is `None` for the layout as it was designed.
+    fn static_parts(
+        &mut self,
+        features: &Features,
+        mut on_part: impl FnMut(&Array2<f32>, f32, Option<f64>),
+    ) -> Result<Array2<f32>, Error> {
+        match &mut self.graphs {
+            Graphs::Mixture(mixture) => mixture.whole_task(features, on_part),
+            Graphs::Paper(paper) => {
+                let (map, _) = paper.map_at(features, Mode::Static, 0.0)?;
+                for index in 0..TIME_POINTS {
+                    let t_ms = time_point_ms(features.recording, index);
+                    on_part(&map, 1.0 / TIME_POINTS as f32, Some(t_ms));
+                }
+                Ok(map)
+            }
         }
-        let mut maps = Array3::zeros((TIME_POINTS, features.grid.rows, features.grid.columns));
-        for (index, mut map) in maps.axis_iter_mut(Axis(0)).enumerate() {
-            map.assign(&self.map_at(&features, mode, time_point_ms(recording, index))?);
-        }
-        Ok(maps.into_dyn())
+    }
+
+    /// The static map on a page of `height_px`, rather than on the screen. Each moment counts at the
+    /// place to which the page was then scrolled.
+    pub fn whole_page(
+        &mut self,
+        features: &Features,
+        height_px: f32,
+    ) -> Result<Array2<f32>, Error> {
+        let grid = features.grid;
+        let rows = ((height_px / CELL_PX).ceil() as usize).max(grid.rows);
+        let mut page = Array2::zeros((rows, grid.columns));
+        self.static_parts(features, |map, weight, t_ms| {
+            let scroll_px = t_ms.map_or(0.0, |t_ms| features.recording.scroll_at(t_ms));
+            let top = ((scroll_px / CELL_PX).round() as usize).min(rows - grid.rows);
+            page.slice_mut(s![top..top + grid.rows, ..])
+                .scaled_add(weight, map);
+        })?;
+        Ok(page)
     }
 
     /// The static map, and each group's share of it. The shares use the boxes that were on the
@@ -125,7 +156,7 @@ impl AttentionModel {
     pub fn whole_task(&mut self, features: &Features) -> Result<(Array2<f32>, Shares), Error> {
         let recording = features.recording;
         let mut shares = Shares::default();
-        let mut add_part = |map: &Array2<f32>, weight: f32, t_ms: Option<f64>| {
+        let add_part = |map: &Array2<f32>, weight: f32, t_ms: Option<f64>| {
             let part = match t_ms {
                 Some(t_ms) => analysis::shares(map.view(), recording.boxes_at(t_ms)),
                 None => analysis::shares(map.view(), recording.boxes_as_designed()),
@@ -135,20 +166,7 @@ impl AttentionModel {
                 .zip(part)
                 .for_each(|(share, part)| *share += weight * part);
         };
-        let map = match &mut self.graphs {
-            Graphs::Mixture(mixture) => mixture.whole_task(features, add_part)?,
-            Graphs::Paper(paper) => {
-                let (map, _) = paper.map_at(features, Mode::Static, 0.0)?;
-                for index in 0..TIME_POINTS {
-                    add_part(
-                        &map,
-                        1.0 / TIME_POINTS as f32,
-                        Some(time_point_ms(recording, index)),
-                    );
-                }
-                map
-            }
-        };
+        let map = self.static_parts(features, add_part)?;
         Ok((map, shares))
     }
 
@@ -164,6 +182,20 @@ impl AttentionModel {
             Graphs::Paper(paper) => Ok(paper.map_at(features, mode, t_ms)?.0),
         }
     }
+}
+
+/// A map in the form that needs no array library.
+pub fn cells(map: ArrayView2<f32>) -> Cells {
+    Cells {
+        columns: map.ncols(),
+        values: map.iter().copied().collect(),
+    }
+}
+
+/// The inverse of [`cells`].
+pub fn array(cells: &Cells) -> ArrayView2<'_, f32> {
+    ArrayView2::from_shape((cells.rows(), cells.columns), &cells.values)
+        .expect("the rows are counted from the values")
 }
 
 /// Writes maps in NumPy's format.

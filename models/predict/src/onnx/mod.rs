@@ -1,8 +1,10 @@
 //! Runs ONNX graphs. No other module in this crate uses tract.
 
+mod convolution;
 pub mod lanes;
 pub mod lstm;
 mod operators;
+pub mod planes;
 mod pointwise;
 mod sum;
 
@@ -31,21 +33,8 @@ pub struct Graph {
 }
 
 impl Graph {
-    /// Loads a graph that uses only the operators of the menu and attention models.
     pub fn load(files: &ModelFiles, file: &'static str) -> Result<Self, Error> {
-        Self::load_with(&operators::compact(), files, file)
-    }
-
-    /// Loads a graph that may use any of tract's operators, such as a convolutional network.
-    pub fn load_with_all_operators(files: &ModelFiles, file: &'static str) -> Result<Self, Error> {
-        Self::load_with(&operators::all_of_tract(), files, file)
-    }
-
-    fn load_with(
-        onnx: &tract_onnx::Onnx,
-        files: &ModelFiles,
-        file: &'static str,
-    ) -> Result<Self, Error> {
+        let onnx = &operators::supported();
         let mut bytes = files.get(file)?;
         let unreadable = |cause| {
             Error::in_file(

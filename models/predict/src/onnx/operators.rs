@@ -1,4 +1,4 @@
-//! The two sets of ONNX operators that a graph can be loaded with.
+//! The ONNX operators that a graph may use.
 
 use std::collections::HashSet;
 
@@ -6,9 +6,11 @@ use tract_onnx::model::{Onnx, OnnxOpRegister};
 use tract_onnx::pb::ModelProto;
 use tract_onnx::prelude::TractResult;
 use tract_onnx::tract_hir::internal::*;
+use tract_onnx::tract_hir::ops::identity::Identity;
 use tract_onnx::tract_hir::ops::nn::{Reduce, Reducer};
 use tract_onnx::tract_hir::ops::{array, cast, math, matmul};
 
+use super::convolution::OnPlanes;
 use super::lstm::Lstm;
 use super::pointwise::Pointwise;
 use super::sum::Sum;
@@ -27,18 +29,9 @@ fn reduce_all(node: &tract_onnx::pb::NodeProto, operator: impl Expansion) -> Bui
     built(expand(operator))
 }
 
-/// Every operator that tract has, as tract implements it. A convolutional network needs these:
-/// tract fuses its own arithmetic into the convolutions, and ours handles only matrices.
-///
-/// These operators are linked only into a program that calls this function, so other downloads do
-/// not grow.
-pub fn all_of_tract() -> Onnx {
-    tract_onnx::onnx()
-}
-
-/// Only the operators that the menu and attention models use, some of them in faster forms of our
-/// own. Leaving tract's others out makes the worker's download much smaller.
-pub fn compact() -> Onnx {
+/// Only the operators that Tapsight's models use, some of them in faster forms of our own. Leaving
+/// tract's others out makes the worker's download much smaller.
+pub fn supported() -> Onnx {
     let mut all = OnnxOpRegister::default();
     all.insert("Add", |_, _| built(expand(Pointwise::Add)));
     all.insert("Sub", |_, _| built(expand(Pointwise::Sub)));
@@ -50,6 +43,11 @@ pub fn compact() -> Onnx {
     all.insert("Exp", |_, _| built(math::exp().into_hir()));
     all.insert("Tanh", |_, _| built(expand(Pointwise::Tanh)));
     all.insert("Relu", |_, _| built(expand(Pointwise::Relu)));
+    all.insert("HardSwish", |_, _| built(expand(Pointwise::HardSwish)));
+    all.insert("Conv", |_, node| built(expand(OnPlanes::convolve(node)?)));
+    all.insert("GlobalAveragePool", |_, _| built(expand(OnPlanes::Average)));
+    all.insert("Resize", |_, node| built(expand(OnPlanes::double(node)?)));
+    all.insert("Identity", |_, _| built(Box::new(Identity)));
     all.insert("MatMul", |_, _| {
         built(expand(matmul::MatMulInference::default()))
     });

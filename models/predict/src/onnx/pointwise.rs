@@ -1,11 +1,11 @@
-//! Element-wise arithmetic on matrices, four numbers at a time. tract's own operators work on one
+//! Element-wise arithmetic, four numbers at a time. tract's own operators work on one
 //! number at a time whenever a row is broadcast against a column.
 
 use tract_onnx::prelude::TractResult;
 use tract_onnx::tract_core::broadcast::multi_broadcast;
 use tract_onnx::tract_hir::internal::*;
 
-use super::lanes::{combine, tanh_of, values};
+use super::lanes::{Lanes, combine, tanh_of, values};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Pointwise {
@@ -17,6 +17,7 @@ pub(super) enum Pointwise {
     Min,
     Relu,
     Tanh,
+    HardSwish,
 }
 
 impl Pointwise {
@@ -29,8 +30,19 @@ impl Pointwise {
             Self::Max | Self::Relu => combine(values, others, |a, b| a.fast_max(b)),
             Self::Min => combine(values, others, |a, b| a.fast_min(b)),
             Self::Tanh => combine(values, others, |a, _| tanh_of(a)),
+            Self::HardSwish => combine(values, others, |a, _| {
+                let gate = a * Lanes::splat(1.0 / 6.0) + Lanes::splat(0.5);
+                a * gate.fast_max(Lanes::ZERO).fast_min(Lanes::ONE)
+            }),
         }
     }
+}
+
+/// Whether an input has one value for each block of the output, such as each row of a matrix or each
+/// plane of a picture. Its shape is then the output's with the last sizes replaced by 1.
+fn has_a_value_for_each_block(input: &[usize], output: &[usize]) -> bool {
+    let mut last_sizes = input.iter().zip(output).skip_while(|(own, all)| own == all);
+    input.len() == output.len() && last_sizes.all(|(&own, _)| own == 1)
 }
 
 /// The rows of an input, repeated endlessly so that a single row is broadcast to every row of the
@@ -54,7 +66,7 @@ impl Expansion for Pointwise {
     ) -> InferenceResult {
         check_input_arity(
             inputs,
-            if matches!(self, Self::Relu | Self::Tanh) {
+            if matches!(self, Self::Relu | Self::Tanh | Self::HardSwish) {
                 1
             } else {
                 2
@@ -116,6 +128,10 @@ impl EvalOp for Pointwise {
             Some(other) if other.len() == 1 || other.len() == all.len() => {
                 self.apply(all, values(other)?)
             }
+            Some(other) if has_a_value_for_each_block(other.shape(), &shape) => all
+                .chunks_mut((all.len() / other.len().max(1)).max(1))
+                .zip(values(other)?)
+                .for_each(|(block, &other)| self.apply(block, &[other])),
             Some(other) => all
                 .chunks_mut(width)
                 .zip(rows(other)?)
@@ -134,10 +150,12 @@ impl TypedOp for Pointwise {
         let shapes = shapes.context("expected concrete sizes")?;
         let count = |shape: &[usize]| shape.iter().rev().skip(1).product::<usize>();
         let shape = multi_broadcast(&shapes)?;
+        let fits = |(position, input): (usize, &&[usize])| {
+            [1, count(&shape)].contains(&count(input))
+                || position == 1 && has_a_value_for_each_block(input, &shape)
+        };
         ensure!(
-            shapes
-                .iter()
-                .all(|input| [1, count(&shape)].contains(&count(input))),
+            shapes.iter().enumerate().all(fits),
             "expected inputs with one row or with all"
         );
         Ok(tvec!(f32::fact(shape)))

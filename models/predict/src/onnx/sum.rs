@@ -9,7 +9,7 @@ use super::lanes::{Lanes, values};
 /// The numbers are summed in parts of this size, which keeps the rounding error small.
 const PART: usize = 256;
 
-fn sum(values: &[f32]) -> f32 {
+pub(super) fn sum(values: &[f32]) -> f32 {
     let part = |part: &[f32]| {
         let (whole, rest) = part.as_chunks::<4>();
         whole

@@ -12,6 +12,7 @@ use tapsight_predict::ModelFiles;
 use tapsight_predict::attention::analysis::{Signal, coupling, dwell_over_time};
 use tapsight_predict::attention::methods;
 
+use super::page_maps::PixelMethods;
 use super::score::{self, Depth, Scores};
 use super::{digest, with_gaze};
 use crate::{Dataset, Error, Progress, people, rounded};
@@ -46,9 +47,10 @@ pub struct MeanCoupling {
     pub lag_ms: f64,
 }
 
-/// Scores every attention model among `files`.
+/// Scores every attention model among `files`, and on recordings with pictures also `pixel_methods`.
 pub fn evaluate(
     files: &ModelFiles,
+    pixel_methods: PixelMethods,
     datasets: &[Dataset<Recording>],
     progress: Progress,
 ) -> Result<Report, Error> {
@@ -72,7 +74,7 @@ pub fn evaluate(
         };
         let source = Source {
             simulated: items.iter().any(|recording| recording.simulated),
-            modes: score::by_mode(files, items, Depth::Everything, progress)?,
+            modes: score::by_mode(files, items, Depth::Everything(pixel_methods), progress)?,
             gaze_and_input: Signal::ALL
                 .map(|signal| (signal, mean_coupling(items, signal)))
                 .into(),

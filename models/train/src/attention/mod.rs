@@ -13,16 +13,19 @@ use tapsight_data::recording::Recording;
 use tapsight_predict::ModelFiles;
 use tapsight_predict::attention::AttentionModel;
 
+use self::comparison::{Metric, Predictor};
 use self::job::{Job, groups_in};
-use self::score::{Depth, Metric, Predictor};
+use self::score::Depth;
 use crate::{Dataset, Error, Progress, Rival, add_rival, card_json, people};
 
+pub mod comparison;
 #[cfg(test)]
 mod made_up;
 mod mixture;
+pub mod page_maps;
 mod paper;
 pub mod score;
-mod truth;
+pub(crate) mod truth;
 
 /// One person in this many is held out for the card's scores.
 const FOLDS: usize = 4;
@@ -147,6 +150,7 @@ pub fn train(
     seen.sort_unstable();
     all_notes.extend_from_slice(notes);
     let mut card = Card {
+        share_error: None,
         format: card::FORMAT.to_string(),
         method: description.into(),
         sources,
@@ -198,7 +202,7 @@ fn scores(
             .filter(|recording| tested(recording))
             .collect();
         for (mode, scores) in score::by_mode(files, &tested, Depth::NssOnly, &|_| {})? {
-            let nss = |predictor| Some(scores.predictors.get(&predictor)?[&Metric::Nss].value);
+            let nss = |predictor| scores.comparison.value(predictor, Metric::Nss);
             let baselines = [Predictor::CentralGaussian, Predictor::simple(mode)].into_iter();
             let baselines = baselines
                 .filter_map(|baseline| Some((baseline.title().into(), nss(baseline)?)))
@@ -255,6 +259,9 @@ fn limits(recordings: &[&Recording], method: Method) -> Vec<String> {
                 .into()
         }),
         (!both_inputs && method == Method::Mixture).then(|| mixture::editors::NOTE.into()),
+        (method == Method::Mixture
+            && mixture::editors::Editors::unless_among(recordings).has_pages)
+            .then(|| mixture::editors::PAGES_NOTE.into()),
     ];
     limits.into_iter().flatten().collect()
 }

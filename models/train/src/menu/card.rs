@@ -64,6 +64,7 @@ pub fn describe(
         notes.insert(0, NO_TOUCH.into());
     }
     Card {
+        share_error: None,
         format: card::FORMAT.to_string(),
         method: "An LSTM over the items feeding an LSTM over the trials (Li, Bengio and Bailly \
                  2018)."

@@ -8,7 +8,7 @@ use tapsight_predict::{Error, ModelFiles};
 
 use super::network::{FLOOR_MS, Network, Part};
 use crate::layers::Matrix;
-use crate::onnx::{self, Builder};
+use crate::onnx::{Builder, Constants};
 
 const UNIT: &str = "unit_ms";
 
@@ -151,8 +151,11 @@ pub fn write(network: &Network, files: &mut ModelFiles) {
 
 /// The inverse of [`write`], for fine-tuning.
 pub fn read(files: &ModelFiles) -> Result<Network, Error> {
-    let constant =
-        |file, name: &str, size: usize| onnx::constant(files.get(file)?, file, name, size);
+    let constant = |file, name: &str, size: usize| {
+        Constants::read(files, file)?
+            .get(name, size)
+            .map(<[f32]>::to_vec)
+    };
     let mut parameters = Vec::new();
     for part in Part::ALL {
         let file = if part < Part::PredictorInput {

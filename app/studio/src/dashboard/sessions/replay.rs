@@ -1,5 +1,6 @@
 //! Plays a block of trials or a task back from its events.
 
+use crate::ui::heatmap::Appearance;
 use leptos::prelude::*;
 use tapsight_data::attention::{Method, Mode};
 use tapsight_data::recording::Recording;
@@ -24,7 +25,7 @@ fn attention(
     recording: StoredValue<Recording>,
     scrubber: Scrubber,
     frame: Frame,
-    opacity: RwSignal<String>,
+    appearance: Appearance,
 ) -> ((AnyView, AnyView), Memo<Prediction>) {
     let map = RwSignal::new(None);
     let prediction = RwSignal::new(Prediction::Loading);
@@ -48,6 +49,7 @@ fn attention(
                 method: Method::Mixture,
                 mode: Mode::Offline,
                 at_ms: Some(scrubber.t_ms()),
+                page_px: None,
             },
             (),
         ))
@@ -56,14 +58,14 @@ fn attention(
         Prediction::note(prediction, &reply);
         sent_to.update_value(|sent_to| *sent_to = sent_to.filter(|_| reply.is_ok()));
         map.set(if let Ok(Answer::Map(map)) = reply {
-            Some(map)
+            Some(std::sync::Arc::new(map))
         } else {
             None
         });
     });
     let gaze = Signal::derive(move || recording.read_value().gaze_at(scrubber.t_ms()));
     let above = (
-        heatmap::overlay(map, Signal::stored(None), opacity),
+        heatmap::overlay(map.into(), Signal::stored(None), appearance, frame),
         frame.marker("fixation", "Gaze", gaze),
     );
     (
@@ -96,10 +98,10 @@ pub fn player(
         below,
     } = kinds::replay(kind, playback);
     let pointer = playback.follow(|clip, t_ms| clip.pointer_at(t_ms).pointer);
-    let opacity = RwSignal::new("60".to_string());
+    let appearance = Appearance::new(0.6);
     let recording = recording.map(StoredValue::new);
     let (views, prediction) = recording
-        .map(|recording| attention(models, recording, scrubber, frame, opacity))
+        .map(|recording| attention(models, recording, scrubber, frame, appearance))
         .unzip();
     let (above, caution) = views.unzip();
     let markers = (
@@ -114,8 +116,8 @@ pub fn player(
                  attention.",
             )}
             <label class="control inline">
-                "Opacity" <input type="range" min="0" max="100" bind:value=opacity />
-            </label> {heatmap::legend()}
+                "Opacity" <input type="range" min="0" max="100" bind:value=appearance.slider />
+            </label> {heatmap::legend(appearance)}
         </div>
     });
     view! {

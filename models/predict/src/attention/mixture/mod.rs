@@ -6,12 +6,12 @@
 pub mod moment;
 pub mod scene;
 
-use ndarray::{Array2, ArrayView1, Axis};
+use ndarray::{Array2, ArrayView1, Axis, s};
 use tapsight_data::attention::Mode;
 use tapsight_data::model::MIXTURE_GRAPH_FILE;
 
 use self::moment::Moment;
-use self::scene::{ANCHOR_FEATURES, Scene};
+use self::scene::{ANCHOR_FEATURES, BASIC_FEATURES, Scene};
 use super::features::{Features, TIME_POINTS, time_point_ms};
 use super::grid::Grid;
 use crate::onnx::Graph;
@@ -26,11 +26,21 @@ const ANCHORS_AT_A_TIME: usize = 16;
 /// the long fixations at the caret.
 const LAYOUT_IN_STATIC: f32 = 0.25;
 
-pub struct Mixture(Graph);
+/// A graph whose metadata has this key also reads the elements that were found in a picture.
+pub const READS_ELEMENTS: &str = "reads_elements";
+
+pub struct Mixture {
+    graph: Graph,
+    reads_elements: bool,
+}
 
 impl Mixture {
     pub fn load(files: &ModelFiles) -> Result<Self, Error> {
-        Graph::load(files, MIXTURE_GRAPH_FILE).map(Self)
+        let graph = Graph::load(files, MIXTURE_GRAPH_FILE)?;
+        Ok(Self {
+            reads_elements: graph.number(READS_ELEMENTS).is_ok(),
+            graph,
+        })
     }
 
     /// The map at `t_ms`, which sums to 1. Layout and static mode ignore the time.
@@ -71,11 +81,17 @@ impl Mixture {
     }
 
     pub fn render(&mut self, moment: &Moment, grid: Grid) -> Result<Array2<f32>, Error> {
+        let (scene, features) = if self.reads_elements {
+            (Scene::new(moment, grid.screen), ANCHOR_FEATURES)
+        } else {
+            let moment = moment.clone().with_given_boxes_only();
+            (Scene::new(&moment, grid.screen), BASIC_FEATURES)
+        };
         let Scene {
             context,
             mut places,
             mut anchors,
-        } = Scene::new(moment, grid.screen);
+        } = scene;
         let count = anchors.len();
         let padded = anchors.len().next_multiple_of(ANCHORS_AT_A_TIME);
         places.resize(padded, [0.0; 4]);
@@ -83,7 +99,8 @@ impl Mixture {
         let present = Array2::from_shape_fn((padded, 1), |(anchor, _)| f32::from(anchor < count));
         let [xs, ys] =
             [grid.columns, grid.rows].map(|cells| Grid::centres(cells) / grid.screen.px_per_degree);
-        let anchors = Array2::from(anchors);
+        let anchors = Array2::from(anchors).slice_move(s![.., ..features]);
+        let anchors = anchors.as_standard_layout();
         let places = Array2::from(places);
         let context = ArrayView1::from(&context).insert_axis(Axis(0));
         let inputs = [
@@ -94,7 +111,7 @@ impl Mixture {
             xs.view().into_dyn(),
             ys.view().into_dyn(),
         ];
-        let [map] = self.0.run(&inputs, [&[grid.rows, grid.columns]])?;
+        let [map] = self.graph.run(&inputs, [&[grid.rows, grid.columns]])?;
         Ok(map
             .into_dimensionality()
             .expect("the output's shape is checked"))

@@ -1,7 +1,7 @@
 //! What a person has been doing at one moment. Every look-up is a binary search, so its cost does
 //! not grow with the task.
 
-use tapsight_data::geometry::Point;
+use tapsight_data::geometry::{Point, ScreenBox};
 use tapsight_data::group::GroupBox;
 use tapsight_data::recording::Recording;
 use tapsight_data::tracks::latest;
@@ -10,6 +10,8 @@ use tapsight_data::tracks::latest;
 pub const SPANS_MS: [f64; 3] = [500.0, 2000.0, 10_000.0];
 /// If more boxes than this are visible, the smallest are left out.
 const MAX_BOXES: usize = 200;
+/// The same for the elements that were found in a picture.
+const MAX_FOUND: usize = 80;
 
 /// How long ago something last happened, or how soon it next will, and how often within each span.
 #[derive(Debug, Clone, Copy, Default)]
@@ -87,11 +89,21 @@ pub struct Future {
     pub is_coarse: bool,
 }
 
+/// An element that was found in the page's picture, at its place on the screen.
+#[derive(Debug, Clone, Copy)]
+pub struct Found {
+    pub shown: GroupBox,
+    /// How strongly it draws the eye at first glance, where 1 is the page's mean.
+    pub draw: f32,
+}
+
 #[derive(Debug, Clone, Default)]
 pub struct Moment {
     /// The time since the task began, or `None` for a design that nobody has used.
     pub elapsed_ms: Option<f64>,
+    /// The boxes that the recording gives.
     pub boxes: Vec<GroupBox>,
+    pub found: Vec<Found>,
     pub mouse: Option<Pointer>,
     pub caret: Option<Pointer>,
     pub click: Option<Point>,
@@ -103,22 +115,57 @@ pub struct Moment {
     pub future: Option<Future>,
 }
 
-fn visible(recording: &Recording, boxes: impl Iterator<Item = GroupBox>) -> Vec<GroupBox> {
-    let mut boxes: Vec<_> = boxes
-        .filter(|shown| shown.area.intersection(recording.screen.area()).is_some())
-        .collect();
-    if boxes.len() > MAX_BOXES {
-        boxes.sort_by(|a, b| b.area.square_px().total_cmp(&a.area.square_px()));
-        boxes.truncate(MAX_BOXES);
+/// Keeps the `most` largest of the items whose box is on the screen.
+fn visible<T>(
+    recording: &Recording,
+    items: impl Iterator<Item = T>,
+    most: usize,
+    area_of: impl Fn(&T) -> ScreenBox,
+) -> Vec<T> {
+    let is_on_screen = |item: &T| {
+        area_of(item)
+            .intersection(recording.screen.area())
+            .is_some()
+    };
+    let mut items = Vec::from_iter(items.filter(is_on_screen));
+    if items.len() > most {
+        items.sort_by(|a, b| area_of(b).square_px().total_cmp(&area_of(a).square_px()));
+        items.truncate(most);
     }
-    boxes
+    items
+}
+
+/// The visible ones among `boxes`, unless they only stand in for boxes that the recording lacks.
+fn given(recording: &Recording, boxes: impl Iterator<Item = GroupBox>) -> Vec<GroupBox> {
+    if recording.regions.is_empty() {
+        return Vec::new();
+    }
+    visible(recording, boxes, MAX_BOXES, |shown| shown.area)
+}
+
+fn found(recording: &Recording, scroll_px: f32) -> Vec<Found> {
+    let on_screen = recording.elements.iter().map(|element| Found {
+        shown: GroupBox::new(element.kind.group(), element.area.on_screen(scroll_px)),
+        draw: element.draw,
+    });
+    visible(recording, on_screen, MAX_FOUND, |found| found.shown.area)
 }
 
 impl Moment {
+    /// The same moment for a model that knows only given boxes. The found elements stand in for
+    /// those if there are none.
+    pub fn with_given_boxes_only(mut self) -> Self {
+        let found = std::mem::take(&mut self.found);
+        if self.boxes.is_empty() {
+            self.boxes = found.into_iter().map(|found| found.shown).collect();
+        }
+        self
+    }
     /// The moment for layout mode, which has only the boxes as they were designed.
     pub fn unused(recording: &Recording) -> Self {
         Self {
-            boxes: visible(recording, recording.boxes_as_designed()),
+            boxes: given(recording, recording.boxes_as_designed()),
+            found: found(recording, 0.0),
             ..Self::default()
         }
     }
@@ -132,7 +179,8 @@ impl Moment {
             latest(&recording.caret, t_ms, |sample| sample.t_ms).map(|sample| sample.t_ms);
         Self {
             elapsed_ms: Some(t_ms),
-            boxes: visible(recording, recording.boxes_at(t_ms)),
+            boxes: given(recording, recording.boxes_at(t_ms)),
+            found: found(recording, recording.scroll_at(t_ms)),
             mouse: Pointer::new(|t_ms| recording.mouse_at(t_ms), t_ms, moved_ms),
             caret: Pointer::new(|t_ms| recording.caret_at(t_ms), t_ms, typed_ms),
             click: latest(&recording.clicks, t_ms, |click| click.t_ms).map(|click| click.at),

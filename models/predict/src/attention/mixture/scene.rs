@@ -6,7 +6,7 @@ use tapsight_data::geometry::{Point, ScreenBox};
 use tapsight_data::group::Group;
 use tapsight_data::recording::Screen;
 
-use super::moment::{Activity, Moment, Pointer};
+use super::moment::{Activity, Found, Moment, Pointer};
 
 /// The kinds of anchor that are not boxes of the layout. An anchor's features begin with a one-hot
 /// code, which has a place for each group and then one for each of these kinds.
@@ -28,9 +28,11 @@ const KINDS: usize = Kind::NextClick as usize + 1;
 const PLACE_FEATURES: usize = 7;
 /// How many yes-or-no features the context begins with.
 const FLAGS: usize = 4;
-/// The last 12 features relate the anchor to the caret (5), the mouse (5), and the last and next
-/// clicks (2).
-pub const ANCHOR_FEATURES: usize = KINDS + PLACE_FEATURES + 12;
+/// 12 more features relate the anchor to the caret (5), the mouse (5), and the last and next clicks
+/// (2). A model of release 0.1.0 reads only the features up to here.
+pub const BASIC_FEATURES: usize = KINDS + PLACE_FEATURES + 12;
+/// The last 5 are those of [`of_picture`].
+pub const ANCHOR_FEATURES: usize = BASIC_FEATURES + 5;
 pub const CONTEXT_FEATURES: usize = 65;
 
 #[derive(Debug, Default)]
@@ -67,7 +69,10 @@ impl Scene {
             context: context(moment, screen),
             ..Self::default()
         };
-        let mut add = |kind: usize, whole: ScreenBox| {
+        let given = Vec::from_iter(moment.boxes.iter().map(|shown| shown.area));
+        let found = Vec::from_iter(moment.found.iter().map(|found| found.shown.area));
+        // `peers` are the boxes of the same origin as the anchor, and only a found one has a draw.
+        let mut add = |kind: usize, whole: ScreenBox, peers: &[ScreenBox], draw: Option<f32>| {
             let on_screen = |at: Point| Point {
                 x: at.x.clamp(0.0, screen.width),
                 y: at.y.clamp(0.0, screen.height),
@@ -77,24 +82,22 @@ impl Scene {
                 .unwrap_or(ScreenBox::around(on_screen(whole.centre()), 0.0, 0.0));
             let mut features = [0.0; ANCHOR_FEATURES];
             features[kind] = 1.0;
-            features[KINDS..].copy_from_slice(&anchor(
-                moment,
-                screen,
-                area,
-                whole,
-                kind < Group::ALL.len(),
-            ));
+            features[KINDS..BASIC_FEATURES]
+                .copy_from_slice(&anchor(moment, screen, area, whole, peers));
+            features[BASIC_FEATURES..].copy_from_slice(&of_picture(moment, screen, area, draw));
             scene.places.push(
                 [area.centre().x, area.centre().y, area.width, area.height]
                     .map(|px| px / screen.px_per_degree),
             );
             scene.anchors.push(features);
         };
-        add(Kind::Screen as usize, screen.area());
-        moment
-            .boxes
-            .iter()
-            .for_each(|shown| add(shown.group as usize, shown.area));
+        add(Kind::Screen as usize, screen.area(), &[], None);
+        for shown in &moment.boxes {
+            add(shown.group as usize, shown.area, &given, None);
+        }
+        for &Found { shown, draw } in &moment.found {
+            add(shown.group as usize, shown.area, &found, Some(draw));
+        }
         let future = moment.future.unwrap_or_default();
         for (kind, at) in [
             (Kind::Caret, moment.caret.map(|caret| caret.at)),
@@ -110,7 +113,7 @@ impl Scene {
             (Kind::NextClick, future.click),
         ] {
             at.into_iter()
-                .for_each(|at| add(kind as usize, ScreenBox::around(at, 0.0, 0.0)));
+                .for_each(|at| add(kind as usize, ScreenBox::around(at, 0.0, 0.0), &[], None));
         }
         scene
     }
@@ -132,25 +135,39 @@ fn share(at: Point, screen: Screen) -> [f32; 2] {
     [at.x / screen.width, at.y / screen.height].map(|share| (2.0 * share - 1.0).clamp(-1.5, 1.5))
 }
 
+/// Whether the scene has given boxes and found ones, whether this anchor was found, and if so how
+/// strongly it draws the eye and how much of a first glance it gets.
+fn of_picture(moment: &Moment, screen: Screen, area: ScreenBox, draw: Option<f32>) -> [f32; 5] {
+    let share_of_screen = area.square_px() / screen.area().square_px();
+    let has_found = !moment.found.is_empty();
+    [
+        f32::from(has_found && moment.boxes.is_empty()),
+        f32::from(has_found && !moment.boxes.is_empty()),
+        f32::from(draw.is_some()),
+        draw.map_or(0.0, |draw| draw.clamp(0.05, 50.0).ln() / 2.0),
+        draw.map_or(0.0, |draw| {
+            (draw * share_of_screen).clamp(1e-4, 1.0).ln() / 3.0 + 1.0
+        }),
+    ]
+}
+
 /// An anchor's features after its one-hot kind. `whole` is the anchor's box, and `area` is the
-/// visible part of it.
+/// visible part of it. `peers` is empty unless the anchor is a box of the layout.
 fn anchor(
     moment: &Moment,
     screen: Screen,
     area: ScreenBox,
     whole: ScreenBox,
-    is_box: bool,
+    peers: &[ScreenBox],
 ) -> Vec<f32> {
     let degrees = |px: f32| squash(px / screen.px_per_degree);
-    let mut features = Vec::with_capacity(ANCHOR_FEATURES - KINDS);
+    let mut features = Vec::with_capacity(BASIC_FEATURES - KINDS);
     features.extend(share(area.centre(), screen));
     features.extend([degrees(area.width), degrees(area.height)]);
     // A box of the layout has three more features: how much of it is visible, how far down the page
     // it begins, and how early it comes in reading order.
-    let above = moment
-        .boxes
+    let above = peers
         .iter()
-        .map(|other| other.area)
         .filter(|other| other.y < whole.y && other.x < whole.right() && whole.x < other.right())
         .count();
     let of_box = [
@@ -158,7 +175,7 @@ fn anchor(
         ((whole.y + moment.scroll_px[0]) / screen.height).clamp(0.0, 3.0) / 2.0,
         1.0 / (1.0 + above as f32),
     ];
-    features.extend(of_box.map(|value| if is_box { value } else { 0.0 }));
+    features.extend(of_box.map(|value| if peers.is_empty() { 0.0 } else { value }));
     for pointer in [moment.caret, moment.mouse] {
         let beside = |Pointer { at, idle_ms, .. }| {
             let outside = [

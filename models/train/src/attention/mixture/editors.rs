@@ -13,8 +13,15 @@ use tapsight_data::recording::Recording;
 use tapsight_predict::attention::mixture::moment::{Activity, Moment, Pointer, SPANS_MS};
 use tapsight_synthesis::layout::{Application, Layout, MIN_SCREEN_PX};
 
+use super::pages;
+
 /// The probability that a moment of typing is given a mouse at rest.
 const WITH_IDLE_MOUSE: f64 = 0.4;
+/// The probability that a moment of typing is given found elements, so that the model also follows a
+/// caret on a screenshot.
+const TYPED_ON_A_PAGE: f64 = 0.1;
+/// The probability that a moment of pointing is moved onto a made-up page.
+const POINTED_ON_A_PAGE: f64 = 0.15;
 /// The probability that a moment of pointing is moved into a synthesized editor.
 const IN_AN_EDITOR: f64 = 0.12;
 /// The share of made-up looks that fall within about a degree of a moving mouse. Xu et al. find
@@ -27,9 +34,14 @@ const FADES_MS: f64 = 4000.0;
 pub const NOTE: &str = "So that the input used last leads, some training moments are simulated: \
                         typing with a mouse at rest, and real pointing moved into a synthesized \
                         editor, where the looks are made up to fall mostly near a moving mouse.";
+pub const PAGES_NOTE: &str = "So that it works on screenshots of any layout, some training moments \
+                              are simulated: real pointing on a made-up page, where the looks are \
+                              made up to fall near a moving mouse or else as a first glance would.";
 
 pub struct Editors {
     are_made_up: bool,
+    /// Pages are made up too, but only for a model that has real elements to learn from.
+    pub has_pages: bool,
 }
 
 /// The card's entry for the moments that training on `recordings` makes up, if it makes up any.
@@ -82,10 +94,15 @@ fn idle(
 impl Editors {
     /// Editors will be made up unless one of `recordings` has both a moving mouse and a caret.
     pub fn unless_among(recordings: &[&Recording]) -> Self {
+        let are_made_up = !recordings
+            .iter()
+            .any(|recording| recording.has_both_inputs());
         Self {
-            are_made_up: !recordings
-                .iter()
-                .any(|recording| recording.has_both_inputs()),
+            are_made_up,
+            has_pages: are_made_up
+                && recordings
+                    .iter()
+                    .any(|recording| !recording.elements.is_empty()),
         }
     }
 
@@ -97,6 +114,14 @@ impl Editors {
         recording: &Recording,
         rng: &mut ChaCha8Rng,
     ) -> Option<Point> {
+        if self.has_pages && moment.caret.is_some() && rng.random_bool(TYPED_ON_A_PAGE) {
+            moment.found = pages::random_elements(recording.screen, rng);
+            if rng.random() {
+                moment
+                    .found
+                    .extend(moment.boxes.drain(..).map(pages::as_found));
+            }
+        }
         match (moment.caret, moment.mouse) {
             _ if !self.are_made_up => None,
             (Some(caret), None) if rng.random_bool(WITH_IDLE_MOUSE) => {
@@ -113,9 +138,29 @@ impl Editors {
             (None, Some(mouse)) if rng.random_bool(IN_AN_EDITOR) => {
                 Some(point_in_an_editor(moment, mouse, recording, rng))
             }
+            (None, Some(mouse)) if self.has_pages && rng.random_bool(POINTED_ON_A_PAGE) => {
+                moment.boxes.clear();
+                moment.found = pages::random_elements(recording.screen, rng);
+                let elsewhere = pages::glanced_at(&moment.found, rng);
+                let at_the_mouse = near(mouse, AT_THE_MOUSE / 2.0, recording, rng);
+                Some(at_the_mouse.unwrap_or_else(|| somewhere_in(elsewhere, rng)))
+            }
             _ => None,
         }
     }
+}
+
+/// Makes up a look near the mouse. The chance of one is `chance` while the mouse moves, and falls once
+/// it rests.
+fn near(mouse: Pointer, chance: f64, recording: &Recording, rng: &mut ChaCha8Rng) -> Option<Point> {
+    if !rng.random_bool(chance * (-mouse.idle_ms / FADES_MS).exp()) {
+        return None;
+    }
+    let [x, y]: [f32; 2] = [(); 2].map(|()| StandardNormal.sample(rng));
+    Some(Point {
+        x: mouse.at.x + x * recording.screen.px_per_degree,
+        y: mouse.at.y + y * recording.screen.px_per_degree,
+    })
 }
 
 /// Moves `moment` into a synthesized editor. This keeps the real mouse, makes up the boxes and the
@@ -139,6 +184,10 @@ fn point_in_an_editor(
             screen.height.max(MIN_SCREEN_PX[1]),
         ])
         .groups;
+    // A screenshot with a marked text area has both its elements and that box.
+    if rng.random_bool(0.7) {
+        moment.found.clear();
+    }
     moment.scrolls = Activity::default();
     moment.scroll_px = [0.0; 3];
     let text_area = GroupBox::find(&moment.boxes, Group::Content).expect("every layout has G2");
@@ -160,12 +209,8 @@ fn point_in_an_editor(
         moment.click = Some(mouse.earlier[rng.random_range(0..2)]);
         moment.clicks = idle(mouse, text_area, 0.2, rng).1;
     }
-    if rng.random_bool(AT_THE_MOUSE * (-mouse.idle_ms / FADES_MS).exp()) {
-        let [x, y]: [f32; 2] = [(); 2].map(|()| StandardNormal.sample(rng));
-        return Point {
-            x: mouse.at.x + x * screen.px_per_degree,
-            y: mouse.at.y + y * screen.px_per_degree,
-        };
+    if let Some(at) = near(mouse, AT_THE_MOUSE, recording, rng) {
+        return at;
     }
     let other = moment
         .boxes

@@ -1,13 +1,16 @@
 //! Writes the mixture as ONNX. The graph runs the network, and then draws the map as one matrix
-//! product of vertical and horizontal profiles. It must compute the same as `network::density`.
+//! product of vertical and horizontal profiles. It must compute the same as `network::Pass`.
 
 use tapsight_data::model::MIXTURE_GRAPH_FILE;
-use tapsight_predict::attention::mixture::scene::{ANCHOR_FEATURES, CONTEXT_FEATURES};
+use tapsight_predict::attention::mixture::READS_ELEMENTS;
+use tapsight_predict::attention::mixture::scene::{
+    ANCHOR_FEATURES, BASIC_FEATURES, CONTEXT_FEATURES,
+};
 use tapsight_predict::{Error, ModelFiles};
 
 use super::network::{BLUR_RANGE, FLOOR, LEAST_BLUR, LEAST_HALF_SIZE, Layer, WEIGHT_RANGE};
 use crate::layers::Matrix;
-use crate::onnx::{self, Builder};
+use crate::onnx::{Builder, Constants};
 
 fn bias_of(layer: Layer) -> String {
     format!("{layer}_bias")
@@ -22,6 +25,7 @@ pub fn write(parameters: &[f32]) -> ModelFiles {
     graph.input("xs", "columns");
     graph.input("ys", "rows");
     graph.output("map", "rows, columns");
+    graph.metadata(READS_ELEMENTS, 1);
     let apply = |graph: &mut Builder, input: &str, layer: Layer| {
         let (rows, columns) = layer.shape();
         let bias = bias_of(layer);
@@ -130,20 +134,19 @@ pub fn write(parameters: &[f32]) -> ModelFiles {
 
 /// The inverse of [`write`], for fine-tuning.
 pub fn read(files: &ModelFiles) -> Result<Vec<f32>, Error> {
+    let constants = Constants::read(files, MIXTURE_GRAPH_FILE)?;
     let mut parameters = Vec::new();
     for layer in Layer::ALL {
         let (rows, columns) = layer.shape();
-        for (name, size) in [
-            (layer.to_string(), (rows - 1) * columns),
-            (bias_of(layer), columns),
-        ] {
-            parameters.extend(onnx::constant(
-                files.get(MIXTURE_GRAPH_FILE)?,
-                MIXTURE_GRAPH_FILE,
-                &name,
-                size,
-            )?);
+        let size = (rows - 1) * columns;
+        match constants.get(layer.name(), BASIC_FEATURES * columns) {
+            // A model that does not read elements begins with weights of 0 for their features.
+            Ok(basic) if layer == Layer::Anchor => {
+                parameters.extend(basic.iter().chain(std::iter::repeat(&0.0)).take(size))
+            }
+            _ => parameters.extend(constants.get(layer.name(), size)?),
         }
+        parameters.extend(constants.get(&bias_of(layer), columns)?);
     }
     Ok(parameters)
 }

@@ -8,6 +8,7 @@ use tapsight_data::tracks::latest;
 use tapsight_predict::attention::mixture::moment::Moment;
 use tapsight_predict::attention::mixture::scene::Scene;
 
+use super::drift::Drift;
 use super::editors::Editors;
 use super::network::Look;
 
@@ -15,6 +16,10 @@ use super::network::Look;
 const LAYOUT: f64 = 0.15;
 /// The share that are in offline mode. The rest are in online mode.
 const OFFLINE: f64 = 0.4;
+/// If a recording has both given boxes and a picture, these shares of its moments have only one of
+/// the two, so that the model can do with either.
+const FOUND_ALONE: f64 = 0.35;
+const GIVEN_ALONE: f64 = 0.25;
 /// This long after a fixation has ended, it no longer tells where the eyes are.
 const STALE_MS: f64 = 2000.0;
 
@@ -28,10 +33,11 @@ pub struct Source<'a> {
     recording: &'a Recording,
     fixations: Vec<Point>,
     is_coarse: bool,
+    drift: Drift,
 }
 
 impl<'a> Source<'a> {
-    pub fn new(recording: &'a Recording) -> Self {
+    pub fn new(recording: &'a Recording, drift: Drift) -> Self {
         let fixations = recording.fixations.iter().map(|fixation| fixation.at);
         Self {
             recording,
@@ -39,6 +45,7 @@ impl<'a> Source<'a> {
                 .filter(|at| recording.screen.area().contains(*at))
                 .collect(),
             is_coarse: recording.has_coarse_clock(),
+            drift,
         }
     }
 
@@ -68,6 +75,14 @@ impl<'a> Source<'a> {
                 Some(fixation.at).filter(|&at| screen.area().contains(at))?,
             )
         };
+        at = self.drift.replace(at, rng);
+        if !(moment.boxes.is_empty() || moment.found.is_empty()) {
+            match rng.random::<f64>() {
+                choice if choice < FOUND_ALONE => moment.boxes.clear(),
+                choice if choice < FOUND_ALONE + GIVEN_ALONE => moment.found.clear(),
+                _ => {}
+            }
+        }
         if !self.is_coarse {
             at = editors.complete(&mut moment, recording, rng).unwrap_or(at);
         }

@@ -1,19 +1,21 @@
 //! Trains the gated mixture by maximising the likelihood of the real fixation at random moments.
 
+mod drift;
 pub(super) mod editors;
 mod graph;
 mod looks;
 mod network;
+mod pages;
 
-use candle_core::{Device, Var};
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 use tapsight_data::recording::Recording;
 use tapsight_predict::ModelFiles;
 
+use self::drift::Drift;
 use self::editors::Editors;
 use self::looks::Source;
-use self::network::{Layer, Look};
+use self::network::{Layer, Look, Pass};
 use super::job::{Job, groups_in, kin};
 use crate::Error;
 use crate::descent::{Descent, Optimizer};
@@ -24,8 +26,8 @@ pub const DESCRIPTION: &str = "A gated mixture: a small network reads recent inp
                                box of the layout. Its maps are probabilities.";
 // These settings were chosen by cross-validation within the training data.
 const BATCH: usize = 256;
-const UPDATES_FOR_A_RECORDING: usize = 20;
-const RATE_AND_DECAY: (f32, f32) = (0.006, 0.3);
+const UPDATES_FOR_A_RECORDING: usize = 40;
+const RATE_AND_DECAY: (f32, f32) = (0.01, 0.6);
 const FINE_RATE_AND_DECAY: (f32, f32) = (0.002, 1.0);
 
 /// Fits two models in parallel: the first without the held-out people, and the second on everyone.
@@ -54,14 +56,13 @@ fn fit(
     report: impl Fn(usize, usize),
 ) -> Result<Vec<f32>, Error> {
     let mut rng = ChaCha8Rng::seed_from_u64(seed);
-    let sources: Vec<Source> = recordings
-        .iter()
-        .map(|recording| Source::new(recording))
-        .collect();
+    let drifts = Drift::of_each(recordings);
+    let sources = recordings.iter().zip(drifts);
+    let sources = Vec::from_iter(sources.map(|(recording, drift)| Source::new(recording, drift)));
     let editors = Editors::unless_among(recordings);
     let mut parameters = start.map_or_else(|| network::initial(&mut rng), <[f32]>::to_vec);
     // The network soon memorises a small data set, so less data gets fewer updates.
-    let updates = (UPDATES_FOR_A_RECORDING * recordings.len()).clamp(400, 3000);
+    let updates = (UPDATES_FOR_A_RECORDING * recordings.len()).clamp(400, 6_000);
     let (rate, decay) = if start.is_some() {
         FINE_RATE_AND_DECAY
     } else {
@@ -73,19 +74,8 @@ fn fit(
             sources[rng.random_range(0..sources.len())].draw(&editors, &mut rng)
         });
         let looks: Vec<Look> = draws.flatten().take(BATCH).collect();
-        let variable = Var::from_slice(&parameters, parameters.len(), &Device::Cpu)?;
-        let gradients = network::density(&variable, &looks)?
-            .log()?
-            .mean_all()?
-            .neg()?
-            .backward()?;
-        descent.update(
-            &mut parameters,
-            &gradients
-                .get(&variable)
-                .expect("the loss depends on the parameters")
-                .to_vec1()?,
-        );
+        let gradient = Pass::new(&parameters, &looks).gradient(&parameters);
+        descent.update(&mut parameters, &gradient);
         report(descent.updates, updates);
     }
     if start.is_none() {
@@ -103,7 +93,6 @@ fn fit(
 
 #[cfg(test)]
 mod tests {
-    use candle_core::Tensor;
     use tapsight_predict::attention::grid::Grid;
     use tapsight_predict::attention::mixture::Mixture;
     use tapsight_predict::attention::mixture::moment::Moment;
@@ -111,6 +100,36 @@ mod tests {
 
     use super::*;
     use crate::attention::made_up::recording;
+
+    #[test]
+    fn the_gradient_agrees_with_finite_differences() {
+        let mut rng = ChaCha8Rng::seed_from_u64(1);
+        let recording = recording(1);
+        let source = Source::new(&recording, Drift::default());
+        let editors = Editors::unless_among(&[&recording]);
+        let looks = Vec::from_iter((0..40).filter_map(|_| source.draw(&editors, &mut rng)));
+        let parameters = network::initial(&mut rng);
+        let gradient = Pass::new(&parameters, &looks).gradient(&parameters);
+
+        // Each layer in turn takes a small step along its own gradient.
+        for layer in Layer::ALL {
+            let slopes = &gradient[layer.range()];
+            let length = slopes.iter().map(|slope| slope * slope).sum::<f32>().sqrt();
+            let loss_after = |step: f32| {
+                let mut moved = parameters.clone();
+                for index in layer.range() {
+                    moved[index] += step * gradient[index] / length;
+                }
+                let densities = Pass::new(&moved, &looks).densities();
+                -densities.iter().map(|density| density.ln()).sum::<f32>() / looks.len() as f32
+            };
+            let measured = (loss_after(0.01) - loss_after(-0.01)) / 0.02;
+            assert!(
+                (measured - length).abs() < 0.03 * length + 1e-4,
+                "{layer}: {measured}, {length}"
+            );
+        }
+    }
 
     #[test]
     fn the_onnx_map_is_the_trainers_density_on_the_screen() {
@@ -135,11 +154,7 @@ mod tests {
             screen_square_degrees,
         };
         let looks: Vec<Look> = map.indexed_iter().map(look).collect();
-        let density: Vec<f32> =
-            network::density(&Tensor::new(parameters, &Device::Cpu).unwrap(), &looks)
-                .unwrap()
-                .to_vec1()
-                .unwrap();
+        let density = Pass::new(&parameters, &looks).densities();
         let total: f32 = density.iter().sum();
         assert!(
             (map.sum() - 1.0).abs() < 1e-4

@@ -8,7 +8,7 @@ use tapsight_predict::attention::features::channels;
 use tapsight_predict::attention::paper::{Paper, STEP_KEY};
 use tapsight_predict::{Error, ModelFiles};
 
-use crate::onnx::{self, Builder, INT64};
+use crate::onnx::{Builder, Constants, INT64};
 
 /// The fitted parameters of one mode.
 #[derive(Debug, Clone)]
@@ -93,11 +93,11 @@ pub fn write(weights: &Weights) -> Vec<u8> {
 
 /// The inverse of [`write`]. Returns `None` if the model lacks the mode.
 pub fn read(files: &ModelFiles, mode: Mode) -> Result<Option<Weights>, Error> {
-    let Ok(file) = files.get(paper_graph_file(mode)) else {
+    let Ok(constants) = Constants::read(files, paper_graph_file(mode)) else {
         return Ok(None);
     };
     let sets = crate::attention::truth::moments(mode);
-    let constant = |name, size| onnx::constant(file, paper_graph_file(mode), name, size);
+    let constant = |name, size| constants.get(name, size).map(<[f32]>::to_vec);
     let time = [
         constant("time_bias", 1)?,
         constant("time_weights", Group::ALL.len())?,
