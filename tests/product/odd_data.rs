@@ -226,9 +226,10 @@ fn a_model_with_a_cut_or_swapped_file_is_refused() {
         let names = std::fs::read_dir(own)
             .unwrap()
             .map(|entry| entry.unwrap().file_name().into_string().unwrap());
+        let is_used = |name: &str| name.starts_with(prefix) && !name.contains("pixels");
         let is_checked =
             |name: &str| name.ends_with(".onnx") || (name.ends_with(".txt") && own == &shipped);
-        for name in names.filter(|name| name.starts_with(prefix) && is_checked(name)) {
+        for name in names.filter(|name| is_used(name) && is_checked(name)) {
             let whole = std::fs::read(own.join(&name)).unwrap();
             for damaged in [
                 whole[..whole.len() / 2].to_vec(),

@@ -150,7 +150,7 @@ mod tests {
                 .unwrap_or_else(|| panic!("{command} has no example"))
                 .to_string();
             let line = help[help.find("tapsight ").unwrap()..]
-                .split(['>', ')'])
+                .split(['>', ')', '\n'])
                 .next()
                 .unwrap();
             let words = line.split('\'').enumerate().flat_map(|(index, part)| {
