@@ -7,8 +7,8 @@ mkdir -p "$tools"
 export PATH=$tools/bin:$tools/python/bin:$tools/node_modules/.bin:$PATH
 
 packages=()
-for package in chromium chromium-driver firefox-esr fonts-liberation postgresql procps python3-venv shellcheck \
-  webkit2gtk-driver xauth xvfb; do
+for package in chromium chromium-driver firefox-esr fonts-liberation postgresql procps python3-venv r-base-core \
+  r-cran-lintr r-cran-lmertest shellcheck webkit2gtk-driver xauth xvfb; do
   dpkg-query -W -f '${Status}' "$package" 2>/dev/null | grep -q 'ok installed' || packages+=("$package")
 done
 command -v npm >/dev/null || packages+=(npm)

@@ -8,6 +8,7 @@ use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 
+use crate::site::Destination;
 use crate::wasm::Host;
 
 /// This environment variable can name a folder of built pages, which are then not built again.
@@ -80,21 +81,27 @@ fn build() -> Result<PathBuf> {
     )?;
 
     let mut site = site::Site::new(work.join("site"));
-    for (folder, module) in [
-        ("participant/any", "tapsight-participant"),
-        ("participant/menu", "tapsight-menu"),
+    for (folder, module, without_styles) in [
+        ("participant/any", "tapsight-participant", &[][..]),
+        ("participant/menu", "tapsight-menu", &["editor"]),
     ] {
         site.page(
             &root.join("public/participant.html"),
-            folder,
-            &format!("../{folder}/"),
+            Destination {
+                folder,
+                base: &format!("../{folder}/"),
+                without_styles,
+            },
             wasm::bind(&participant, module, Host::Participant)?,
         )?;
     }
     site.page(
         &root.join("public/studio.html"),
-        "studio",
-        "",
+        Destination {
+            folder: "studio",
+            base: "",
+            without_styles: &[],
+        },
         wasm::bind(&studio, "tapsight-studio", Host::Studio)?,
     )?;
     site.worker(

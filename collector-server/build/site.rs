@@ -33,6 +33,25 @@ fn boot_script(base: &str, name: &str) -> String {
     )
 }
 
+/// Removes the comments and the indentation from a stylesheet, or from a script that wasm-bindgen
+/// wrote. Neither has the mark of a comment within a string.
+fn compact(source: &str) -> String {
+    let mut parts = source.split("/*");
+    let mut code = parts.next().unwrap_or_default().to_string();
+    code.extend(parts.filter_map(|part| Some(part.split_once("*/")?.1)));
+    let lines = code.lines().map(str::trim);
+    Vec::from_iter(lines.filter(|line| !line.is_empty() && !line.starts_with("//"))).join("\n")
+}
+
+/// Where a page goes, and which of its source's stylesheets it does without.
+pub struct Destination<'a> {
+    pub folder: &'a str,
+    /// The relative URL from the page's address to `folder`.
+    pub base: &'a str,
+    /// The beginnings of the stylesheets' names.
+    pub without_styles: &'a [&'a str],
+}
+
 impl Site {
     pub fn new(folder: PathBuf) -> Self {
         Self {
@@ -42,9 +61,13 @@ impl Site {
     }
 
     /// Builds a page from the HTML in `source` as Trunk would, by replacing its `data-trunk` links
-    /// with a stylesheet and a boot script. The files go in the folder `page`, and `base` is the
-    /// relative URL from the page's address to that folder.
-    pub fn page(&mut self, source: &Path, page: &str, base: &str, bound: Bound) -> Result<()> {
+    /// with a stylesheet and a boot script.
+    pub fn page(&mut self, source: &Path, destination: Destination, bound: Bound) -> Result<()> {
+        let Destination {
+            folder: page,
+            base,
+            without_styles,
+        } = destination;
         let public = source.parent().context("a file lies in a folder")?;
         let mut html = String::new();
         let mut styles = String::new();
@@ -57,7 +80,10 @@ impl Site {
                     .context("a link has an href")
             };
             if line.contains("data-trunk rel=\"css\"") {
-                styles += &fs::read_to_string(public.join(href()?))?;
+                let file = href()?;
+                if !without_styles.iter().any(|start| file.starts_with(start)) {
+                    styles += &compact(&fs::read_to_string(public.join(file))?);
+                }
             } else if line.contains("data-trunk rel=\"icon\"") {
                 self.write(
                     &format!("{page}/icon.svg"),
@@ -104,7 +130,10 @@ impl Site {
             module,
         }: &Bound,
     ) -> Result<()> {
-        self.write(&format!("{page}/{name}.js"), script)?;
+        self.write(
+            &format!("{page}/{name}.js"),
+            compact(str::from_utf8(script)?).as_bytes(),
+        )?;
         self.write(&format!("{page}/{name}_bg.wasm"), module)
     }
 

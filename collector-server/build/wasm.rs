@@ -94,6 +94,19 @@ fn turn_off_reference_types(module: &mut [u8]) -> Result<()> {
     Ok(())
 }
 
+/// Removes the code for streams. Leptos depends on a crate that exports it, so the linker keeps it,
+/// but no page uses it.
+fn remove_streams(module: &mut walrus::Module) {
+    let exports = module
+        .exports
+        .iter()
+        .filter(|export| export.name.contains("intounderlying"));
+    for id in Vec::from_iter(exports.map(walrus::Export::id)) {
+        module.exports.delete(id);
+    }
+    walrus::passes::gc::run(module);
+}
+
 /// Renames the functions that the module imports to `import0`, `import1` and so on, and returns the
 /// module's script with the same renaming.
 ///
@@ -139,6 +152,7 @@ pub fn bind(folder: &Path, name: &'static str, host: Host) -> Result<Bound> {
             .remove_producers_section(true)
             .generate_output()?;
         let javascript = shorten_import_names(&mut output);
+        remove_streams(output.wasm_mut());
         fs::create_dir_all(&out)?;
         fs::write(&script, javascript)?;
         fs::write(&module, output.wasm_mut().emit_wasm())?;

@@ -14,6 +14,7 @@ mod model_folders;
 mod paths;
 mod pictures;
 mod refusal;
+mod report;
 mod scratch;
 mod secrets;
 mod services;

@@ -17,7 +17,7 @@ export async function run() {
   const fake = own => new Proxy(Object.assign(nothing.bind(), own), { get: (it, key) => key in it ? it[key] : node(), apply: node });
   let now = 0;
   const window = {
-    document: node(), Window: Object, Element: Object, HTMLElement: Object, AbortController: Object,
+    document: fake({ getElementById: id => id == "phrases" ? fake({ textContent: "[]" }) : node() }), Window: Object, Element: Object, HTMLElement: Object, AbortController: Object,
     // The engine's fault shows when a zero comes out of a table of JavaScript's values.
     innerWidth: 1440, innerHeight: 900, screenX: 0, screenY: 0,
     location: { pathname: "/s/study", search: "", hash: "" }, performance: { now: () => now++ }, crypto: node(),

@@ -137,7 +137,9 @@ fn a_bad_picture_is_refused_by_name_and_nothing_is_lost() {
     );
     save(&small, folder, "nested/home.png");
     save(&small, folder, "nested/mobile/home.png");
-    assert!(refusal("nested/home.png --png --out nested/mobile").contains("would replace the picture"));
+    assert!(
+        refusal("nested/home.png --png --out nested/mobile").contains("would replace the picture")
+    );
     std::fs::copy(released("recording.json"), folder.join("r.json")).unwrap();
     assert!(refusal("r.json --out maps").contains("a recording needs --mode"));
 }

@@ -157,7 +157,7 @@ async fn a_store_export_or_model_from_a_newer_release_is_refused_by_name_and_lef
         );
     }
 
-    place.sql("INSERT INTO store_format VALUES (4)").await;
+    place.sql("INSERT INTO store_format VALUES (5)").await;
     let file = || std::fs::read(place.path().join("tapsight-data/tapsight.db")).ok();
     let before = file();
     for line in [
@@ -169,7 +169,7 @@ async fn a_store_export_or_model_from_a_newer_release_is_refused_by_name_and_lef
             place
                 .command(line)
                 .fails()
-                .contains("store/4, from a newer release"),
+                .contains("store/5, from a newer release"),
             "{line}"
         );
     }

@@ -7,8 +7,10 @@ use futures_util::FutureExt;
 use futures_util::future::{LocalBoxFuture, Shared};
 use gloo::events::EventListener;
 use leptos::prelude::*;
+use tapsight_stimuli::phrases::phrase;
 use tapsight_study::api::participant::{Open, Opened, Ticket, Welcome};
 use tapsight_study::api::problem::{Problem, Reason};
+use tapsight_study::phrases::Phrase;
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::spawn_local;
 
@@ -185,8 +187,7 @@ impl Visit {
                     return self.page.set(Page::Unfit(self.clone(), secret, problem));
                 }
                 Err(_) if self.storage.from_link.is_some() => {
-                    let message = "This resume link leads to no session. Check that it is whole, \
-                                   or ask the researcher for a new one.";
+                    let message = phrase(Phrase::BadResumeLink);
                     return self.refuse(Problem::new(Reason::BadLink, message));
                 }
                 Err(problem) if problem.reason != Reason::Unauthorized => {
@@ -195,11 +196,9 @@ impl Visit {
                 Err(_) => {}
             }
         }
-        let bad_link = self
-            .storage
-            .identity
-            .refusal(self.welcome.service)
-            .map(|message| Problem::new(Reason::BadLink, message));
+        let is_usable = self.storage.identity.is_usable(self.welcome.service);
+        let bad_link =
+            (!is_usable).then(|| Problem::new(Reason::BadLink, phrase(Phrase::IdMissing)));
         // A study can be piloted while it is closed. The server checks that the pilot link is
         // genuine when the person consents.
         match bad_link.or_else(|| {

@@ -4,6 +4,7 @@
 mod arrival;
 mod browser_storage;
 mod kinds;
+mod language;
 mod net;
 mod outbox;
 mod probe;
@@ -25,6 +26,7 @@ pub fn run_without_editor() {
 }
 
 fn mount(own_step: kinds::OwnStepScreen) {
+    language::read_phrases();
     leptos::mount::mount_to_body(move || {
         let page = RwSignal::new_local(arrival::Page::Loading);
         arrival::start(page);

@@ -8,10 +8,14 @@ use gloo::timers::future::TimeoutFuture;
 use leptos::prelude::window;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use tapsight_stimuli::phrases::phrase;
 use tapsight_study::api::problem::{Problem, Reason};
+use tapsight_study::phrases::Phrase;
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{AbortController, RequestInit, Response};
+
+use crate::language;
 
 /// A request times out after this long, plus a millisecond for every four bytes of its body.
 const TIMEOUT_MS: u32 = 10_000;
@@ -33,12 +37,15 @@ pub fn json(value: &impl Serialize) -> String {
 pub async fn call<T: DeserializeOwned>(path: &str, body: Option<&str>) -> Result<T, Problem> {
     let answer = fetch(path, body).await.and_then(|(ok, text)| match ok {
         true => serde_json::from_str(&text).ok().map(Ok),
-        false => serde_json::from_str(&text).ok().map(Err),
+        false => serde_json::from_str(&text)
+            .ok()
+            .map(language::translated)
+            .map(Err),
     });
     answer.unwrap_or_else(|| {
         Err(Problem::new(
             Reason::Unavailable,
-            "The server cannot be reached just now.",
+            phrase(Phrase::ServerUnreachable),
         ))
     })
 }

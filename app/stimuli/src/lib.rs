@@ -1,9 +1,12 @@
-//! The menu and the synthesized editor as Leptos components, with their input recorder.
+//! What a participant sees, as Leptos components: the menu, the editor, and the cards of text and questions.
 //! They report what happens as events, and know nothing of sessions or servers.
 
+pub mod cards;
 pub mod dom;
 pub mod editor;
 pub mod menu;
+pub mod phrases;
+pub mod questionnaire;
 pub mod recorder;
 
 use leptos::either::Either;

@@ -4,11 +4,13 @@ use leptos::html::{Button, Div};
 use leptos::prelude::*;
 use tapsight_data::menu::{Item, Menu};
 use tapsight_study::kinds::menu::event::MenuEvent;
+use tapsight_study::phrases::Phrase;
 use tapsight_study::session::pointer::Hit;
 use tapsight_study::session::reaction::Phase;
 use web_sys::{Element, HtmlElement, MouseEvent, PointerEvent};
 
 use crate::dom::{self, listen};
+use crate::phrases::{phrase, phrase_with};
 use crate::recorder::pointer;
 use crate::{EventSink, changing};
 
@@ -212,7 +214,7 @@ pub fn MenuTrial(
             <div
                 class="menu"
                 role="menu"
-                aria-label=format!("Find {}", label())
+                aria-label=phrase_with(Phrase::FindLabel, &[("label", &label())])
                 tabindex="-1"
                 node_ref=list
                 on:keydown=arrows
@@ -224,13 +226,13 @@ pub fn MenuTrial(
     let prompt = move || {
         view! {
             <div class="prompt" id="prompt">
-                <span>"Find"</span>
+                <span>{phrase(Phrase::Find)}</span>
                 <strong data-target dir="auto">
                     {label()}
                 </strong>
             </div>
             <button class="start" data-action="start" data-hit="start" aria-describedby="prompt">
-                "Start"
+                {phrase(Phrase::Start)}
             </button>
             <div class="prompt-notes">{children()}</div>
         }

@@ -5,6 +5,7 @@ mod attention;
 mod browser_files;
 mod dashboard;
 mod design;
+mod language;
 mod menu;
 mod models;
 mod remembered;
@@ -83,6 +84,7 @@ fn studio() -> impl IntoView {
 }
 
 fn main() {
+    language::use_english();
     leptos::mount::mount_to_body(studio);
     if let Some(boot) = document().get_element_by_id("boot") {
         boot.remove();

@@ -6,6 +6,9 @@
 //! opposed to the `shared` part.
 
 pub mod api;
+pub mod findings;
 pub mod kinds;
+pub mod phrases;
 pub mod session;
 pub mod simulate;
+pub mod words;

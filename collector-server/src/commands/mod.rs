@@ -7,6 +7,7 @@ mod location;
 mod method;
 mod output;
 mod predict;
+mod report;
 mod serve;
 mod session;
 mod simulate;
@@ -46,7 +47,7 @@ enum Command {
     /// Print the researcher's token
     #[command(after_help = "Example: export TAPSIGHT_TOKEN=$(tapsight token)")]
     Token(StoreLocation),
-    /// Add, list, open or close studies
+    /// Add, list, open or close studies, or print the phrases that they show
     #[command(subcommand, after_help = "Example: tapsight study list")]
     Study(study::Study),
     /// List, resume, exclude, delete or import sessions, or attach and detach eye trackers' files
@@ -61,6 +62,9 @@ enum Command {
     /// Write a study's tables, recordings and events
     #[command(after_help = "Example: tapsight export menu --out menu-data")]
     Export(export::Export),
+    /// Write a study's results as one HTML file, with charts and a method paragraph
+    #[command(after_help = "Example: tapsight report menu --out menu.html")]
+    Report(report::Report),
     /// Write the whole store to one file, also while the server runs
     #[command(after_help = "Example: tapsight backup monday.db")]
     Backup {
@@ -110,6 +114,7 @@ impl Cli {
             Command::Session(session) => session.run(),
             Command::Simulate(simulate) => simulate.run(),
             Command::Export(export) => export.run(),
+            Command::Report(report) => report.run(),
             Command::Backup { file, location } => location.with_store(false, async |store| {
                 store
                     .back_up(&file)

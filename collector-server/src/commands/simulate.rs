@@ -45,6 +45,8 @@ struct Client {
     http: reqwest::Client,
     base: String,
     token: String,
+    /// Sessions take turns to open, so that the same seed gets the same row of a Latin square.
+    opening: tokio::sync::Mutex<()>,
 }
 
 impl Client {
@@ -110,9 +112,11 @@ impl Client {
             identity: Identity::default(),
             simulated_seed: Some(seed),
         };
+        let turn = self.opening.lock().await;
         let opened: Opened = self
             .call(&format!("{study}/sessions"), Some(&open), PATIENCE)
             .await?;
+        drop(turn);
         let ticket = Ticket {
             session: opened.session,
             secret: open.secret,
@@ -168,6 +172,7 @@ impl Simulate {
             http,
             base: self.url.as_str().trim_end_matches('/').into(),
             token,
+            opening: tokio::sync::Mutex::default(),
         };
         let study = format!(
             "studies/{}",

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::Subcommand;
+use tapsight_study::phrases::{Phrases, shipped_languages};
 use tapsight_study::session::definition::Definition;
 
 use super::location::{StoreLocation, StudyName};
@@ -34,6 +35,13 @@ pub enum Study {
     /// Take new participants again
     #[command(after_help = "Example: tapsight study open menu")]
     Open(StudyName),
+    /// Print every phrase that a participant can see, as a [texts] table to translate
+    #[command(after_help = "Example: tapsight study texts --language de")]
+    Texts {
+        /// The language to start from
+        #[arg(long, value_name = "CODE", default_value = "en", value_parser = shipped_languages())]
+        language: String,
+    },
 }
 
 fn set_closed(named: &StudyName, closed: bool) -> Result<()> {
@@ -64,6 +72,10 @@ impl Study {
                         .await
                         .map_err(anyhow::Error::from)
                         .with_context(|| file.display().to_string())?;
+                    definition
+                        .warnings()
+                        .iter()
+                        .for_each(|warning| eprintln!("{warning}"));
                     let name = &definition.name;
                     if store.named_study(name).await?.closed {
                         eprintln!("The study is closed. `tapsight study open {name}` opens it.");
@@ -107,6 +119,7 @@ impl Study {
             }),
             Self::Close(named) => set_closed(&named, true),
             Self::Open(named) => set_closed(&named, false),
+            Self::Texts { language } => print(Phrases::of_language(&language).write()),
         }
     }
 }

@@ -5,6 +5,7 @@ use std::net::SocketAddr;
 use axum::Json;
 
 use super::access::Access;
+use super::participant_page::PageCache;
 use crate::background::Launcher;
 use crate::refusal::{self, Refusal};
 use crate::services::digests::DigestCache;
@@ -20,6 +21,7 @@ pub struct App {
     pub launcher: Launcher,
     pub digests: DigestCache,
     pub jobs: Jobs,
+    pub pages: PageCache,
 }
 
 pub type Reply<T> = Result<Json<T>, Refusal>;

@@ -6,6 +6,7 @@ mod app;
 mod body;
 pub mod listen;
 mod pages;
+mod participant_page;
 mod research;
 
 use std::net::{IpAddr, SocketAddr};
@@ -21,6 +22,7 @@ use tapsight_study::api::problem::{Problem, Reason};
 
 use self::access::Access;
 use self::app::App;
+use self::participant_page::PageCache;
 use crate::background::Launcher;
 use crate::refusal::{self, Refusal};
 use crate::services::digests::DigestCache;
@@ -44,6 +46,7 @@ pub fn router(
         launcher,
         digests: DigestCache::default(),
         jobs: Jobs::default(),
+        pages: PageCache::default(),
     });
     Router::new()
         .route("/", get(async || Redirect::temporary("studio/attention")))

@@ -5,31 +5,55 @@ use std::sync::Arc;
 use axum::extract::{Path, State};
 use axum::http::{HeaderMap, HeaderValue, StatusCode, Uri, header};
 use axum::response::{Html, IntoResponse, Redirect, Response};
-use html_escape::encode_safe;
 use tapsight_study::api::problem::{Problem, Reason};
-use tapsight_study::session::definition::Definition;
 
 use super::app::App;
+use super::participant_page::Page;
 use crate::embedded::Site;
 use crate::kinds;
 use crate::refusal::Refusal;
-use crate::store::Study;
+
+fn accepts(request: &HeaderMap, encoding: &str) -> bool {
+    let accepted = request
+        .get(header::ACCEPT_ENCODING)
+        .and_then(|value| value.to_str().ok());
+    accepted
+        .unwrap_or("")
+        .split(',')
+        .any(|entry| entry.trim() == encoding)
+}
 
 /// Serves the participant's page for a study. The page is served even while the store is down,
 /// because it keeps its events and retries.
-pub async fn participant(State(app): State<Arc<App>>, Path(name): Path<String>) -> Response {
-    let page = |folder: &str| {
-        let file = Site::get(&format!("participant/{folder}/index.html"))
-            .expect("the build embeds the page");
-        String::from_utf8_lossy(&file.data).into_owned()
+pub async fn participant(
+    State(app): State<Arc<App>>,
+    Path(name): Path<String>,
+    request: HeaderMap,
+) -> Response {
+    let found =
+        tokio::time::timeout(std::time::Duration::from_secs(2), app.store.study(&name)).await;
+    let (status, page) = match found {
+        Ok(Ok(Some(study))) => (StatusCode::OK, app.pages.current(&study)),
+        Ok(Ok(None)) => (
+            StatusCode::NOT_FOUND,
+            Page::without_study(kinds::SMALLEST_PAGE),
+        ),
+        _ => (
+            StatusCode::OK,
+            app.pages
+                .last(&name)
+                .unwrap_or_else(|| Page::without_study(kinds::PAGE_FOR_ANY_KIND)),
+        ),
     };
-    match tokio::time::timeout(std::time::Duration::from_secs(2), app.store.study(&name)).await {
-        Ok(Ok(Some(Study { definition, .. }))) => {
-            let folder = kinds::participant_page(definition.kind());
-            Html(for_study(&page(folder), &definition)).into_response()
-        }
-        Ok(Ok(None)) => (StatusCode::NOT_FOUND, Html(page(kinds::SMALLEST_PAGE))).into_response(),
-        _ => Html(page(kinds::PAGE_FOR_ANY_KIND)).into_response(),
+    if accepts(&request, "gzip") {
+        (
+            status,
+            [(header::CONTENT_ENCODING, "gzip")],
+            Html(page.gzipped.clone()),
+        )
+            .into_response()
+    } else {
+        (status, Html(page.html.clone())).into_response()
     }
 }
 
@@ -42,36 +66,6 @@ pub async fn without_last_slash(uri: Uri) -> Redirect {
         uri.query()
             .map_or(String::new(), |query| format!("?{query}"))
     ))
-}
-
-/// Fills in the parts of the page that cannot wait for its WebAssembly module: the title, a preload
-/// of the study's details, and a way to leave the study in case the module never runs.
-fn for_study(page: &str, study: &Definition) -> String {
-    let exit = study.shared.recruiter.wrong_device();
-    let code = exit.code.map(|code| {
-        format!(
-            "<p>Return the study with the code <strong>{}</strong>.</p>",
-            encode_safe(&code)
-        )
-    });
-    let link = exit.url.map(|url| {
-        format!(
-            "<a class=\"button\" href=\"{}\">Leave the study</a>",
-            encode_safe(&url)
-        )
-    });
-    let head = format!(
-        "<title>{}</title>\n<link rel=\"preload\" href=\"../api/studies/{}\" as=\"fetch\" \
-         crossorigin>",
-        encode_safe(&study.shared.title),
-        study.name
-    );
-    page.replacen(
-        "<!--wrong-device-->",
-        &code.into_iter().chain(link).collect::<String>(),
-        1,
-    )
-    .replacen("<title>Study</title>", &head, 1)
 }
 
 /// Serves an embedded file, compressed if the browser accepts that.
@@ -109,14 +103,9 @@ pub async fn file(uri: Uri, request: HeaderMap) -> Result<Response, Refusal> {
     if text(header::IF_NONE_MATCH).contains(&tag) {
         return Ok((StatusCode::NOT_MODIFIED, cache).into_response());
     }
-    let accepts = |encoding| {
-        text(header::ACCEPT_ENCODING)
-            .split(',')
-            .any(|entry| entry.trim() == encoding)
-    };
     let mut encodings = [("br", "br"), ("gzip", "gz")]
         .into_iter()
-        .filter(|&(encoding, _)| accepts(encoding));
+        .filter(|&(encoding, _)| accepts(&request, encoding));
     let compressed = encodings
         .find_map(|(encoding, ending)| Some((encoding, Site::get(&format!("{name}.{ending}"))?)));
     let mut headers = HeaderMap::from_iter(

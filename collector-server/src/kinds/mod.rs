@@ -45,6 +45,15 @@ pub fn add_curves(digest: &mut Digest, results: &Results, model: &mut LoadedMode
     }
 }
 
+/// How many sessions a report's line charts rest on at most. The rest of a report has every session.
+pub fn sessions_in_report_charts(kind: Kind) -> usize {
+    match kind {
+        Kind::Menu => usize::MAX,
+        // Each session takes a few hundred attention maps.
+        Kind::Editing => 100,
+    }
+}
+
 /// Returns the training examples that one session provides.
 pub fn examples(results: Results) -> Examples {
     match results.own {

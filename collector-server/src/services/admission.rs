@@ -3,12 +3,28 @@
 use tapsight_study::api::participant::{Open, Opened};
 use tapsight_study::api::problem::{Problem, Reason};
 use tapsight_study::api::research::Tally;
+use tapsight_study::phrases::Phrase;
+use tapsight_study::session::definition::Definition;
 use tapsight_study::session::history::Status;
+use tapsight_study::session::order::next_row;
 use tapsight_study::session::recruiter::Service;
 
 use crate::refusal::{self, Refusal};
 use crate::store::{Actor, NewSession, Session, Store, Study, Tx};
 use crate::{limits, secrets};
+
+/// A refusal in the study's language.
+fn refusal_in(study: &Definition, reason: Reason, phrase: Phrase) -> Problem {
+    Problem::new(reason, study.shared.phrases().get(phrase))
+}
+
+/// The refusal for a device that does not meet the study's needs, if this one does not.
+fn wrong_device(study: &Definition, request: &Open) -> Option<Problem> {
+    let message = study.needs().refusal(&request.device, |phrase| {
+        study.shared.phrases().text(phrase)
+    })?;
+    Some(Problem::new(Reason::WrongDevice, message))
+}
 
 /// Whether every place in the study is taken. `tallies` is used only if the study has a target.
 pub fn is_full(study: &Study, tallies: &[Tally]) -> bool {
@@ -20,14 +36,16 @@ pub fn is_full(study: &Study, tallies: &[Tally]) -> bool {
 /// Returns the reason why the study accepts no new participants, or None if it accepts them.
 pub fn unavailable(study: &Study, tallies: &[Tally]) -> Option<Problem> {
     if study.closed {
-        Some(Problem::new(
+        Some(refusal_in(
+            &study.definition,
             Reason::Closed,
-            "This study is closed. Thank you for your interest.",
+            Phrase::StudyClosed,
         ))
     } else if is_full(study, tallies) {
-        Some(Problem::new(
+        Some(refusal_in(
+            &study.definition,
             Reason::Full,
-            "This study is full. Thank you for your interest.",
+            Phrase::StudyFull,
         ))
     } else {
         None
@@ -73,7 +91,7 @@ pub async fn open(
                 .ok_or_else(refusal::unknown_session)?
         }
     };
-    readmit(&mut tx, &session, request, actor).await?;
+    readmit(&mut tx, &study.definition, &session, request, actor).await?;
     let status = session.status;
     let session = session.facts.id;
     // Returning to a complete or withdrawn session does not count as a page load, so its data stays
@@ -93,10 +111,13 @@ pub async fn open(
     }
     tx.commit().await?;
 
-    let progress = store
+    let mut progress = store
         .progress(&session)
         .await?
         .ok_or_else(refusal::unknown_session)?;
+    if actor != Actor::Program {
+        progress.plan.hide_expected_answers();
+    }
     Ok(Opened {
         session,
         load,
@@ -109,6 +130,7 @@ pub async fn open(
 /// Returns the request's submission ID if it differs from the session's. For a complete session
 /// that is an error, because a person may take part only once.
 fn other_submission<'a>(
+    study: &Definition,
     session: &Session,
     request: &'a Open,
 ) -> Result<Option<&'a String>, Problem> {
@@ -121,9 +143,10 @@ fn other_submission<'a>(
         .filter(|(given, stored)| given != stored)
         .map(|(given, _)| given);
     if session.status == Status::Complete && other.is_some() {
-        return Err(Problem::new(
+        return Err(refusal_in(
+            study,
             Reason::TakenPart,
-            "You have completed this study before, and it can be done only once.",
+            Phrase::AlreadyCompleted,
         ));
     }
     Ok(other)
@@ -134,27 +157,23 @@ fn other_submission<'a>(
 /// page that is working.
 async fn readmit(
     tx: &mut Tx,
+    study: &Definition,
     session: &Session,
     request: &Open,
     actor: Actor,
 ) -> Result<(), Refusal> {
-    let other_submission = other_submission(session, request)?;
+    let other_submission = other_submission(study, session, request)?;
     if session.status != Status::Unfinished {
         return Ok(());
     }
-    let needs = tx
+    let began_under = tx
         .definition(&session.study, session.facts.revision)
-        .await?
-        .needs();
-    if let Some(message) = needs
-        .refusal(&request.device)
-        .filter(|_| actor != Actor::Program)
-    {
-        return Err(Problem::new(Reason::WrongDevice, message).into());
+        .await?;
+    if let Some(problem) = wrong_device(&began_under, request).filter(|_| actor != Actor::Program) {
+        return Err(problem.into());
     }
     // The person has abandoned one submission and started another, so the new one is to be paid.
-    if let Some(submission) =
-        other_submission.filter(|_| request.identity.refusal(Service::Link).is_none())
+    if let Some(submission) = other_submission.filter(|_| request.identity.is_usable(Service::Link))
     {
         tx.set_submission(&session.facts.id, submission).await?;
     }
@@ -172,11 +191,8 @@ async fn admit_newcomer(
 ) -> Result<String, Refusal> {
     let definition = &study.definition;
     let identity = &request.identity;
-    if let Some(message) = identity
-        .refusal(definition.shared.recruiter.service)
-        .filter(|_| actor != Actor::Program)
-    {
-        return Err(Problem::new(Reason::BadLink, message).into());
+    if actor != Actor::Program && !identity.is_usable(definition.shared.recruiter.service) {
+        return Err(refusal_in(definition, Reason::BadLink, Phrase::IdMissing).into());
     }
     if actor == Actor::Participant && identity.has_pilots_form() {
         let message =
@@ -188,13 +204,11 @@ async fn admit_newcomer(
             .session_by_participant(&definition.name, participant)
             .await?
     {
-        other_submission(&session, request)?;
-        let message = "This participant ID is in use. To go on, open the study in the browser \
-                       where you began, use your resume link, or ask the researcher for one.";
+        other_submission(definition, &session, request)?;
         return if identity.may_resume(&session.identity) {
             Ok(session.facts.id)
         } else {
-            Err(Problem::new(Reason::InUse, message).into())
+            Err(refusal_in(definition, Reason::InUse, Phrase::IdInUse).into())
         };
     }
     if request.consent.ok_or_else(refusal::unknown_session)? != study.revision {
@@ -212,20 +226,9 @@ async fn admit_newcomer(
     let mut conditions = definition.conditions();
     if actor == Actor::Participant {
         let tallies = tx.tallies(definition).await?;
-        let wrong_device = || {
-            Some(Problem::new(
-                Reason::WrongDevice,
-                definition.needs().refusal(&request.device)?,
-            ))
-        };
-        let too_many = || {
-            Problem::new(
-                Reason::TooMany,
-                "Too many sessions have begun from your network. Try again in a minute.",
-            )
-        };
+        let too_many = || refusal_in(definition, Reason::TooMany, Phrase::TooManySessions);
         if let Some(problem) = unavailable(study, &tallies)
-            .or_else(wrong_device)
+            .or_else(|| wrong_device(definition, request))
             .or_else(|| (!within_rate()).then(too_many))
         {
             return Err(problem.into());
@@ -239,15 +242,37 @@ async fn admit_newcomer(
             .collect();
     }
     let condition = &conditions[(seed % conditions.len() as u64) as usize];
-    let plan = &definition.plan(condition, seed);
+    let square_row = &next_square_row(tx, definition, actor, seed).await?;
+    let plan = &if square_row.is_empty() {
+        definition.plan(condition, seed)
+    } else {
+        definition.plan_in_order(square_row, seed)
+    };
     let new = NewSession {
         study: &definition.name,
         revision: study.revision,
         condition,
+        square_row,
         actor,
         seed,
         plan,
         identity,
     };
     Ok(tx.add_session(new).await?)
+}
+
+/// Chooses a newcomer's row of the study's Latin square, which is empty if there is no square.
+/// Participants, pilots and simulated sessions each balance among themselves.
+async fn next_square_row(
+    tx: &mut Tx,
+    study: &Definition,
+    actor: Actor,
+    seed: u64,
+) -> Result<Vec<String>, Refusal> {
+    let mut square = study.square();
+    let Some(conditions) = square.first().map(Vec::len) else {
+        return Ok(Vec::new());
+    };
+    let people = Vec::from_iter(tx.row_tallies(study, actor).await?.iter().map(Tally::taken));
+    Ok(square.swap_remove(next_row(&people, conditions, seed)))
 }

@@ -8,10 +8,11 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use anyhow::Result;
+use rayon::prelude::*;
 use tapsight_data::card::Card;
 use tapsight_predict::loaded::LoadedModel;
 use tapsight_study::session::definition::Definition;
-use tapsight_study::session::digest::{Digest, DigestedSession};
+use tapsight_study::session::digest::{Cohort, Digest, DigestedSession};
 use tapsight_study::session::facts::SessionFacts;
 use tokio::runtime::Handle;
 
@@ -79,7 +80,60 @@ pub struct StudyDigests {
     pub card: Option<Arc<Card>>,
 }
 
+/// Reads a session's log and makes its digest, with curves if there is a `model`. Returns None if the
+/// session has been deleted. This blocks, so it must not run on one of the runtime's threads.
+fn digest_session(
+    runtime: &Handle,
+    store: &Store,
+    facts: &SessionFacts,
+    model: Option<&mut LoadedModel>,
+) -> Result<Option<Digest>> {
+    let Some(loaded) = runtime.block_on(store.load(facts))? else {
+        return Ok(None);
+    };
+    let results = loaded.results();
+    let mut digest = Digest::new(&results);
+    // If one session's curves cannot be computed, the other sessions must still show.
+    if model.is_some_and(|model| kinds::add_curves(&mut digest, &results, model).is_err()) {
+        digest.curves.clear();
+    }
+    Ok(Some(digest))
+}
+
 impl StudyDigests {
+    /// Makes the digest of every session in a cohort, on all cores and without the cache.
+    pub async fn read_all(store: &Store, study: &Definition, cohort: Cohort) -> Result<Self> {
+        let mut sessions = store.sessions(&study.name).await?;
+        sessions.retain(|session| cohort.has(&session.facts));
+        sessions.reverse();
+        let kind = study.kind();
+        let model = kind.profile().model;
+        let files = store
+            .model_files(model, store.published(model).await?.as_deref())
+            .await?;
+        let card = Arc::new(LoadedModel::load(model, &files)?.card().clone());
+
+        let store = store.clone();
+        let runtime = Handle::current();
+        let read = move || {
+            let numbered = sessions.into_par_iter().enumerate();
+            let digests = numbered.map_init(
+                || LoadedModel::load(model, &files).ok(),
+                |model, (number, session)| {
+                    let model = model
+                        .as_mut()
+                        .filter(|_| number < kinds::sessions_in_report_charts(kind));
+                    let digest = digest_session(&runtime, &store, &session.facts, model)?;
+                    Ok(digest.map(|digest| (session, Some(Arc::new(digest)))))
+                },
+            );
+            digests.filter_map(Result::transpose).collect::<Result<_>>()
+        };
+        Ok(Self {
+            sessions: background::off_thread(read).await??,
+            card: Some(card),
+        })
+    }
     pub fn digested(&self) -> Vec<DigestedSession<'_>> {
         let sessions = self.sessions.iter();
         sessions
@@ -176,15 +230,9 @@ impl DigestCache {
         let card = Arc::new(model.card().clone());
 
         for StaleSession { facts, size } in stale {
-            let Some(loaded) = runtime.block_on(store.load(&facts))? else {
+            let Some(digest) = digest_session(runtime, store, &facts, Some(&mut model))? else {
                 continue;
             };
-            let results = loaded.results();
-            let mut digest = Digest::new(&results);
-            // If one session's curves cannot be computed, the other sessions must still show.
-            if kinds::add_curves(&mut digest, &results, &mut model).is_err() {
-                digest.curves.clear();
-            }
 
             let mut studies = self.studies();
             let cache = studies.get_mut(&study.name);

@@ -10,6 +10,7 @@ pub mod gaze;
 pub mod jobs;
 pub mod listing;
 pub mod publishing;
+pub mod results;
 pub mod sessions;
 pub mod studies;
 pub mod training;

@@ -4,6 +4,7 @@ use anyhow::Result;
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use tapsight_study::api::problem::{Problem, Reason};
 use tapsight_study::api::research::Replay;
+use tapsight_study::session::answers::Answer;
 use tapsight_study::session::digest::Summary;
 use tapsight_study::session::history::Attempt;
 use tapsight_study::session::replay::{Clip, MOST_MOVES, Part};
@@ -128,10 +129,7 @@ pub async fn replay(
             |attempt: &&Attempt| Clip::new(kind.scene(&history.plan.steps[attempt.step])?, attempt);
         Replay {
             session: listing::row(&session, &completions, Some(Summary::of(&results))),
-            answers: history
-                .answers()
-                .map(|(question, answer)| (question.into(), answer.into()))
-                .collect(),
+            answers: history.answers().iter().map(labelled_answer).collect(),
             parts: parts.iter().map(|part| part.title.clone()).collect(),
             part: number,
             clips: shown
@@ -146,4 +144,15 @@ pub async fn replay(
         }
     };
     Ok(off_thread(derive).await?)
+}
+
+/// An answer with its question's ID, and the condition that the question was about.
+fn labelled_answer(answer: &Answer) -> (String, String) {
+    let about = answer
+        .after
+        .map(|after| format!(", after {}", after.stimulus));
+    (
+        format!("{}{}", answer.question, about.unwrap_or_default()),
+        answer.text.to_string(),
+    )
 }

@@ -1,16 +1,11 @@
-//! Adds and revises studies, and reports on their progress and results.
-
-use std::collections::{BTreeMap, BTreeSet};
+//! Adds and revises studies, and reports on their progress.
 
 use anyhow::Result;
 use tapsight_study::api::problem::{Problem, Reason};
 use tapsight_study::api::research::StudyOverview;
 use tapsight_study::session::definition::Definition;
-use tapsight_study::session::figures::Figures;
 
 use super::admission;
-use super::digests::DigestCache;
-use crate::background::off_thread;
 use crate::refusal::Refusal;
 use crate::store::{Store, Study};
 
@@ -53,7 +48,7 @@ pub async fn add_study(
     let name = &definition.name;
     let refuse = |reason, message: String| Err(Problem::new(reason, message).into());
     match (tx.lock_study(name).await?, replace) {
-        (Some(stored), Replace::Never(_)) if stored.definition == *definition => {}
+        (Some(stored), Replace::Never(_)) if stored.definition.is_described_by(file) => {}
         // Nothing needs saving if the text is the same too. A change to the comments alone makes a
         // new revision, so that two colleagues cannot overwrite each other's comments.
         (Some(stored), _)
@@ -96,33 +91,4 @@ pub async fn lost_from_published_model(store: &Store, study: &Study) -> Result<u
     store
         .lost_from_published(study.definition.kind().profile().model)
         .await
-}
-
-/// Computes the study's figures from its participants' sessions or, if `rehearsal` is set, from its
-/// pilots and simulated sessions.
-pub async fn figures(
-    store: &Store,
-    digests: &DigestCache,
-    study: &Definition,
-    rehearsal: bool,
-) -> Result<Figures> {
-    let cached = digests.read(store, study).await?;
-    let mut revisions = BTreeMap::new();
-    for revision in BTreeSet::from_iter(
-        cached
-            .sessions
-            .iter()
-            .map(|(session, _)| session.facts.revision),
-    ) {
-        revisions.insert(revision, store.definition(&study.name, revision).await?);
-    }
-    off_thread(move || {
-        Figures::of(
-            &cached.digested(),
-            &revisions,
-            cached.card.as_deref(),
-            rehearsal,
-        )
-    })
-    .await
 }

@@ -12,6 +12,7 @@ mod models;
 mod open;
 mod sessions;
 mod studies;
+mod tallies;
 
 pub use self::append::{Append, Appender, Lines};
 pub use self::database::{Store, Tx};

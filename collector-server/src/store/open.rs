@@ -16,13 +16,14 @@ use super::database::{Backend, SQLITE_FILE, SQLITE_SETTINGS, Store, Tx, sqlite_u
 
 /// For each version of the store: the SQL that both databases run, and any further SQL that only
 /// PostgreSQL runs.
-const MIGRATIONS: [(&str, Option<&str>); 3] = [
+const MIGRATIONS: [(&str, Option<&str>); 4] = [
     (include_str!("../../migrations/1.sql"), None),
     (include_str!("../../migrations/2.sql"), None),
     (
         include_str!("../../migrations/3.sql"),
         Some(include_str!("../../migrations/3-postgres.sql")),
     ),
+    (include_str!("../../migrations/4.sql"), None),
 ];
 
 const FORMAT: Format = Format {

@@ -46,6 +46,8 @@ pub struct NewSession<'a> {
     pub study: &'a str,
     pub revision: u32,
     pub condition: &'a str,
+    /// The session's row of the study's Latin square. It is empty if the study has no square.
+    pub square_row: &'a [String],
     pub actor: Actor,
     pub seed: u64,
     pub plan: &'a Plan,
@@ -231,8 +233,8 @@ impl Tx {
         sqlx::query(
             "INSERT INTO sessions (
                 id, study, revision, assigned, simulated, seed, code, status, created_ms, seen_ms,
-                loads, events, bytes, end_load, end_number, exit_revision, erased_after
-            ) VALUES ($1, $2, $3, $4, $5, $6, $7, 'unfinished', $8, $8, 0, 0, 0, 0, 0, 0, -1)",
+                loads, events, bytes, end_load, end_number, exit_revision, erased_after, square_row
+            ) VALUES ($1, $2, $3, $4, $5, $6, $7, 'unfinished', $8, $8, 0, 0, 0, 0, 0, 0, -1, $9)",
         )
         .bind(&id)
         .bind(new.study)
@@ -242,6 +244,7 @@ impl Tx {
         .bind(new.seed as i64)
         .bind(secrets::code())
         .bind(now_ms())
+        .bind(tapsight_data::labels::join(new.square_row))
         .execute(&mut *self.inner)
         .await?;
         let plan = sqlx::query("INSERT INTO plans VALUES ($1, $2)")

@@ -1,15 +1,11 @@
 //! Studies and their definitions.
 
-use std::collections::BTreeMap;
-
 use anyhow::{Context, Result};
 use sqlx::any::AnyRow;
 use sqlx::{Any, AssertSqlSafe, Executor, Row};
-use tapsight_study::api::research::Tally;
 use tapsight_study::session::definition::Definition;
 
 use super::{Store, Tx};
-use crate::clock::now_ms;
 
 /// A study at its current revision.
 pub struct Study {
@@ -54,56 +50,6 @@ async fn definition(
         .fetch_one(executor)
         .await?;
     Ok(serde_json::from_str(&body)?)
-}
-
-struct Tallies {
-    /// One tally for each of the study's current conditions, in the study's order.
-    present: Vec<Tally>,
-    /// One tally for each condition that has sessions but was removed by a later revision.
-    removed: Vec<Tally>,
-}
-
-const TALLIES: &str = "
-    SELECT assigned,
-        COUNT(*) AS started,
-        COUNT(CASE WHEN status = 'complete' THEN 1 END) AS finished,
-        COUNT(CASE WHEN status = 'unfinished' AND seen_ms > $1 THEN 1 END) AS active
-    FROM sessions
-    WHERE study = $2 AND simulated = 0 AND NOT EXISTS (SELECT 1 FROM exclusions WHERE session = id)
-    GROUP BY assigned";
-
-/// Counts the sessions in each condition. Simulated, pilot and excluded sessions are not counted.
-async fn tallies(
-    executor: impl Executor<'_, Database = Any>,
-    study: &Definition,
-) -> Result<Tallies> {
-    let active_since_ms = now_ms() - (study.shared.slot_minutes * 60_000.0) as i64;
-    let query = sqlx::query(TALLIES).bind(active_since_ms).bind(&study.name);
-    let mut by_condition = BTreeMap::new();
-    for row in query.fetch_all(executor).await? {
-        let count = |column: &str| row.try_get::<i64, _>(column).map(|count| count as u32);
-        let tally = Tally {
-            condition: row.try_get("assigned")?,
-            started: count("started")?,
-            finished: count("finished")?,
-            active: count("active")?,
-        };
-        by_condition.insert(tally.condition.clone(), tally);
-    }
-    let mut present = Vec::new();
-    for condition in study.conditions() {
-        let counted = by_condition.remove(&condition);
-        present.push(counted.unwrap_or(Tally {
-            condition,
-            started: 0,
-            finished: 0,
-            active: 0,
-        }));
-    }
-    Ok(Tallies {
-        present,
-        removed: by_condition.into_values().collect(),
-    })
 }
 
 impl Store {
@@ -158,26 +104,6 @@ impl Store {
         )
     }
 
-    pub async fn tallies(&self, study: &Definition) -> Result<Vec<Tally>> {
-        tallies(&self.reader, study)
-            .await
-            .map(|tallies| tallies.present)
-    }
-
-    /// Returns the tallies of the current conditions and then of those that a revision has removed,
-    /// so that their participants still show.
-    pub async fn all_tallies(&self, study: &Definition) -> Result<Vec<Tally>> {
-        let Tallies { present, removed } = tallies(&self.reader, study).await?;
-        let marked = |tally: Tally| Tally {
-            condition: format!("{} (removed)", tally.condition),
-            ..tally
-        };
-        Ok(present
-            .into_iter()
-            .chain(removed.into_iter().map(marked))
-            .collect())
-    }
-
     pub async fn set_closed(&self, name: &str, closed: bool) -> Result<()> {
         let query = sqlx::query("UPDATE studies SET closed = $1 WHERE name = $2")
             .bind(i64::from(closed))
@@ -202,12 +128,6 @@ impl Tx {
 
     pub async fn definition(&mut self, study: &str, revision: u32) -> Result<Definition> {
         definition(&mut *self.inner, study, revision).await
-    }
-
-    pub async fn tallies(&mut self, study: &Definition) -> Result<Vec<Tally>> {
-        tallies(&mut *self.inner, study)
-            .await
-            .map(|tallies| tallies.present)
     }
 
     /// Stores `file` as the text of the current revision, if that revision has no text yet. Returns

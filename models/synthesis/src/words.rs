@@ -1,8 +1,5 @@
-//! The labels that menus are drawn from.
-
-/// The labels for practice menus, separated by spaces.
-pub const PRACTICE: &str =
-    "Mercury Venus Earth Mars Jupiter Saturn Uranus Neptune Pluto Moon Sun Comet";
+//! The labels of the simulated menus that the menu model is trained on. An English study draws its
+//! menus from the same words.
 
 const COUNTRIES: &str = "Albania,Algeria,Angola,Argentina,Armenia,Australia,Austria,Bahamas,Bangladesh,Belgium,Belize,\
 Benin,Bhutan,Bolivia,Botswana,Brazil,Bulgaria,Cambodia,Cameroon,Canada,Chad,Chile,China,Colombia,Costa Rica,Croatia,Cuba,\

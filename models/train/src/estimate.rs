@@ -49,7 +49,7 @@ impl<T: Send> Jackknife<T> {
         let count = parts.len().max(1) as f64;
         let mean = parts.iter().sum::<f64>() / count;
         let squares: f64 = parts.iter().map(|part| (part - mean).powi(2)).sum();
-        let margin = t_95(count) * (squares * (count - 1.0) / count).sqrt();
+        let margin = t_95(count - 1.0) * (squares * (count - 1.0) / count).sqrt();
         Some(Estimate {
             value: rounded(value),
             low: rounded(value - margin),

@@ -388,7 +388,7 @@ impl Browser {
         self.press(selector).await;
         let is_whole = |path: &PathBuf| {
             path.extension().is_some_and(|it| {
-                ["json", "csv", "npy", "png", "toml", "zip"]
+                ["json", "csv", "html", "npy", "png", "toml", "zip"]
                     .iter()
                     .any(|ending| it == *ending)
             }) && path.metadata().is_ok_and(|it| it.len() > 0)

@@ -16,6 +16,12 @@ use std::time::{Duration, Instant};
 /// A menu study of four items and two blocks, with nothing else in it.
 pub const SHORT_MENU: &str = "kind = 'menu'\nlengths = [4]\nblocks = 2\npractice_trials = \
                               0\npause_every = 0\nquestions = []\n";
+/// A menu study of three short menus, called `a`, `b` and `c`. Keys of the study go before it.
+pub const THREE_MENUS: &str = "kind = 'menu'\nblocks = 2\npractice_trials = 0\npause_every = 0\nquestions = []
+    [[menus]]\nname = 'a'\nitems = ['Open', 'Save', 'Quit']
+    [[menus]]\nname = 'b'\nitems = ['Quit', 'Save', 'Open', 'Help']
+    [[menus]]\nname = 'c'\nitems = ['Cut', 'Copy', 'Paste', 'Find', 'Undo', 'Redo', 'Zoom', 'Sort', 'Mail', 'Help']\n";
+
 pub const TOKEN: &str = "the-test-token-0123456789";
 
 pub type Row = HashMap<String, String>;
@@ -106,10 +112,14 @@ impl Run for Command {
     }
 }
 
-/// Builds a command that runs a script in `tests/oracles` with the Python that `tests/run` sets up.
+/// Builds a command that runs the Python that `tests/run` sets up.
+pub fn python() -> Command {
+    Command::new(std::env::var_os("TAPSIGHT_TEST_PYTHON").unwrap_or("python3".into()))
+}
+
+/// Builds a command that runs a script in `tests/oracles`.
 pub fn oracle(script: &str) -> Command {
-    let mut command =
-        Command::new(std::env::var_os("TAPSIGHT_TEST_PYTHON").unwrap_or("python3".into()));
+    let mut command = python();
     command.arg(root().join("tests/oracles").join(script));
     command
 }

@@ -57,14 +57,18 @@ impl Proxy {
             url: String::new(),
             shared: Arc::new(Mutex::new(shared)),
         };
-        let router = axum::Router::new()
-            .fallback(forward)
-            .layer(DefaultBodyLimit::disable())
-            .with_state(proxy.clone());
         Self {
-            url: super::host(router).await,
+            url: super::host(proxy.router()).await,
             ..proxy
         }
+    }
+
+    /// A service that passes every request through this proxy.
+    pub fn router(&self) -> axum::Router {
+        axum::Router::new()
+            .fallback(forward)
+            .layer(DefaultBodyLimit::disable())
+            .with_state(self.clone())
     }
 
     /// Sets the rule that chooses a fault for each request, given the request's path and body.

@@ -204,6 +204,25 @@ impl Server {
         format!("{}/s/{rest}", self.url)
     }
 
+    /// Runs `count` simulated participants through a study.
+    pub fn simulate(&self, study: &str, count: usize) {
+        self.command(&format!(
+            "simulate {study} --url {} --participants {count}",
+            self.url
+        ))
+        .ok();
+    }
+
+    /// The figures of a study's report. `options` are further arguments of the command.
+    pub fn findings(&self, study: &str, options: &str) -> serde_json::Value {
+        serde_json::from_str(
+            &self
+                .command(&format!("report {study} --json {options}"))
+                .ok(),
+        )
+        .unwrap()
+    }
+
     pub fn payments(&self, study: &str) -> Vec<Row> {
         rows(&self.command(&format!("session payments {study}")).ok())
     }

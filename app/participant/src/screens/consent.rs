@@ -4,13 +4,16 @@ use std::rc::Rc;
 
 use icondata_lu as lu;
 use leptos::prelude::*;
+use tapsight_stimuli::cards::{self, all, nothing, paragraph, styled};
 use tapsight_stimuli::changing;
 use tapsight_stimuli::dom::listen;
+use tapsight_stimuli::phrases::phrase;
 use tapsight_study::kinds::Kind;
+use tapsight_study::phrases::Phrase;
 use tapsight_study::session::device::Needs;
 use tapsight_study::session::recruiter::Exit;
 
-use super::parts::{button, card, exit, notice, prose, rotate};
+use super::parts::{card, exit, notice, rotate};
 use crate::arrival::Visit;
 use crate::probe::{self, Timings};
 
@@ -43,7 +46,7 @@ pub fn if_it_fits(
     });
     let fit = Memo::new(move |_| {
         resized.track();
-        match needs.refusal(&probe::device(Timings::default())) {
+        match needs.refusal(&probe::device(Timings::default()), phrase) {
             _ if kind.profile().needs_upright_phone && probe::viewport().sideways => Fit::Sideways,
             refusal => refusal.map_or(Fit::Fine, Fit::Refused),
         }
@@ -56,46 +59,21 @@ pub fn if_it_fits(
 }
 
 pub fn wrong_device(way_out: Exit, reason: String) -> AnyView {
-    let body = view! {
-        <p>{reason}</p>
-        <p>"You can open the same link on another device."</p>
-        {exit(way_out)}
-    };
-    notice(
-        "blocked",
-        lu::LuSmartphone,
-        "This device does not fit",
-        body.into_any(),
-    )
+    let body = all([
+        styled("", reason),
+        paragraph(Phrase::UseAnotherDevice),
+        exit(way_out),
+    ]);
+    notice("blocked", lu::LuSmartphone, Phrase::WrongDeviceTitle, body)
 }
 
 fn form(visit: Rc<Visit>) -> AnyView {
-    let welcome = &visit.welcome;
-    // The page says this itself, so that no consent text can leave it out.
-    let typing = welcome
-        .kind
-        .profile()
-        .records_typing
-        .then_some(match welcome.keep_text {
-            true => "The text that you type is recorded and stored. Write nothing private.",
-            false => {
-                "What you type stays in this browser. The study learns that a key was pressed, and \
-                 not which letter."
-            }
-        });
     let agreeing = visit.clone();
     let declining = visit.clone();
-    let body = view! {
-        {prose(&welcome.consent)}
-        {typing.map(|text| view! { <p class="callout">{text}</p> })}
-        <div class="actions">
-            {button(
-                "button primary",
-                "continue",
-                "I agree to take part",
-                move |_| agreeing.clone().consent(),
-            )} {button("button", "decline", "No, thank you", move |_| declining.decline())}
-        </div>
-    };
-    card("consent", ().into_any(), &welcome.title, body.into_any())
+    let body = cards::consent(
+        &visit.welcome,
+        move |_| agreeing.clone().consent(),
+        move |_| declining.decline(),
+    );
+    card("consent", nothing(), visit.welcome.title.clone(), body)
 }

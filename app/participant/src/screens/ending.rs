@@ -4,12 +4,15 @@ use std::rc::Rc;
 
 use icondata_lu as lu;
 use leptos::prelude::*;
+use tapsight_stimuli::cards::{actions, alert, all, button, nothing, paragraph, styled};
+use tapsight_stimuli::phrases::phrase;
 use tapsight_stimuli::{changing, dom};
 use tapsight_study::api::problem::{Problem, Reason};
+use tapsight_study::phrases::Phrase;
 use tapsight_study::session::recruiter::{Exit, Service};
 use wasm_bindgen_futures::spawn_local;
 
-use super::parts::{advice, busy, button, code, exit, exit_by, next_participant, notice};
+use super::parts::{advice, busy, code, next_participant, notice, return_link};
 use crate::net;
 use crate::outbox::Outbox;
 use crate::session::Session;
@@ -20,42 +23,23 @@ const RESCUE_AFTER_MS: u32 = 5000;
 /// How long the page waits before going back to SONA, so that the person can read why it leaves.
 const CREDIT_AFTER_MS: u32 = 4000;
 
-fn reload(label: &'static str) -> AnyView {
-    button("button primary", "reload", label, |_| {
+fn reload(label: Phrase) -> AnyView {
+    actions(button("button primary", "reload", phrase(label), |_| {
         window().location().reload().unwrap_or(())
-    })
+    }))
 }
 
 pub fn superseded() -> AnyView {
-    let body = view! {
-        <p>
-            "This study is now open in another tab or browser, so it has stopped here. Nothing that you did is lost."
-        </p>
-        <div class="actions">{reload("Continue here instead")}</div>
-    };
-    notice(
-        "blocked",
-        lu::LuInfo,
-        "Open somewhere else",
-        body.into_any(),
-    )
+    let body = all([
+        paragraph(Phrase::OpenElsewhere),
+        reload(Phrase::ContinueHere),
+    ]);
+    notice("blocked", lu::LuInfo, Phrase::OpenElsewhereTitle, body)
 }
 
 fn deleted() -> AnyView {
-    let body = view! {
-        <p>
-            "The server no longer has your session, so nothing more can be saved and there is no completion code."
-        </p>
-        <p>
-            "The researcher may have deleted it. If you did not ask for that, please write to them."
-        </p>
-    };
-    notice(
-        "blocked",
-        lu::LuInfo,
-        "This session has ended",
-        body.into_any(),
-    )
+    let body = all([paragraph(Phrase::Deleted), paragraph(Phrase::DeletedAdvice)]);
+    notice("blocked", lu::LuInfo, Phrase::DeletedTitle, body)
 }
 
 /// The screen that is shown until the server has every event. If the server no longer has the
@@ -89,17 +73,9 @@ fn waiting(
     other_trouble: Signal<Option<Problem>>,
 ) -> AnyView {
     let (title, use_of_file) = if outbox.has_withdrawal() {
-        (
-            "Sending your withdrawal",
-            "If you cannot wait, save this file and send it to the researcher, so that your data \
-             is erased.",
-        )
+        (Phrase::WithdrawingTitle, Phrase::RescueWithdrawal)
     } else {
-        (
-            "Saving your work",
-            "If you cannot wait, save your work as a file and send it to the researcher, with \
-             this receipt to claim your payment.",
-        )
+        (Phrase::SavingTitle, Phrase::RescueWork)
     };
     let overdue = RwSignal::new(false);
     StoredValue::new_local(gloo::timers::callback::Timeout::new(
@@ -109,40 +85,44 @@ fn waiting(
     let trouble = outbox.trouble.clone();
     let outbox = StoredValue::new_local(outbox);
     let cause = move || {
-        trouble
-            .get()
-            .or_else(|| other_trouble.get())
-            .map_or("The server is slow to answer.".into(), |problem| {
-                problem.message
-            })
+        let problem = trouble.get().or_else(|| other_trouble.get());
+        let message = problem.map_or_else(|| phrase(Phrase::ServerSlow), |problem| problem.message);
+        alert(
+            "callout",
+            format!("{message} {}", phrase(Phrase::KeepsTrying)),
+        )
     };
     let rescue = move || {
+        if !overdue.get() {
+            return nothing();
+        }
         let session = outbox.read_value().ticket.session.clone();
         let name = format!("rescue-{session}.json");
         let save = move |_| dom::download(&name, outbox.read_value().rescue_file().as_bytes());
-        view! {
-            <p class="callout" role="alert">
-                {cause.clone()}
-                " This page keeps trying."
-            </p>
-            <p>{use_of_file}</p>
+        let receipt = view! {
             <div class="code">
-                <span>"Your receipt"</span>
-                <strong class="long" data-receipt>
+                <span>{phrase(Phrase::RescueReceipt)}</span>
+                <strong class="long" dir="ltr" data-receipt>
                     {session}
                 </strong>
             </div>
-            <div class="actions">{button("button primary", "rescue", "Save the file", save)}</div>
-        }
+        };
+        all([
+            changing(cause.clone()),
+            paragraph(use_of_file),
+            receipt.into_any(),
+            actions(button(
+                "button primary",
+                "rescue",
+                phrase(Phrase::RescueSave),
+                save,
+            )),
+        ])
     };
     busy(
         screen,
         title,
-        view! {
-            <p>"Please keep this page open."</p>
-            {changing(move || overdue.get().then(&rescue).into_any())}
-        }
-        .into_any(),
+        all([paragraph(Phrase::KeepPageOpen), changing(rescue)]),
     )
 }
 
@@ -150,20 +130,17 @@ fn waiting(
 /// page goes there by itself.
 fn to_credit(session: Session, url: String) -> AnyView {
     let text = if session.was_over {
-        "You get your credit only by going back to SONA. If you do not have it yet, press the \
-         button."
+        Phrase::SonaCredit
     } else {
         let address = url.clone();
         let go = move || window().location().assign(&address).unwrap_or(());
         StoredValue::new_local(gloo::timers::callback::Timeout::new(CREDIT_AFTER_MS, go));
-        "In a moment this page goes back to SONA, which gives you your credit. If it does not, \
-         press the button."
+        Phrase::SonaCreditSoon
     };
-    view! {
-        <p class="callout">{text}</p>
-        {exit_by(Exit { code: None, url: Some(url) }, "Get my credit")}
-    }
-    .into_any()
+    all([
+        styled("callout", phrase(text)),
+        return_link(url, Phrase::SonaGetCredit),
+    ])
 }
 
 /// The last screen of a session. It waits for the uploads and then asks for the completion code,
@@ -198,42 +175,29 @@ pub fn ending(session: Session, withdrawn: bool) -> AnyView {
         match outcome.get() {
             None => saving("saving", session.outbox(), trouble.into()),
             Some(Ok(_)) if withdrawn => {
-                let body = view! {
-                    <p>
-                        "Your answers and all that you did have been erased. You can close this page."
-                    </p>
-                    {advice(&session.visit.read_value())}
-                    {another()}
-                };
-                notice(
-                    "withdrawn",
-                    lu::LuInfo,
-                    "You have withdrawn",
-                    body.into_any(),
-                )
+                let body = all([
+                    paragraph(Phrase::Withdrawn),
+                    advice(&session.visit.read_value()),
+                    another(),
+                ]);
+                notice("withdrawn", lu::LuInfo, Phrase::WithdrawnTitle, body)
             }
             Some(Ok(Exit { code: text, url })) => {
                 let way_back = match url {
                     Some(url) if session.visit.read_value().welcome.service == Service::Sona => {
                         to_credit(session, url)
                     }
-                    url => exit(Exit { code: None, url }),
+                    Some(url) => return_link(url, Phrase::BackToRecruiter),
+                    None => nothing(),
                 };
-                let body = view! {
-                    <p>"Thank you. All your work is saved."</p>
-                    {text.map(|text| code("Your completion code", text))}
-                    {way_back}
-                    {another()}
-                };
-                notice("done", lu::LuCircleCheck, "Finished", body.into_any())
+                let code = text.map_or_else(nothing, |text| code(Phrase::CompletionCode, text));
+                let body = all([paragraph(Phrase::Finished), code, way_back, another()]);
+                notice("done", lu::LuCircleCheck, Phrase::FinishedTitle, body)
             }
             Some(Err(problem)) if problem.reason == Reason::Unauthorized => deleted(),
             Some(Err(problem)) => {
-                let body = view! {
-                    <p>{problem.message}</p>
-                    <div class="actions">{reload("Go on with the rest")}</div>
-                };
-                notice("blocked", lu::LuInfo, "Not finished yet", body.into_any())
+                let body = all([styled("", problem.message), reload(Phrase::IncompleteGoOn)]);
+                notice("blocked", lu::LuInfo, Phrase::IncompleteTitle, body)
             }
         }
     };

@@ -2,10 +2,13 @@
 
 use gloo::timers::callback::Interval;
 use leptos::prelude::*;
+use tapsight_stimuli::cards::{actions, all, button};
 use tapsight_stimuli::dom::now_ms;
+use tapsight_stimuli::phrases::{phrase, phrase_with};
+use tapsight_study::phrases::Phrase;
 use tapsight_study::session::event::Event;
 
-use super::parts::{button, card};
+use super::parts::card;
 use super::ways_out::footer;
 use crate::session::Session;
 
@@ -34,8 +37,11 @@ pub fn countdown(session: Session, seconds: u32) -> AnyView {
         left.set(((until_ms - now_ms()) / 1000.0).ceil() as u32)
     }));
     let label = move || match left.get() {
-        0 => "Continue".into(),
-        left => format!("Continue in {}:{:02}", left / 60, left % 60),
+        0 => phrase(Phrase::Continue),
+        left => phrase_with(
+            Phrase::ContinueIn,
+            &[("time", &format!("{}:{:02}", left / 60, left % 60))],
+        ),
     };
     let waiting = move || left.get() > 0;
     view! {
@@ -51,8 +57,8 @@ pub fn countdown(session: Session, seconds: u32) -> AnyView {
     .into_any()
 }
 
-pub fn continue_button(session: Session, label: &'static str) -> AnyView {
-    button("button primary", "continue", label, move |event| {
+pub fn continue_button(session: Session, label: Phrase) -> AnyView {
+    button("button primary", "continue", phrase(label), move |event| {
         move_on(session, &event)
     })
 }
@@ -63,14 +69,14 @@ pub fn text_screen(
     session: Session,
     screen: &'static str,
     lead: AnyView,
-    title: &str,
+    title: String,
     text: AnyView,
     action: AnyView,
 ) -> AnyView {
-    let body = view! {
-        {text}
-        <div class="actions">{action}</div>
-        {footer(session)}
-    };
-    card(screen, lead, title, body.into_any())
+    card(
+        screen,
+        lead,
+        title,
+        all([text, actions(action), footer(session)]),
+    )
 }

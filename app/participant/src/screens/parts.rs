@@ -3,55 +3,38 @@
 use icondata_lu as lu;
 use leptos::html::{H1, Input};
 use leptos::prelude::*;
+use tapsight_stimuli::cards::{self, alert, all, button, nothing, paragraph};
+use tapsight_stimuli::phrases::phrase;
 use tapsight_stimuli::{IconData, changing, dom, icon};
+use tapsight_study::phrases::Phrase;
 use tapsight_study::session::recruiter::{Exit, Service};
-use web_sys::MouseEvent;
 
 use crate::arrival::Visit;
 
 /// A screen of text. Its heading takes the focus, so that a screen reader starts there.
-pub fn card(
-    screen: &'static str,
-    lead: AnyView,
-    title: impl Into<String>,
-    body: AnyView,
-) -> AnyView {
+pub fn card(screen: &'static str, lead: AnyView, title: String, body: AnyView) -> AnyView {
     let heading = NodeRef::<H1>::new();
     heading.on_load(|heading| {
         dom::focus(Some(heading));
         window().scroll_to_with_x_and_y(0.0, 0.0);
     });
-    view! {
-        <main class="card" data-screen=screen>
-            {lead}
-            <h1 tabindex="-1" node_ref=heading>
-                {title.into()}
-            </h1>
-            {body}
-        </main>
-    }
-    .into_any()
+    cards::card(screen, lead, title, heading, body)
 }
 
-pub fn notice(
-    screen: &'static str,
-    picture: IconData,
-    title: impl Into<String>,
-    body: AnyView,
-) -> AnyView {
+pub fn notice(screen: &'static str, picture: IconData, title: Phrase, body: AnyView) -> AnyView {
     card(
         screen,
         view! { <span class="emblem">{icon(picture)}</span> }.into_any(),
-        title,
+        phrase(title),
         body,
     )
 }
 
-pub fn busy(screen: &'static str, title: &str, body: AnyView) -> AnyView {
+pub fn busy(screen: &'static str, title: Phrase, body: AnyView) -> AnyView {
     card(
         screen,
         view! { <span class="spinner"></span> }.into_any(),
-        title,
+        phrase(title),
         body,
     )
 }
@@ -60,86 +43,53 @@ pub fn rotate() -> AnyView {
     notice(
         "rotate",
         lu::LuSmartphone,
-        "Turn your phone upright",
-        view! { <p>"The study goes on as soon as you do."</p> }.into_any(),
+        Phrase::RotateTitle,
+        paragraph(Phrase::Rotate),
     )
 }
 
-/// Shows a researcher's text, in which an empty line starts a new paragraph.
-pub fn prose(text: &str) -> AnyView {
-    let paragraphs = text
-        .split("\n\n")
-        .map(str::trim)
-        .filter(|paragraph| !paragraph.is_empty());
-    paragraphs
-        .map(|paragraph| {
-            view! {
-                <p class="prose" dir="auto">
-                    {paragraph.to_string()}
-                </p>
-            }
-        })
-        .collect_view()
-        .into_any()
-}
-
-pub fn button(
-    class: &'static str,
-    action: &'static str,
-    label: impl Into<String>,
-    press: impl Fn(MouseEvent) + 'static,
-) -> AnyView {
-    let press: Box<dyn Fn(MouseEvent)> = Box::new(press);
-    view! {
-        <button type="button" class=class data-action=action on:click=press>
-            {label.into()}
-        </button>
-    }
-    .into_any()
-}
-
 /// Shows a code that a single tap selects in full, for copying.
-pub fn code(label: &'static str, text: String) -> AnyView {
+pub fn code(label: Phrase, text: String) -> AnyView {
     view! {
         <div class="code">
-            <span>{label}</span>
-            <strong data-code>{text}</strong>
+            <span>{phrase(label)}</span>
+            <strong dir="ltr" data-code>
+                {text}
+            </strong>
         </div>
     }
     .into_any()
 }
 
-pub fn exit(exit: Exit) -> AnyView {
-    exit_by(exit, "Back to the recruiting site")
+/// A link that leaves the study.
+pub fn return_link(url: String, label: Phrase) -> AnyView {
+    view! {
+        <a class="button primary" data-action="return" href=url rel="noreferrer">
+            {phrase(label)}
+        </a>
+    }.into_any()
 }
 
-/// Shows an exit's code and its return link, which reads `label`.
-pub fn exit_by(exit: Exit, label: &'static str) -> AnyView {
-    view! {
-        {exit.code.map(|text| code("Your code", text))}
-        {exit
-            .url
-            .map(|url| {
-                view! {
-                    <a class="button primary" data-action="return" href=url rel="noreferrer">
-                        {label}
-                    </a>
-                }
-            })}
-    }
-    .into_any()
+/// Shows an exit's code and its return link.
+pub fn exit(exit: Exit) -> AnyView {
+    all([
+        exit.code
+            .map_or_else(nothing, |text| code(Phrase::ExitCode, text)),
+        exit.url
+            .map_or_else(nothing, |url| return_link(url, Phrase::BackToRecruiter)),
+    ])
 }
 
 /// What to do about the recruiter, for someone who leaves without completing the study.
 pub fn advice(visit: &Visit) -> AnyView {
-    view! { <p data-advice>{visit.welcome.service.advice()}</p> }.into_any()
+    view! { <p data-advice>{phrase(visit.welcome.service.advice())}</p> }.into_any()
 }
 
 /// A section that stays folded until the person opens it.
-pub fn more(summary: &'static str, body: AnyView) -> AnyView {
+pub fn more(summary: Phrase, body: AnyView) -> AnyView {
     view! {
         <details>
-            <summary>{summary}</summary>
+            <summary>{phrase(summary)}</summary>
             {body}
         </details>
     }
@@ -150,44 +100,43 @@ pub fn more(summary: &'static str, body: AnyView) -> AnyView {
 /// service use their own devices, so they are not offered this.
 pub fn next_participant(visit: &Visit) -> AnyView {
     if visit.welcome.service != Service::Link || visit.storage.identity.submission.is_some() {
-        return ().into_any();
+        return nothing();
     }
     let storage = visit.storage.clone();
     let field = NodeRef::<Input>::new();
     let in_use = RwSignal::new(false);
     let start = move |_| {
-        in_use.set(
-            !storage.next_participant(
-                field
-                    .get_untracked()
-                    .map(|field| field.value())
-                    .unwrap_or_default()
-                    .trim(),
-            ),
-        )
+        let id = field
+            .get_untracked()
+            .map(|field| field.value())
+            .unwrap_or_default();
+        in_use.set(!storage.next_participant(id.trim()));
     };
     let fault = move || {
-        in_use
-            .get()
-            .then(|| {
-                view! {
-                    <p class="fault" role="alert">
-                        "That ID is in use. Check it with the researcher."
-                    </p>
-                }
-            })
-            .into_any()
+        if in_use.get() {
+            alert("fault", phrase(Phrase::NextParticipantInUse))
+        } else {
+            nothing()
+        }
     };
-    let body = view! {
-        <p>"If you are someone else, start a session of your own."</p>
+    let id_field = view! {
         <label>
-            "Participant ID, if you were given one"
+            {phrase(Phrase::NextParticipantId)}
             <input type="text" autocomplete="off" node_ref=field />
         </label>
-        {changing(fault)}
-        {button("button", "next-participant", "Start afresh", start)}
     };
-    view! { <footer>{more("Next participant", body.into_any())}</footer> }.into_any()
+    let body = all([
+        paragraph(Phrase::NextParticipantHelp),
+        id_field.into_any(),
+        changing(fault),
+        button(
+            "button",
+            "next-participant",
+            phrase(Phrase::NextParticipantStart),
+            start,
+        ),
+    ]);
+    view! { <footer>{more(Phrase::NextParticipant, body)}</footer> }.into_any()
 }
 
 /// The screen for a step that this WebAssembly module has no code to show.
@@ -195,7 +144,7 @@ pub fn wrong_module() -> AnyView {
     notice(
         "blocked",
         lu::LuInfo,
-        "This page is out of date",
-        prose("Load it again to go on."),
+        Phrase::OutOfDateTitle,
+        paragraph(Phrase::OutOfDate),
     )
 }

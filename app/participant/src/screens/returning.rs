@@ -5,42 +5,30 @@ use std::rc::Rc;
 
 use icondata_lu as lu;
 use leptos::prelude::*;
+use tapsight_stimuli::cards::{actions, all, button, nothing, styled};
 use tapsight_stimuli::dom::listen;
+use tapsight_stimuli::phrases::{phrase, phrase_with};
+use tapsight_study::phrases::Phrase;
 use tapsight_study::session::recruiter::Exit;
 
 use super::consent::wrong_device;
-use super::parts::{button, next_participant, notice, rotate};
+use super::parts::{next_participant, notice, rotate};
 use crate::arrival::Visit;
 use crate::browser_storage::EarlierSession;
-use crate::probe;
-
-/// Describes a session in words such as "the session begun on 3 Jan at 14:05", in the device's time
-/// zone.
-fn describe(session: &EarlierSession) -> String {
-    let Some(began_ms) = session.began_ms else {
-        return "the earlier session".into();
-    };
-    let date = js_sys::Date::new(&began_ms.into());
-    let month = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec"
-        .split(' ')
-        .nth(date.get_month() as usize)
-        .unwrap_or("");
-    format!(
-        "the session begun on {} {month} at {}:{:02}",
-        date.get_date(),
-        date.get_hours(),
-        date.get_minutes()
-    )
-}
+use crate::{language, probe};
 
 /// Asks whether one of the `earlier` sessions is the visitor's. The main button is for someone new,
 /// so that nobody reaches another person's work just by pressing it.
 pub fn who_is_this(visit: Rc<Visit>, earlier: Vec<EarlierSession>) -> AnyView {
     let id = visit.storage.identity.participant.clone();
     let claim = |session: EarlierSession| {
-        let label = match &id {
-            Some(id) => format!("I am {id}"),
-            None => format!("Go on with {}", describe(&session)),
+        let label = match (&id, session.began_ms) {
+            (Some(id), _) => phrase_with(Phrase::ClaimId, &[("id", id)]),
+            (None, Some(began_ms)) => phrase_with(
+                Phrase::ClaimSession,
+                &[("date", &language::date_and_time(began_ms))],
+            ),
+            (None, None) => phrase(Phrase::ClaimEarlierSession),
         };
         let visit = visit.clone();
         button("button", "claim", label, move |_| visit.claim(&session))
@@ -51,30 +39,26 @@ pub fn who_is_this(visit: Rc<Visit>, earlier: Vec<EarlierSession>) -> AnyView {
     };
     let (text, start) = match &id {
         Some(id) => (
-            format!(
-                "This is the link of {id}, and someone else has used the study in this browser \
-                 since."
-            ),
-            None,
+            phrase_with(Phrase::SomeoneElseSince, &[("id", id)]),
+            nothing(),
         ),
         None => (
-            "Someone has begun this study in this browser. If that was you, go on with your own \
-             session below."
-                .into(),
-            Some(button("button primary", "continue", "I am new here", start)),
+            phrase(Phrase::SomeoneHasBegun),
+            button(
+                "button primary",
+                "continue",
+                phrase(Phrase::ClaimNew),
+                start,
+            ),
         ),
     };
-    let body = view! {
-        <p>{text}</p>
-        <div class="actions">{start} {earlier.into_iter().map(claim).collect_view()}</div>
-        {next_participant(&visit)}
-    };
-    notice(
-        "resume",
-        lu::LuInfo,
-        "Have you been here before?",
-        body.into_any(),
-    )
+    let claims = Vec::from_iter(earlier.into_iter().map(claim)).into_any();
+    let body = all([
+        styled("", text),
+        actions(all([start, claims])),
+        next_participant(&visit),
+    ]);
+    notice("resume", lu::LuInfo, Phrase::WhoIsThisTitle, body)
 }
 
 /// Says that the session cannot be resumed on this device. The session stays open on the device

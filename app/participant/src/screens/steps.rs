@@ -2,11 +2,14 @@
 
 use icondata_lu as lu;
 use leptos::prelude::*;
+use tapsight_stimuli::cards::{actions, all, button, formatted, nothing, prose, styled};
 use tapsight_stimuli::changing;
+use tapsight_stimuli::phrases::{phrase, phrase_with};
+use tapsight_study::phrases::Phrase;
 use tapsight_study::session::plan::{SharedStep, Step};
 
 use super::moving_on::{continue_button, countdown, enter_full_screen, text_screen};
-use super::parts::{button, next_participant, notice, prose};
+use super::parts::{next_participant, notice};
 use super::ways_out::footer;
 use super::{consent, ending, questions};
 use crate::kinds::{self, OwnStepScreen};
@@ -53,13 +56,13 @@ pub fn session(session: Session, own_step: OwnStepScreen) -> AnyView {
             <div
                 class="progress"
                 role="progressbar"
-                aria-label="Progress"
+                aria-label=phrase(Phrase::Progress)
                 aria-valuenow=percent
                 style=format!("--done: {percent}%")
             ></div>
         })
     };
-    (changing(move || progress().into_any()), changing(screen)).into_any()
+    all([changing(move || progress().into_any()), changing(screen)])
 }
 
 /// Allows or forbids zooming the page. Screens of text allow it. Forbidding it also undoes any zoom
@@ -79,57 +82,67 @@ fn allow_zoom(is_allowed: bool) {
 fn returning(session: Session) -> AnyView {
     let plan = session.plan.get_value();
     let step = session.next_step();
-    let hint = kinds::reminder(&plan, step)
-        .map(|text| view! { <p class="callout">{text.to_string()}</p> });
+    let hint =
+        kinds::reminder(&plan, step).map_or_else(nothing, |text| styled("callout", text.into()));
     let go_on = move |_| {
         enter_full_screen(session);
         session.begin();
     };
-    let body = view! {
-        <p>
-            {format!(
-                "You have done {}% of this study, and can go on where you left off.",
-                100 * step / plan.steps.len(),
-            )}
-        </p>
-        {hint}
-        <div class="actions">{button("button primary", "continue", "Continue", go_on)}</div>
-        {footer(session)}
-        {next_participant(&session.visit.read_value())}
-    };
-    notice("resume", lu::LuRotateCw, "Welcome back", body.into_any())
+    let percent = (100 * step / plan.steps.len()).to_string();
+    let body = all([
+        styled(
+            "",
+            phrase_with(Phrase::WelcomeBack, &[("percent", &percent)]),
+        ),
+        hint,
+        actions(button(
+            "button primary",
+            "continue",
+            phrase(Phrase::Continue),
+            go_on,
+        )),
+        footer(session),
+        next_participant(&session.visit.read_value()),
+    ]);
+    notice("resume", lu::LuRotateCw, Phrase::WelcomeBackTitle, body)
 }
 
 fn step(session: Session, number: usize, own_step: OwnStepScreen) -> AnyView {
     let plan = session.plan.get_value();
-    let show = |screen, title: &str, text: &str, action| {
+    let show = |screen, title, text, action| {
         text_screen(
             session,
             screen,
             kinds::feedback(session),
             title,
-            prose(text),
+            text,
             action,
         )
     };
-    match &plan.steps[number] {
-        Step::Shared(SharedStep::Questions(asked)) => questions::questions(session, asked.clone()),
-        Step::Shared(SharedStep::Instructions(text)) => show(
+    let instructions = |text| {
+        show(
             "instructions",
-            "How it works",
+            phrase(Phrase::InstructionsTitle),
             text,
-            continue_button(session, "Begin"),
-        ),
+            continue_button(session, Phrase::Begin),
+        )
+    };
+    match &plan.steps[number] {
+        Step::Shared(SharedStep::Questions(asked) | SharedStep::ConditionQuestions(_, asked)) => {
+            questions::questions(session, number, asked)
+        }
+        Step::Shared(SharedStep::Instructions(text)) => instructions(prose(text)),
+        Step::Shared(SharedStep::FormattedInstructions(html)) => instructions(formatted(html)),
         Step::Shared(SharedStep::Break {
             title,
             text,
             seconds,
         }) => {
             let action = match *seconds {
-                0 => continue_button(session, "Continue"),
+                0 => continue_button(session, Phrase::Continue),
                 seconds => countdown(session, seconds),
             };
-            show("break", title, text, action)
+            show("break", title.clone(), prose(text), action)
         }
         own => own_step(session, number, own),
     }

@@ -2,11 +2,14 @@
 
 use leptos::html::Details;
 use leptos::prelude::*;
+use tapsight_stimuli::cards::{all, button, paragraph};
 use tapsight_stimuli::changing;
+use tapsight_stimuli::phrases::phrase;
+use tapsight_study::phrases::Phrase;
 use tapsight_study::session::event::Event;
 use web_sys::MouseEvent;
 
-use super::parts::{button, more};
+use super::parts::more;
 use crate::session::Session;
 
 /// A press on the withdraw button is ignored as an accidental double tap if it comes within this
@@ -15,7 +18,7 @@ const REPEAT_MS: f64 = 1500.0;
 const REPEAT_PX: i32 = 44;
 
 pub fn footer(session: Session) -> AnyView {
-    view! { <footer>{continue_later(session)} {withdraw(session)}</footer> }.into_any()
+    view! { <footer>{all([continue_later(session), withdraw(session)])}</footer> }.into_any()
 }
 
 fn continue_later(session: Session) -> AnyView {
@@ -27,24 +30,20 @@ fn continue_later(session: Session) -> AnyView {
     let has_unsent_steps = session.outbox().has_unsent_steps.clone();
     let state = move || {
         let text = if has_unsent_steps.get() {
-            "Some of your work has not reached the server yet. Keep this page open until it has, \
-             or come back in this same browser. In another one, by this private link, you would \
-             have to do that part again."
+            Phrase::ProgressUnsent
         } else {
-            "Your progress is saved. Open this page again in this browser, or keep this private \
-             link for another one."
+            Phrase::ProgressSaved
         };
-        view! { <p data-saved>{text}</p> }.into_any()
+        view! { <p data-saved>{phrase(text)}</p> }.into_any()
+    };
+    let link = view! {
+        <p class="link" data-resume-link>
+            {link}
+        </p>
     };
     more(
-        "Continue later",
-        view! {
-            {changing(state)}
-            <p class="link" data-resume-link>
-                {link}
-            </p>
-        }
-        .into_any(),
+        Phrase::ContinueLater,
+        all([changing(state), link.into_any()]),
     )
 }
 
@@ -72,12 +71,12 @@ fn withdraw(session: Session) -> AnyView {
         <details node_ref=question>
             <summary on:click=move |event| {
                 opened_by.set_value((event.time_stamp(), event.client_y()))
-            }>"Withdraw"</summary>
-            <p>
-                "This ends the study for you, without a completion code. Your answers and all that you did are erased."
-            </p>
-            {button("button danger", "withdraw", "Withdraw from the study", confirm)}
-            {button("button", "stay", "Stay in the study", close)}
+            }>{phrase(Phrase::Withdraw)}</summary>
+            {all([
+                paragraph(Phrase::WithdrawWarning),
+                button("button danger", "withdraw", phrase(Phrase::WithdrawConfirm), confirm),
+                button("button", "stay", phrase(Phrase::WithdrawCancel), close),
+            ])}
         </details>
     }
     .into_any()

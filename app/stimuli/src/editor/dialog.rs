@@ -3,12 +3,14 @@
 use icondata_lu as lu;
 use leptos::html::Div;
 use leptos::prelude::*;
+use tapsight_study::phrases::Phrase;
 use web_sys::{KeyboardEvent, MouseEvent};
 
 use super::fields::{self, tool};
 use super::state::{Dialog, Editor};
 use super::{panels, pictures};
 use crate::dom::{self, listen};
+use crate::phrases::phrase;
 
 pub(super) fn dialog(editor: Editor, kind: Dialog) -> AnyView {
     let root = NodeRef::<Div>::new();
@@ -59,7 +61,7 @@ pub(super) fn dialog(editor: Editor, kind: Dialog) -> AnyView {
         }
     });
 
-    let photo = move |(index, photo): (usize, (&'static str, &'static str))| {
+    let photo = move |(index, photo): (usize, (Phrase, &'static str))| {
         view! {
             <button
                 class="choice"
@@ -71,15 +73,20 @@ pub(super) fn dialog(editor: Editor, kind: Dialog) -> AnyView {
         }
     };
     let (title, confirm) = match kind {
-        Dialog::Link => ("Insert a link", "Insert"),
-        Dialog::Picture => ("Insert a picture", "Insert"),
-        Dialog::Attach => ("Add a photo to your review", "Add"),
+        Dialog::Link => (Phrase::DialogLinkTitle, Phrase::DialogInsert),
+        Dialog::Picture => (Phrase::DialogPictureTitle, Phrase::DialogInsert),
+        Dialog::Attach => (Phrase::DialogAttachTitle, Phrase::DialogAdd),
     };
     let body = match kind {
         Dialog::Link => {
             let label = (!editor.text.has_selected_text())
-                .then(|| fields::labelled(("Text", "What the link should say")));
-            view! { <div class="dialog-fields">{fields::labelled(("Address", "example.org"))} {label}</div> }.into_any()
+                .then(|| fields::labelled((Phrase::DialogText, Some(Phrase::DialogTextHint))));
+            view! {
+                <div class="dialog-fields">
+                    {fields::labelled((Phrase::DialogAddress, Some(Phrase::DialogAddressHint)))}
+                    {label}
+                </div>
+            }.into_any()
         }
         _ => view! {
             <div class="gallery">
@@ -91,9 +98,9 @@ pub(super) fn dialog(editor: Editor, kind: Dialog) -> AnyView {
     view! {
         <div class="dialog-body" node_ref=root>
             <header>
-                <h2 id="dialog-title">{title}</h2>
+                <h2 id="dialog-title">{phrase(title)}</h2>
                 {tool(
-                    "Close",
+                    Phrase::DialogClose,
                     lu::LuX,
                     Signal::stored(None),
                     Callback::new(move |event: MouseEvent| close(&event, false)),
@@ -102,14 +109,14 @@ pub(super) fn dialog(editor: Editor, kind: Dialog) -> AnyView {
             {body}
             <footer>
                 <button class="plain" on:click=move |event| close(&event, false)>
-                    "Cancel"
+                    {phrase(Phrase::DialogCancel)}
                 </button>
                 <button
                     class="main"
                     data-action="confirm"
                     on:click=move |event| close(&event, true)
                 >
-                    {confirm}
+                    {phrase(confirm)}
                 </button>
             </footer>
         </div>

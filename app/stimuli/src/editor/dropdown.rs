@@ -4,11 +4,13 @@
 use icondata_lu as lu;
 use leptos::html::{Button, Div};
 use leptos::prelude::*;
+use tapsight_study::phrases::Phrase;
 use web_sys::{KeyboardEvent, MouseEvent};
 
 use super::state::Editor;
 use crate::dom::{self, listen};
 use crate::icon;
+use crate::phrases::phrase;
 
 const OPTIONS: &str = "[role=option]";
 
@@ -16,12 +18,13 @@ const OPTIONS: &str = "[role=option]";
 /// that it is shown in.
 pub(super) fn dropdown(
     editor: Editor,
-    name: &'static str,
+    title: Phrase,
     face: AnyView,
-    options: Vec<(&'static str, String)>,
+    options: Vec<(Phrase, String)>,
     chosen: Signal<usize>,
     choose: Callback<usize>,
 ) -> AnyView {
+    let name = title.english();
     let root = NodeRef::<Div>::new();
     let button = NodeRef::<Button>::new();
     let is_open = move || editor.dropdown.get() == Some(name);
@@ -59,9 +62,9 @@ pub(super) fn dropdown(
         _ if event.key() == "ArrowDown" => set_open(&event, true),
         _ => {}
     };
-    let option = move |(index, (label, style)): (usize, (&'static str, String))| {
+    let option = move |(index, (label, style)): (usize, (Phrase, String))| {
         let pick = move |event: MouseEvent| {
-            editor.act(&event, format!("{} {label}", id()));
+            editor.act(&event, format!("{} {}", id(), label.english()));
             set_open(&event, false);
             // A click whose `detail` is 0 came from the keyboard.
             if event.detail() == 0 {
@@ -76,7 +79,7 @@ pub(super) fn dropdown(
                 aria-selected=move || (chosen.get() == index).to_string()
                 on:click=pick
             >
-                <span style=style>{label}</span>
+                <span style=style>{phrase(label)}</span>
                 {icon(lu::LuCheck)}
             </button>
         }
@@ -89,7 +92,7 @@ pub(super) fn dropdown(
             .map(option)
             .collect_view();
         view! {
-            <div class="options" role="listbox" aria-label=name data-region=id()>
+            <div class="options" role="listbox" aria-label=phrase(title) data-region=id()>
                 {options}
             </div>
         }
@@ -104,8 +107,8 @@ pub(super) fn dropdown(
         >
             <button
                 class="select"
-                title=name
-                aria-label=name
+                title=phrase(title)
+                aria-label=phrase(title)
                 aria-haspopup="listbox"
                 aria-expanded=move || is_open().to_string()
                 node_ref=button

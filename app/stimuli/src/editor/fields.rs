@@ -3,10 +3,12 @@
 
 use icondata_lu as lu;
 use leptos::prelude::*;
+use tapsight_study::phrases::Phrase;
 use web_sys::{InputEvent, KeyboardEvent, MouseEvent};
 
 use super::state::Editor;
 use super::wording::Line;
+use crate::phrases::{phrase, phrase_with};
 use crate::{IconData, dom, icon};
 
 /// Whether the key is Enter, other than an Enter that confirms an input method's composition.
@@ -39,9 +41,9 @@ pub(super) fn line(lead: AnyView, (label, placeholder): Line) -> AnyView {
                 role="textbox"
                 dir="auto"
                 spellcheck="false"
-                aria-label=label
-                aria-placeholder=placeholder
-                data-field=label.to_lowercase()
+                aria-label=phrase(label)
+                aria-placeholder=placeholder.map(phrase)
+                data-field=label.english().to_lowercase()
                 node_ref=field
                 on:beforeinput=plain
             ></div>
@@ -54,7 +56,7 @@ pub(super) fn labelled(line @ (label, _): Line) -> AnyView {
     self::line(
         view! {
             <span class="line-label" aria-hidden="true">
-                {label}
+                {phrase(label)}
             </span>
         }
         .into_any(),
@@ -77,7 +79,7 @@ pub(super) fn title(editor: Editor) -> AnyView {
         }
     };
     let row = |line: Line| {
-        if line.1.is_empty() {
+        if line.1.is_none() {
             stars(editor, line.0)
         } else {
             labelled(line)
@@ -85,13 +87,21 @@ pub(super) fn title(editor: Editor) -> AnyView {
     };
     view! {
         <div class="lines" on:keydown=next_field>
-            {editor.wording.title.map(row)}
+            {editor.wording.title.map(|lines| lines.map(row))}
         </div>
     }
     .into_any()
 }
 
-fn stars(editor: Editor, label: &'static str) -> AnyView {
+fn stars(editor: Editor, title: Phrase) -> AnyView {
+    const VERDICTS: [Phrase; 5] = [
+        Phrase::EditorOneStar,
+        Phrase::EditorTwoStars,
+        Phrase::EditorThreeStars,
+        Phrase::EditorFourStars,
+        Phrase::EditorFiveStars,
+    ];
+    let label = title.english();
     let rating = Signal::derive(move || editor.chosen(label).min(5));
     let star = move |count: usize| {
         let rate = move |event: MouseEvent| {
@@ -101,7 +111,7 @@ fn stars(editor: Editor, label: &'static str) -> AnyView {
         view! {
             <button
                 class=move || if count <= rating.get() { "tool star lit" } else { "tool star" }
-                aria-label=format!("{count} of 5 stars")
+                aria-label=phrase_with(Phrase::EditorStars, &[("count", &count.to_string())])
                 aria-pressed=move || (count == rating.get()).to_string()
                 on:click=rate
             >
@@ -109,10 +119,10 @@ fn stars(editor: Editor, label: &'static str) -> AnyView {
             </button>
         }
     };
-    let verdict = move || ["", "Poor", "Not good", "All right", "Good", "Excellent"][rating.get()];
+    let verdict = move || Some(phrase(VERDICTS[rating.get().checked_sub(1)?]));
     view! {
         <div class="line">
-            <span class="line-label">{label}</span>
+            <span class="line-label">{phrase(title)}</span>
             {(1..=5).map(star).collect_view()}
             <span class="quiet verdict">{verdict}</span>
         </div>
@@ -123,10 +133,16 @@ fn stars(editor: Editor, label: &'static str) -> AnyView {
 pub(super) fn content(editor: Editor) -> AnyView {
     let wording = editor.wording;
     let counter = move || match (wording.limit, editor.length.get()) {
-        (Some(limit), length) if length > limit => format!("{length} / {limit}: too long to post"),
+        (Some(limit), length) if length > limit => phrase_with(
+            Phrase::EditorTooLong,
+            &[
+                ("count", &length.to_string()),
+                ("limit", &limit.to_string()),
+            ],
+        ),
         (Some(limit), length) => format!("{length} / {limit}"),
-        (None, 1) => "1 character".into(),
-        (None, length) => format!("{length} characters"),
+        (None, 1) => phrase(Phrase::EditorOneCharacter),
+        (None, length) => phrase_with(Phrase::EditorCharacters, &[("count", &length.to_string())]),
     };
     view! {
         <div
@@ -136,8 +152,8 @@ pub(super) fn content(editor: Editor) -> AnyView {
             dir="auto"
             spellcheck="false"
             aria-multiline="true"
-            aria-label=wording.placeholder
-            aria-placeholder=wording.placeholder
+            aria-label=phrase(wording.placeholder)
+            aria-placeholder=phrase(wording.placeholder)
             data-field="content"
             node_ref=editor.text.element
             on:input=move |_| editor.count_characters()
@@ -157,7 +173,7 @@ pub(super) fn content(editor: Editor) -> AnyView {
 /// A button with an icon. `pressed` is None unless the button is a toggle. Pressing it leaves the
 /// focus in the text.
 pub(super) fn tool(
-    label: &'static str,
+    label: Phrase,
     picture: IconData,
     pressed: Signal<Option<bool>>,
     press: Callback<MouseEvent>,
@@ -165,8 +181,8 @@ pub(super) fn tool(
     view! {
         <button
             class="tool"
-            title=label
-            aria-label=label
+            title=phrase(label)
+            aria-label=phrase(label)
             aria-pressed=move || pressed.get().map(|pressed| pressed.to_string())
             on:mousedown=|event| event.prevent_default()
             on:click=move |event| press.run(event)

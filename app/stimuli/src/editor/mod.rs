@@ -14,6 +14,7 @@ pub mod wording;
 use leptos::prelude::*;
 use tapsight_data::group::{Group, GroupBox};
 use tapsight_study::kinds::editing::event::EditingEvent;
+use tapsight_study::phrases::Phrase;
 use tapsight_study::session::event::Event;
 use tapsight_synthesis::layout::{Layout, MIN_SCREEN_PX, Theme};
 
@@ -21,6 +22,7 @@ pub use self::draft::Draft;
 use self::rich_text::RichText;
 use self::state::Editor;
 use crate::dom::{self, placed};
+use crate::phrases::phrase;
 use crate::recorder::{self, Pixels, RecorderSettings};
 use crate::{EventSink, changing, icon};
 
@@ -109,13 +111,13 @@ pub fn SynthesizedEditor(
     let group = move |(index, GroupBox { group, .. }): (usize, GroupBox)| {
         let area = move || arrangement.read().groups[index].area;
         let (name, inside) = match group {
-            Group::Title => ("Heading", fields::title(editor)),
-            Group::Content => ("Text", fields::content(editor)),
-            Group::Formatting => ("Formatting", toolbar::toolbar(editor)),
-            Group::Settings => ("Settings", panels::settings(editor)),
-            Group::Finish => ("Finish", panels::finish(editor, finish)),
-            Group::Profile => ("Profile", panels::profile(editor)),
-            _ => ("Picture", panels::image(editor)),
+            Group::Title => (Phrase::EditorHeading, fields::title(editor)),
+            Group::Content => (Phrase::EditorText, fields::content(editor)),
+            Group::Formatting => (Phrase::EditorFormatting, toolbar::toolbar(editor)),
+            Group::Settings => (Phrase::EditorSettings, panels::settings(editor)),
+            Group::Finish => (Phrase::EditorFinish, panels::finish(editor, finish)),
+            Group::Profile => (Phrase::EditorProfile, panels::profile(editor)),
+            _ => (Phrase::EditorPicture, panels::image(editor)),
         };
         // A group in the lower half of the screen is marked, so that its drop-downs open upwards.
         let class = move || {
@@ -129,7 +131,7 @@ pub fn SynthesizedEditor(
             <section
                 class=class
                 data-group=group.name()
-                aria-label=name
+                aria-label=phrase(name)
                 style=move || placed(area())
             >
                 {inside}
@@ -153,8 +155,8 @@ pub fn SynthesizedEditor(
             <div class="app-window" style=move || placed(arrangement.read().window)>
                 <header class="app-bar">
                     <span class="app-mark">{icon(editor.wording.icon)}</span>
-                    <strong>{editor.wording.product}</strong>
-                    <span class="app-page">{editor.wording.page}</span>
+                    <strong>{phrase(editor.wording.product)}</strong>
+                    <span class="app-page">{phrase(editor.wording.page)}</span>
                 </header>
             </div>
             <div inert=move || {

@@ -3,6 +3,7 @@
 use icondata_lu as lu;
 use leptos::prelude::*;
 use tapsight_data::group::Group;
+use tapsight_study::phrases::Phrase;
 use web_sys::MouseEvent;
 
 use super::dropdown::dropdown;
@@ -10,6 +11,7 @@ use super::fields::{self, tool};
 use super::pictures;
 use super::state::{self, Dialog, Editor};
 use crate::icon;
+use crate::phrases::phrase;
 
 /// The name of the choice that holds the photo attached to a review. Photos count from 1, and 0
 /// means none.
@@ -31,12 +33,12 @@ pub(super) fn settings(editor: Editor) -> AnyView {
     };
     let chosen = Signal::derive(move || {
         editor
-            .chosen(settings.label)
+            .chosen(settings.label.english())
             .min(settings.choices.len() - 1)
     });
     let face = view! {
         {icon(settings.icon)}
-        <span>{move || settings.choices[chosen.get()]}</span>
+        <span>{move || phrase(settings.choices[chosen.get()])}</span>
     }
     .into_any();
     let options = settings
@@ -45,12 +47,12 @@ pub(super) fn settings(editor: Editor) -> AnyView {
         .map(|&choice| (choice, String::new()))
         .collect();
     let second = match settings.second {
-        (picture, (label, "")) => {
-            let (checked, flip) = toggle(editor, label);
+        (picture, (label, None)) => {
+            let (checked, flip) = toggle(editor, label.english());
             view! {
                 <button class="switch" role="switch" aria-checked=checked on:click=flip>
                     {icon(picture)}
-                    <span>{label}</span>
+                    <span>{phrase(label)}</span>
                 </button>
             }
             .into_any()
@@ -59,14 +61,14 @@ pub(super) fn settings(editor: Editor) -> AnyView {
     };
     view! {
         <div class="settings">
-            <span class="caption">{settings.label}</span>
+            <span class="caption">{phrase(settings.label)}</span>
             {dropdown(
                 editor,
                 settings.label,
                 face,
                 options,
                 chosen,
-                Callback::new(move |index| editor.choose(settings.label, index)),
+                Callback::new(move |index| editor.choose(settings.label.english(), index)),
             )}
             {second}
         </div>
@@ -90,9 +92,9 @@ pub(super) fn finish(editor: Editor, finish: impl Fn(MouseEvent) + 'static) -> A
                 on:click=finish
             >
                 {icon(lu::LuSend)}
-                {editor.wording.finish}
+                {phrase(editor.wording.finish)}
             </button>
-            {tool("Clear the text", lu::LuTrash2, Signal::stored(None), clear)}
+            {tool(Phrase::EditorClear, lu::LuTrash2, Signal::stored(None), clear)}
         </div>
     }
     .into_any()
@@ -103,19 +105,16 @@ pub(super) fn profile(editor: Editor) -> AnyView {
         <div class="profile">
             <span class="avatar">{icon(lu::LuUserRound)}</span>
             <div>
-                <strong>"You"</strong>
-                <span class="quiet">{editor.wording.profile}</span>
+                <strong>{phrase(Phrase::EditorYou)}</strong>
+                <span class="quiet">{editor.wording.profile.map(phrase)}</span>
             </div>
         </div>
     }
     .into_any()
 }
 
-pub(super) fn picture(
-    (description, svg): (&'static str, &'static str),
-    class: &'static str,
-) -> AnyView {
-    view! { <img class=class alt=description src=pictures::address(svg) draggable="false" /> }
+pub(super) fn picture((description, svg): (Phrase, &'static str), class: &'static str) -> AnyView {
+    view! { <img class=class alt=phrase(description) src=pictures::address(svg) draggable="false" /> }
         .into_any()
 }
 
@@ -131,17 +130,17 @@ pub(super) fn image(editor: Editor) -> AnyView {
             }}
             <button class="pill" on:click=move |event| state::open(editor, &event, Dialog::Attach)>
                 {icon(lu::LuImagePlus)}
-                "Add photo"
+                {phrase(Phrase::EditorAddPhoto)}
             </button>
         }
         .into_any();
     }
-    let (pressed, flip) = toggle(editor, "Like");
+    let (pressed, flip) = toggle(editor, Phrase::EditorLike.english());
     view! {
         {picture(pictures::PHOTOS[0], "picture")}
         <button class="pill like" aria-pressed=pressed on:click=flip>
             {icon(lu::LuHeart)}
-            "Like"
+            {phrase(Phrase::EditorLike)}
         </button>
     }
     .into_any()

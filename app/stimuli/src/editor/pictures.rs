@@ -1,23 +1,25 @@
 //! The editor's pictures. They are embedded in the WebAssembly module, so that none can load late
 //! and move the text.
 
+use tapsight_study::phrases::Phrase;
+
 /// Each photo's description and its SVG source.
-pub const PHOTOS: [(&str, &str); 3] = [
+pub const PHOTOS: [(Phrase, &str); 3] = [
     (
-        "Mountains above a lake",
+        Phrase::EditorLake,
         include_str!("../../../../public/pictures/lake.svg"),
     ),
     (
-        "A sailing boat at sunset",
+        Phrase::EditorSunset,
         include_str!("../../../../public/pictures/sunset.svg"),
     ),
     (
-        "A town at night",
+        Phrase::EditorTown,
         include_str!("../../../../public/pictures/town.svg"),
     ),
 ];
-pub const PRODUCT: (&str, &str) = (
-    "Wireless headphones",
+pub const PRODUCT: (Phrase, &str) = (
+    Phrase::EditorHeadphones,
     include_str!("../../../../public/pictures/headphones.svg"),
 );
 

@@ -3,33 +3,35 @@
 use icondata_lu as lu;
 use leptos::prelude::*;
 use tapsight_data::group::Group;
+use tapsight_study::phrases::Phrase;
 use web_sys::MouseEvent;
 
 use super::dropdown::dropdown;
 use super::fields::tool;
 use super::rich_text::Style;
 use super::state::{self, Dialog, Editor};
+use crate::phrases::phrase;
 
 /// A drop-down's options, each as a label and a value for `execCommand`. The first option is the
 /// text's default.
-type Choices = [(&'static str, &'static str)];
+type Choices = [(Phrase, &'static str)];
 const FONTS: &Choices = &[
-    ("Sans", "sans-serif"),
-    ("Serif", "serif"),
-    ("Mono", "monospace"),
+    (Phrase::ToolbarSans, "sans-serif"),
+    (Phrase::ToolbarSerif, "serif"),
+    (Phrase::ToolbarMono, "monospace"),
 ];
 const SIZES: &Choices = &[
-    ("Normal", "3"),
-    ("Small", "2"),
-    ("Large", "5"),
-    ("Huge", "6"),
+    (Phrase::ToolbarNormal, "3"),
+    (Phrase::ToolbarSmall, "2"),
+    (Phrase::ToolbarLarge, "5"),
+    (Phrase::ToolbarHuge, "6"),
 ];
 const COLOURS: &Choices = &[
-    ("Black", "rgb(31, 35, 40)"),
-    ("Red", "rgb(200, 40, 40)"),
-    ("Orange", "rgb(190, 100, 0)"),
-    ("Green", "rgb(25, 125, 60)"),
-    ("Blue", "rgb(30, 90, 210)"),
+    (Phrase::ToolbarBlack, "rgb(31, 35, 40)"),
+    (Phrase::ToolbarRed, "rgb(200, 40, 40)"),
+    (Phrase::ToolbarOrange, "rgb(190, 100, 0)"),
+    (Phrase::ToolbarGreen, "rgb(25, 125, 60)"),
+    (Phrase::ToolbarBlue, "rgb(30, 90, 210)"),
 ];
 
 pub(super) fn toolbar(editor: Editor) -> AnyView {
@@ -71,9 +73,9 @@ pub(super) fn toolbar(editor: Editor) -> AnyView {
                 ></span>
             }
             .into_any(),
-            _ => view! { <span>{move || choices[chosen.get()].0}</span> }.into_any(),
+            _ => view! { <span>{move || phrase(choices[chosen.get()].0)}</span> }.into_any(),
         };
-        let styled = |&(label, value): &(&'static str, &str)| {
+        let styled = |&(label, value): &(Phrase, &str)| {
             (
                 label,
                 if property.is_empty() {
@@ -95,30 +97,38 @@ pub(super) fn toolbar(editor: Editor) -> AnyView {
     };
     let inserts = editor.application.has(Group::Window).then(|| {
         [
-            opens("Insert a link", lu::LuLink, Dialog::Link),
-            opens("Insert a picture", lu::LuImage, Dialog::Picture),
+            opens(Phrase::DialogLinkTitle, lu::LuLink, Dialog::Link),
+            opens(Phrase::DialogPictureTitle, lu::LuImage, Dialog::Picture),
         ]
     });
     view! {
         <div class="toolbar">
             <div class="tools choices">
-                {choice("Font", "fontName", "font-family", FONTS, |style| &style.font)}
-                {choice("Size", "fontSize", "", SIZES, |style| &style.size)}
-                {choice("Colour", "foreColor", "color", COLOURS, |style| &style.colour)}
+                {choice(Phrase::ToolbarFont, "fontName", "font-family", FONTS, |style| &style.font)}
+                {choice(Phrase::ToolbarSize, "fontSize", "", SIZES, |style| &style.size)}
+                {choice(
+                    Phrase::ToolbarColour,
+                    "foreColor",
+                    "color",
+                    COLOURS,
+                    |style| &style.colour,
+                )}
             </div>
             <div class="tools">
-                {command("Bold", lu::LuBold, "bold")} {command("Italic", lu::LuItalic, "italic")}
-                {command("Underline", lu::LuUnderline, "underline")}
-                {command("Remove formatting", lu::LuEraser, "removeFormat")}
-                <span class="divider"></span> {command("Undo", lu::LuUndo2, "undo")}
-                {command("Redo", lu::LuRedo2, "redo")}
+                {command(Phrase::ToolbarBold, lu::LuBold, "bold")}
+                {command(Phrase::ToolbarItalic, lu::LuItalic, "italic")}
+                {command(Phrase::ToolbarUnderline, lu::LuUnderline, "underline")}
+                {command(Phrase::ToolbarRemoveFormatting, lu::LuEraser, "removeFormat")}
+                <span class="divider"></span> {command(Phrase::ToolbarUndo, lu::LuUndo2, "undo")}
+                {command(Phrase::ToolbarRedo, lu::LuRedo2, "redo")}
             </div>
             <div class="tools">
-                {command("Align left", lu::LuAlignLeft, "justifyLeft")}
-                {command("Centre", lu::LuAlignCenter, "justifyCenter")}
-                {command("Align right", lu::LuAlignRight, "justifyRight")}
-                {command("Bulleted list", lu::LuList, "insertUnorderedList")}
-                {command("Numbered list", lu::LuListOrdered, "insertOrderedList")} {inserts}
+                {command(Phrase::ToolbarAlignLeft, lu::LuAlignLeft, "justifyLeft")}
+                {command(Phrase::ToolbarCentre, lu::LuAlignCenter, "justifyCenter")}
+                {command(Phrase::ToolbarAlignRight, lu::LuAlignRight, "justifyRight")}
+                {command(Phrase::ToolbarBulletedList, lu::LuList, "insertUnorderedList")}
+                {command(Phrase::ToolbarNumberedList, lu::LuListOrdered, "insertOrderedList")}
+                {inserts}
             </div>
         </div>
     }

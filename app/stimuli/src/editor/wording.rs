@@ -1,18 +1,20 @@
-//! What each application calls its parts.
+//! What each application calls its parts. The log and the drafts know a part by its English name, so
+//! that they read the same in every language.
 
 use icondata_lu as lu;
+use tapsight_study::phrases::Phrase;
 use tapsight_synthesis::layout::Application;
 
 use crate::IconData;
 
 /// A one-line field: its label and its placeholder.
-pub type Line = (&'static str, &'static str);
+pub type Line = (Phrase, Option<Phrase>);
 
 pub struct Settings {
     pub icon: IconData,
-    pub label: &'static str,
-    pub choices: &'static [&'static str],
-    /// The control below the drop-down. It is a one-line field or, if its placeholder is empty, a
+    pub label: Phrase,
+    pub choices: &'static [Phrase],
+    /// The control below the drop-down. It is a one-line field or, if it has no placeholder, a
     /// switch.
     pub second: (IconData, Line),
 }
@@ -21,21 +23,19 @@ pub struct Wording {
     /// The name of this type of application, as the studio shows it to designers.
     pub name: &'static str,
     /// The made-up product name in the editor's title bar.
-    pub product: &'static str,
-    pub page: &'static str,
+    pub product: Phrase,
+    pub page: Phrase,
     pub icon: IconData,
     /// The two lines of the title group, G1. A line without a placeholder shows rating stars, as in
     /// a review.
-    pub title: [Line; 2],
-    pub placeholder: &'static str,
+    pub title: Option<[Line; 2]>,
+    pub placeholder: Phrase,
     /// The most characters that can be posted, if the application has a limit.
     pub limit: Option<usize>,
     pub settings: Option<Settings>,
-    pub finish: &'static str,
-    pub profile: &'static str,
+    pub finish: Phrase,
+    pub profile: Option<Phrase>,
 }
-
-const NO_TITLE: [Line; 2] = [("", ""); 2];
 
 pub fn of(application: Application) -> &'static Wording {
     &ALL[application as usize]
@@ -45,122 +45,136 @@ pub fn of(application: Application) -> &'static Wording {
 static ALL: [Wording; Application::ALL.len()] = [
     Wording {
         name: "Email",
-        product: "Mail",
-        page: "New message",
+        product: Phrase::EmailProduct,
+        page: Phrase::EmailPage,
         icon: lu::LuMail,
-        title: [("To", "Recipients"), ("Subject", "What is it about?")],
-        placeholder: "Write your message",
+        title: Some([
+            (Phrase::EmailTo, Some(Phrase::EmailToHint)),
+            (Phrase::EmailSubject, Some(Phrase::EmailSubjectHint)),
+        ]),
+        placeholder: Phrase::EmailTextHint,
         limit: None,
         settings: None,
-        finish: "Send",
-        profile: "",
+        finish: Phrase::EmailFinish,
+        profile: None,
     },
     Wording {
         name: "Blog",
-        product: "Journal",
-        page: "New post",
+        product: Phrase::BlogProduct,
+        page: Phrase::BlogPage,
         icon: lu::LuPenLine,
-        title: [
-            ("Title", "Give your post a title"),
-            ("Summary", "One line for the front page"),
-        ],
-        placeholder: "Tell your story",
+        title: Some([
+            (Phrase::BlogTitle, Some(Phrase::BlogTitleHint)),
+            (Phrase::BlogSummary, Some(Phrase::BlogSummaryHint)),
+        ]),
+        placeholder: Phrase::BlogTextHint,
         limit: None,
         settings: Some(Settings {
             icon: lu::LuGlobe,
-            label: "Privacy",
-            choices: &["Public", "Subscribers", "Only me"],
-            second: (lu::LuTag, ("Tags", "Add tags")),
+            label: Phrase::BlogPrivacy,
+            choices: &[
+                Phrase::BlogPublic,
+                Phrase::BlogSubscribers,
+                Phrase::BlogOnlyMe,
+            ],
+            second: (lu::LuTag, (Phrase::BlogTags, Some(Phrase::BlogTagsHint))),
         }),
-        finish: "Publish",
-        profile: "Author of this journal",
+        finish: Phrase::BlogFinish,
+        profile: Some(Phrase::BlogProfile),
     },
     Wording {
         name: "Photo comment",
-        product: "Photos",
-        page: "Add a comment",
+        product: Phrase::CommentProduct,
+        page: Phrase::CommentPage,
         icon: lu::LuCamera,
-        title: NO_TITLE,
-        placeholder: "Say something about this photo",
+        title: None,
+        placeholder: Phrase::CommentTextHint,
         limit: None,
         settings: None,
-        finish: "Comment",
-        profile: "Commenting as yourself",
+        finish: Phrase::CommentFinish,
+        profile: Some(Phrase::CommentProfile),
     },
     Wording {
         name: "Status update",
-        product: "Friends",
-        page: "Update your status",
+        product: Phrase::StatusProduct,
+        page: Phrase::StatusPage,
         icon: lu::LuUsers,
-        title: NO_TITLE,
-        placeholder: "What would you like your friends to know?",
+        title: None,
+        placeholder: Phrase::StatusTextHint,
         limit: None,
         settings: None,
-        finish: "Post",
-        profile: "Posting to your timeline",
+        finish: Phrase::StatusFinish,
+        profile: Some(Phrase::StatusProfile),
     },
     Wording {
         name: "Share content",
-        product: "Scrapbook",
-        page: "Share a link",
+        product: Phrase::ShareProduct,
+        page: Phrase::SharePage,
         icon: lu::LuShare2,
-        title: [
-            ("Link", "Type or paste an address"),
-            ("Title", "Name what you are sharing"),
-        ],
-        placeholder: "Add a description",
+        title: Some([
+            (Phrase::ShareLink, Some(Phrase::ShareLinkHint)),
+            (Phrase::ShareTitle, Some(Phrase::ShareTitleHint)),
+        ]),
+        placeholder: Phrase::ShareTextHint,
         limit: None,
         settings: None,
-        finish: "Share",
-        profile: "Sharing with followers",
+        finish: Phrase::ShareFinish,
+        profile: Some(Phrase::ShareProfile),
     },
     Wording {
         name: "Short message",
-        product: "Chatter",
-        page: "New message",
+        product: Phrase::MessageProduct,
+        page: Phrase::MessagePage,
         icon: lu::LuMessageCircle,
-        title: NO_TITLE,
-        placeholder: "What is going on?",
+        title: None,
+        placeholder: Phrase::MessageTextHint,
         limit: Some(280),
         settings: Some(Settings {
             icon: lu::LuGlobe,
-            label: "Audience",
-            choices: &["Everyone", "Followers", "Close friends"],
-            second: (lu::LuMapPin, ("Add location", "")),
+            label: Phrase::MessageAudience,
+            choices: &[
+                Phrase::MessageEveryone,
+                Phrase::MessageFollowers,
+                Phrase::MessageCloseFriends,
+            ],
+            second: (lu::LuMapPin, (Phrase::MessageAddLocation, None)),
         }),
-        finish: "Post",
-        profile: "",
+        finish: Phrase::MessageFinish,
+        profile: None,
     },
     Wording {
         name: "Product review",
-        product: "Shop",
-        page: "Review: wireless headphones",
+        product: Phrase::ReviewProduct,
+        page: Phrase::ReviewPage,
         icon: lu::LuShoppingBag,
-        title: [("Rating", ""), ("Headline", "Sum up your review")],
-        placeholder: "What did you like or dislike? How do you use them?",
+        title: Some([
+            (Phrase::ReviewRating, None),
+            (Phrase::ReviewHeadline, Some(Phrase::ReviewHeadlineHint)),
+        ]),
+        placeholder: Phrase::ReviewTextHint,
         limit: None,
         settings: None,
-        finish: "Submit review",
-        profile: "",
+        finish: Phrase::ReviewFinish,
+        profile: None,
     },
     Wording {
         name: "Documentation",
-        product: "Code",
-        page: "Create a file",
+        product: Phrase::DocsProduct,
+        page: Phrase::DocsPage,
         icon: lu::LuBookOpen,
-        title: [
-            ("File", "README.md"),
-            ("Summary", "What does this file explain?"),
-        ],
-        placeholder: "Describe your project",
+        title: Some([
+            (Phrase::DocsFile, Some(Phrase::DocsFileHint)),
+            (Phrase::DocsSummary, Some(Phrase::DocsSummaryHint)),
+        ]),
+        placeholder: Phrase::DocsTextHint,
         limit: None,
         settings: Some(Settings {
             icon: lu::LuGitBranch,
-            label: "Branch",
-            choices: &["main", "develop", "A new branch"],
-            second: (lu::LuEye, ("Request a review", "")),
+            label: Phrase::DocsBranch,
+            choices: &[Phrase::DocsMain, Phrase::DocsDevelop, Phrase::DocsNewBranch],
+            second: (lu::LuEye, (Phrase::DocsRequestReview, None)),
         }),
-        finish: "Commit file",
-        profile: "Committing as maintainer",
+        finish: Phrase::DocsFinish,
+        profile: Some(Phrase::DocsProfile),
     },
 ];

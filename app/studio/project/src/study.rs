@@ -2,7 +2,10 @@
 
 use tapsight_data::menu::{Input, Item};
 use tapsight_study::kinds::editing::settings::{EditingSettings, FixedEditor};
-use tapsight_study::kinds::menu::settings::{Admit, FixedMenu, Frequencies, MenuSettings};
+use tapsight_study::kinds::menu::plan::DEFAULT_ROW_HEIGHT_PX;
+use tapsight_study::kinds::menu::settings::{
+    Admit, FixedMenu, Frequencies, MenuSettings, RowHeights,
+};
 use tapsight_study::kinds::settings::KindSettings;
 use tapsight_study::session::definition::Definition;
 
@@ -94,9 +97,8 @@ impl Project {
             ));
         }
         study.blocks = (TARGET_TRIALS / trials_per_block).clamp(4, 12);
-        study.row_height = (MENU_HEIGHT_PX / most_items as f32)
-            .floor()
-            .clamp(20.0, study.row_height);
+        let row_height_px = (MENU_HEIGHT_PX / most_items as f32).floor();
+        study.row_height = RowHeights::One(row_height_px.clamp(20.0, DEFAULT_ROW_HEIGHT_PX));
         study.input = if self.input == Input::Touch {
             Admit::Touch
         } else {

@@ -16,15 +16,7 @@ use wasm_bindgen::JsCast;
 use wasm_bindgen::closure::Closure;
 use web_sys::{Element, ResizeObserver};
 
-pub fn capitalised(text: &str) -> String {
-    let mut characters = text.chars();
-    characters
-        .next()
-        .into_iter()
-        .flat_map(char::to_uppercase)
-        .chain(characters)
-        .collect()
-}
+pub use tapsight_study::words::{capitalised, counted};
 
 /// Turns an error message into a sentence, with a capital letter and a full stop.
 pub fn sentence(cause: &str) -> String {
@@ -33,11 +25,6 @@ pub fn sentence(cause: &str) -> String {
 
 pub fn seconds(time_ms: f32) -> String {
     format!("{:.2}\u{a0}s", time_ms / 1000.0)
-}
-
-/// A count with its noun, such as "1 person" or "2 people".
-pub fn counted(count: usize, one: &str, many: &str) -> String {
-    format!("{count} {}", if count == 1 { one } else { many })
 }
 
 /// Keeps `width` equal to the element's width, for as long as the current component lives.

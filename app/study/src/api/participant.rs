@@ -18,6 +18,8 @@ pub struct Welcome {
     pub kind: Kind,
     pub title: String,
     pub consent: String,
+    /// The consent text as HTML, if the study's texts are Markdown.
+    pub consent_html: Option<String>,
     /// Whether the study stores what people type.
     pub keep_text: bool,
     pub needs: Needs,
@@ -38,6 +40,7 @@ impl Welcome {
             kind: study.kind(),
             title: shared.title.clone(),
             consent: shared.consent.clone(),
+            consent_html: study.formatted(&shared.consent),
             keep_text: study.own.get().keeps_text(),
             needs: study.needs(),
             service: shared.recruiter.service,

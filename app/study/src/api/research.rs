@@ -7,7 +7,7 @@ use tapsight_data::recording::Recording;
 
 use crate::kinds::Kind;
 use crate::session::census::Census;
-use crate::session::digest::Summary;
+use crate::session::digest::{Cohort, Summary};
 use crate::session::history::Status;
 use crate::session::recruiter::Service;
 use crate::session::replay::Clip;
@@ -82,6 +82,8 @@ pub struct StudyDetail {
     pub overview: StudyOverview,
     pub revision: u32,
     pub file: String,
+    /// The participants in each row of the study's Latin square, if it has one.
+    pub orders: Vec<Tally>,
     /// The addresses at which other devices can reach the server, as `http://host:port`. The list
     /// is empty if the server listens only on loopback.
     pub addresses: Vec<String>,
@@ -202,5 +204,27 @@ pub struct Publication {
 }
 
 named_enum! {
-    pub enum Download { Data = "data", DataWithPilots = "data-with-pilots", Payments = "payments" }
+    pub enum Download {
+        Data = "data",
+        DataWithPilots = "data-with-pilots",
+        Payments = "payments",
+        Report = "report",
+        RehearsalReport = "rehearsal-report",
+    }
+}
+
+/// A study's findings as the dashboard shows them. The HTML is that of the study's report.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct FindingsPage {
+    pub cohort: Cohort,
+    /// Whether the study has both participants, and pilots or simulated sessions.
+    pub has_both_cohorts: bool,
+    /// How many people the findings rest on.
+    pub people: usize,
+    /// How many sessions' logs have not been read yet.
+    pub unread: usize,
+    /// The conditions and their differences.
+    pub answer_html: String,
+    /// The items, the questions and the method.
+    pub details_html: String,
 }

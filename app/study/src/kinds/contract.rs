@@ -3,6 +3,7 @@
 use rand::rngs::ChaCha8Rng;
 
 use super::{KindPlan, Scene};
+use crate::phrases::Phrases;
 use crate::session::checks::Fault;
 use crate::session::columns::Row;
 use crate::session::device::Needs;
@@ -10,14 +11,19 @@ use crate::session::flags::Flags;
 use crate::session::gaze::TrackedTask;
 use crate::session::history::History;
 use crate::session::log::Log;
+use crate::session::outcome::Outcome;
 use crate::session::plan::Step;
 use crate::session::replay::Part;
-use crate::session::settings::Design;
+use crate::session::settings::SharedSettings;
 
 /// The settings in a study file that only one kind has.
 pub trait OwnSettings {
     /// The names of the stimuli among which people can be divided. The list may be empty.
     fn stimulus_names(&self) -> Vec<String>;
+
+    /// Everything that decides how a stimulus looks and is used, or None if the study has none of this
+    /// name. Results are kept apart where two revisions differ in this.
+    fn stimulus(&self, name: &str, phrases: Phrases) -> Option<serde_json::Value>;
 
     /// What the task needs of a device. The shared settings add the screen sizes.
     fn needs(&self) -> Needs;
@@ -32,10 +38,19 @@ pub trait OwnSettings {
     fn idle_keys(&self) -> Option<IdleKeys>;
 
     /// Refuses values that the study cannot run with.
-    fn check(&self, design: Design) -> Result<(), Fault>;
+    fn check(&self, study: &SharedSettings) -> Result<(), Fault>;
 
-    /// Plans the steps between the instructions and the final questions for one person.
-    fn plan(&self, design: Design, condition: &str, rng: &mut ChaCha8Rng) -> (KindPlan, Vec<Step>);
+    /// Plans the steps between the instructions and the final questions, for a person who is to see
+    /// these `stimuli` in this order. Each is followed by [`Step::after_condition`].
+    fn plan(
+        &self,
+        study: &SharedSettings,
+        stimuli: &[String],
+        rng: &mut ChaCha8Rng,
+    ) -> (KindPlan, Vec<Step>);
+
+    /// Describes the task in a few sentences, for the method paragraph of a report.
+    fn procedure(&self) -> String;
 }
 
 /// Keys of a study file that would have no effect, and the reason.
@@ -55,6 +70,12 @@ pub trait OwnResults {
 
     /// The kind's own columns in its exported table, with a row for each trial or task.
     fn rows(&self) -> Vec<Row>;
+
+    /// The names of the stimuli that were planned for the person, in their order.
+    fn stimuli(&self) -> Vec<&str>;
+
+    /// How the person did with each stimulus that they have begun.
+    fn outcomes(&self) -> Vec<Outcome>;
 
     /// How many trials took so long that their times do not count.
     fn lapses(&self) -> usize {

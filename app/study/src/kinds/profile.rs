@@ -2,10 +2,22 @@
 
 use tapsight_data::model::Model;
 
+use crate::phrases::Section;
+
 #[derive(Debug, Clone, Copy)]
 pub struct Profile {
     /// How a message refers to such a study, as in "a menu study".
     pub in_a_sentence: &'static str,
+    /// What a condition shows, as in "menu". It also names that column in the exported tables.
+    pub stimulus: &'static str,
+    /// What a person is asked for in one trial or task, as in "item".
+    pub item: &'static str,
+    /// Whether a trial or task can go wrong, so that there are errors to count.
+    pub has_errors: bool,
+    /// Says which trials or tasks count and how they are timed, for a report's method paragraph.
+    pub timing: &'static str,
+    /// The phrases that this kind's page needs, besides those of every page.
+    pub phrases: Section,
     /// The model that predicts such a study's results, and that can be trained on them.
     pub model: Model,
     /// Whether a person whose phone is on its side is asked to turn it upright.

@@ -16,9 +16,13 @@ pub enum KindResults<'a> {
 }
 
 impl<'a> KindResults<'a> {
-    pub(crate) fn new(history: &History<'a>, facts: &SessionFacts, gaze: &GazeByRecording) -> Self {
+    pub(crate) fn new(
+        history: &History<'a>,
+        facts: &'a SessionFacts,
+        gaze: &GazeByRecording,
+    ) -> Self {
         match &history.plan.own {
-            KindPlan::Menu(plan) => Self::Menu(MenuResults::new(plan, history)),
+            KindPlan::Menu(plan) => Self::Menu(MenuResults::new(plan, history, facts)),
             KindPlan::Editing(_) => Self::Editing(EditingResults::new(history, facts, gaze)),
         }
     }
@@ -40,7 +44,7 @@ pub(crate) fn own_table(kind: Kind) -> OwnTable {
         },
         Kind::Editing => OwnTable {
             name: "tasks",
-            header: editing::table::row(None),
+            header: editing::table::row(None, "", 0),
         },
     }
 }

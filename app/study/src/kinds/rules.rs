@@ -1,7 +1,7 @@
 //! Dispatches to each kind's own rules for when its steps begin and end.
 
 use super::menu::machine::TrialMachine;
-use super::{KindPlan, menu};
+use super::{KindPlan, editing, menu};
 use crate::session::event::Timed;
 use crate::session::log::Stored;
 use crate::session::plan::Step;
@@ -54,5 +54,13 @@ pub(crate) fn uses_up_step(plan: &KindPlan, step: &Step, events: &[Stored]) -> b
     match plan {
         KindPlan::Menu(plan) => menu::machine::uses_up_trial(plan, step, events),
         KindPlan::Editing(_) => false,
+    }
+}
+
+/// About how long a person takes for one of the kind's own steps.
+pub(crate) fn usual_seconds(plan: &KindPlan, step: &Step) -> f64 {
+    match plan {
+        KindPlan::Menu(plan) => menu::pace::usual_seconds(plan, step),
+        KindPlan::Editing(_) => editing::pace::usual_seconds(step),
     }
 }

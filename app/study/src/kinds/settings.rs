@@ -6,6 +6,7 @@ use super::contract::OwnSettings;
 use super::editing::settings::EditingSettings;
 use super::menu::settings::MenuSettings;
 use super::{Kind, StoredKeys, editing, menu};
+use crate::phrases::Phrases;
 use crate::session::settings::{SharedSettings, keys_of};
 
 /// The part of a definition that only one kind of study has.
@@ -17,11 +18,14 @@ pub enum KindSettings {
 
 impl KindSettings {
     /// The default texts and settings of a kind.
-    pub(crate) fn preset(kind: Kind) -> (SharedSettings, Self) {
+    pub(crate) fn preset(kind: Kind, phrases: Phrases) -> (SharedSettings, Self) {
         match kind {
-            Kind::Menu => (menu::texts::preset(), Self::Menu(MenuSettings::default())),
+            Kind::Menu => (
+                menu::texts::preset(phrases),
+                Self::Menu(MenuSettings::default()),
+            ),
             Kind::Editing => (
-                editing::texts::preset(),
+                editing::texts::preset(phrases),
                 Self::Editing(EditingSettings::default()),
             ),
         }
@@ -57,16 +61,6 @@ impl KindSettings {
         match self {
             Self::Menu(own) => keys_of(own),
             Self::Editing(own) => keys_of(own),
-        }
-    }
-
-    /// Whether two revisions of a study both have a stimulus of this name, and show it alike.
-    pub(crate) fn has_same_stimulus(&self, other: &Self, name: &str) -> bool {
-        match self {
-            Self::Menu(own) => matches!(other, Self::Menu(other) if own.has_same_menu(other, name)),
-            // An editing study's figures have a line for each group of the interface, not for each
-            // editor.
-            Self::Editing(_) => false,
         }
     }
 }

@@ -5,6 +5,10 @@ use std::fmt::Display;
 
 use tapsight_data::sheet;
 
+// The descriptions of columns that several tables have.
+pub(crate) const STIMULUS: &str = "The name of the condition that the row belongs to, if any.";
+pub(crate) const ORDER: &str = "That condition's place in the person's run, from 1.";
+
 pub struct Cell {
     pub column: &'static str,
     pub description: &'static str,

@@ -4,6 +4,8 @@
 use serde::{Deserialize, Serialize};
 use tapsight_data::menu::Input;
 
+use crate::phrases::{Phrase, fill};
+
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Device {
     /// The screen's width and height in CSS pixels.
@@ -32,27 +34,25 @@ pub struct Needs {
 
 impl Needs {
     /// Returns a message that tells the person why their device cannot take part, or None if it
-    /// can.
-    pub fn refusal(&self, device: &Device) -> Option<String> {
+    /// can. `text_of` looks a phrase up in the study's language.
+    pub fn refusal(&self, device: &Device, text_of: impl Fn(Phrase) -> String) -> Option<String> {
         let [width, height] = device.viewport.map(|px| px as u32);
         let [least_width, least_height] = self.viewport.map(|px| px as u32);
         let [screen_width, screen_height] = device.screen;
         let is_listed = self.screens.contains(&[screen_width, screen_height])
             || self.screens.contains(&[screen_height, screen_width]);
         match self.input {
-            Some(Input::Touch) if !device.touch => {
-                Some("This study needs a phone with a touch screen.".into())
+            Some(Input::Touch) if !device.touch => Some(text_of(Phrase::NeedsTouch)),
+            Some(Input::Mouse) if device.touch => Some(text_of(Phrase::NeedsMouse)),
+            _ if !(is_listed || self.screens.is_empty()) => Some(text_of(Phrase::NeedsOtherScreen)),
+            _ if width < least_width || height < least_height => {
+                let needed = format!("{least_width} × {least_height}");
+                let shown = format!("{width} × {height}");
+                Some(fill(
+                    &text_of(Phrase::NeedsMoreRoom),
+                    &[("needed", &needed), ("shown", &shown)],
+                ))
             }
-            Some(Input::Mouse) if device.touch => {
-                Some("This study needs a computer with a mouse and a keyboard.".into())
-            }
-            _ if !(is_listed || self.screens.is_empty()) => Some(
-                "This study runs on a few screen sizes only, and yours is not one of them.".into(),
-            ),
-            _ if width < least_width || height < least_height => Some(format!(
-                "This study needs a visible area of {least_width} × {least_height}, and this \
-                 browser shows {width} × {height}."
-            )),
             _ => None,
         }
     }

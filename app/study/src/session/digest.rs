@@ -3,11 +3,15 @@
 use serde::{Deserialize, Serialize};
 use tapsight_data::card::Case;
 use tapsight_data::menu::Input;
+use tapsight_data::named_enum;
 
+use super::answers::Answer;
 use super::facts::SessionFacts;
 use super::flags::Flag;
 use super::history::Status;
 use super::log::Stored;
+use super::outcome::Outcome;
+use super::plan::Step;
 use super::results::Results;
 use crate::kinds::Measure;
 
@@ -33,23 +37,11 @@ impl Summary {
             (events[events.len() - 1].timed.t_ms - events[0].timed.t_ms).clamp(0.0, 1e9)
         };
 
-        let mut flags = results.flags.clone();
-        let rows = results.own.get().flags_by_row();
-        for (index, row) in rows.iter().enumerate() {
-            // The last trial or task of an unfinished session may still be in progress, so it does
-            // not count as interrupted.
-            let may_be_going_on = results.status == Status::Unfinished && index + 1 == rows.len();
-            for (&flag, reason) in &row.0 {
-                if !(may_be_going_on && flag == Flag::Interrupted) {
-                    flags.raise(flag, reason);
-                }
-            }
-        }
         Self {
             progress: results.history.progress(),
             device,
             minutes: page_loads.map(duration_ms).sum::<f64>() / 60_000.0,
-            flags: flags.0.into_iter().collect(),
+            flags: results.all_flags().0.into_iter().collect(),
         }
     }
 }
@@ -100,8 +92,24 @@ impl Curve {
     }
 }
 
+/// A typed answer is kept only up to this many characters, since the export has it whole.
+const ANSWER_CHARACTERS: usize = 300;
+
+/// What the summary of a question needs to know of one answer.
+pub struct ShortAnswer {
+    pub question: Box<str>,
+    /// The menu or editor that the question was about, if any.
+    pub stimulus: Option<Box<str>>,
+    pub text: Box<str>,
+    pub number: Option<f64>,
+    pub passed: Option<bool>,
+}
+
 pub struct Digest {
     pub summary: Summary,
+    pub used_touch_screen: bool,
+    pub outcomes: Vec<Outcome>,
+    pub answers: Vec<ShortAnswer>,
     /// How many trials took so long that their times do not count.
     pub lapses: usize,
     pub curves: Vec<Curve>,
@@ -113,8 +121,34 @@ pub struct Digest {
 impl Digest {
     /// Makes a digest without curves. The server adds those, since they need a model.
     pub fn new(results: &Results) -> Self {
+        let planned = Vec::from_iter(results.history.plan.steps.iter().flat_map(Step::questions));
+        let shortened = |answer: Answer| {
+            let has_choices = planned
+                .iter()
+                .any(|question| question.id == answer.question && !question.choices.is_empty());
+            let length = if has_choices {
+                usize::MAX
+            } else {
+                ANSWER_CHARACTERS
+            };
+            ShortAnswer {
+                question: answer.question.into(),
+                stimulus: answer.after.map(|after| after.stimulus.as_str().into()),
+                text: answer.text.chars().take(length).collect(),
+                number: answer.number,
+                passed: answer.passed,
+            }
+        };
         Self {
             summary: Summary::of(results),
+            used_touch_screen: results.device.is_some_and(|device| device.touch),
+            outcomes: results.own.get().outcomes(),
+            answers: results
+                .history
+                .answers()
+                .into_iter()
+                .map(shortened)
+                .collect(),
             lapses: results.own.get().lapses(),
             curves: Vec::new(),
             cases: Vec::new(),
@@ -130,4 +164,31 @@ pub struct DigestedSession<'a> {
     pub has_gaze: bool,
     /// None until the session's log has been read.
     pub digest: Option<&'a Digest>,
+}
+
+impl DigestedSession<'_> {
+    /// Whether the session is neither excluded nor withdrawn.
+    pub fn is_kept(&self) -> bool {
+        self.facts.excluded.is_none() && self.status != Status::Withdrawn
+    }
+}
+
+named_enum! {
+    /// Whose sessions some results are of.
+    pub enum Cohort {
+        Participants = "participants",
+        /// Pilots and simulated sessions.
+        Rehearsal = "rehearsal",
+        Everyone = "everyone",
+    }
+}
+
+impl Cohort {
+    pub fn has(self, session: &SessionFacts) -> bool {
+        match self {
+            Self::Participants => session.is_participant(),
+            Self::Rehearsal => !session.is_participant(),
+            Self::Everyone => true,
+        }
+    }
 }

@@ -7,9 +7,8 @@ use tapsight_data::card::{Card, Case};
 use tapsight_data::menu::Input;
 use tapsight_data::statistics::t_95;
 
-use super::definition::Definition;
-use super::digest::DigestedSession;
-use super::history::Status;
+use super::digest::{Cohort, DigestedSession};
+use super::revisions::{Forms, Revisions};
 use crate::kinds::Measure;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -104,7 +103,7 @@ impl Sums {
             squares,
         } = self;
         let variance = ((squares - sum * sum / count) / (count - 1.0)).max(0.0);
-        let margin = (count > 1.0).then(|| (t_95(count) * (variance / count).sqrt()) as f32);
+        let margin = (count > 1.0).then(|| (t_95(count - 1.0) * (variance / count).sqrt()) as f32);
         (count > 0.0).then_some(Mean {
             value: (sum / count) as f32,
             margin,
@@ -114,20 +113,14 @@ impl Sums {
 }
 
 impl Figures {
-    /// Computes the figures of the participants or, if `rehearsal` is true, of the pilots and
-    /// simulated sessions. The two are never mixed. `card` describes the model that made the
-    /// predictions.
+    /// Computes the figures of a cohort. `card` describes the model that made the predictions.
     pub fn of(
         sessions: &[DigestedSession],
-        revisions: &BTreeMap<u32, Definition>,
+        revisions: &Revisions,
         card: Option<&Card>,
-        rehearsal: bool,
+        cohort: Cohort,
     ) -> Self {
-        let is_wanted = |session: &&DigestedSession| {
-            session.facts.is_participant() != rehearsal
-                && session.facts.excluded.is_none()
-                && session.status != Status::Withdrawn
-        };
+        let is_wanted = |session: &&DigestedSession| cohort.has(session.facts) && session.is_kept();
         let wanted = Vec::from_iter(sessions.iter().filter(is_wanted));
         let digests = Vec::from_iter(wanted.iter().filter_map(|session| session.digest));
         let has_recording = |session: &&&DigestedSession| {
@@ -155,26 +148,14 @@ impl Figures {
 
 /// Averages the sessions' curves. Curves of different inputs are averaged separately, and so are
 /// those of a stimulus that a revision changed without renaming it.
-fn mean_series(
-    sessions: &[&DigestedSession],
-    revisions: &BTreeMap<u32, Definition>,
-) -> Vec<Series> {
-    let first_revision_like = |revision: u32, name: &str| {
-        let own = &revisions[&revision].own;
-        let first = revisions
-            .iter()
-            .find(|(_, other)| other.own.has_same_stimulus(own, name));
-        first.map(|(&number, _)| number)
-    };
-    let mut forms = BTreeMap::new();
+fn mean_series(sessions: &[&DigestedSession], revisions: &Revisions) -> Vec<Series> {
+    let mut forms = Forms::new(revisions);
     let mut sums_by_line: BTreeMap<Line, Vec<Sums>> = BTreeMap::new();
     for session in sessions {
         let revision = session.facts.revision;
         for curve in session.digest.iter().flat_map(|digest| &digest.curves) {
             let name = curve.name.as_str();
-            let form = *forms
-                .entry((name, revision))
-                .or_insert_with(|| first_revision_like(revision, name));
+            let form = forms.of(revision, name);
             let line = Line {
                 measure: curve.measure,
                 rank: curve.rank,
@@ -209,16 +190,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn intervals_follow_the_tables_of_t() {
-        for (people, t) in [
-            (2.0, 12.706),
-            (5.0, 2.776),
-            (6.0, 2.571),
-            (11.0, 2.228),
-            (31.0, 2.042),
-        ] {
-            assert!((t_95(people) / t - 1.0).abs() < 0.01, "{people}");
-        }
+    fn a_mean_of_two_people_has_the_margin_of_one_degree_of_freedom() {
         let Mean {
             value,
             margin,
@@ -230,6 +202,7 @@ mod tests {
         }
         .mean()
         .unwrap();
-        assert_eq!((value, margin, people), (2.0, Some(12.71), 2));
+        assert_eq!((value, people), (2.0, 2));
+        assert!((margin.unwrap() - 12.706).abs() < 0.001);
     }
 }

@@ -7,16 +7,26 @@ use toml::de::DeTable;
 
 use super::checks::{self, Fault};
 use super::definition::Definition;
-use super::settings::{SharedSettings, keys_of};
+use super::order::Order;
+use super::settings::{Design, SharedSettings, keys_of};
 use crate::kinds::Kind;
 use crate::kinds::contract::IdleKeys;
 use crate::kinds::settings::KindSettings;
 
 pub const MAX_FILE_BYTES: usize = 1 << 20;
 
-/// These keys are written even if they have their default values, since a researcher should read
-/// them.
-const ALWAYS_WRITTEN: [&str; 5] = ["name", "kind", "title", "consent", "instructions"];
+/// These keys are written even if they have their default values.
+const ALWAYS_WRITTEN: [&str; 2] = ["name", "kind"];
+
+/// The keys that have no effect in a study with these settings, each with the reason.
+pub(super) fn idle_keys(design: Design, own: &KindSettings) -> Vec<IdleKeys> {
+    let order = IdleKeys {
+        keys: &["order"],
+        why: "unless design is \"within\"",
+    };
+    let order = (design == Design::Between).then_some(order);
+    own.get().idle_keys().into_iter().chain(order).collect()
+}
 
 impl Definition {
     /// Writes the study as a file that [`Self::read`] accepts. Settings that equal the kind's
@@ -25,7 +35,10 @@ impl Definition {
         let table =
             |study: &Self| toml::Table::try_from(study).expect("a study has only what TOML has");
         let mut own = table(self);
-        let preset = table(&Self::preset(self.kind()));
+        let mut preset = table(&Self::preset_in(self.kind(), self.shared.phrases()));
+        if self.shared.design == Design::Within {
+            preset.remove("order");
+        }
         own.retain(|key, value| ALWAYS_WRITTEN.contains(&key) || preset.get(key) != Some(value));
 
         // TOML tables keep their keys in order of insertion, so the file begins with the keys in
@@ -36,6 +49,23 @@ impl Definition {
         }
         file.extend(own);
         file.to_string()
+    }
+
+    /// Whether a file describes this stored study. Unlike comparing with [`Self::read`], this allows
+    /// for a study that was stored when `order` and `text_format` had other defaults.
+    pub fn is_described_by(&self, text: &str) -> bool {
+        let (Ok(mut study), Ok(file)) = (Self::read(text), StudyText::parse(text)) else {
+            return false;
+        };
+        let as_stored = SharedSettings::default();
+        let as_read = study.clone();
+        if !file.has("order") {
+            study.shared.order = as_stored.order;
+        }
+        if !file.has("text_format") {
+            study.shared.text_format = as_stored.text_format;
+        }
+        *self == as_read || *self == study
     }
 
     pub fn read(text: &str) -> Result<Self, ReadError> {
@@ -52,12 +82,13 @@ impl Definition {
         let kind = head.kind.ok_or_else(|| missing("kind"))?;
 
         let mut shared = file.read(SharedSettings::deserialize)?;
-        file.fill_in_texts(&mut shared, Self::preset(kind).shared);
+        let preset = Self::preset_in(kind, shared.phrases()).shared;
+        file.fill_in_defaults(&mut shared, preset);
         let own = file.read(|table| KindSettings::read(kind, table))?;
-        if let Some(IdleKeys { keys, why }) = own.get().idle_keys()
-            && let Some(key) = keys.iter().find(|key| file.has(key))
-        {
-            return Err(file.error_at(key, format!("{key} has no effect {why}")));
+        for IdleKeys { keys, why } in idle_keys(shared.design, &own) {
+            if let Some(key) = keys.iter().find(|key| file.has(key)) {
+                return Err(file.error_at(key, format!("{key} has no effect {why}")));
+            }
         }
 
         let study = Self { name, shared, own };
@@ -70,7 +101,7 @@ impl Definition {
     fn check(&self) -> Result<(), Fault> {
         checks::study_name(&self.name)?;
         self.shared.check()?;
-        self.own.get().check(self.shared.design)
+        self.own.get().check(&self.shared)
     }
 }
 
@@ -174,8 +205,14 @@ impl<'a> StudyText<'a> {
         ))
     }
 
-    /// Copies from `preset` each text and list of questions that the file leaves out.
-    fn fill_in_texts(&self, shared: &mut SharedSettings, preset: SharedSettings) {
+    /// Fills in the keys that the file leaves out, where a file's default is not a stored study's.
+    fn fill_in_defaults(&self, shared: &mut SharedSettings, preset: SharedSettings) {
+        if !self.has("text_format") {
+            shared.text_format = preset.text_format;
+        }
+        if !self.has("order") && shared.design == Design::Within {
+            shared.order = Order::Latin;
+        }
         for (key, text, default) in [
             ("title", &mut shared.title, preset.title),
             ("consent", &mut shared.consent, preset.consent),
@@ -267,6 +304,67 @@ mod tests {
                 "[[editors]]\nname = 'a'\napplication = 'email'\nleft = ['G3']",
                 "line 3: editors.0: email needs a place for each of G3, G5",
             ),
+            (
+                "menu",
+                "order = 'latin'",
+                "line 3: order has no effect unless design is",
+            ),
+            (
+                "menu",
+                "design = 'within'\norder = 'greek'",
+                "line 4: unknown variant `greek`",
+            ),
+            (
+                "menu",
+                "language = 'german'",
+                "line 3: language: expected a code",
+            ),
+            (
+                "menu",
+                "language = 'it'",
+                "line 3: language: only de, en, es, fr come",
+            ),
+            (
+                "menu",
+                "[texts]\nstrat = 'Go'",
+                "line 4: texts.strat: there is no such phrase",
+            ),
+            (
+                "menu",
+                "[texts]\nfind_label = '{name}'",
+                "line 4: texts.find_label: nothing fills in {name}",
+            ),
+            (
+                "menu",
+                "[texts]\ncountry_labels = 'A, B'",
+                "line 4: texts.country_labels: has 2 labels",
+            ),
+            (
+                "menu",
+                "[texts]\npractice_labels = 'A'",
+                "line 4: texts.practice_labels: needs at least",
+            ),
+            ("menu", "row_height = [32, 32]", "line 3: row_height: has"),
+            (
+                "menu",
+                "[[questions]]\nid = 'a'\ntext = 'A'\nscale = [0, 100]",
+                "line 6: questions.0.scale: has 101 points",
+            ),
+            (
+                "menu",
+                "[[questions]]\nid = 'a'\ntext = 'A'\nnumber = [9, 1]",
+                "line 6: questions.0.number: expected",
+            ),
+            (
+                "menu",
+                "[[questions]]\nid = 'a'\ntext = 'A'\nscale = [1, 5]\nexpect = 6",
+                "line 7: questions.0.expect: nobody can answer \"6\"",
+            ),
+            (
+                "menu",
+                "[[condition_questions]]\npreset = 'ease'\n[[final_questions]]\npreset = 'ease'",
+                "line 5: final_questions.0.id: must differ",
+            ),
             ("survey", "", "line 2: unknown variant `survey`"),
         ] {
             assert!(
@@ -303,19 +401,63 @@ mod tests {
         );
     }
 
+    #[test]
+    fn a_study_stored_before_order_and_markdown_keeps_its_ways() {
+        let file = "name = 's'\nkind = 'menu'\ndesign = 'within'";
+        let mut stored = serde_json::to_value(Definition::read(file).unwrap()).unwrap();
+        for key in [
+            "order",
+            "text_format",
+            "language",
+            "texts",
+            "condition_questions",
+            "targets",
+        ] {
+            stored.as_object_mut().unwrap().remove(key).unwrap();
+        }
+        let stored: Definition = serde_json::from_str(&stored.to_string()).unwrap();
+        assert!(stored.square().is_empty() && stored.formatted("# A").is_none());
+        assert_eq!(Definition::read(&stored.write()).unwrap(), stored);
+        assert!(stored.is_described_by(file));
+        assert!(!stored.is_described_by(&format!("{file}\norder = 'latin'")));
+    }
+
+    #[test]
+    fn every_kind_runs_in_every_language_and_takes_its_printed_phrases_back() {
+        for language in crate::phrases::shipped_languages() {
+            let texts = crate::phrases::Phrases::of_language(language).write();
+            for own in [
+                "kind = 'editing'",
+                "kind = 'menu'\nlengths = [64]",
+                "kind = 'menu'\nlengths = [64]\norganisations = ['semantic']",
+            ] {
+                let plan = |rest: &str| {
+                    let study = Definition::read(&format!("name = 's'\n{own}\n{rest}")).unwrap();
+                    assert_eq!(Definition::read(&study.write()).unwrap(), study);
+                    study.plan(&study.conditions()[0], 1)
+                };
+                assert_eq!(
+                    plan(&format!("language = '{language}'")),
+                    plan(&format!("language = 'xx'\n{texts}"))
+                );
+            }
+        }
+    }
+
     proptest! {
         #[test]
         fn every_accepted_file_can_be_planned(
             lengths in prop::collection::vec(0..40usize, 0..3),
             organisation in "unordered|alphabetical|semantic",
-            design in "between|within",
+            design in "'between'|'within'|'within'\norder = '(random|fixed)'",
+            more in "(targets = 'random'\n)?(row_height = \\[24, 40\\]\n)?(condition_questions = \\[\\{preset = 'nasa-tlx'\\}\\])?",
             frequencies in r#""zipf"|"uniform"|\[[0-2], [0-2]\]"#,
             counts in [0..4u32, 0..4, 0..4],
             seed: u64,
         ) {
             let [blocks, practice, pause] = counts;
             let file = format!(
-                "name = 's'\nkind = 'menu'\nlengths = {lengths:?}\norganisations = ['{organisation}']\ndesign = '{design}'\n\
+                "name = 's'\nkind = 'menu'\nlengths = {lengths:?}\norganisations = ['{organisation}']\ndesign = {design}\n{more}\n\
                  frequencies = {frequencies}\nblocks = {blocks}\npractice_trials = {practice}\npause_every = {pause}"
             );
             if let Ok(study) = Definition::read(&file) {

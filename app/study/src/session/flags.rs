@@ -41,6 +41,7 @@ named_enum! {
         CoarseTimer = "coarse_timer",
         LowFrameRate = "low_frame_rate",
         Scripted = "scripted",
+        FailedCheck = "failed_check",
         MissingEvents = "missing_events",
         Conflict = "conflict",
         Superseded = "superseded",
@@ -168,6 +169,20 @@ pub fn of_session(history: &History, browsers: usize) -> Flags {
         );
     }
     log.iter().for_each(|event| flags.notice_for_session(event));
+    let failed = history
+        .answers()
+        .into_iter()
+        .filter(|answer| answer.passed == Some(false));
+    let failed_ids = Vec::from_iter(failed.map(|answer| answer.question));
+    if !failed_ids.is_empty() {
+        flags.raise(
+            Flag::FailedCheck,
+            format!(
+                "a wrong answer to the attention check {}",
+                failed_ids.join(", ")
+            ),
+        );
+    }
     if let Some(ranges) = log.missing() {
         flags.raise(Flag::MissingEvents, ranges);
     }

@@ -147,18 +147,6 @@ impl<'a> History<'a> {
             .filter(|attempt| !attempt.superseded)
             .map(|attempt| (&self.plan.steps[attempt.step], attempt))
     }
-
-    /// Each question's ID with its answer, in the order asked.
-    pub fn answers(&self) -> impl Iterator<Item = (&str, &str)> {
-        let given = self
-            .counted()
-            .filter(|(_, attempt)| attempt.ended)
-            .flat_map(|(_, attempt)| attempt.timed());
-        given.filter_map(|(_, event)| match event {
-            Event::Answer { question, value } => Some((question.as_str(), value.as_str())),
-            _ => None,
-        })
-    }
 }
 
 /// Chooses which of one step's attempts counts, marks those that it supersedes, and returns whether

@@ -4,9 +4,11 @@
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::value::RawValue;
 
+use super::asking::{AskedAfter, PlannedQuestion};
 use super::device::Needs;
 use super::json;
-use super::settings::Question;
+use super::question;
+use super::settings::SharedSettings;
 use crate::kinds::editing::plan::EditingStep;
 use crate::kinds::menu::plan::MenuStep;
 use crate::kinds::{Kind, KindPlan};
@@ -32,8 +34,13 @@ pub enum Step {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum SharedStep {
-    Questions(Vec<Question>),
+    Questions(Vec<PlannedQuestion>),
+    /// Questions about the condition that has just ended.
+    ConditionQuestions(AskedAfter, Vec<PlannedQuestion>),
+    /// Instructions in plain text.
     Instructions(String),
+    /// Instructions in HTML, which the server made from Markdown.
+    FormattedInstructions(String),
     /// A pause. Its Continue button is enabled after `seconds`.
     Break {
         title: String,
@@ -51,6 +58,33 @@ impl Step {
         })
     }
 
+    /// The step that follows a condition, if the study asks anything then. `order` is the condition's
+    /// place in the person's run, from 1.
+    pub(crate) fn after_condition(
+        study: &SharedSettings,
+        stimulus: &str,
+        order: usize,
+    ) -> Option<Self> {
+        let questions = question::planned(&study.condition_questions, study.phrases());
+        let after = AskedAfter {
+            stimulus: stimulus.into(),
+            order,
+        };
+        (!questions.is_empty()).then_some(Self::Shared(SharedStep::ConditionQuestions(
+            after, questions,
+        )))
+    }
+
+    /// The questions that the step asks, if any.
+    pub fn questions(&self) -> &[PlannedQuestion] {
+        match self {
+            Self::Shared(
+                SharedStep::Questions(questions) | SharedStep::ConditionQuestions(_, questions),
+            ) => questions,
+            _ => &[],
+        }
+    }
+
     fn from_json(kind: Kind, json: &str) -> serde_json::Result<Self> {
         let own = match kind {
             Kind::Menu => serde_json::from_str(json).map(Self::Menu),
@@ -63,6 +97,20 @@ impl Step {
 impl Plan {
     pub fn kind(&self) -> Kind {
         self.own.kind()
+    }
+
+    /// Removes the right answers to attention checks, so that a script in the browser cannot read them.
+    pub fn hide_expected_answers(&mut self) {
+        for step in &mut self.steps {
+            if let Step::Shared(
+                SharedStep::Questions(questions) | SharedStep::ConditionQuestions(_, questions),
+            ) = step
+            {
+                questions
+                    .iter_mut()
+                    .for_each(|question| question.expect = None);
+            }
+        }
     }
 
     fn from_json(json: &str) -> serde_json::Result<Self> {

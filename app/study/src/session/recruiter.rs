@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 use tapsight_data::named_enum;
 
+use crate::phrases::Phrase;
+
 const MAX_ID_CHARACTERS: usize = 200;
 /// A submission ID that is shorter than this could be guessed, so it cannot resume a session.
 const MIN_SUBMISSION_CHARACTERS: usize = 8;
@@ -80,20 +82,12 @@ impl Recruiter {
 
 impl Service {
     /// Advice for a person who came from this service and leaves without completing the study.
-    pub fn advice(self) -> &'static str {
+    pub fn advice(self) -> Phrase {
         match self {
-            Self::Link => "If someone invited you to this study, let them know.",
-            Self::Prolific => {
-                "Please go back to Prolific and return your submission, so that it does not time \
-                 out."
-            }
-            Self::Connect => {
-                "Please go back to Connect and return this assignment, so that it does not time \
-                 out."
-            }
-            Self::Sona => {
-                "Please go back to SONA and cancel your sign-up, or write to the researcher there."
-            }
+            Self::Link => Phrase::AdviceLink,
+            Self::Prolific => Phrase::AdviceProlific,
+            Self::Connect => Phrase::AdviceConnect,
+            Self::Sona => Phrase::AdviceSona,
         }
     }
 
@@ -158,9 +152,8 @@ impl Identity {
         parts.is_some_and(|(name, signature)| name.len() == 8 && signature.len() >= 16)
     }
 
-    /// Returns a message that tells the visitor why this identity cannot be used, or None if it
-    /// can.
-    pub fn refusal(&self, service: Service) -> Option<String> {
+    /// Whether the link has every ID that the service gives, and none that is only a placeholder.
+    pub fn is_usable(&self, service: Service) -> bool {
         let unusable = |id: &String| {
             let placeholder = id.contains(['{', '}', '%', '$', '[', ']']);
             id.is_empty()
@@ -169,17 +162,12 @@ impl Identity {
                 || id.contains(char::is_control)
         };
         let missing = service != Service::Link && self.participant.is_none();
-        (missing
-            || self
+        !missing
+            && !self
                 .participant
                 .iter()
                 .chain(&self.submission)
-                .any(unusable))
-        .then(|| {
-            "Your participant ID is missing from this link. Open the study again from the site \
-             that sent you here, or ask the researcher for your link."
-                .into()
-        })
+                .any(unusable)
     }
 
     /// Whether this visitor, who has the same participant ID as a session's `owner`, has proved to
@@ -207,10 +195,10 @@ mod tests {
     #[test]
     fn an_empty_id_or_a_placeholder_is_nobody() {
         for id in ["", "{{%PROLIFIC_PID%}}", "%SURVEY_CODE%", "${e://Field/id}"] {
-            assert!(identity(id, None).refusal(Service::Link).is_some(), "{id}");
+            assert!(!identity(id, None).is_usable(Service::Link), "{id}");
         }
-        assert_eq!(Identity::default().refusal(Service::Link), None);
-        assert!(Identity::default().refusal(Service::Prolific).is_some());
+        assert!(Identity::default().is_usable(Service::Link));
+        assert!(!Identity::default().is_usable(Service::Prolific));
     }
 
     #[test]

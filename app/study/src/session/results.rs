@@ -3,7 +3,7 @@
 use super::device::Device;
 use super::event::Event;
 use super::facts::SessionFacts;
-use super::flags::{self, Flags};
+use super::flags::{self, Flag, Flags};
 use super::gaze::GazeByRecording;
 use super::history::{History, Status};
 use super::log::Log;
@@ -28,6 +28,25 @@ pub struct Results<'a> {
     /// Why the session is left out of every table but the table of participants, if it is.
     pub left_out: Option<String>,
     pub own: KindResults<'a>,
+}
+
+impl Results<'_> {
+    /// The flags of the session and of all its trials or tasks, each with its first reason.
+    pub fn all_flags(&self) -> Flags {
+        let mut flags = self.flags.clone();
+        let rows = self.own.get().flags_by_row();
+        for (index, row) in rows.iter().enumerate() {
+            // The last trial or task of an unfinished session may still be in progress, so it does
+            // not count as interrupted.
+            let may_be_going_on = self.status == Status::Unfinished && index + 1 == rows.len();
+            for (&flag, reason) in &row.0 {
+                if !(may_be_going_on && flag == Flag::Interrupted) {
+                    flags.raise(flag, reason);
+                }
+            }
+        }
+        flags
+    }
 }
 
 impl StoredSession {

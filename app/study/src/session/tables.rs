@@ -1,6 +1,9 @@
 //! The exported tables. Every row begins and ends with the same columns about its session.
 
-use super::columns::{Columns, Row};
+use tapsight_data::{labels, sheet};
+
+use super::answers::Answer;
+use super::columns::{Columns, ORDER, Row, STIMULUS};
 use super::flags::Flags;
 use super::results::Results;
 use crate::kinds::Kind;
@@ -30,7 +33,7 @@ impl Table {
         let middle = match self {
             Self::Own => own_table(kind).header,
             Self::Participants => participant_row(None),
-            Self::Answers => answer_row(None),
+            Self::Answers => answer_row(kind, None),
         };
         with_session(None, middle, &Flags::default())
     }
@@ -40,7 +43,11 @@ impl Table {
         let session = Some(results);
         let no_flags = Flags::default();
         match self {
-            Self::Participants => vec![with_session(session, participant_row(session), &no_flags)],
+            Self::Participants => vec![with_session(
+                session,
+                participant_row(session),
+                &results.all_flags(),
+            )],
             _ if results.left_out.is_some() => Vec::new(),
             Self::Own => {
                 let own = results.own.get();
@@ -50,8 +57,9 @@ impl Table {
                     .collect()
             }
             Self::Answers => {
-                let row = |answer| with_session(session, answer_row(Some(answer)), &no_flags);
-                results.history.answers().map(row).collect()
+                let kind = results.history.plan.kind();
+                let row = |answer| with_session(session, answer_row(kind, Some(answer)), &no_flags);
+                results.history.answers().iter().map(row).collect()
             }
         }
     }
@@ -92,7 +100,7 @@ fn with_session(session: Option<&Results>, middle: Row, row_flags: &Flags) -> Ro
         )
         .with(
             "flags",
-            "Quality flags of this row and its session, joined by |.",
+            "Quality flags, joined by |: those of this row and its session, or for a participant those of all their rows.",
             |_| flags.names(),
         )
         .text("flag_reasons", "Why each flag was raised.", |_| {
@@ -116,6 +124,11 @@ fn participant_row(session: Option<&Results>) -> Row {
             "left_out",
             "Why the session is in no other table. Empty if it is in them.",
             |session| session.left_out.as_deref().unwrap_or(""),
+        )
+        .text(
+            "conditions_in_order",
+            "The menus or editors that were planned for the person, in their order, joined by |.",
+            |session| labels::join(session.own.get().stimuli()),
         )
         .with("seed", "The seed of the session's plan.", |session| {
             session.facts.seed
@@ -176,15 +189,36 @@ fn participant_row(session: Option<&Results>) -> Row {
         .into_row()
 }
 
-fn answer_row(question_and_answer: Option<(&str, &str)>) -> Row {
-    Columns::of(question_and_answer)
+fn answer_row(kind: Kind, answer: Option<&Answer>) -> Row {
+    let profile = kind.profile();
+    Columns::of(answer)
         .text(
             "question",
-            "The question's ID in the study's definition.",
-            |(question, _)| question,
+            "The ID of the question or the score in the study's definition.",
+            |answer| answer.question,
         )
-        .text("answer", "The choice, or what was typed.", |(_, answer)| {
-            answer
+        .with(
+            "answer",
+            "The choice, several choices joined by |, or what was typed.",
+            |answer| match answer.number {
+                // A negative number is no formula, and must stay a number.
+                Some(number) => number.to_string(),
+                None => sheet::guard(&answer.text).into_owned(),
+            },
+        )
+        .maybe(
+            "value",
+            "The answer to a scale or a question for a number, or the score.",
+            |answer| answer.number,
+        )
+        .maybe(
+            "passed",
+            "For an attention check, 1 if the answer is the expected one.",
+            |answer| answer.passed.map(u8::from),
+        )
+        .text(profile.stimulus, STIMULUS, |answer| {
+            answer.after.map_or("", |after| &after.stimulus)
         })
+        .maybe("order", ORDER, |answer| Some(answer.after?.order))
         .into_row()
 }

@@ -1,10 +1,13 @@
 //! A simulated participant, who drives the same machine as the real page.
 
+use rand::RngExt;
 use rand::seq::IndexedRandom;
+use tapsight_data::labels;
 use tapsight_data::menu::Input;
 
 use self::page::SimulatedPage;
 use crate::kinds::{editing, menu};
+use crate::session::asking::{PlannedQuestion, write_number};
 use crate::session::device::{Device, Needs};
 use crate::session::event::{Batch, Event};
 use crate::session::plan::{Plan, SharedStep, Step};
@@ -83,12 +86,35 @@ impl Iterator for Participant {
     }
 }
 
+/// Passes an attention check, and answers any other question at random.
+fn answer(question: &PlannedQuestion, rng: &mut impl RngExt) -> String {
+    if let Some(expected) = &question.expect {
+        return expected.clone();
+    }
+    if let Some([lowest, highest]) = question.number {
+        return write_number(
+            rng.random_range(lowest..=highest)
+                .round()
+                .clamp(lowest, highest),
+        );
+    }
+    match question.choices.choose(rng) {
+        Some(sure) if question.multiple => labels::join(
+            question
+                .choices
+                .iter()
+                .filter(|&choice| choice == sure || rng.random_bool(0.3)),
+        ),
+        Some(choice) => choice.clone(),
+        None => "simulated".into(),
+    }
+}
+
 fn do_shared_step(page: &mut SimulatedPage, step: SharedStep) {
     match step {
-        SharedStep::Questions(questions) => {
+        SharedStep::Questions(questions) | SharedStep::ConditionQuestions(_, questions) => {
             for question in questions {
-                let choice = question.choices.choose(&mut page.rng);
-                let value = choice.map_or("simulated".into(), String::clone);
+                let value = answer(&question, &mut page.rng);
                 page.log(
                     2000.0,
                     Event::Answer {
@@ -102,6 +128,8 @@ fn do_shared_step(page: &mut SimulatedPage, step: SharedStep) {
         SharedStep::Break { seconds, .. } => {
             page.log(f64::from(seconds + 2) * 1000.0, Event::Continue)
         }
-        SharedStep::Instructions(_) => page.read_and_continue(),
+        SharedStep::Instructions(_) | SharedStep::FormattedInstructions(_) => {
+            page.read_and_continue()
+        }
     }
 }

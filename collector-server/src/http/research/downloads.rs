@@ -69,6 +69,16 @@ pub async fn send(
             "zip",
         ),
         Download::Payments => (&["session", "payments"], "text/csv; charset=utf-8", "csv"),
+        Download::Report => (
+            &["report", "--out", "-"],
+            "text/html; charset=utf-8",
+            "html",
+        ),
+        Download::RehearsalReport => (
+            &["report", "--out", "-", "--only-simulated"],
+            "text/html; charset=utf-8",
+            "html",
+        ),
     };
     // If the command fails, the transfer is aborted, so that the browser does not mistake a partial
     // file for a complete one.

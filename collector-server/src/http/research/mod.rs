@@ -33,6 +33,10 @@ pub fn router(app: Arc<App>) -> Router<Arc<App>> {
             get(studies::figures),
         )
         .route(
+            "/api/research/studies/{study}/findings",
+            get(studies::findings),
+        )
+        .route(
             "/api/research/studies/{study}/sessions",
             get(sessions::list),
         )

@@ -6,13 +6,15 @@ use axum::Json;
 use axum::extract::{Path, Query, State};
 use serde::Deserialize;
 use tapsight_study::api::problem::{Problem, Reason};
-use tapsight_study::api::research::{Overview, StudyDetail, StudyFile};
+use tapsight_study::api::research::{FindingsPage, Overview, StudyDetail, StudyFile};
 use tapsight_study::session::census::Census;
 use tapsight_study::session::definition::Definition;
+use tapsight_study::session::digest::Cohort;
 use tapsight_study::session::figures::Figures;
 
 use crate::http::app::{App, Reply};
 use crate::http::body::{Body, LargeBody};
+use crate::services::results;
 use crate::services::studies::{self, Replace};
 
 pub async fn overview(State(app): State<Arc<App>>) -> Json<Overview> {
@@ -48,6 +50,7 @@ pub async fn detail(State(app): State<Arc<App>>, Path(name): Path<String>) -> Re
     Ok(Json(StudyDetail {
         overview: studies::overview_of(&app.store, &study).await?,
         revision: study.revision,
+        orders: app.store.row_tallies(&study.definition).await?,
         file: app.store.study_file(&study).await?,
         lost_from_published_model: studies::lost_from_published_model(&app.store, &study).await?,
         addresses: crate::http::listen::reachable(app.address),
@@ -79,18 +82,39 @@ pub async fn pilot(State(app): State<Arc<App>>, Path(name): Path<String>) -> Rep
 }
 
 #[derive(Deserialize)]
-pub struct FiguresQuery {
-    #[serde(default)]
-    rehearsal: bool,
+pub struct CohortQuery {
+    rehearsal: Option<bool>,
+}
+
+impl CohortQuery {
+    fn cohort(&self) -> Option<Cohort> {
+        Some(if self.rehearsal? {
+            Cohort::Rehearsal
+        } else {
+            Cohort::Participants
+        })
+    }
 }
 
 pub async fn figures(
     State(app): State<Arc<App>>,
     Path(name): Path<String>,
-    Query(query): Query<FiguresQuery>,
+    Query(query): Query<CohortQuery>,
 ) -> Reply<Figures> {
-    let study = app.study(&name).await?.definition;
+    let study = app.study(&name).await?;
+    let cohort = query.cohort().unwrap_or(Cohort::Participants);
     Ok(Json(
-        studies::figures(&app.store, &app.digests, &study, query.rehearsal).await?,
+        results::figures(&app.store, &app.digests, &study, cohort).await?,
+    ))
+}
+
+pub async fn findings(
+    State(app): State<Arc<App>>,
+    Path(name): Path<String>,
+    Query(query): Query<CohortQuery>,
+) -> Reply<FindingsPage> {
+    let study = app.study(&name).await?;
+    Ok(Json(
+        results::findings(&app.store, &app.digests, &study, query.cohort()).await?,
     ))
 }

@@ -5,6 +5,7 @@ use anyhow::Result;
 use tapsight_data::card::Case;
 use tapsight_data::sequence::Trial;
 use tapsight_predict::menu::MenuModel;
+use tapsight_study::findings::estimate::mean;
 use tapsight_study::kinds::menu::MenuMeasure;
 use tapsight_study::kinds::menu::curves::{error_curve, time_curves, usual_input};
 use tapsight_study::kinds::menu::results::MenuResults;
@@ -20,16 +21,23 @@ pub fn add(
     model: &mut MenuModel,
 ) -> Result<()> {
     for rows in menu_results.trials_by_menu() {
-        let planned = &menu_results.plan.menus[rows[0].planned.menu];
-        // Menus stored by the first release have no name, so the condition's name is used.
-        let name = if planned.name.is_empty() {
-            &results.facts.condition
-        } else {
-            &planned.name
-        };
+        let name = menu_results.name_of(rows[0].planned);
         let trials = menu_results.sequence(results.facts, rows).trials;
         let predicted_ms = model.predict(&[&trials])?.remove(0);
 
+        if let Some(outcome) = digest
+            .outcomes
+            .iter_mut()
+            .find(|outcome| outcome.stimulus == name)
+        {
+            let timed = trials
+                .iter()
+                .zip(&predicted_ms)
+                .filter(|(trial, _)| trial.time_ms.is_some());
+            outcome.predicted_ms = mean(&Vec::from_iter(
+                timed.map(|(_, &time_ms)| f64::from(time_ms)),
+            ));
+        }
         let by_block = |trial: &Trial| trial.block as usize - 1;
         let by_position = |trial: &Trial| trial.target;
         let mut curves = Vec::new();
@@ -54,7 +62,9 @@ pub fn add(
             input: Some(input),
             ..curve
         }));
-        digest.cases.push(Case::Menu(planned.menu.kind(input)));
+        digest.cases.push(Case::Menu(
+            menu_results.plan.menu_of(rows[0].planned).kind(input),
+        ));
     }
     Ok(())
 }

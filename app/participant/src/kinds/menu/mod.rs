@@ -2,11 +2,14 @@
 
 use icondata_lu as lu;
 use leptos::prelude::*;
+use tapsight_stimuli::cards::{alert, all, nothing, styled};
 use tapsight_stimuli::menu::MenuTrial;
+use tapsight_stimuli::phrases::{phrase, phrase_with};
 use tapsight_stimuli::{changing, icon};
 use tapsight_study::kinds::menu::machine::{Miss, TrialMachine};
 use tapsight_study::kinds::menu::plan::{MenuStep, Trial};
 use tapsight_study::kinds::rules::KindMachine;
+use tapsight_study::phrases::Phrase;
 use tapsight_study::session::reaction::Phase;
 
 use crate::screens::parts::{rotate, wrong_module};
@@ -24,10 +27,12 @@ pub fn miss(session: Session, machine: TrialMachine) -> AnyView {
         .miss()
         .zip(plan.menu_plan())
         .map(|(Miss { trial, item }, plan)| {
-            format!(
-                "You picked {}, not {}.",
-                plan.label(trial, item),
-                plan.label(trial, trial.target)
+            phrase_with(
+                Phrase::WrongPick,
+                &[
+                    ("picked", plan.label(trial, item)),
+                    ("target", plan.label(trial, trial.target)),
+                ],
             )
         });
     text.map(|text| {
@@ -47,7 +52,7 @@ fn trial(session: Session, trial: Trial) -> AnyView {
         return wrong_module();
     };
     let menu = plan.menu_of(trial).clone();
-    let row_height_px = plan.row_height_px;
+    let row_height_px = plan.row_height_px_of(trial);
     let start_on_top = plan.start_on_top;
     let feedback = move || {
         let KindMachine::Menu(machine) = session.own_machine() else {
@@ -58,10 +63,17 @@ fn trial(session: Session, trial: Trial) -> AnyView {
     let sideways = Memo::new(move |_| session.viewport.get().sideways);
     let is_pinched = Memo::new(move |_| session.viewport.get().pinched);
     let zoom_note = move || {
-        view! {
-            <p class="badge" role="alert">
-                "Please zoom out, so that you see the whole page."
-            </p>
+        if is_pinched.get() {
+            alert("badge", phrase(Phrase::ZoomOut))
+        } else {
+            nothing()
+        }
+    };
+    let practice_note = move || {
+        if trial.is_practice() {
+            styled("badge", phrase(Phrase::PracticeNote))
+        } else {
+            nothing()
         }
     };
     let stage = move || {
@@ -86,14 +98,7 @@ fn trial(session: Session, trial: Trial) -> AnyView {
                     phase=session.phase
                     log=session.log()
                 >
-                    {trial
-                        .is_practice()
-                        .then(|| {
-                            view! { <p class="badge">"This is practice, and does not count."</p> }
-                        })}
-                    {changing(move || is_pinched.get().then(zoom_note).into_any())}
-                    {feedback()}
-                    {footer(session)}
+                    {all([practice_note(), changing(zoom_note), feedback(), footer(session)])}
                 </MenuTrial>
             </main>
         }

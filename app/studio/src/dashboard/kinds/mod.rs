@@ -4,11 +4,17 @@
 mod editing;
 mod menu;
 
+use std::rc::Rc;
+
 use leptos::prelude::*;
 use tapsight_study::kinds::Kind;
+use tapsight_study::session::document::Settings;
+use tapsight_study::session::plan::Plan;
 
 use super::results::series::ShownFigures;
 use super::sessions::playback::{Layers, Playback};
+use super::studies::form::parts::Part;
+use super::studies::preview_screen::PreviewScreen;
 use super::studies::template::Template;
 use super::study::Study;
 
@@ -19,6 +25,30 @@ pub fn template(kind: Kind) -> Template {
     match kind {
         Kind::Menu => menu::template(),
         Kind::Editing => editing::template(),
+    }
+}
+
+/// The form's fields for the kind's own settings.
+pub fn form(settings: &Settings) -> Vec<Part> {
+    match settings.kind {
+        Kind::Menu => menu::form::parts(settings),
+        Kind::Editing => editing::form::parts(settings),
+    }
+}
+
+/// Whether the study has conditions that people can be divided among.
+pub fn has_conditions(settings: &Settings) -> bool {
+    match settings.kind {
+        Kind::Menu => true,
+        Kind::Editing => !settings.list("editors").is_empty(),
+    }
+}
+
+/// The screens of the kind's own step with this number.
+pub fn preview(plan: &Rc<Plan>, number: usize) -> Vec<PreviewScreen> {
+    match plan.kind() {
+        Kind::Menu => menu::preview::screens(plan, number),
+        Kind::Editing => editing::preview::screens(plan, number),
     }
 }
 

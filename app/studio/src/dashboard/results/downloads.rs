@@ -9,7 +9,7 @@ use crate::dashboard::studies::links;
 use crate::dashboard::study::Study;
 use crate::ui::controls::{Button, button, help, panel};
 
-fn download_button(study: Study, what: Download, button: Button) -> AnyView {
+pub fn download_button(study: Study, what: Download, button: Button) -> AnyView {
     button.icon(lu::LuDownload).does(move || {
         let studio = study.studio;
         let path = study.path(&format!("/downloads/{what}"));
@@ -46,6 +46,16 @@ pub fn view(study: Study) -> AnyView {
             </div>
         </div>
     };
+    let report = view! {
+        <div class="stack">
+            {help(
+                "The participants' results as one HTML file, with charts and a method paragraph. It has no participant's ID, opens offline and can be printed.",
+            )}
+            <div class="buttons exports leading">
+                {download_button(study, Download::Report, button("report", "Download the report"))}
+            </div>
+        </div>
+    };
     let payments = view! {
         <div class="stack">
             {help(
@@ -63,7 +73,7 @@ pub fn view(study: Study) -> AnyView {
     };
     view! {
         <div class="columns">
-            {panel("Data for publishing", data.into_any())}
+            {panel("Data for publishing", data.into_any())} {panel("Report", report.into_any())}
             {panel("Payment list", payments.into_any())}
         </div>
     }

@@ -14,6 +14,23 @@ use crate::dashboard::study::Study;
 use crate::ui::controls::{caution, help, panel, segmented};
 use crate::ui::counted;
 
+/// Chooses between the participants' data, and that of pilots and simulated sessions.
+pub fn cohort_switch(is_rehearsal: Signal<bool>, choose: impl Fn(bool) + 'static) -> AnyView {
+    let choices = [
+        ("participants", "Participants"),
+        ("rehearsal", "Pilots and simulated"),
+    ];
+    let choices = choices
+        .map(|(name, label)| (name.into(), label.into()))
+        .into();
+    segmented(
+        "Data",
+        choices,
+        Signal::derive(move || is_rehearsal.get().into()),
+        Rc::new(move |index| choose(index == 1)),
+    )
+}
+
 pub fn view(study: Study) -> AnyView {
     // Whether the figures are of pilots and simulated sessions in place of participants.
     let rehearsal = RwSignal::new(false);
@@ -24,9 +41,9 @@ pub fn view(study: Study) -> AnyView {
     } = study.studio.client.watch::<Figures>(path, Some(|_| false));
     // The old figures are cleared at once. Otherwise pilots' figures would be labelled as
     // participants', or the reverse, until the server answers.
-    let choose = move |index| {
+    let choose = move |is_rehearsal| {
         figures.set(None);
-        rehearsal.set(index == 1);
+        rehearsal.set(is_rehearsal);
     };
     let has_data = Memo::new(move |_| figures.read().as_ref().map(|figures| figures.people > 0));
     let notes = Memo::new(move |_| {
@@ -77,20 +94,9 @@ pub fn view(study: Study) -> AnyView {
         ),
         Some(true) => untrack(|| kinds::figures(study, figures)),
     };
-    let data_choices = [
-        ("participants", "Participants"),
-        ("rehearsal", "Pilots and simulated"),
-    ]
-    .map(|(name, label)| (name.into(), label.into()))
-    .into();
     view! {
         <div class="heading">
-            {segmented(
-                "Data",
-                data_choices,
-                Signal::derive(move || rehearsal.get().into()),
-                Rc::new(choose),
-            )} <div data-people>{count}</div>
+            {cohort_switch(rehearsal.into(), choose)} <div data-people>{count}</div>
         </div>
         {connection(fault)}
         {changing(move || {

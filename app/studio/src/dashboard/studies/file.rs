@@ -1,7 +1,6 @@
-//! A study's file, edited with its errors shown in place.
+//! The page on which a study is made or revised: its form, its preview and its file.
 
 use leptos::prelude::*;
-use tapsight_data::ReadError;
 use tapsight_stimuli::changing;
 use tapsight_stimuli::dom::{self, listen};
 use tapsight_study::api::research::StudyDetail;
@@ -9,7 +8,9 @@ use tapsight_study::kinds::Kind;
 use tapsight_study::session::definition::Definition;
 
 use super::draft::{Draft, Original};
+use super::form::state::Form;
 use super::template::Template;
+use super::{form, preview, source};
 use crate::dashboard::client::encoded;
 use crate::dashboard::kinds;
 use crate::dashboard::study::Study;
@@ -159,37 +160,21 @@ fn editor(studio: Studio, draft: Draft, name: String) -> AnyView {
         },
     );
 
-    // A copy of the text lies under the text field. It sets the field's height, and shows the line
-    // numbers and the error on a faulty line.
-    let lines = move || {
-        let faulty = if let Err(ReadError::Line { line, cause }) = parsed.get() {
-            Some((line, cause))
-        } else {
-            None
-        };
-        let line = |(number, line): (u64, &str)| {
-            let cause = faulty
-                .as_ref()
-                .filter(|error| error.0 == number)
-                .map(|error| view! { <em data-error>{error.1.clone()}</em> });
-            let is_faulty = cause.is_some();
-            view! {
-                <div class:faulty=is_faulty data-line=number>
-                    {line.to_string()}
-                    {cause}
-                </div>
-            }
-        };
-        (1..).zip(text.read().split('\n')).map(line).collect_view()
-    };
+    // While the file has an error, the preview keeps showing what it last described.
+    let last_valid = Memo::new(move |before: Option<&Option<Definition>>| {
+        parsed.get().ok().or_else(|| before?.clone())
+    });
     let outline = move || {
-        parsed.read().as_ref().ok().map(|study| {
-            help(format!(
-                "No errors. {}: {}.",
-                counted(study.conditions().len(), "condition", "conditions"),
-                study.conditions().join(", ")
-            ))
-        })
+        let study = parsed.get().ok()?;
+        let mut conditions = study.own.get().stimulus_names();
+        if conditions.is_empty() {
+            conditions = study.conditions();
+        }
+        Some(help(format!(
+            "No errors. {}: {}.",
+            counted(conditions.len(), "condition", "conditions"),
+            conditions.join(", ")
+        )))
     };
     let label = move || {
         if is_new {
@@ -214,18 +199,11 @@ fn editor(studio: Studio, draft: Draft, name: String) -> AnyView {
                 .does(move || dom::download("study.toml", text.read_untracked().as_bytes()))}
             {changing(move || replaced.get().map(bring_back).into_any())}
         </div>
-        <div class="source">
-            <div class="under" aria-hidden="true">
-                {lines}
+        <div class="columns study-form">
+            {form::view(Form::new(text, parsed))}
+            <div class="stack beside">
+                {preview::view(last_valid)} {source::view(text, parsed, is_saving)}
             </div>
-            <textarea
-                aria-label="The study file"
-                spellcheck="false"
-                autocapitalize="off"
-                data-source
-                readonly=is_saving
-                bind:value=text
-            ></textarea>
         </div>
         <div class="heading sticky">
             <div>

@@ -2,7 +2,11 @@
 
 pub mod draft;
 pub mod file;
+pub mod form;
 pub mod links;
 pub mod list;
 pub mod overview;
+pub mod preview;
+pub mod preview_screen;
+mod source;
 pub mod template;

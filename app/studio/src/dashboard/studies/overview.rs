@@ -1,10 +1,13 @@
-//! How a study is going.
+//! What a study has found so far, and how it is going.
 
 use leptos::prelude::*;
+use tapsight_data::labels;
 use tapsight_stimuli::changing;
+use tapsight_study::api::research::Tally;
 
 use super::{links, list};
 use crate::dashboard::parts::unread;
+use crate::dashboard::results::findings::{Findings, findings};
 use crate::dashboard::study::Study;
 use crate::ui::controls::{help, panel, table};
 use crate::ui::counted;
@@ -83,16 +86,38 @@ pub fn view(study: Study) -> AnyView {
                 .map(|(flag, count, reason)| vec![flag.to_string(), count.to_string(), reason]),
         ),
     };
+    let orders = study.part(|detail| detail.orders.clone());
+    let orders = move || {
+        let row = |tally: Tally| {
+            vec![
+                labels::split(&tally.condition).join(" → "),
+                tally.active.to_string(),
+                tally.finished.to_string(),
+            ]
+        };
+        let rows = Vec::from_iter(orders.get().into_iter().map(row));
+        (rows.len() > 1)
+            .then(|| {
+                panel(
+                    "Orders of the Latin square",
+                    table(&["Order", "#Active", "#Finished"], rows),
+                )
+            })
+            .into_any()
+    };
+    let Findings { answer, details } = findings(study);
     view! {
         {changing(move || unread(unread_count.get()))}
+        {answer}
         <div class="columns">
             <div class="stack" data-study=study.name()>
                 {panel("Progress", changing(progress))}
                 {panel("Flags", changing(flags))}
                 {panel("Devices", changing(devices))}
             </div>
-            {panel("Links", links::view(study))}
+            <div class="stack">{panel("Links", links::view(study))} {changing(orders)}</div>
         </div>
+        {details}
     }
     .into_any()
 }

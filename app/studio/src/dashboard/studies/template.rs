@@ -14,7 +14,8 @@ pub struct Template {
 }
 
 /// Commented-out keys that end every template, to show what else can be set.
-const OPTIONAL_KEYS: &str = r#"# target = 30    # finishers in each condition
+const OPTIONAL_KEYS: &str = r#"# consent = """The text that your ethics board approved"""
+# target = 30    # finishers in each condition
 
 # [recruiter]
 # service = "prolific"

@@ -8,11 +8,12 @@ use crate::session::history::History;
 /// Turns the person's realism rating, from 1 to 5, into a curve that is 100 at that rating and 0 at
 /// the others. The mean over people is then the percentage who gave each rating.
 pub fn realism_curve(history: &History) -> Option<Curve> {
-    let ratings = history
-        .answers()
-        .filter(|(question, _)| *question == REALISM_QUESTION);
-    let (_, answer) = ratings.last()?;
+    let answers = history.answers();
+    let answer = answers
+        .iter()
+        .rfind(|answer| answer.question == REALISM_QUESTION)?;
     let rating: usize = answer
+        .text
         .parse()
         .ok()
         .filter(|rating| (1..=5).contains(rating))?;

@@ -3,6 +3,7 @@
 pub mod curves;
 pub mod event;
 mod flags;
+pub(super) mod pace;
 pub mod plan;
 mod planner;
 pub mod recorder;
@@ -21,9 +22,15 @@ use tapsight_data::named_enum;
 
 use self::event::EditingEvent;
 use super::profile::Profile;
+use crate::phrases::Section;
 
 pub const PROFILE: Profile = Profile {
     in_a_sentence: "an editing study",
+    stimulus: "editor",
+    item: "application",
+    has_errors: false,
+    timing: "A task was timed from the editor's opening to the press on its main button. Tasks with an interruption, a reload, a long idle spell or nothing written do not count. A person's time in a condition is the mean of their other tasks.",
+    phrases: Section::EditingPage,
     model: Model::Attention(Method::Mixture),
     needs_upright_phone: false,
     records_typing: true,

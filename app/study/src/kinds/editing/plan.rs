@@ -12,6 +12,9 @@ pub struct Task {
     pub layout_number: usize,
     pub layout: Layout,
     pub theme: Theme,
+    /// The name of the fixed editor, if the task has one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub editor: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

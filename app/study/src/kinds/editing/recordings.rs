@@ -35,6 +35,20 @@ impl TaskRecording<'_> {
         !self.flags.has(Flag::Impossible)
     }
 
+    /// Whether the duration is that of one whole, undisturbed task.
+    pub fn is_usable(&self) -> bool {
+        let spoiling = [
+            Flag::Interrupted,
+            Flag::Slept,
+            Flag::DraftRestored,
+            Flag::Restarted,
+            Flag::Empty,
+            Flag::Idle,
+            Flag::Impossible,
+        ];
+        self.finished && !spoiling.into_iter().any(|flag| self.flags.has(flag))
+    }
+
     pub(crate) fn tracked(&self) -> TrackedTask<'_> {
         TrackedTask {
             number: self.task.number,
@@ -141,7 +155,7 @@ mod tests {
         let history = History::new(&plan, &log);
         let tasks = recordings(&history, "p", true);
         assert_eq!(
-            (history.status(), tasks.len(), history.answers().count()),
+            (history.status(), tasks.len(), history.answers().len()),
             (Status::Complete, 2, 1)
         );
         let recording = Recording::read(&serde_json::to_vec(&tasks[1]).unwrap()).unwrap();

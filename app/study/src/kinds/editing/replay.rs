@@ -199,6 +199,7 @@ mod tests {
             caret(400.0),
         ];
         let task = Task {
+            editor: None,
             number: 1,
             round: 1,
             layout_number: 1,

@@ -5,6 +5,7 @@ use tapsight_data::group::Group;
 use tapsight_synthesis::layout::{self, Application, Area, Layout, Theme};
 
 use crate::session::checks::{Fault, choice, condition_name, distinct, require, within};
+use crate::session::settings::{Design, SharedSettings};
 
 /// An editor that everyone in its condition sees as written. Each area lists its groups in order.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -85,7 +86,7 @@ impl Default for EditingSettings {
 }
 
 impl EditingSettings {
-    pub(super) fn check_values(&self) -> Result<(), Fault> {
+    pub(super) fn check_values(&self, study: &SharedSettings) -> Result<(), Fault> {
         choice("applications", &self.applications)?;
         choice("tasks_per_round", &self.tasks_per_round)?;
         within("layouts", self.layouts, 1..=200)?;
@@ -102,6 +103,17 @@ impl EditingSettings {
                 .layout()
                 .check()
                 .map_err(|cause| Fault::new(format_args!("editors.{index}"), cause))?;
+        }
+        if study.design == Design::Within && !study.condition_questions.is_empty() {
+            let fewest_tasks = self.rounds * self.tasks_per_round.iter().min().unwrap_or(&0);
+            let editors = self.editors.len();
+            require(
+                fewest_tasks >= editors,
+                "condition_questions",
+                format_args!(
+                    "follow each of {editors} editors, but a person may get only {fewest_tasks} tasks"
+                ),
+            )?;
         }
         let found = layout::pool(&self.applications, self.layouts, self.layout_seed).len();
         require(

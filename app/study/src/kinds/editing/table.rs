@@ -3,10 +3,11 @@
 use tapsight_data::labels;
 
 use super::recordings::TaskRecording;
-use crate::session::columns::{Columns, Row};
+use crate::session::columns::{Columns, ORDER, Row, STIMULUS};
 
-/// Returns the row of one attempt at a task, or the header if `source` is None.
-pub fn row(source: Option<&TaskRecording>) -> Row {
+/// Returns the row of one attempt at a task, or the header if `source` is None. `editor` is the name
+/// of the task's editor, and `order` is that editor's place in the person's run.
+pub fn row(source: Option<&TaskRecording>, editor: &str, order: usize) -> Row {
     let places = |task: &TaskRecording| {
         task.task
             .layout
@@ -66,6 +67,13 @@ pub fn row(source: Option<&TaskRecording>) -> Row {
             "text",
             "What was written, by field, joined by |. Empty unless the study keeps text.",
             texts,
+        )
+        .text("editor", STIMULUS, |_| editor)
+        .with("order", ORDER, |_| order)
+        .with(
+            "usable",
+            "1 if the task was finished in one go, with something written and no long pause.",
+            |row| u8::from(row.is_usable()),
         )
         .into_row()
 }

@@ -5,13 +5,16 @@ pub mod curves;
 pub mod event;
 mod flags;
 pub mod machine;
+pub(super) mod pace;
 pub mod plan;
 mod planner;
+mod procedure;
 pub mod replay;
 pub mod results;
 mod scripted;
 pub mod settings;
 pub(crate) mod simulate;
+mod sources;
 mod steps;
 pub(super) mod table;
 
@@ -20,6 +23,7 @@ use tapsight_data::named_enum;
 
 use self::event::MenuEvent;
 use super::profile::Profile;
+use crate::phrases::Section;
 
 #[cfg(test)]
 mod tests;
@@ -28,6 +32,11 @@ pub mod trials;
 
 pub const PROFILE: Profile = Profile {
     in_a_sentence: "a menu study",
+    stimulus: "menu",
+    item: "item",
+    has_errors: true,
+    timing: "A selection was timed from the menu's first frame to the release on an item. Practice does not count, and nor do trials with an interruption, a rotation, zooming or an unclean touch. A person's time in a condition is the mean of their correct, usable trials, and their error rate is the share of their usable trials that were wrong.",
+    phrases: Section::MenuPage,
     model: Model::Menu,
     needs_upright_phone: true,
     records_typing: false,

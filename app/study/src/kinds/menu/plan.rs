@@ -31,6 +31,7 @@ pub enum MenuStep {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct MenuPlan {
     pub menus: Vec<PlannedMenu>,
+    /// The height of an item in each menu that has no height of its own.
     pub row_height_px: f32,
     /// Whether Start sits above the menu, like the title of a desktop menu. Otherwise it sits
     /// under the thumb.
@@ -55,6 +56,12 @@ impl MenuPlan {
         &self.menus[trial.menu].menu
     }
 
+    pub fn row_height_px_of(&self, trial: Trial) -> f32 {
+        self.menus[trial.menu]
+            .row_height_px
+            .unwrap_or(self.row_height_px)
+    }
+
     /// The label of an item in the trial's menu. It is empty if there is no such item.
     pub fn label(&self, trial: Trial, item: usize) -> &str {
         self.menu_of(trial)
@@ -70,6 +77,7 @@ pub struct PlannedMenu {
     /// The name of its condition, such as `unordered-8`. It is empty for the practice menu.
     pub name: String,
     pub menu: Menu,
+    pub row_height_px: Option<f32>,
 }
 
 /// The form in which a [`PlannedMenu`] is stored.
@@ -80,6 +88,8 @@ struct StoredMenu {
     menu: StoredLabels,
     /// The indices of the items that have a separator line above them.
     group_starts: Vec<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    row_height_px: Option<f32>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -96,13 +106,20 @@ impl From<StoredMenu> for PlannedMenu {
         }
         Self {
             name: stored.name,
+            row_height_px: stored.row_height_px,
             menu,
         }
     }
 }
 
 impl From<PlannedMenu> for StoredMenu {
-    fn from(PlannedMenu { name, menu }: PlannedMenu) -> Self {
+    fn from(
+        PlannedMenu {
+            name,
+            menu,
+            row_height_px,
+        }: PlannedMenu,
+    ) -> Self {
         let labels = menu.labels().map(String::from).collect();
         Self {
             name,
@@ -111,6 +128,7 @@ impl From<PlannedMenu> for StoredMenu {
                 organisation: menu.organisation,
             },
             group_starts: menu.group_starts(),
+            row_height_px,
         }
     }
 }

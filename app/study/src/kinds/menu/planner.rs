@@ -5,24 +5,47 @@ use std::collections::HashSet;
 use rand::rngs::ChaCha8Rng;
 use rand::seq::SliceRandom;
 use tapsight_data::menu::{Item, Menu, Organisation};
-use tapsight_synthesis::words;
 
 use super::plan::{MenuPlan, MenuStep, PlannedMenu, Trial};
-use super::settings::{Admit, Frequencies, Law, MenuSettings, MenuSource};
+use super::procedure;
+use super::settings::{Admit, Frequencies, Law, MenuSettings, Targets};
+use super::sources::{Items, MenuSource};
 use crate::kinds::KindPlan;
 use crate::kinds::contract::{IdleKeys, OwnSettings};
+use crate::phrases::{Phrase, Phrases, labels_in};
 use crate::session::checks::Fault;
 use crate::session::device::Needs;
-use crate::session::order::dealt;
+use crate::session::order::{dealt, pick};
 use crate::session::plan::Step;
-use crate::session::settings::Design;
+use crate::session::settings::SharedSettings;
 
 /// The number of items in the practice menu, unless one of the real menus is shorter.
 const PRACTICE_LENGTH: usize = 6;
 
 impl OwnSettings for MenuSettings {
     fn stimulus_names(&self) -> Vec<String> {
-        self.sources().into_iter().map(MenuSource::name).collect()
+        self.sources()
+            .into_iter()
+            .map(|source| source.name)
+            .collect()
+    }
+
+    fn stimulus(&self, name: &str, phrases: Phrases) -> Option<serde_json::Value> {
+        let source = self
+            .sources()
+            .into_iter()
+            .find(|source| source.name == name)?;
+        let items = match source.items {
+            Items::Fixed(_, menu) => vec![menu.items.clone()],
+            Items::Drawn { organisation, .. } => self.pool(organisation, phrases).sets,
+        };
+        Some(serde_json::json!([
+            items,
+            source.frequencies,
+            self.targets,
+            source.row_height_px,
+            self.input
+        ]))
     }
 
     fn needs(&self) -> Needs {
@@ -36,29 +59,51 @@ impl OwnSettings for MenuSettings {
         })
     }
 
-    fn check(&self, design: Design) -> Result<(), Fault> {
-        self.check_values(design)
+    fn check(&self, study: &SharedSettings) -> Result<(), Fault> {
+        self.check_values(study)
     }
 
-    fn plan(&self, design: Design, condition: &str, rng: &mut ChaCha8Rng) -> (KindPlan, Vec<Step>) {
-        let mut sources = self.sources();
-        sources.retain(|source| design == Design::Within || source.name() == condition);
-        sources.shuffle(rng);
+    fn procedure(&self) -> String {
+        procedure::describe(self)
+    }
+
+    fn plan(
+        &self,
+        study: &SharedSettings,
+        stimuli: &[String],
+        rng: &mut ChaCha8Rng,
+    ) -> (KindPlan, Vec<Step>) {
+        let phrases = study.phrases();
+        let all = self.sources();
+        let sources = Vec::from_iter(
+            stimuli
+                .iter()
+                .filter_map(|name| all.iter().find(|source| source.name == *name)),
+        );
+        // Practice has the rows of the menu that follows it.
+        let row_height_px = sources.first().unwrap_or(&&all[0]).row_height_px;
 
         let mut menus = Vec::new();
         let mut seen = HashSet::new();
-        for &source in &sources {
-            let menu = match source {
-                MenuSource::Fixed(fixed) => fixed.menu(),
-                MenuSource::Drawn {
+        for source in &sources {
+            let menu = match source.items {
+                Items::Fixed(_, fixed) => fixed.menu(),
+                Items::Drawn {
                     organisation,
                     length,
-                } => draw_menu(self.pool(organisation), organisation, length, &seen, rng),
+                } => draw_menu(
+                    self.pool(organisation, phrases).sets,
+                    organisation,
+                    length,
+                    &seen,
+                    rng,
+                ),
             };
             seen.extend(menu.labels().map(String::from));
             menus.push(PlannedMenu {
-                name: source.name(),
+                name: source.name.clone(),
                 menu,
+                row_height_px: Some(source.row_height_px).filter(|&px| px != row_height_px),
             });
         }
 
@@ -68,35 +113,39 @@ impl OwnSettings for MenuSettings {
                 .iter()
                 .map(|source| source.length())
                 .fold(PRACTICE_LENGTH, usize::min);
-            let pool = words::PRACTICE
-                .split(' ')
-                .map(|label| vec![label.to_string()])
-                .collect();
-            let menu = draw_menu(pool, Organisation::Unordered, length, &seen, rng);
+            let pool = labels_in(phrases.get(Phrase::PracticeLabels))
+                .into_iter()
+                .map(|label| vec![label]);
+            let menu = draw_menu(pool.collect(), Organisation::Unordered, length, &seen, rng);
+            let targets = dealt(
+                &Vec::from_iter(0..menu.items.len()),
+                self.practice_trials,
+                rng,
+            );
             menus.push(PlannedMenu {
                 name: String::new(),
                 menu,
+                row_height_px: None,
             });
-
-            let targets = dealt(&Vec::from_iter(0..length), self.practice_trials, rng);
             steps.extend(trial_steps(sources.len(), 0, &targets));
             steps.push(Step::pause(
-                "Practice is over",
-                "Now comes a new menu, and your times count.",
+                phrases.get(Phrase::PracticeOverTitle),
+                phrases.get(Phrase::PracticeOver),
                 0,
             ));
         }
-        for (menu, &source) in sources.iter().enumerate() {
+        for (menu, source) in sources.iter().enumerate() {
             if menu > 0 {
-                let title = format!("Menu {} of {}", menu + 1, sources.len());
-                steps.push(Step::pause(title, "The next rounds use a new menu.", 0));
+                let title = phrases.numbered(Phrase::NextMenuTitle, menu + 1, sources.len());
+                steps.push(Step::pause(title, phrases.get(Phrase::NextMenu), 0));
             }
-            steps.extend(self.plan_blocks(menu, source, rng));
+            steps.extend(self.plan_blocks(menu, source, phrases, rng));
+            steps.extend(Step::after_condition(study, &source.name, menu + 1));
         }
 
         let plan = MenuPlan {
             menus,
-            row_height_px: self.row_height,
+            row_height_px,
             start_on_top: self.input == Admit::Mouse,
             repeat_errors: self.repeat_errors,
         };
@@ -107,24 +156,35 @@ impl OwnSettings for MenuSettings {
 impl MenuSettings {
     /// Plans every block of trials on one menu, with the pauses between them. `menu` is the menu's
     /// index in the plan.
-    fn plan_blocks(&self, menu: usize, source: MenuSource, rng: &mut ChaCha8Rng) -> Vec<Step> {
-        let frequencies = self.frequencies_in(source);
-        let mut counts = frequencies.counts(source.length());
-        if *frequencies == Frequencies::Law(Law::Zipf) {
+    fn plan_blocks(
+        &self,
+        menu: usize,
+        source: &MenuSource,
+        phrases: Phrases,
+        rng: &mut ChaCha8Rng,
+    ) -> Vec<Step> {
+        let mut counts = source.counts();
+        if *source.frequencies == Frequencies::Law(Law::Zipf) {
             counts.shuffle(rng);
         }
-        let mut targets = Vec::new();
+        // Each item as often as its count.
+        let mut pack = Vec::new();
         for (target, &count) in counts.iter().enumerate() {
-            targets.extend(std::iter::repeat_n(target, count as usize));
+            pack.extend(std::iter::repeat_n(target, count as usize));
         }
 
         let mut steps = Vec::new();
         for block in 1..=self.blocks {
-            targets.shuffle(rng);
+            pack.shuffle(rng);
+            let targets = match self.targets {
+                Targets::Shuffled => pack.clone(),
+                Targets::Random => pack.iter().map(|_| pick(&pack, rng)).collect(),
+            };
             steps.extend(trial_steps(menu, block, &targets));
             if block < self.blocks && block.is_multiple_of(self.pause_every) {
-                let title = format!("Block {block} of {} done", self.blocks);
-                steps.push(Step::pause(title, "Rest for a moment if you like.", 0));
+                let title =
+                    phrases.numbered(Phrase::BlockDoneTitle, block as usize, self.blocks as usize);
+                steps.push(Step::pause(title, phrases.get(Phrase::BlockDone), 0));
             }
         }
         steps
@@ -180,6 +240,7 @@ fn draw_menu(
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
+    use tapsight_synthesis::words;
 
     use super::*;
     use crate::kinds::Kind;
@@ -243,7 +304,7 @@ mod tests {
                 plan.trials().filter(|trial| !trial.is_practice()).count(),
                 12 * 3 * (8 + 12 + 16)
             );
-            for PlannedMenu { name, menu } in &menus(&plan)[..9] {
+            for PlannedMenu { name, menu, .. } in &menus(&plan)[..9] {
                 let group_starts = &menu.group_starts();
                 prop_assert_eq!(name, &format!("{}-{}", menu.organisation, menu.items.len()));
                 match menu.organisation {
@@ -277,6 +338,43 @@ mod tests {
             (Organisation::Semantic, &vec![2])
         );
         assert_eq!(targets(&plan, 1), [0, 0, 2]);
+    }
+
+    #[test]
+    fn each_row_height_is_a_condition_and_a_fixed_order_is_the_files() {
+        let study =
+            study("design = 'within'\norder = 'fixed'\nlengths = [4]\nrow_height = [48, 30]");
+        let plan = study.plan("all", 1);
+        let own = plan.menu_plan().unwrap();
+        let mut shown = Vec::from_iter(plan.trials().map(|trial| {
+            (
+                own.menus[trial.menu].name.as_str(),
+                own.row_height_px_of(trial),
+            )
+        }));
+        shown.dedup();
+        assert_eq!(
+            shown,
+            [
+                ("", 48.0),
+                ("unordered-4-48px", 48.0),
+                ("unordered-4-30px", 30.0)
+            ]
+        );
+    }
+
+    #[test]
+    fn random_targets_follow_the_counts_only_in_the_long_run() {
+        let plan =
+            study("lengths = [3]\nblocks = 1000\nfrequencies = [3, 0, 1]\ntargets = 'random'")
+                .plan("unordered-3", 1);
+        assert!((1..=1000).any(|block| targets(&plan, block) != [0, 0, 0, 2]));
+        let count = |item| {
+            plan.trials()
+                .filter(|trial| !trial.is_practice() && trial.target == item)
+                .count()
+        };
+        assert!((2900..3100).contains(&count(0)) && count(0) + count(2) == 4000);
     }
 
     #[test]

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use tapsight_data::sequence::Sequence;
 
 use super::flags::notice_changed_label;
-use super::plan::MenuPlan;
+use super::plan::{self, MenuPlan};
 use super::scripted::notice_script;
 use super::table;
 use super::trials::{TrialRow, trials};
@@ -16,21 +16,33 @@ use crate::session::facts::SessionFacts;
 use crate::session::flags::{Flag, Flags};
 use crate::session::history::History;
 use crate::session::log::Log;
+use crate::session::outcome::{Outcome, Try};
 use crate::session::plan::Step;
 use crate::session::replay::Part;
 use tapsight_data::sequence::Trial;
 
 pub struct MenuResults<'a> {
     pub plan: &'a MenuPlan,
+    /// The condition that the person was assigned to.
+    condition: &'a str,
     /// Every trial except the practice trials, in the order planned.
     pub trials: Vec<TrialRow>,
 }
 
 impl<'a> MenuResults<'a> {
-    pub(crate) fn new(plan: &'a MenuPlan, history: &History) -> Self {
+    pub(crate) fn new(plan: &'a MenuPlan, history: &History, facts: &'a SessionFacts) -> Self {
         Self {
             plan,
+            condition: &facts.condition,
             trials: trials(plan, history),
+        }
+    }
+
+    /// The name of a trial's menu. A stored plan may lack it, and the condition's name is then used.
+    pub fn name_of(&self, trial: plan::Trial) -> &'a str {
+        match self.plan.menus[trial.menu].name.as_str() {
+            "" => self.condition,
+            name => name,
         }
     }
 
@@ -74,8 +86,30 @@ impl OwnResults for MenuResults<'_> {
     }
 
     fn rows(&self) -> Vec<Row> {
-        let row = |trial: &TrialRow| table::row(Some((self.plan.menu_of(trial.planned), trial)));
+        let row = |trial: &TrialRow| {
+            let menu = table::NamedMenu {
+                name: self.name_of(trial.planned),
+                menu: self.plan.menu_of(trial.planned),
+            };
+            table::row(Some((menu, trial)))
+        };
         self.trials.iter().map(row).collect()
+    }
+
+    fn stimuli(&self) -> Vec<&str> {
+        let names = self.plan.menus.iter().map(|menu| menu.name.as_str());
+        names.filter(|name| !name.is_empty()).collect()
+    }
+
+    fn outcomes(&self) -> Vec<Outcome> {
+        let outcome = |rows: &[TrialRow]| {
+            let tries = rows.iter().filter(|row| row.usable()).map(|row| Try {
+                item: self.plan.label(row.planned, row.planned.target),
+                time_ms: row.time_ms().filter(|_| row.correct()),
+            });
+            Outcome::new(self.name_of(rows[0].planned), tries)
+        };
+        self.trials_by_menu().map(outcome).collect()
     }
 
     fn lapses(&self) -> usize {

@@ -1,15 +1,37 @@
 //! The keys of a menu study's file. `docs/study-file.md` describes each.
 
 use serde::{Deserialize, Serialize};
-use tapsight_data::menu::{Input, Menu, Organisation};
+use tapsight_data::menu::{Menu, Organisation};
 use tapsight_data::named_enum;
-use tapsight_synthesis::words;
 
 use super::plan::DEFAULT_ROW_HEIGHT_PX;
-use crate::session::device::Needs;
 
-/// The height of the space above the menu, where the target's name is shown.
-const MENU_TOP_PX: f32 = 36.0;
+named_enum! {
+    /// How a block's targets follow from the frequencies.
+    pub enum Targets {
+        /// Each item comes exactly as often as its count says, in random order.
+        Shuffled = "shuffled",
+        /// Each target is drawn by itself, with the counts as weights (Li et al., "Touchscreen Smartphone Dataset").
+        Random = "random",
+    }
+}
+
+/// The height of an item in CSS px. Several heights are the levels of a factor.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(untagged, expecting = "expected a height or a list of heights")]
+pub enum RowHeights {
+    One(f32),
+    Several(Vec<f32>),
+}
+
+impl RowHeights {
+    pub fn all(&self) -> Vec<f32> {
+        match self {
+            Self::One(px) => vec![*px],
+            Self::Several(all) => all.clone(),
+        }
+    }
+}
 
 named_enum! {
     /// The kind of pointer that a participant's device must have.
@@ -41,6 +63,8 @@ pub struct FixedMenu {
     pub items: Vec<String>,
     pub organisation: Option<Organisation>,
     pub frequencies: Option<Frequencies>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub row_height: Option<f32>,
 }
 
 impl FixedMenu {
@@ -51,6 +75,7 @@ impl FixedMenu {
             items,
             organisation: Some(menu.organisation),
             frequencies,
+            row_height: None,
         }
     }
 
@@ -75,35 +100,6 @@ impl Frequencies {
     }
 }
 
-/// Where one condition's menu comes from: it is drawn for each person, or written in the file.
-#[derive(Debug, Clone, Copy)]
-pub enum MenuSource<'a> {
-    Drawn {
-        organisation: Organisation,
-        length: usize,
-    },
-    Fixed(&'a FixedMenu),
-}
-
-impl MenuSource<'_> {
-    pub fn name(self) -> String {
-        match self {
-            Self::Drawn {
-                organisation,
-                length,
-            } => format!("{organisation}-{length}"),
-            Self::Fixed(menu) => menu.name.clone(),
-        }
-    }
-
-    pub fn length(self) -> usize {
-        match self {
-            Self::Drawn { length, .. } => length,
-            Self::Fixed(menu) => menu.menu().items.len(),
-        }
-    }
-}
-
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct MenuSettings {
@@ -111,13 +107,14 @@ pub struct MenuSettings {
     pub organisations: Vec<Organisation>,
     pub blocks: u32,
     pub frequencies: Frequencies,
+    pub targets: Targets,
     /// Labels to draw menus from.
     pub labels: Vec<String>,
     /// Sets of related labels to draw semantic menus from.
     pub groups: Vec<Vec<String>>,
     pub menus: Vec<FixedMenu>,
     pub input: Admit,
-    pub row_height: f32,
+    pub row_height: RowHeights,
     pub practice_trials: usize,
     pub pause_every: u32,
     pub repeat_errors: bool,
@@ -136,98 +133,11 @@ impl Default for MenuSettings {
             groups: Vec::new(),
             menus: Vec::new(),
             input: Admit::Any,
-            row_height: DEFAULT_ROW_HEIGHT_PX,
+            targets: Targets::Shuffled,
+            row_height: RowHeights::One(DEFAULT_ROW_HEIGHT_PX),
             practice_trials: 3,
             pause_every: 1,
             repeat_errors: false,
         }
-    }
-}
-
-impl MenuSettings {
-    /// The source of each of the study's menus.
-    pub(super) fn sources(&self) -> Vec<MenuSource<'_>> {
-        if !self.menus.is_empty() {
-            return self.menus.iter().map(MenuSource::Fixed).collect();
-        }
-        let of_every_length = |&organisation| {
-            self.lengths.iter().map(move |&length| MenuSource::Drawn {
-                organisation,
-                length,
-            })
-        };
-        self.organisations
-            .iter()
-            .flat_map(of_every_length)
-            .collect()
-    }
-
-    pub(super) fn frequencies_in<'a>(&'a self, source: MenuSource<'a>) -> &'a Frequencies {
-        match source {
-            MenuSource::Fixed(menu) => menu.frequencies.as_ref().unwrap_or(&self.frequencies),
-            MenuSource::Drawn { .. } => &self.frequencies,
-        }
-    }
-
-    /// The labels to draw a menu from, in the sets that stay together.
-    pub(super) fn pool(&self, organisation: Organisation) -> Vec<Vec<String>> {
-        let alone = |label: &str| vec![label.to_string()];
-        // If any condition is semantic, all use the same words, so that they differ only in
-        // organisation.
-        let groups = match self.groups.as_slice() {
-            [] if self.organisations.contains(&Organisation::Semantic) => words::groups(),
-            [] => words::countries().map(alone).collect(),
-            groups => groups.to_vec(),
-        };
-        match organisation {
-            Organisation::Semantic => groups,
-            _ if self.labels.is_empty() => {
-                groups.iter().flatten().map(|label| alone(label)).collect()
-            }
-            _ => self.labels.iter().map(|label| alone(label)).collect(),
-        }
-    }
-
-    /// What a device needs to show the longest menu without scrolling.
-    pub(super) fn device_needs(&self) -> Needs {
-        let longest = self
-            .sources()
-            .into_iter()
-            .map(MenuSource::length)
-            .max()
-            .unwrap_or(0);
-        let height_px = MENU_TOP_PX + longest as f32 * self.row_height;
-        let input = match self.input {
-            Admit::Any => None,
-            Admit::Touch => Some(Input::Touch),
-            Admit::Mouse => Some(Input::Mouse),
-        };
-        Needs {
-            input,
-            viewport: [280.0, height_px.max(340.0)],
-            screens: Vec::new(),
-        }
-    }
-
-    /// Whether `self` and `other` both have a menu of this name, with the same items or pool,
-    /// frequencies, row height and input.
-    pub(crate) fn has_same_menu(&self, other: &Self, name: &str) -> bool {
-        let [own, others] = [self, other].map(|study| {
-            let source = study
-                .sources()
-                .into_iter()
-                .find(|source| source.name() == name)?;
-            let items = match source {
-                MenuSource::Fixed(menu) => vec![menu.items.clone()],
-                MenuSource::Drawn { organisation, .. } => study.pool(organisation),
-            };
-            Some((
-                items,
-                study.frequencies_in(source),
-                study.row_height,
-                study.input,
-            ))
-        });
-        own.is_some() && own == others
     }
 }

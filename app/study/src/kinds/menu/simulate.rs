@@ -26,9 +26,9 @@ pub fn do_step(page: &mut SimulatedPage, MenuStep::Trial(trial): MenuStep) {
     };
     let row = |item: usize| ScreenBox {
         x: left,
-        y: 36.0 + item as f32 * plan.row_height_px,
+        y: 36.0 + item as f32 * plan.row_height_px_of(trial),
         width: 280.0,
-        height: plan.row_height_px,
+        height: plan.row_height_px_of(trial),
     };
 
     page.log(FRAME_MS, MenuEvent::StartPlaced { area: start });

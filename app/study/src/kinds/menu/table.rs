@@ -4,10 +4,23 @@ use tapsight_data::labels;
 use tapsight_data::menu::Menu;
 
 use super::trials::TrialRow;
-use crate::session::columns::{Columns, Row};
+use crate::session::columns::{Columns, ORDER, Row, STIMULUS};
+
+#[derive(Clone, Copy)]
+pub struct NamedMenu<'a> {
+    pub name: &'a str,
+    pub menu: &'a Menu,
+}
+
+impl<'a> NamedMenu<'a> {
+    fn label(self, item: Option<usize>) -> &'a str {
+        let item = item.and_then(|index| self.menu.items.get(index));
+        item.map_or("", |item| &item.label)
+    }
+}
 
 /// Returns the row of one trial on a menu, or the header if `source` is None.
-pub fn row(source: Option<(&Menu, &TrialRow)>) -> Row {
+pub fn row(source: Option<(NamedMenu, &TrialRow)>) -> Row {
     let contact = |trial: &TrialRow| trial.selection?.contact;
     Columns::of(source)
         .with(
@@ -28,16 +41,16 @@ pub fn row(source: Option<(&Menu, &TrialRow)>) -> Row {
         .with(
             "organisation",
             "unordered, alphabetical or semantic.",
-            |(menu, _)| menu.organisation,
+            |(named, _)| named.menu.organisation,
         )
         .with("input", "touch or mouse.", |(_, trial)| trial.input)
-        .with("menu_length", "The number of items.", |(menu, _)| {
-            menu.items.len()
+        .with("menu_length", "The number of items.", |(named, _)| {
+            named.menu.items.len()
         })
         .text(
             "items",
             r"The labels, top first, joined by |. A | or \ in a label has a \ before it.",
-            |(menu, _)| labels::join(menu.labels()),
+            |(named, _)| labels::join(named.menu.labels()),
         )
         .with(
             "target_position",
@@ -132,6 +145,18 @@ pub fn row(source: Option<(&Menu, &TrialRow)>) -> Row {
             "row_height",
             "The height of an item in CSS px, as measured.",
             |(_, trial)| Some(trial.first_item?.height),
+        )
+        .text("menu", STIMULUS, |(named, _)| named.name)
+        .with("order", ORDER, |(_, trial)| trial.planned.menu + 1)
+        .text(
+            "target_label",
+            "The label that the person was asked to find.",
+            |(named, trial)| named.label(Some(trial.planned.target)),
+        )
+        .text(
+            "selected_label",
+            "The label that the person chose.",
+            |(named, trial)| named.label(trial.selection.map(|selection| selection.item)),
         )
         .into_row()
 }

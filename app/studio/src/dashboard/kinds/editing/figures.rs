@@ -3,14 +3,13 @@
 use leptos::prelude::*;
 use tapsight_stimuli::changing;
 use tapsight_study::api::research::Replay;
-use tapsight_study::kinds::Measure;
 use tapsight_study::kinds::editing::EditingMeasure;
+use tapsight_study::kinds::{Kind, Measure};
 use tapsight_study::session::figures::{Mean, Series};
 
-use crate::dashboard::results::series::{ShownFigures, figure, lines, series_of};
+use crate::dashboard::results::series::{ShownFigures, figure, line_charts, series_of};
 use crate::dashboard::results::timeline;
 use crate::dashboard::study::Study;
-use crate::ui::chart::{Line, chart};
 use crate::ui::controls::{help, panel, table};
 use crate::ui::{capitalised, counted};
 
@@ -106,33 +105,6 @@ fn realism(figures: ShownFigures) -> AnyView {
 }
 
 pub fn view(study: Study, figures: ShownFigures) -> AnyView {
-    let dwell = series_of(figures, Measure::Editing(EditingMeasure::Dwell));
-    let plot = |predicted: bool, title, y_title| {
-        let shown_lines = move || {
-            // There is one value for each tenth of the task, and it is drawn at that tenth's
-            // middle.
-            let all = lines(&dwell.read(), |tenth| 10.0 * tenth as f32 + 5.0).into_iter();
-            let matching = all.filter(|line| {
-                line.dashed == predicted && line.points.iter().any(|point| point.1 > 0.0)
-            });
-            matching
-                .map(|line| Line {
-                    name: line.name.replace(", predicted", ""),
-                    band: Vec::new(),
-                    ..line
-                })
-                .collect()
-        };
-        figure(
-            Measure::Editing(EditingMeasure::Dwell),
-            title,
-            chart(
-                "Time through the task, %",
-                y_title,
-                Signal::derive(shown_lines),
-            ),
-        )
-    };
     let example = Memo::new(move |_| figures.read().as_ref()?.example.clone());
     let over_time = move || {
         let Some(id) = example.get() else {
@@ -163,8 +135,7 @@ pub fn view(study: Study, figures: ShownFigures) -> AnyView {
     };
     view! {
         <div class="columns">
-            {plot(false, "Dwell by group (Xu et al., Figure 7)", "Tasks with the focus there, %")}
-            {plot(true, "Predicted attention by group", "Share of attention, %")}
+            {line_charts(Kind::Editing, figures)}
             {figure(
                 Measure::Editing(EditingMeasure::Correlation),
                 "Correlation and lag (Xu et al., Table 1)",

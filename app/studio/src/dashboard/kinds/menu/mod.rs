@@ -1,6 +1,8 @@
 //! The dashboard's views of a menu study.
 
 pub mod figures;
+pub mod form;
+pub mod preview;
 pub mod replay;
 
 use tapsight_study::kinds::Kind;

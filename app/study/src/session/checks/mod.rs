@@ -1,13 +1,16 @@
 //! Checks the settings that every study has. Each kind checks its own settings with the helpers
 //! defined here.
 
+mod language;
+mod questions;
+
 use std::collections::HashSet;
 use std::fmt::{Debug, Display};
 use std::hash::Hash;
 use std::ops::RangeInclusive;
 
 use super::recruiter::Service;
-use super::settings::{Question, SharedSettings};
+use super::settings::SharedSettings;
 
 /// What is wrong with a setting.
 #[derive(Debug)]
@@ -88,6 +91,7 @@ pub fn study_name(name: &str) -> Result<(), Fault> {
 
 impl SharedSettings {
     pub(super) fn check(&self) -> Result<(), Fault> {
+        language::check(self)?;
         for (key, text) in [
             ("title", &self.title),
             ("consent", &self.consent),
@@ -102,36 +106,8 @@ impl SharedSettings {
                 within(format_args!("screens.{index}"), side, 200.0..=8192.0)
             })?;
         }
-        self.check_questions()?;
+        questions::check(self)?;
         self.check_recruiter()
-    }
-
-    fn check_questions(&self) -> Result<(), Fault> {
-        let mut ids = HashSet::new();
-        for (key, questions) in [
-            ("questions", &self.questions),
-            ("final_questions", &self.final_questions),
-        ] {
-            within(key, questions.len(), 0..=200)?;
-            for (index, question) in questions.iter().enumerate() {
-                let Question {
-                    id, text, choices, ..
-                } = question;
-                let is_new = !id.is_empty() && ids.insert(id);
-                require(
-                    is_new,
-                    format_args!("{key}.{index}.id"),
-                    "must differ from every other question's, and not be empty",
-                )?;
-                require(
-                    !text.trim().is_empty(),
-                    format_args!("{key}.{index}.text"),
-                    "is empty",
-                )?;
-                distinct(format_args!("{key}.{index}.choices"), choices)?;
-            }
-        }
-        Ok(())
     }
 
     fn check_recruiter(&self) -> Result<(), Fault> {
