@@ -164,7 +164,7 @@ async fn a_picture_goes_to_the_pane_that_it_is_dropped_on_and_the_next_keeps_the
         )
         .await;
     browser
-        .wait("$('img.screenshot').naturalWidth == 1202 && $$('[data-box]').length == 1")
+        .wait("$('img.screenshot')?.naturalWidth == 1202 && $$('[data-box]').length == 1")
         .await;
 
     browser.act_on("keep").await;

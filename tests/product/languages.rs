@@ -40,7 +40,7 @@ async fn assert_no_latin_words(browser: &Browser) {
     let mut seen: Vec<String> = browser
         .eval("[...seen].filter(text => /[a-z]{3}/.test(text))")
         .await;
-    seen.retain(|text| !text.starts_with("http://") && !"A short text.".starts_with(text.as_str()));
+    seen.retain(|text| !text.starts_with("http://") && !"A short text.".starts_with(text.trim()));
     assert_eq!(seen, [""; 0]);
 }
 

@@ -212,11 +212,19 @@ fn reference_menus_are_predicted_from_scratch_better_than_by_the_refitted_sdp() 
         ("bailly-2014-semantic-8.csv", 0.47, -4.55, 0.46),
         ("ephemeral-control-16.csv", 0.60, 0.01, 0.41),
     ] {
-        let report: Value = serde_json::from_str(
-            &tapsight(&folder, &format!("evaluate menu {table} --folds 5 --json")).ok(),
-        )
-        .unwrap();
-        let scores = &report["overall"];
+        // On so few people, one run's score depends much on its seed, and so on the processor too.
+        let run = |seed| {
+            let printed = tapsight(
+                &folder,
+                &format!("evaluate menu {table} --folds 5 --json --seed {seed}"),
+            )
+            .ok();
+            serde_json::from_str::<Value>(&printed).unwrap()["overall"].take()
+        };
+        let mut runs = [1, 2, 3, 4, 5].map(run);
+        let model_r2 = |scores: &Value| scores["model"]["target_r2"]["value"].as_f64().unwrap();
+        runs.sort_by(|a, b| model_r2(a).total_cmp(&model_r2(b)));
+        let scores = &runs[2];
         let r2 = |name: &str| scores[name]["target_r2"]["value"].as_f64().unwrap();
         println!(
             "{table}: R² {}, SDP {}, gain {}",

@@ -180,6 +180,8 @@ async fn nine_conditions_can_be_told_apart_and_hidden() {
     browser.portraits("dashboard-nine-results").await;
 
     browser.view("figures").await;
+    browser.area("[data-people]").await;
+    browser.choose("rehearsal").await;
     browser.charts_painted(3).await;
     let keys = "[data-figure=time-by-block] .keys button";
     assert_eq!(

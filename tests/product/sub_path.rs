@@ -1,6 +1,6 @@
 //! The whole product under a sub-path of another site.
 
-use crate::support::browser::{Browser, LAB_HOST};
+use crate::support::browser::Browser;
 use crate::support::proxy::Proxy;
 use crate::support::server::Server;
 use crate::support::*;
@@ -12,7 +12,7 @@ async fn a_study_and_its_report_work_behind_a_proxy_that_removes_a_path() {
         axum::Router::new().nest_service("/tapsight", Proxy::start(&server.url).await.router()),
     )
     .await;
-    let url = format!("{}/tapsight", site.replace("127.0.0.1", LAB_HOST));
+    let url = format!("{site}/tapsight");
     let browser = Browser::desktop().await;
     browser
         .go(&format!("{url}/studio/studies?study=s#token={TOKEN}"))

@@ -45,7 +45,8 @@ pub fn styled(class: &'static str, text: String) -> AnyView {
         <p class=class dir="auto">
             {text}
         </p>
-    }.into_any()
+    }
+    .into_any()
 }
 
 pub fn paragraph(text: Phrase) -> AnyView {
@@ -58,7 +59,8 @@ pub fn alert(class: &'static str, text: String) -> AnyView {
         <p class=class role="alert">
             {text}
         </p>
-    }.into_any()
+    }
+    .into_any()
 }
 
 /// Shows a researcher's plain text, in which an empty line starts a new paragraph.
@@ -91,7 +93,8 @@ pub fn button(
             <button type="button" class=class data-action=action on:click=press>
                 {label}
             </button>
-        }.into_any()
+        }
+        .into_any()
     }
     erased(class, action, label, Box::new(press))
 }

@@ -76,7 +76,8 @@ fn choices(question: &PlannedQuestion, index: usize, entries: RwSignal<Entries>)
         <div class="choices" style=style>
             {Vec::from_iter(question.choices.iter().map(choice))}
         </div>
-    }.into_any()
+    }
+    .into_any()
 }
 
 /// Says what a scale's first and last points stand for.
@@ -103,7 +104,8 @@ fn text_field(question: &PlannedQuestion, index: usize, entries: RwSignal<Entrie
             <textarea rows="2" maxlength="10000" dir="auto" aria-label=label on:input=store>
                 {typed}
             </textarea>
-        }.into_any();
+        }
+        .into_any();
     };
     // A field of the type `number` silently drops a decimal comma in some browsers. And a phone's
     // keypad for decimals has no minus.
@@ -117,7 +119,8 @@ fn text_field(question: &PlannedQuestion, index: usize, entries: RwSignal<Entrie
             value=typed
             on:input=store
         />
-    }.into_any()
+    }
+    .into_any()
 }
 
 fn field(

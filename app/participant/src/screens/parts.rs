@@ -67,7 +67,8 @@ pub fn return_link(url: String, label: Phrase) -> AnyView {
         <a class="button primary" data-action="return" href=url rel="noreferrer">
             {phrase(label)}
         </a>
-    }.into_any()
+    }
+    .into_any()
 }
 
 /// Shows an exit's code and its return link.

@@ -86,7 +86,8 @@ pub(super) fn dialog(editor: Editor, kind: Dialog) -> AnyView {
                     {fields::labelled((Phrase::DialogAddress, Some(Phrase::DialogAddressHint)))}
                     {label}
                 </div>
-            }.into_any()
+            }
+            .into_any()
         }
         _ => view! {
             <div class="gallery">

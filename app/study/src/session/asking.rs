@@ -15,15 +15,19 @@ pub struct PlannedQuestion {
     pub required: bool,
     /// Whether several choices may be ticked. The answer then has them in their order here, joined by
     /// [`tapsight_data::labels::join`].
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub multiple: bool,
     /// The labels of a scale's two ends, which may be empty. None unless the question is a scale.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub ends: Option<[String; 2]>,
     /// The lowest and highest answer, if the person types a number.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub number: Option<[f64; 2]>,
     /// The answer that passes, if the question is an attention check.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub expect: Option<String>,
     /// The ID of the score whose mean this answer goes into.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub score: Option<String>,
 }
 

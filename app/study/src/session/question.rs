@@ -28,6 +28,7 @@ pub enum Expected {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Question {
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub preset: Option<Preset>,
     #[serde(skip_serializing_if = "String::is_empty")]
     pub id: String,
@@ -37,13 +38,19 @@ pub struct Question {
     pub choices: Vec<String>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub multiple: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub number: Option<[f64; 2]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub scale: Option<[i32; 2]>,
     /// The distance between a scale's points, which is 1 unless it is given.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub step: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub ends: Option<[String; 2]>,
     pub required: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub expect: Option<Expected>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub score: Option<String>,
 }
 

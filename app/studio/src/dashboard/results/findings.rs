@@ -58,7 +58,8 @@ pub fn findings(study: Study) -> Findings {
                 hidden=move || !has_data.get()
                 inner_html=move || html.get()
             ></div>
-        }.into_any()
+        }
+        .into_any()
     };
     let report_button = move || {
         let what = if is_rehearsal.get() {

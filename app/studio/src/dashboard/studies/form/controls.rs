@@ -49,7 +49,8 @@ fn typed(form: Form, field: StoredValue<Field>, name: String) -> AnyView {
                 on:input=on_input
                 on:blur=on_blur
             />
-        }.into_any();
+        }
+        .into_any();
     }
     let rows = move || {
         text()
@@ -67,24 +68,29 @@ fn typed(form: Form, field: StoredValue<Field>, name: String) -> AnyView {
             on:input=on_input
             on:blur=on_blur
         ></textarea>
-    }.into_any()
+    }
+    .into_any()
 }
 
 fn select(form: Form, field: StoredValue<Field>, name: String, choices: Vec<Choice>) -> AnyView {
     let chosen = Memo::new(move |_| shown_text(form, field));
-    let option = move |&(value, label): &Choice| view! {
-        <option value=value prop:selected=move || *chosen.read() == value>
-            {label}
-        </option>
+    let option = move |&(value, label): &Choice| {
+        view! {
+            <option value=value prop:selected=move || *chosen.read() == value>
+                {label}
+            </option>
+        }
     };
     let options = choices.iter().map(option).collect_view();
     // The file may have a value that the form does not offer, such as another language.
     let own_value = move || {
         let is_offered = choices.iter().any(|(value, _)| *chosen.read() == *value);
-        (!is_offered).then(|| view! {
-            <option selected disabled>
-                {chosen.get()}
-            </option>
+        (!is_offered).then(|| {
+            view! {
+                <option selected disabled>
+                    {chosen.get()}
+                </option>
+            }
         })
     };
     view! {
@@ -184,5 +190,5 @@ pub fn view(form: Form, field: Field) -> AnyView {
             {fault(error)}
         </div>
     }
-        .into_any()
+    .into_any()
 }
