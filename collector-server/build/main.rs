@@ -83,7 +83,12 @@ fn build() -> Result<PathBuf> {
     let mut site = site::Site::new(work.join("site"));
     for (folder, module, without_styles) in [
         ("participant/any", "tapsight-participant", &[][..]),
-        ("participant/menu", "tapsight-menu", &["editor"]),
+        ("participant/menu", "tapsight-menu", &["editor", "picture"]),
+        (
+            "participant/picture",
+            "tapsight-picture",
+            &["editor", "menu"],
+        ),
     ] {
         site.page(
             &root.join("public/participant.html"),

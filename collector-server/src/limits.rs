@@ -7,6 +7,9 @@ pub const HEADER_BYTES: usize = 64 << 10;
 pub const BODY_BYTES: usize = 2 << 20;
 /// The largest body that the researcher may send, such as an eye tracker's file or a rescue file.
 pub const RESEARCHERS_BODY_BYTES: usize = 512 << 20;
+/// The most that the files of one study's pictures may have together.
+pub const PICTURE_BYTES_IN_STUDY: usize = 200_000_000;
+
 /// The longest reason that can be given for excluding a session.
 pub const REASON_CHARACTERS: usize = 1000;
 /// How long a client may take to send its headers, and how long it may stay silent within a body or

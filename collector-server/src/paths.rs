@@ -13,13 +13,11 @@ use crate::services::export::manifest::Manifest;
 /// recursively.
 ///
 /// In an export, this takes the files whose path within the export passes `is_wanted_in_export`.
-/// Elsewhere it takes the files with one of `endings`. `what` names the type of file for the error
-/// that none was found.
-pub fn find(
+/// Elsewhere it takes the files with one of `endings`.
+pub fn search(
     input: &Path,
     endings: &[&str],
     is_wanted_in_export: fn(&str) -> bool,
-    what: &str,
 ) -> Result<Vec<PathBuf>> {
     if !input.is_dir() {
         return Ok(vec![input.into()]);
@@ -47,6 +45,17 @@ pub fn find(
             found.push(path);
         }
     }
+    Ok(found)
+}
+
+/// Like [`search`], but fails if nothing is found. `what` names the type of file for that error.
+pub fn find(
+    input: &Path,
+    endings: &[&str],
+    is_wanted_in_export: fn(&str) -> bool,
+    what: &str,
+) -> Result<Vec<PathBuf>> {
+    let found = search(input, endings, is_wanted_in_export)?;
     ensure!(
         !found.is_empty(),
         "{}: the folder holds no {what}",

@@ -82,6 +82,16 @@ impl Listing {
     }
 }
 
+/// Reads the picture that the file `beside` calls `name`.
+pub fn read_beside(beside: &Path, name: &str) -> Result<Vec<u8>> {
+    let listing = Listing::new(std::path::absolute(beside)?.parent().unwrap_or(beside));
+    read(
+        &listing
+            .find(name)
+            .with_context(|| format!("there is no picture {name:?} beside this file"))?,
+    )
+}
+
 /// The pixels in one degree that a `pictures.csv` beside each of `files` gives for it, if any does.
 pub fn stated_px_per_degree(files: &[PathBuf]) -> Result<Vec<Option<f32>>> {
     let mut by_folder = BTreeMap::new();
@@ -102,21 +112,21 @@ pub fn stated_px_per_degree(files: &[PathBuf]) -> Result<Vec<Option<f32>>> {
 }
 
 /// The tables of looks in a folder and the folders within it.
-fn looks_files(input: &Path) -> Vec<PathBuf> {
-    let mut tables = paths::find(input, &["csv"], |_| false, "table").unwrap_or_default();
+fn looks_files(input: &Path) -> Result<Vec<PathBuf>> {
+    let mut tables = paths::search(input, &["csv"], |name| name == LOOKS_FILE)?;
     tables.retain(|table| {
         table
             .file_name()
             .is_some_and(|name| name.eq_ignore_ascii_case(LOOKS_FILE))
     });
-    tables
+    Ok(tables)
 }
 
 /// Whether `inputs` are picture folders rather than recordings. A mix of both is refused.
 pub fn are_picture_folders(inputs: &[PathBuf]) -> Result<bool> {
-    let (folders, others): (Vec<_>, Vec<_>) = inputs
-        .iter()
-        .partition(|input| !looks_files(input).is_empty());
+    let (folders, others): (Vec<_>, Vec<_>) = inputs.iter().partition(|input| {
+        looks_files(input).map_or(input.join(LOOKS_FILE).exists(), |tables| !tables.is_empty())
+    });
     if let (Some(folder), Some(other)) = (folders.first(), others.first()) {
         bail!(
             "{} is a picture folder and {} has no {LOOKS_FILE}; give them in separate commands",
@@ -190,7 +200,7 @@ fn folder_of(table: &Path) -> Result<Vec<Shown>> {
 pub fn folders(inputs: &[PathBuf]) -> Result<Vec<Dataset<Shown>>> {
     let mut datasets: Vec<Dataset<Shown>> = Vec::new();
     for input in inputs {
-        let tables = looks_files(input);
+        let tables = looks_files(input)?;
         ensure!(
             !tables.is_empty(),
             "{}: expected a picture folder, which has pictures and {LOOKS_FILE}",

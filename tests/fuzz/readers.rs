@@ -9,8 +9,10 @@ use tapsight_study::api::participant::Upload;
 use tapsight_study::kinds::Kind;
 use tapsight_study::kinds::editing::replay::TaskView;
 use tapsight_study::kinds::menu::replay::TrialView;
+use tapsight_study::kinds::picture::replay::PictureView;
 use tapsight_study::kinds::results::KindResults;
 use tapsight_study::session::definition::Definition;
+use tapsight_study::session::digest::Digest;
 use tapsight_study::session::event;
 use tapsight_study::session::log::{Log, Stored};
 use tapsight_study::session::replay::Clip;
@@ -81,6 +83,7 @@ fn derive(upload: Upload) {
                 );
             }
         }
+        std::hint::black_box(Digest::new(&results));
         replay(&results);
     }
 }
@@ -90,6 +93,9 @@ fn short_study(kind: Kind) -> Definition {
     let keys = match kind {
         Kind::Menu => "lengths = [2]\nlabels = ['a', 'b']\nblocks = 1\npractice_trials = 0",
         Kind::Editing => "layouts = 1\nrounds = 1\ntasks_per_round = [1]",
+        Kind::Picture => {
+            "[[pictures]]\nname = 'a'\nfile = 'a.png'\nprompt = 'A'\ntargets = [[9, 9, 9, 9]]"
+        }
     };
     let shared = format!("name = 's'\nkind = '{kind}'\nquestions = []\nfinal_questions = []");
     Definition::read(&format!("{shared}\n{keys}")).expect("the study is valid")
@@ -109,6 +115,7 @@ fn replay(results: &Results) {
                 clip.pointer_at(end_ms),
                 TrialView::at(&clip, end_ms),
                 TaskView::at(&clip, end_ms),
+                PictureView::at(&clip, end_ms),
             ));
         }
     }

@@ -12,6 +12,7 @@ use tapsight_study::kinds::menu::event::MenuEvent;
 use tapsight_study::session::event::{Batch, Event, Timed};
 
 use crate::support::api::{self, Page, consent};
+use crate::support::pictures::{CLICK_TASK, picture_server};
 use crate::support::proxy::{Fault, Proxy};
 use crate::support::server::{self, Export, Place, Server, postgres};
 use crate::support::*;
@@ -51,6 +52,18 @@ fn assert_stored_once(export: &Export, page: &Page) {
 #[tokio::test]
 async fn d1_nothing_is_lost_or_doubled_behind_a_bad_proxy_while_servers_are_killed() {
     let first = Server::with_study(&SHORT_MENU.replace("blocks = 2", "blocks = 8")).await;
+    assert_nothing_is_lost(first, "trials", 32).await;
+}
+
+#[tokio::test]
+async fn d1_nor_is_anything_of_a_picture_study() {
+    let tasks =
+        String::from_iter((0..32).map(|number| CLICK_TASK.replace("sign up", &number.to_string())));
+    assert_nothing_is_lost(picture_server(&tasks).await, "clicks", 32).await;
+}
+
+/// Runs 200 people through the study `s`, each of whom adds `rows_each` rows to `table`.
+async fn assert_nothing_is_lost(first: Server, table: &str, rows_each: usize) {
     let mut servers = Vec::from_iter(postgres().map(|_| Server::at(first.place.clone())));
     servers.push(first);
     let proxy = Proxy::start(&servers[0].url).await;
@@ -110,7 +123,7 @@ async fn d1_nothing_is_lost_or_doubled_behind_a_bad_proxy_while_servers_are_kill
         (column(&people, "status"), column(&people, "page_loads")),
         (vec!["complete"; 200], vec!["1"; 200])
     );
-    assert_eq!(export.table("trials").len(), 200 * 32);
+    assert_eq!(export.table(table).len(), 200 * rows_each);
     pages
         .iter()
         .for_each(|page| assert_stored_once(&export, page));

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::process::Command;
 
 use crate::support::api;
-use crate::support::server::Server;
+use crate::support::pictures::{CLICK_TASK, picture_server};
 use crate::support::*;
 
 /// A script that runs a page against a fake window, and prints each screen that the page builds.
@@ -40,9 +40,9 @@ export async function run() {
 
 #[tokio::test]
 #[ignore = "needs the engine that tests/run installs"]
-async fn both_studies_reach_consent_without_a_trap() {
+async fn each_module_reaches_consent_without_a_trap() {
     let engine = PathBuf::from(std::env::var_os("TAPSIGHT_TEST_OLD_ENGINE").unwrap());
-    let server = Server::start().await;
+    let server = picture_server(CLICK_TASK).await;
     server.write("harness.js", HARNESS);
     server.write(
         "main.js",
@@ -50,6 +50,7 @@ async fn both_studies_reach_consent_without_a_trap() {
     );
     for (study, module) in [
         ("menu", "menu/tapsight-menu"),
+        ("s", "picture/tapsight-picture"),
         ("editing", "any/tapsight-participant"),
     ] {
         for (name, path) in [

@@ -4,6 +4,7 @@ use serde_json::json;
 
 use crate::support::browser::Browser;
 use crate::support::editor::one_task;
+use crate::support::pictures::{CLICK_TASK, picture_server};
 use crate::support::proxy::{Fault, Proxy};
 use crate::support::server::Server;
 use crate::support::*;
@@ -29,12 +30,27 @@ async fn shelved(browser: &Browser) -> [usize; 2] {
 
 #[tokio::test]
 async fn d2_without_the_last_acknowledgement_there_is_no_code_but_a_rescue_file() {
-    let recruiter = "[recruiter]\ncompletion_code = 'EARNED77'\ncompletion_url = 'https://recruiter.example/paid'";
-    let server = Server::with_study(&format!("{SHORT_MENU}{recruiter}")).await;
+    assert_rescue_works(
+        Server::with_study(&format!("{SHORT_MENU}{RECRUITER}")).await,
+        9,
+    )
+    .await;
+}
+
+#[tokio::test]
+async fn d2_a_picture_study_has_a_rescue_file_too() {
+    assert_rescue_works(picture_server(&format!("{CLICK_TASK}{RECRUITER}")).await, 2).await;
+}
+
+const RECRUITER: &str =
+    "[recruiter]\ncompletion_code = 'EARNED77'\ncompletion_url = 'https://recruiter.example/paid'";
+
+/// Loses every upload from the first task of the study `s` on. Its plan has this many steps.
+async fn assert_rescue_works(server: Server, steps: usize) {
     let phone = Browser::phone().await;
     let proxy = Proxy::start(&server.url).await;
     phone.go(&proxy.link("s")).await;
-    phone.trials(5).await;
+    phone.read_on().await;
     proxy.drop_uploads(true);
     phone.work().await;
     assert_eq!(phone.screen().await, "saving");
@@ -60,7 +76,7 @@ async fn d2_without_the_last_acknowledgement_there_is_no_code_but_a_rescue_file(
     let imported = server.command("session import").arg(&rescue).ok();
     assert_eq!(
         imported,
-        format!("{receipt} in s is complete: 9 of 9 steps stored\n")
+        format!("{receipt} in s is complete: {steps} of {steps} steps stored\n")
     );
     let events = server.export("s").events(&receipt);
     proxy.drop_uploads(false);

@@ -272,7 +272,7 @@ async fn the_live_map_follows_the_caret_in_a_found_field_and_the_task_survives_a
         .await;
     browser.act_on("run").await;
     browser
-        .says("dialog .fault", "screenshot cannot be run")
+        .says("dialog .fault", "what people should click")
         .await;
     browser.assert_no_errors().await;
 }

@@ -29,6 +29,8 @@ pub fn charts(kind: Kind) -> Vec<Chart> {
     match kind {
         Kind::Menu => menu_charts(),
         Kind::Editing => editing_charts(),
+        // Its results are drawn on its pictures.
+        Kind::Picture => Vec::new(),
     }
 }
 

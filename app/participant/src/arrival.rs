@@ -7,10 +7,13 @@ use futures_util::FutureExt;
 use futures_util::future::{LocalBoxFuture, Shared};
 use gloo::events::EventListener;
 use leptos::prelude::*;
+use serde_json::value::RawValue;
 use tapsight_stimuli::phrases::phrase;
 use tapsight_study::api::participant::{Open, Opened, Ticket, Welcome};
 use tapsight_study::api::problem::{Problem, Reason};
+use tapsight_study::kinds::Kind;
 use tapsight_study::phrases::Phrase;
+use tapsight_study::session::plan::{OwnReader, Plan};
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::spawn_local;
 
@@ -47,6 +50,7 @@ pub struct Visit {
     pub storage: BrowserStorage,
     pub welcome: Welcome,
     page: PageSignal,
+    reader_for: fn(Kind) -> OwnReader,
     nonce: String,
     unsent: Shared<LocalBoxFuture<'static, UnsentEvents>>,
     timings: Shared<LocalBoxFuture<'static, Timings>>,
@@ -70,7 +74,7 @@ fn run_early<T: Clone + 'static>(
     shared
 }
 
-pub fn start(page: PageSignal) {
+pub fn start(page: PageSignal, reader_for: fn(Kind) -> OwnReader) {
     // A resume link that is pasted over this page's address differs only in its fragment, so the
     // browser would not load the page again by itself.
     EventListener::new(&window(), "hashchange", |_| {
@@ -118,6 +122,7 @@ pub fn start(page: PageSignal) {
                     storage,
                     welcome,
                     page,
+                    reader_for,
                     nonce: browser_storage::random(),
                     unsent,
                     timings,
@@ -275,11 +280,15 @@ impl Visit {
         };
         let path = format!("studies/{}/sessions", self.storage.study);
         let body = net::json(&request);
-        let opened: Opened = net::call_until_answered(&path, Some(&body), |problem| {
-            self.page.set(Page::Waiting(problem))
-        })
-        .await?;
+        let opened: Opened<Box<RawValue>> =
+            net::call_until_answered(&path, Some(&body), |problem| {
+                self.page.set(Page::Waiting(problem))
+            })
+            .await?;
         self.storage.keep_secret(&request.secret);
+        let opened = opened.read_plan(|json| Plan::from_json(json.get(), self.reader_for));
+        let opened =
+            opened.map_err(|_| Problem::new(Reason::BadLink, phrase(Phrase::OutOfDate)))?;
         self.storage.announce(&opened.session, opened.load);
         let ticket = Ticket {
             session: opened.session.clone(),

@@ -16,21 +16,26 @@ use leptos::prelude::*;
 
 /// Runs any study.
 pub fn run() {
-    mount(kinds::any_step);
+    mount(kinds::ANY);
 }
 
-/// Runs menu studies. A WebAssembly module that calls only this leaves the editor out, and is a
+/// Runs menu studies. A WebAssembly module that calls only this leaves the other kinds out, and is a
 /// third smaller.
-pub fn run_without_editor() {
-    mount(kinds::menu_step_only);
+pub fn run_menus() {
+    mount(kinds::MENU_ONLY);
 }
 
-fn mount(own_step: kinds::OwnStepScreen) {
+/// The same for picture studies.
+pub fn run_pictures() {
+    mount(kinds::PICTURE_ONLY);
+}
+
+fn mount(own: kinds::OwnCode) {
     language::read_phrases();
     leptos::mount::mount_to_body(move || {
         let page = RwSignal::new_local(arrival::Page::Loading);
-        arrival::start(page);
-        tapsight_stimuli::changing(move || screens::page(page, own_step))
+        arrival::start(page, own.reader_for);
+        tapsight_stimuli::changing(move || screens::page(page, own))
     });
     if let Some(boot) = document().get_element_by_id("boot") {
         boot.remove();

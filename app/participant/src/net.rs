@@ -5,15 +5,16 @@ use std::pin::pin;
 use futures_util::future::{Either, select};
 use gloo::timers::callback::Timeout;
 use gloo::timers::future::TimeoutFuture;
+use js_sys::Promise;
 use leptos::prelude::window;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tapsight_stimuli::phrases::phrase;
 use tapsight_study::api::problem::{Problem, Reason};
 use tapsight_study::phrases::Phrase;
-use wasm_bindgen::JsCast;
+use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{AbortController, RequestInit, Response};
+use web_sys::{AbortController, Blob, RequestInit, Response};
 
 use crate::language;
 
@@ -32,50 +33,66 @@ pub fn json(value: &impl Serialize) -> String {
     serde_json::to_string(value).unwrap_or_default()
 }
 
-/// Sends a POST request if there is a body, and otherwise a GET request. Any answer that is not
-/// Tapsight's own, such as a proxy's error page, counts as a temporary problem.
+/// Sends a POST request if there is a body, and otherwise a GET request.
 pub async fn call<T: DeserializeOwned>(path: &str, body: Option<&str>) -> Result<T, Problem> {
-    let answer = fetch(path, body).await.and_then(|(ok, text)| match ok {
-        true => serde_json::from_str(&text).ok().map(Ok),
-        false => serde_json::from_str(&text)
-            .ok()
-            .map(language::translated)
-            .map(Err),
-    });
-    answer.unwrap_or_else(|| {
-        Err(Problem::new(
-            Reason::Unavailable,
-            phrase(Phrase::ServerUnreachable),
-        ))
-    })
+    let limit_ms = TIMEOUT_MS + body.map_or(0, str::len) as u32 / 4;
+    let text = exchange(path, body, limit_ms, Response::text).await?;
+    text.as_string()
+        .and_then(|text| serde_json::from_str(&text).ok())
+        .ok_or_else(unreachable)
 }
 
-/// Returns whether the status means success, and the response's text. Returns None if no answer
-/// came.
-async fn fetch(path: &str, body: Option<&str>) -> Option<(bool, String)> {
-    let request = RequestInit::new();
-    let abort = AbortController::new().ok()?;
-    request.set_signal(Some(&abort.signal()));
-    if let Some(body) = body {
-        request.set_method("POST");
-        request.set_body(&body.into());
-    }
-    let _limit = Timeout::new(
-        TIMEOUT_MS + body.map_or(0, str::len) as u32 / 4,
-        move || abort.abort(),
-    );
-    let response: Response =
-        JsFuture::from(window().fetch_with_str_and_init(&address(path), &request))
-            .await
-            .ok()?
-            .unchecked_into();
-    Some((
-        response.ok(),
-        JsFuture::from(response.text().ok()?)
-            .await
-            .ok()?
-            .as_string()?,
-    ))
+/// Posts a request whose answer is a picture's file. Each failure doubles the time allowed, since a
+/// large file may need it on a slow network.
+pub async fn file(path: &str, body: &str, failures: u32) -> Result<Blob, Problem> {
+    let file = exchange(
+        path,
+        Some(body),
+        TIMEOUT_MS << (1 + failures.min(5)),
+        Response::blob,
+    )
+    .await?;
+    Some(file.unchecked_into::<Blob>())
+        .filter(|file| file.type_().starts_with("image/"))
+        .ok_or_else(unreachable)
+}
+
+/// Any answer that is not Tapsight's own, such as a proxy's error page, counts as this temporary problem.
+fn unreachable() -> Problem {
+    Problem::new(Reason::Unavailable, phrase(Phrase::ServerUnreachable))
+}
+
+/// Sends a request, and takes the body of a successful response with `read`.
+async fn exchange(
+    path: &str,
+    body: Option<&str>,
+    limit_ms: u32,
+    read: fn(&Response) -> Result<Promise, JsValue>,
+) -> Result<JsValue, Problem> {
+    let answer = async {
+        let request = RequestInit::new();
+        let abort = AbortController::new().ok()?;
+        request.set_signal(Some(&abort.signal()));
+        if let Some(body) = body {
+            request.set_method("POST");
+            request.set_body(&body.into());
+        }
+        let _limit = Timeout::new(limit_ms, move || abort.abort());
+        let response = JsFuture::from(window().fetch_with_str_and_init(&address(path), &request));
+        let response: Response = response.await.ok()?.unchecked_into();
+        let content = if response.ok() {
+            read(&response)
+        } else {
+            response.text()
+        };
+        let content = JsFuture::from(content.ok()?).await.ok()?;
+        if response.ok() {
+            return Some(Ok(content));
+        }
+        let problem = serde_json::from_str(&content.as_string()?).ok()?;
+        Some(Err(language::translated(problem)))
+    };
+    answer.await.unwrap_or_else(|| Err(unreachable()))
 }
 
 /// Waits before a retry, for longer after more failures, but stops waiting if the browser comes

@@ -51,6 +51,18 @@ pub fn next_frame(then: impl FnOnce(f64) + 'static) {
         .ok();
 }
 
+/// Calls `then` with the time of the first frame that begins at or after `t_ms`. A frame that began
+/// earlier does not count, even if its callback runs afterwards.
+pub fn first_frame_from(t_ms: f64, then: impl FnOnce(f64) + 'static) {
+    next_frame(move |frame_ms| {
+        if frame_ms < t_ms {
+            first_frame_from(t_ms, then)
+        } else {
+            then(frame_ms)
+        }
+    });
+}
+
 /// The event's target or its nearest ancestor that matches `selector`.
 pub fn closest(event: &web_sys::Event, selector: &str) -> Option<Element> {
     event
@@ -128,10 +140,14 @@ pub fn save_from(address: &str, name: &str) {
 
 /// Makes the browser save `bytes` as a file.
 pub fn download(name: &str, bytes: &[u8]) {
-    let url = ObjectUrl::from(Blob::new_with_options(
-        bytes,
-        Some("application/octet-stream"),
-    ));
+    save_blob(
+        name,
+        Blob::new_with_options(bytes, Some("application/octet-stream")),
+    );
+}
+
+pub fn save_blob(name: &str, file: Blob) {
+    let url = ObjectUrl::from(file);
     save_from(&url, name);
     // Keep the address valid for two minutes, since Safari reads it only after its user agrees to
     // the download.

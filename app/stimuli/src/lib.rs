@@ -6,6 +6,7 @@ pub mod dom;
 pub mod editor;
 pub mod menu;
 pub mod phrases;
+pub mod picture;
 pub mod questionnaire;
 pub mod recorder;
 

@@ -60,18 +60,6 @@ fn hit_under(event: &PointerEvent) -> Option<Hit> {
         .and_then(hit_of)
 }
 
-/// Logs `MenuShown` at the first frame that can show the menu. A frame that began before Start was
-/// released cannot, even if its callback runs afterwards.
-fn reveal(log: EventSink, started_ms: f64) {
-    dom::next_frame(move |frame_ms| {
-        if frame_ms < started_ms {
-            reveal(log, started_ms)
-        } else {
-            log.at(frame_ms, MenuEvent::MenuShown)
-        }
-    });
-}
-
 /// Draws a menu's items, to be placed in an element of the class `menu`.
 pub fn rows(menu: Menu) -> AnyView {
     let item = |(
@@ -174,7 +162,9 @@ pub fn MenuTrial(
     Effect::new(move || {
         let Some(stage) = stage.get() else { return };
         match phase.get() {
-            Phase::Revealing { started_ms } => reveal(log, started_ms),
+            Phase::Revealing { started_ms } => dom::first_frame_from(started_ms, move |frame_ms| {
+                log.at(frame_ms, MenuEvent::MenuShown)
+            }),
             Phase::Prompt => dom::select(&stage, "[data-action=start]")
                 .into_iter()
                 .for_each(|start| {

@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 pub enum Section {
     Page,
     MenuPage,
+    PicturePage,
     EditingPage,
     Server,
 }

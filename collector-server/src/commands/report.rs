@@ -73,14 +73,15 @@ impl Report {
         }
         self.named.location.with_store(false, async |store| {
             let study = store.named_study(&self.named.study).await?;
-            let (findings, figures) = results::in_full(store, &study, cohort).await?;
+            let contents = results::in_full(store, &study, cohort).await?;
+            let findings = &contents.findings;
             if findings.people == 0 && cohort == Cohort::Participants {
                 eprintln!("No participant has data yet. --include-simulated adds simulated sessions and pilots.");
             }
             if self.json {
                 return print(serde_json::to_string_pretty(&findings)? + "\n");
             }
-            let html = report::document(&findings, &figures);
+            let html = report::document(&contents);
             let Some(file) = file else {
                 return print(html);
             };

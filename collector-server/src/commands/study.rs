@@ -5,19 +5,19 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use clap::Subcommand;
 use tapsight_study::phrases::{Phrases, shipped_languages};
-use tapsight_study::session::definition::Definition;
 
 use super::location::{StoreLocation, StudyName};
 use super::output::{print, print_csv};
-use crate::files;
+use crate::services::pictures::{NewStudy, Source};
 use crate::services::studies::{self, Replace};
+use crate::{files, pictures};
 
 #[derive(Subcommand)]
 pub enum Study {
     /// Add a study from its file, and print the path of its link
     #[command(after_help = "Example: tapsight study add docs/examples/bailly-lab.toml")]
     Add {
-        /// A study file
+        /// A study file, with any pictures that it names beside it
         #[arg(value_name = "FILE.toml")]
         file: PathBuf,
         /// Revise the study of this name; sessions keep the definition that they began under
@@ -59,16 +59,16 @@ impl Study {
                 replace,
                 location,
             } => {
-                let (definition, text) = files::parse(&file, |text| {
-                    Definition::read(text).map(|study| (study, text.to_string()))
-                })?;
+                let beside_file = |name: &str| pictures::read_beside(&file, name).map(Source::File);
+                let study = files::parse(&file, |text| NewStudy::read(text, beside_file))?;
+                let definition = &study.definition;
                 location.with_store(true, async |store| {
                     let replace = if replace {
                         Replace::Always
                     } else {
                         Replace::Never("choose another name, or pass --replace")
                     };
-                    studies::add_study(store, &definition, &text, replace, false)
+                    studies::add_study(store, &study, replace, false)
                         .await
                         .map_err(anyhow::Error::from)
                         .with_context(|| file.display().to_string())?;

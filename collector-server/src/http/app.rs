@@ -7,6 +7,7 @@ use axum::Json;
 use super::access::Access;
 use super::participant_page::PageCache;
 use crate::background::Launcher;
+use crate::kinds::PredictionCache;
 use crate::refusal::{self, Refusal};
 use crate::services::digests::DigestCache;
 use crate::services::jobs::Jobs;
@@ -20,6 +21,7 @@ pub struct App {
     pub address: SocketAddr,
     pub launcher: Launcher,
     pub digests: DigestCache,
+    pub predictions: PredictionCache,
     pub jobs: Jobs,
     pub pages: PageCache,
 }

@@ -7,6 +7,7 @@ mod body;
 pub mod listen;
 mod pages;
 mod participant_page;
+mod pictures;
 mod research;
 
 use std::net::{IpAddr, SocketAddr};
@@ -45,6 +46,7 @@ pub fn router(
         address,
         launcher,
         digests: DigestCache::default(),
+        predictions: Default::default(),
         jobs: Jobs::default(),
         pages: PageCache::default(),
     });
@@ -61,6 +63,8 @@ pub fn router(
         .route("/api/studies/{study}", get(api::welcome))
         .route("/api/studies/{study}/sessions", post(api::open))
         .route("/api/events", post(api::events))
+        .route("/api/picture", post(pictures::for_participant))
+        .route("/api/pictures/{id}", get(pictures::for_researcher))
         .route("/api/finish", post(api::finish))
         .route(
             "/studio/published/index.json",

@@ -124,7 +124,8 @@ fn differences(findings: &Findings, audience: Audience) -> Markup {
     }
 }
 
-pub fn answer(findings: &Findings, audience: Audience) -> Markup {
+/// `own_html` is the kind's own part, which comes first.
+pub fn answer(findings: &Findings, own_html: &Markup, audience: Audience) -> Markup {
     html! {
         section.panel data-findings="answer" {
             h2 { "Results" }
@@ -136,14 +137,24 @@ pub fn answer(findings: &Findings, audience: Audience) -> Markup {
                     ". Simulated sessions and pilots are not participants' data."
                 }
             }
-            @if findings.differences.len() > DIFFERENCES_IN_VIEW {
-                (conditions(findings))
-                h3 { "Differences" }
-                (differences(findings, audience))
-            } @else {
-                (differences(findings, audience))
-                (conditions(findings))
+            (own_html)
+            @if findings.measures_time {
+                @if !own_html.0.is_empty() { h3 { "Time to a right answer, among those who gave one" } }
+                (times(findings, audience))
             }
+        }
+    }
+}
+
+fn times(findings: &Findings, audience: Audience) -> Markup {
+    html! {
+        @if findings.differences.len() > DIFFERENCES_IN_VIEW {
+            (conditions(findings))
+            h3 { "Differences" }
+            (differences(findings, audience))
+        } @else {
+            (differences(findings, audience))
+            (conditions(findings))
         }
     }
 }

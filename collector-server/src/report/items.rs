@@ -44,17 +44,18 @@ fn row(condition: &Condition, shown: usize, has_errors: bool) -> Markup {
     }
 }
 
-pub(super) fn items(findings: &Findings) -> Markup {
+/// `noun` is what the kind calls an item.
+pub(super) fn items(findings: &Findings, noun: &str) -> Markup {
     let profile = findings.kind.profile();
     let shown = ITEMS_SHOWN[usize::from(findings.conditions.len() > 4)];
     html! {
         section.panel data-findings="items" {
-            h2 { "By " (profile.item) }
+            h2 { "By " (noun) }
             table.ranked {
                 thead { tr { td {} th { "Slowest" } @if profile.has_errors { th { "Most missed" } } } }
                 tbody { @for condition in &findings.conditions { (row(condition, shown, profile.has_errors)) } }
             }
-            p.help { "An " (profile.item) " is listed once " (FEWEST_PEOPLE) " people have had it." }
+            p.help { "An " (noun) " is listed once " (FEWEST_PEOPLE) " people have had it." }
         }
     }
 }

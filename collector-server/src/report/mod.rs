@@ -20,9 +20,18 @@ pub use self::audience::Audience;
 /// Marks a file as a report, which a newer one may replace.
 pub const GENERATOR: &str = "Tapsight report";
 
-const STYLES: [&str; 2] = [
+/// All that a report shows.
+pub struct Contents {
+    pub findings: Findings,
+    /// The kind's own part of the results.
+    pub own_html: Markup,
+    pub figures: Figures,
+}
+
+const STYLES: [&str; 3] = [
     include_str!("../../../public/report.css"),
     include_str!("../../../public/findings.css"),
+    include_str!("../../../public/picture-findings.css"),
 ];
 const CHART_PX: (u32, u32) = (680, 280);
 
@@ -42,7 +51,7 @@ fn method(findings: &Findings, audience: Audience) -> Markup {
 /// The items, the questions and the method.
 pub fn details(findings: &Findings, audience: Audience) -> Markup {
     html! {
-        (items::items(findings))
+        @if let Some(noun) = findings.kind.profile().item { (items::items(findings, noun)) }
         (questions::questions(findings, audience))
         (method(findings, audience))
     }
@@ -75,7 +84,13 @@ fn chart(chart: &Chart, figures: &Figures) -> Option<Markup> {
 }
 
 /// The whole report. It loads nothing and runs nothing, so it opens offline.
-pub fn document(findings: &Findings, figures: &Figures) -> String {
+pub fn document(
+    Contents {
+        findings,
+        own_html,
+        figures,
+    }: &Contents,
+) -> String {
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -83,7 +98,7 @@ pub fn document(findings: &Findings, figures: &Figures) -> String {
                 meta charset="utf-8";
                 meta name="generator" content=(GENERATOR);
                 meta name="viewport" content="width=device-width, initial-scale=1";
-                meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'";
+                meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'";
                 title { (findings.title) ": results" }
                 style { (PreEscaped(STYLES.concat())) }
             }
@@ -93,7 +108,7 @@ pub fn document(findings: &Findings, figures: &Figures) -> String {
                         h1 dir="auto" { (findings.title) }
                         p.help { "Results of the study “" (findings.study) "”" }
                     }
-                    (answer(findings, Audience::Anyone))
+                    (answer(findings, own_html, Audience::Anyone))
                     @for spec in charts(findings.kind) {
                         (chart(&spec, figures).unwrap_or_default())
                     }

@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 use tapsight_study::findings::Findings;
-use tapsight_study::findings::questions::{Answers, QuestionSummary};
+use tapsight_study::findings::questions::{Answers, QuestionSummary, RatingDifference};
 use tapsight_study::words::people;
 
 use super::audience::Audience;
@@ -75,6 +75,16 @@ fn summary(question: &QuestionSummary, answers: &Answers, audience: Audience) ->
     }
 }
 
+fn difference(RatingDifference { a, b, difference }: &RatingDifference) -> Markup {
+    let figures = match difference.value.zip(difference.interval) {
+        Some((value, [low, high])) => {
+            format!("{value:.1} (95% interval {low:.1} to {high:.1})").replace('-', "−")
+        }
+        None => "too few to say".into(),
+    };
+    html! { p.help data-rating-difference { bdi { (b) } " less " bdi { (a) } ": " (figures) } }
+}
+
 /// What a scale runs from and to.
 fn range(question: &QuestionSummary) -> Option<String> {
     let [low, high] = question.ends.as_ref()?;
@@ -103,6 +113,7 @@ pub(super) fn questions(findings: &Findings, audience: Audience) -> Markup {
                             h3 dir="auto" { (question.text) }
                             p.help { (question.id) (range(question).unwrap_or_default()) }
                             @for answers in &question.answers { (summary(question, answers, audience)) }
+                            @for pair in &question.differences { (difference(pair)) }
                             @if question.answers.is_empty() { p.help { "Nobody has answered." } }
                         }
                     }

@@ -9,6 +9,8 @@ pub mod export;
 pub mod gaze;
 pub mod jobs;
 pub mod listing;
+pub mod picture_copies;
+pub mod pictures;
 pub mod publishing;
 pub mod results;
 pub mod sessions;

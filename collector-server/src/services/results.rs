@@ -11,6 +11,7 @@ use tapsight_study::session::revisions::Revisions;
 
 use super::digests::{DigestCache, StudyDigests};
 use crate::background::off_thread;
+use crate::kinds::{self, Showing};
 use crate::report;
 use crate::store::{Store, Study};
 
@@ -61,10 +62,11 @@ pub async fn findings(
     cache: &DigestCache,
     study: &Study,
     wanted: Option<Cohort>,
+    showing: Showing<'_>,
 ) -> Result<FindingsPage> {
     let digests = cache.read(store, &study.definition).await?;
     let revisions = revisions(store, study, &digests).await?;
-    off_thread(move || {
+    let (cohort, has_both_cohorts, mut findings) = off_thread(move || {
         let sessions = digests.digested();
         let has = |cohort: Cohort| {
             sessions
@@ -81,26 +83,32 @@ pub async fn findings(
         let has_both_cohorts = has_participants && has_rehearsal;
         let cohort = wanted.filter(|_| has_both_cohorts).unwrap_or(usual);
         let findings = Findings::of(&sessions, &revisions, cohort, digests.card.as_deref());
-        FindingsPage {
-            cohort,
-            has_both_cohorts,
-            people: findings.people,
-            unread: findings.unread,
-            answer_html: report::answer(&findings, report::Audience::Researcher).into_string(),
-            details_html: report::details(&findings, report::Audience::Researcher).into_string(),
-        }
+        (cohort, has_both_cohorts, findings)
     })
-    .await
+    .await?;
+    let own = kinds::own_section(store, &mut findings.own, showing).await?;
+    Ok(FindingsPage {
+        cohort,
+        has_both_cohorts,
+        people: findings.people,
+        unread: findings.unread + own.pending,
+        answer_html: report::answer(&findings, &own.html, report::Audience::Researcher)
+            .into_string(),
+        details_html: report::details(&findings, report::Audience::Researcher).into_string(),
+    })
 }
 
 /// Reads every log of the cohort, and returns what a report shows.
-pub async fn in_full(store: &Store, study: &Study, cohort: Cohort) -> Result<(Findings, Figures)> {
+pub async fn in_full(store: &Store, study: &Study, cohort: Cohort) -> Result<report::Contents> {
     let digests = StudyDigests::read_all(store, &study.definition, cohort).await?;
     let revisions = revisions(store, study, &digests).await?;
     let sessions = digests.digested();
     let card = digests.card.as_deref();
-    Ok((
-        Findings::of(&sessions, &revisions, cohort, card),
-        Figures::of(&sessions, &revisions, card, cohort),
-    ))
+    let mut findings = Findings::of(&sessions, &revisions, cohort, card);
+    let own = kinds::own_section(store, &mut findings.own, Showing::Report).await?;
+    Ok(report::Contents {
+        findings,
+        own_html: own.html,
+        figures: Figures::of(&sessions, &revisions, card, cohort),
+    })
 }

@@ -3,9 +3,9 @@
 use anyhow::Result;
 use tapsight_study::api::problem::{Problem, Reason};
 use tapsight_study::api::research::StudyOverview;
-use tapsight_study::session::definition::Definition;
 
 use super::admission;
+use super::pictures::NewStudy;
 use crate::refusal::Refusal;
 use crate::store::{Store, Study};
 
@@ -35,12 +35,14 @@ pub async fn overview_of(store: &Store, study: &Study) -> Result<StudyOverview> 
     })
 }
 
-/// Adds a study or a new revision of one. `file` is the text that `definition` was read from, and
-/// `closed` applies only to a new study.
+/// Adds a study or a new revision of one, with its pictures. `closed` applies only to a new study.
 pub async fn add_study(
     store: &Store,
-    definition: &Definition,
-    file: &str,
+    NewStudy {
+        definition,
+        file,
+        pictures,
+    }: &NewStudy,
     replace: Replace,
     closed: bool,
 ) -> Result<(), Refusal> {
@@ -48,7 +50,8 @@ pub async fn add_study(
     let name = &definition.name;
     let refuse = |reason, message: String| Err(Problem::new(reason, message).into());
     match (tx.lock_study(name).await?, replace) {
-        (Some(stored), Replace::Never(_)) if stored.definition.is_described_by(file) => {}
+        (Some(stored), Replace::Never(_))
+            if stored.definition.is_described_by(file, definition) => {}
         // Nothing needs saving if the text is the same too. A change to the comments alone makes a
         // new revision, so that two colleagues cannot overwrite each other's comments.
         (Some(stored), _)
@@ -73,6 +76,9 @@ pub async fn add_study(
             );
         }
         _ => tx.put_study(definition, file, closed).await?,
+    }
+    for picture in pictures {
+        tx.add_picture(picture).await?;
     }
     Ok(tx.commit().await?)
 }

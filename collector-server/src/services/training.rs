@@ -1,12 +1,12 @@
 //! Fine-tunes the shipped model on a study in the store, and keeps the result there.
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 use tapsight_data::card::Card;
 use tapsight_data::model::Model;
 use tapsight_data::sequence::LAPSE_RULE;
 use tapsight_study::session::definition::Definition;
 use tapsight_train::menu::{self, Recipe, Start};
-use tapsight_train::{Dataset, Progress, Rival, attention};
+use tapsight_train::{Dataset, Progress, Rival, attention, picture};
 
 use crate::kinds;
 use crate::kinds::examples::Examples;
@@ -117,7 +117,18 @@ pub async fn train_on_study(
             };
             attention::train(&datasets, &options, &notes, progress)?
         }
-        Model::Picture => bail!("no kind of study trains the picture model"),
+        Model::Picture => {
+            let items = kinds::picture::viewed::for_training(store, &examples.viewings).await?;
+            ensure!(
+                items.iter().any(|picture| picture.site != items[0].site),
+                "training needs gaze on pictures of at least two sites, so that the model can be scored on one that it has not seen"
+            );
+            let options = picture::Options {
+                start: picture::Start::Model(start),
+                seed: 1,
+            };
+            picture::train(&[Dataset { name, items }], &options, &[], progress)?
+        }
     };
     let id = store
         .add_model(model, &study.name, &files, &sessions)

@@ -14,7 +14,8 @@ use crate::files;
 use crate::scratch::Scratch;
 
 /// The tables that are copied from one store to another.
-const TABLES: [&str; 13] = [
+const TABLES: [&str; 14] = [
+    "pictures",
     "studies",
     "definitions",
     "sessions",
@@ -134,7 +135,7 @@ impl Store {
             |table| sqlx::query_scalar(AssertSqlSafe(format!("SELECT COUNT(*) FROM {table}")));
         let sessions: i64 = count("sessions").fetch_one(&mut *tx.inner).await?;
         let definitions: i64 = count("definitions").fetch_one(&mut *tx.inner).await?;
-        let is_new = sessions == 0 && definitions <= Kind::ALL.len() as i64;
+        let is_new = sessions == 0 && definitions <= Kind::with_presets().count() as i64;
         ensure!(
             is_new,
             "the store has sessions or studies of its own; restore into a new folder or database"

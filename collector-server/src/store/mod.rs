@@ -10,6 +10,7 @@ mod gaze;
 mod log;
 mod models;
 mod open;
+pub mod pictures;
 mod sessions;
 mod studies;
 mod tallies;

@@ -149,8 +149,8 @@ impl Store {
                 .execute(&mut *tx.inner)
                 .await?;
         }
-        // A new store starts with one preset study of each kind.
-        for kind in Kind::ALL.into_iter().filter(|_| found == 0) {
+        // A new store starts with one preset study of each kind that has one.
+        for kind in Kind::with_presets().filter(|_| found == 0) {
             tx.put_study(&Definition::preset(kind), "", false).await?;
         }
         tx.commit().await

@@ -130,6 +130,12 @@ impl Store {
             .collect()
     }
 
+    pub async fn plan(&self, session: &str) -> Result<Plan> {
+        let query = sqlx::query_scalar("SELECT body FROM plans WHERE session = $1").bind(session);
+        let body: String = query.fetch_one(&self.reader).await?;
+        Ok(serde_json::from_str(&body)?)
+    }
+
     pub async fn session(&self, id: &str) -> Result<Option<Session>> {
         // PostgreSQL rejects text that contains NUL, and such an ID should simply match nothing.
         select("s.id = $1")

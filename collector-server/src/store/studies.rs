@@ -95,13 +95,20 @@ impl Store {
             .bind(i64::from(study.revision))
             .fetch_one(&self.reader)
             .await?;
-        Ok(
-            if Definition::read(&file).as_ref() == Ok(&study.definition) {
-                file
-            } else {
-                study.definition.write()
-            },
-        )
+        let stored_image = &mut |name: &str| {
+            study
+                .definition
+                .image(name)
+                .cloned()
+                .ok_or_else(String::new)
+        };
+        let is_current =
+            Definition::read_with(&file, stored_image).as_ref() == Ok(&study.definition);
+        Ok(if is_current {
+            file
+        } else {
+            study.definition.write()
+        })
     }
 
     pub async fn set_closed(&self, name: &str, closed: bool) -> Result<()> {

@@ -130,10 +130,41 @@ impl Browser {
         done
     }
 
+    /// Presses Start, and waits for the picture.
+    pub async fn start_picture(&self) {
+        assert_eq!(self.read_on().await, "prompt");
+        self.press(START).await;
+        self.wait_for("picture").await;
+    }
+
+    /// Scrolls to a place in the picture's file, which is `file_width` wide, and presses it.
+    pub async fn press_in_picture(&self, at: Point, file_width: f32) {
+        let place = format!(
+            "(() => {{ const it = $('[data-picture]'), scale = box(it)[2] / {file_width}, [x, y] = [{}, {}].map(px => px * scale);
+                it.parentElement.scrollTo(x - innerWidth / 2, y - innerHeight / 2);
+                return [box(it)[0] + x, box(it)[1] + y] }})()",
+            at.x, at.y
+        );
+        let place = self.eval(&place).await;
+        pause(400).await;
+        self.press_at(place).await;
+        self.wait("!$('[data-screen=picture]')").await;
+    }
+
+    /// Does a picture task, with a click near the picture's corner unless it is only looked at.
+    async fn picture_task(&self) {
+        self.start_picture().await;
+        if self.eval("!!$('.picture-goal')").await {
+            self.press_in_picture([5.0, 5.0].into(), 100.0).await;
+        }
+        self.wait("!$('[data-screen=picture]')").await;
+    }
+
     /// Completes all remaining steps, and stops at the screen after the last one.
     pub async fn work(&self) {
         loop {
             match self.read_on().await.as_str() {
+                "prompt" if self.eval("!!$('main.card')").await => self.picture_task().await,
                 "prompt" => drop(self.trial().await),
                 "editor" => {
                     self.press("[data-group=G2]").await;

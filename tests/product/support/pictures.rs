@@ -11,6 +11,19 @@ use tapsight_predict::ModelFiles;
 use tapsight_predict::picture::network::PictureModel;
 
 use super::root;
+use super::server::Server;
+
+/// A first-click task on the sample page. Keys of the study go before it.
+pub const CLICK_TASK: &str = "[[pictures]]\nname = 'a'\nfile = 'a.png'\nprompt = 'Where would you sign up?'\ntargets = [[458, 423, 126, 52]]\n";
+
+/// Starts a server with a picture study called `s`, whose pictures are `a.png` and `b.png`.
+pub async fn picture_server(keys: &str) -> Server {
+    let server = Server::start().await;
+    save(&sample(), server.path(), "a.png");
+    save(&sample_without_its_button(), server.path(), "b.png");
+    server.add("s", &format!("kind = 'picture'\n{keys}"));
+    server
+}
 
 /// Where the sample page has its Sign up button, its email field and its headline.
 pub const SIGN_UP: [f32; 4] = [458.0, 423.0, 126.0, 52.0];

@@ -1,5 +1,5 @@
-//! The entry point of the smaller WebAssembly module, which runs only menu studies.
+//! The entry point of a smaller WebAssembly module, which runs only menu studies.
 
 fn main() {
-    tapsight_participant::run_without_editor();
+    tapsight_participant::run_menus();
 }

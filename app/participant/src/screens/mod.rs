@@ -17,10 +17,10 @@ use tapsight_study::phrases::Phrase;
 
 use self::parts::{advice, busy, exit, next_participant, notice};
 use crate::arrival::{Page, PageSignal};
-use crate::kinds::OwnStepScreen;
+use crate::kinds::OwnCode;
 use crate::session::Session;
 
-pub fn page(page: PageSignal, own_step: OwnStepScreen) -> AnyView {
+pub fn page(page: PageSignal, own: OwnCode) -> AnyView {
     match page.get() {
         Page::Loading => busy("loading", Phrase::Loading, nothing()),
         Page::Waiting(problem) => busy(
@@ -69,7 +69,7 @@ pub fn page(page: PageSignal, own_step: OwnStepScreen) -> AnyView {
             )
         }
         Page::Session(visit, admitted) => {
-            steps::session(untrack(|| Session::start(visit, &admitted)), own_step)
+            steps::session(untrack(|| Session::start(visit, &admitted)), own)
         }
     }
 }

@@ -12,10 +12,10 @@ use super::moving_on::{continue_button, countdown, enter_full_screen, text_scree
 use super::parts::{next_participant, notice};
 use super::ways_out::footer;
 use super::{consent, ending, questions};
-use crate::kinds::{self, OwnStepScreen};
+use crate::kinds::{self, OwnCode};
 use crate::session::{Session, Stage};
 
-pub fn session(session: Session, own_step: OwnStepScreen) -> AnyView {
+pub fn session(session: Session, own: OwnCode) -> AnyView {
     let trouble = session.outbox().trouble.clone();
     // Nobody should go on working when the server will never take their events.
     let refused = Memo::new(move |_| {
@@ -40,7 +40,7 @@ pub fn session(session: Session, own_step: OwnStepScreen) -> AnyView {
                     move || returning(session),
                 )
             }
-            Stage::Step { step, .. } => untrack(|| self::step(session, step, own_step)),
+            Stage::Step { step, .. } => untrack(|| self::step(session, step, own)),
             Stage::Superseded => ending::superseded(),
             Stage::Finished | Stage::Withdrawn => {
                 untrack(|| ending::ending(session, stage == Stage::Withdrawn))
@@ -107,7 +107,8 @@ fn returning(session: Session) -> AnyView {
     notice("resume", lu::LuRotateCw, Phrase::WelcomeBackTitle, body)
 }
 
-fn step(session: Session, number: usize, own_step: OwnStepScreen) -> AnyView {
+fn step(session: Session, number: usize, own: OwnCode) -> AnyView {
+    (own.begin_step)(session, number);
     let plan = session.plan.get_value();
     let show = |screen, title, text, action| {
         text_screen(
@@ -144,6 +145,6 @@ fn step(session: Session, number: usize, own_step: OwnStepScreen) -> AnyView {
             };
             show("break", title.clone(), prose(text), action)
         }
-        own => own_step(session, number, own),
+        step => (own.screen)(session, number, step),
     }
 }

@@ -2,7 +2,7 @@
 //! can leave the page.
 
 mod caret;
-pub(crate) mod pointer;
+pub mod pointer;
 
 use leptos::prelude::*;
 use tapsight_data::geometry::{Point, ScreenBox};

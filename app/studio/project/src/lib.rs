@@ -6,6 +6,7 @@ pub mod menu;
 pub mod open;
 mod pair;
 pub mod picture;
+pub mod picture_study;
 mod project;
 pub mod screen;
 mod study;

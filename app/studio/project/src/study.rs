@@ -3,11 +3,10 @@
 use tapsight_data::menu::{Input, Item};
 use tapsight_study::kinds::editing::settings::{EditingSettings, FixedEditor};
 use tapsight_study::kinds::menu::plan::DEFAULT_ROW_HEIGHT_PX;
-use tapsight_study::kinds::menu::settings::{
-    Admit, FixedMenu, Frequencies, MenuSettings, RowHeights,
-};
+use tapsight_study::kinds::menu::settings::{FixedMenu, Frequencies, MenuSettings, RowHeights};
 use tapsight_study::kinds::settings::KindSettings;
 use tapsight_study::session::definition::Definition;
+use tapsight_study::session::device::Admit;
 
 use crate::project::DesignKind;
 use crate::{Project, Side};
@@ -30,51 +29,50 @@ fn frequencies(items: &[Item]) -> Option<Vec<u32>> {
         .then(|| items.iter().map(count).collect())
 }
 
+/// A study with these settings, and its kind's usual texts.
+pub(crate) fn study_of(name: &str, own: KindSettings) -> Definition {
+    Definition {
+        name: name.into(),
+        shared: Definition::preset(own.kind()).shared,
+        own,
+    }
+}
+
+/// Writes a study's file, or says why it cannot run.
+pub(crate) fn written(study: &Definition) -> Result<String, String> {
+    let file = study.write();
+    // The designer has not seen the file, so an error names the menu in place of a line number and a key.
+    Definition::read(&file).map_err(|error| match error {
+        tapsight_data::ReadError::Line { cause, .. } | tapsight_data::ReadError::File(cause) => {
+            (0..).zip(Side::ALL).fold(cause, |cause, (index, side)| {
+                cause.replace(&format!("menus.{index}.items"), &format!("menu {side}"))
+            })
+        }
+    })?;
+    Ok(file)
+}
+
 impl Project {
-    /// Writes a study file with each design as a condition, or says why the designs cannot be run.
+    /// Writes a study file with each menu or editor as a condition, or says why the designs cannot be run.
     pub fn study_file(&self, kind: DesignKind, name: &str) -> Result<String, String> {
         let own = match kind {
             DesignKind::Menus => KindSettings::Menu(self.menu_settings()?),
-            DesignKind::Screens => KindSettings::Editing(self.editing_settings()?),
+            DesignKind::Screens => KindSettings::Editing(self.editing_settings()),
         };
-        let shared = Definition::preset(own.kind()).shared;
-        let file = Definition {
-            name: name.into(),
-            shared,
-            own,
-        }
-        .write();
-        // The designer has not seen the file, so an error names the menu in place of a line number
-        // and a key.
-        Definition::read(&file).map_err(|error| match error {
-            tapsight_data::ReadError::Line { cause, .. }
-            | tapsight_data::ReadError::File(cause) => {
-                (0..).zip(Side::ALL).fold(cause, |cause, (index, side)| {
-                    cause.replace(&format!("menus.{index}.items"), &format!("menu {side}"))
-                })
-            }
-        })?;
-        Ok(file)
+        written(&study_of(name, own))
     }
 
-    fn editing_settings(&self) -> Result<EditingSettings, String> {
-        if self.screens.iter().any(|(_, screen)| screen.shows_picture) {
-            return Err(
-                "a screenshot cannot be run as a study, since nobody can work in it; use an \
-                 editor for each design"
-                    .into(),
-            );
-        }
+    fn editing_settings(&self) -> EditingSettings {
         let editors = self
             .screens
             .iter()
             .map(|(side, screen)| FixedEditor::new(side.to_string(), &screen.layout, screen.theme));
-        Ok(EditingSettings {
+        EditingSettings {
             editors: editors.collect(),
             rounds: 1,
             tasks_per_round: vec![4],
             ..EditingSettings::default()
-        })
+        }
     }
 
     fn menu_settings(&self) -> Result<MenuSettings, String> {

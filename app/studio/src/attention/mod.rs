@@ -2,6 +2,7 @@
 
 mod arrange;
 mod live;
+mod measured;
 mod opened;
 mod page;
 mod pane;

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::measured;
 use super::page::{Opened, Outcome, Page};
 use super::picture::open::bytes_of;
 use crate::models::status::Prediction;
@@ -106,12 +107,19 @@ fn recording_view(page: Page, name: &str, recording: &Recording) -> AnyView {
     });
 
     let frame = Frame::new([recording.screen.width, recording.screen.height].into());
-    let outline = |GroupBox { group, area }| {
-        view! {
-            <span class="outline" style=frame.at(area)>
-                {group.title()}
-            </span>
-        }
+    let boxes = |frame: Frame| {
+        let outline = |GroupBox { group, area }| {
+            view! {
+                <span class="outline" style=frame.at(area)>
+                    {group.title()}
+                </span>
+            }
+        };
+        recording
+            .boxes_at(0.0)
+            .map(outline)
+            .collect_view()
+            .into_any()
     };
     let saved_as = format!("{}.npy", recording.id);
     let save = move || {
@@ -124,7 +132,7 @@ fn recording_view(page: Page, name: &str, recording: &Recording) -> AnyView {
             .view(
                 ().into_any(),
                 (
-                    recording.boxes_at(0.0).map(outline).collect_view(),
+                    boxes(frame),
                     heatmap::overlay(map.into(), Signal::stored(None), page.appearance, frame),
                 )
                     .into_any(),
@@ -138,6 +146,7 @@ fn recording_view(page: Page, name: &str, recording: &Recording) -> AnyView {
                 .does(save)}
             {button("back", "Back to the design").does(move || page.opened.set(None))}
         </div>
+        {measured::view(recording, map, boxes)}
     }
     .into_any()
 }

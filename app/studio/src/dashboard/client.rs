@@ -2,6 +2,10 @@
 
 use std::rc::Rc;
 
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use gloo::file::Blob;
+use gloo::file::futures::read_as_bytes;
 use gloo::net::http::{Method, RequestBuilder};
 use gloo::storage::{SessionStorage, Storage};
 use gloo::timers::future::TimeoutFuture;
@@ -154,14 +158,23 @@ impl Client {
     }
 
     /// Adds or revises a study, and returns its name. A new study starts closed, so that it can be
-    /// piloted first.
-    pub async fn add_study(self, file: String, revises: Option<u32>) -> Result<String, String> {
+    /// piloted first. `pictures` are the files to send with it, by their names in its file.
+    pub async fn add_study(
+        self,
+        mut study: StudyFile,
+        pictures: Vec<(String, Blob)>,
+    ) -> Result<String, String> {
+        for (name, file) in pictures {
+            let bytes = read_as_bytes(&file)
+                .await
+                .map_err(|cause| format!("{name}: {cause}"))?;
+            study.pictures.insert(name, BASE64_STANDARD.encode(bytes));
+        }
         self.post(
             "research/studies",
             StudyFile {
-                file,
-                revises,
                 closed: true,
+                ..study
             },
         )
         .await

@@ -4,6 +4,7 @@ pub mod client;
 mod kinds;
 mod models;
 mod parts;
+mod pictures;
 mod results;
 mod sessions;
 mod studies;

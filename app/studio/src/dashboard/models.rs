@@ -177,13 +177,16 @@ pub fn view(study: Study) -> AnyView {
         }
     };
     let what = match study.kind().profile().model {
-        Model::Menu => "menu model on this study's trials",
-        Model::Attention(_) | Model::Picture => {
-            "attention model on the sessions that have gaze attached"
+        Model::Menu => "menu model on this study's trials, and scores it on people left out",
+        Model::Attention(_) => {
+            "attention model on the sessions that have gaze attached, and scores it on people left out"
+        }
+        Model::Picture => {
+            "picture model on the sessions that have gaze attached, and scores it on pictures left out"
         }
     };
     let about = help(format!(
-        "Fine-tunes the shipped {what}, and scores it on people left out. Simulated, pilot and \
+        "Fine-tunes the shipped {what}. Simulated, pilot and \
          excluded sessions stay out. Participants can go on meanwhile."
     ));
     view! {

@@ -8,6 +8,7 @@ use tapsight_study::api::research::StudyDetail;
 use super::client::encoded;
 use super::models;
 use super::parts::{connection, storage_trouble, waiting};
+use super::pictures::PictureQuery;
 use super::results::{downloads, figures};
 use super::sessions::{self, session};
 use super::studies::{file, links, list, overview};
@@ -22,6 +23,10 @@ const COOLDOWN_MS: u32 = 1000;
 
 fn loaded(study: Study) -> AnyView {
     let studio = study.studio;
+    provide_context(PictureQuery(
+        study.part(|detail| detail.picture_query.clone()),
+    ));
+    let has_charts = !tapsight_charts::study::charts(study.kind()).is_empty();
     let closed = study.part(|detail| detail.overview.closed);
     let title = study.part(|detail| detail.overview.title.clone());
     let view = Memo::new(move |_| {
@@ -88,7 +93,11 @@ fn loaded(study: Study) -> AnyView {
             </div>
             <div class="buttons exports">{links::pilot(study)} {changing(toggle)}</div>
         </div>
-        <nav class="views">{changing(move || View::ALL.map(tab).into_any())}</nav>
+        <nav class="views">
+            {changing(move || {
+                View::ALL.map(|to| (has_charts || to != View::Figures).then(|| tab(to))).into_any()
+            })}
+        </nav>
         {storage_trouble(study.part(|detail| detail.trouble.clone()))}
         {models::lost_people(study)}
         {changing(body)}

@@ -5,6 +5,7 @@ pub mod bar;
 pub mod compare;
 pub mod originals;
 pub mod run;
+mod run_pictures;
 pub mod shared;
 pub mod work;
 

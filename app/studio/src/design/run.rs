@@ -3,10 +3,12 @@
 
 use icondata_lu as lu;
 use leptos::prelude::*;
-use tapsight_project::DesignKind;
+use tapsight_project::{DesignKind, Project};
 use tapsight_stimuli::dom;
+use tapsight_study::api::research::StudyFile;
 use wasm_bindgen_futures::spawn_local;
 
+use super::run_pictures::PictureOptions;
 use crate::route::Tab;
 use crate::studio::Studio;
 use crate::ui::controls::{button, fault, field, help, labelled};
@@ -33,8 +35,17 @@ fn form(
     let token = RwSignal::new(String::new());
     let refusal = RwSignal::new(None);
     let is_sending = RwSignal::new(false);
-    let file =
-        Memo::new(move |_| work.with(|project| project.study_file(kind, name.read().trim())));
+    let pictures = (kind == DesignKind::Screens && work.with(Project::shows_pictures))
+        .then(|| PictureOptions::new(work));
+    let file = Memo::new(move |_| match pictures {
+        Some(options) => options.study_file(name.read().trim()),
+        None => work.with(|project| project.study_file(kind, name.read().trim())),
+    });
+    let download_pictures = move || {
+        for (name, file) in pictures.map(PictureOptions::files).unwrap_or_default() {
+            dom::save_blob(&name, file);
+        }
+    };
     let download = move || {
         file.get_untracked().into_iter().for_each(|file| {
             dom::download(
@@ -52,7 +63,16 @@ fn form(
         }
         is_sending.set(true);
         spawn_local(async move {
-            match client.add_study(file, None).await {
+            match client
+                .add_study(
+                    StudyFile {
+                        file,
+                        ..StudyFile::default()
+                    },
+                    pictures.map(PictureOptions::files).unwrap_or_default(),
+                )
+                .await
+            {
                 Ok(name) => route.go(Tab::Studies, &format!("?study={name}")),
                 Err(message) => drop((refusal.try_set(Some(message)), is_sending.try_set(false))),
             }
@@ -91,6 +111,7 @@ fn form(
                 "To keep the study short, unequal uses are evened out: each item that is used at \
                  all comes in every block.",
             ))}
+        {pictures.map(PictureOptions::view)}
         {field("Name, for the study's link", "name", "", name)}
         {fault(
             Signal::derive(move || file.get().err().map(|cause| sentence(&cause)).or(refusal.get())),
@@ -125,6 +146,13 @@ fn form(
                 .icon(lu::LuDownload)
                 .disabled(move || file.read().is_err())
                 .does(download)}
+            {pictures
+                .map(|_| {
+                    button("study-pictures", "Its pictures")
+                        .icon(lu::LuDownload)
+                        .disabled(move || file.read().is_err())
+                        .does(download_pictures)
+                })}
             {route
                 .has_server
                 .then(|| {

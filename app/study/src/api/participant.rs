@@ -73,17 +73,36 @@ pub struct Open {
     pub simulated_seed: Option<u64>,
 }
 
-/// The server's answer to [`Open`].
+/// The server's answer to [`Open`]. A page reads the plan separately, so there `P` is its JSON.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Opened {
+pub struct Opened<P = Plan> {
     pub session: String,
     /// This page load's number, from 1. It is 0 if the session is over, and then the page logs
     /// nothing.
     pub load: u32,
-    pub plan: Plan,
+    pub plan: P,
     /// The first step that is not stored yet.
     pub step: usize,
     pub withdrawn: bool,
+}
+
+impl<P> Opened<P> {
+    pub fn read_plan<E>(self, read: impl FnOnce(P) -> Result<Plan, E>) -> Result<Opened, E> {
+        let Self {
+            session,
+            load,
+            plan,
+            step,
+            withdrawn,
+        } = self;
+        Ok(Opened {
+            session,
+            load,
+            plan: read(plan)?,
+            step,
+            withdrawn,
+        })
+    }
 }
 
 /// A participant's credential. `POST /api/finish` takes it and answers with an [`Exit`].
@@ -118,4 +137,14 @@ pub struct Saved {
     /// The number of the session's latest page load. A page with a lower number has been superseded
     /// and must stop.
     pub latest_load: u32,
+}
+
+/// The body of `POST /api/picture`, which is answered with one of the pictures in the session's plan.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct PictureRequest {
+    pub ticket: Ticket,
+    /// The picture's ID in the plan.
+    pub id: String,
+    /// The answer is the smallest copy that has this many pixels across, or else the largest.
+    pub width: usize,
 }

@@ -1,5 +1,7 @@
 //! The messages between the researcher's dashboard and the server. `docs/api.md` has their routes.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 use tapsight_data::card::Card;
 use tapsight_data::named_enum;
@@ -9,6 +11,7 @@ use crate::kinds::Kind;
 use crate::session::census::Census;
 use crate::session::digest::{Cohort, Summary};
 use crate::session::history::Status;
+use crate::session::image::Image;
 use crate::session::recruiter::Service;
 use crate::session::replay::Clip;
 
@@ -65,7 +68,7 @@ impl Tally {
 }
 
 /// The request that adds or revises a study.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct StudyFile {
     /// The study's definition, as TOML text.
     pub file: String,
@@ -75,6 +78,11 @@ pub struct StudyFile {
     /// existing study.
     #[serde(default)]
     pub closed: bool,
+    /// The pictures that the file names, in Base64, by those names.
+    #[serde(default)]
+    pub pictures: BTreeMap<String, String>,
+    /// The study whose pictures are used for any that are not given. By default it is this study.
+    pub pictures_from: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -82,6 +90,10 @@ pub struct StudyDetail {
     pub overview: StudyOverview,
     pub revision: u32,
     pub file: String,
+    /// The study's pictures, by their names in its file.
+    pub images: BTreeMap<String, Image>,
+    /// The signed query with which `GET /api/pictures/{id}` serves a picture, for an hour or two.
+    pub picture_query: String,
     /// The participants in each row of the study's Latin square, if it has one.
     pub orders: Vec<Tally>,
     /// The addresses at which other devices can reach the server, as `http://host:port`. The list

@@ -11,7 +11,7 @@ use crate::session::outcome::Performance;
 #[derive(Debug, Clone, Serialize)]
 pub struct Condition {
     pub name: String,
-    /// How many people have a time in the condition.
+    /// How many people have a time in the condition or, if the study measures none, have begun it.
     pub people: usize,
     pub mean_ms: Option<f64>,
     pub low_ms: Option<f64>,
@@ -70,6 +70,7 @@ fn items(group: &Group) -> Vec<Item> {
 
 pub(super) fn of(sample: &Sample) -> Vec<Condition> {
     let has_errors = sample.definition().kind().profile().has_errors;
+    let measures_time = sample.definition().own.get().measures_time();
     let condition = |group: &Group| {
         let outcomes = || group.outcomes.values();
         let times_ms = Vec::from_iter(outcomes().filter_map(|outcome| outcome.overall.mean_ms()));
@@ -79,7 +80,11 @@ pub(super) fn of(sample: &Sample) -> Vec<Condition> {
         let time = Estimate::of_mean(&times_ms);
         Condition {
             name: group.name.clone(),
-            people: times_ms.len(),
+            people: if measures_time {
+                times_ms.len()
+            } else {
+                group.outcomes.len()
+            },
             mean_ms: time.value,
             low_ms: time.interval.map(|[low, _]| low),
             high_ms: time.interval.map(|[_, high]| high),

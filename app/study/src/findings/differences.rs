@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::estimate::{Estimate, FEWEST_PEOPLE, holm};
+use super::estimate::{ByPerson, Estimate, FEWEST_PEOPLE, holm};
 use super::sample::{Group, Sample};
 use crate::session::outcome::Outcome;
 use crate::words::{duration, people};
@@ -35,30 +35,21 @@ fn compare(
     paired: bool,
     measure: fn(&Outcome) -> Option<f64>,
 ) -> (Estimate, [usize; 2]) {
-    if paired {
-        let own_difference = |(person, in_a): (&usize, &&Outcome)| {
-            Some(measure(b.outcomes.get(person)?)? - measure(in_a)?)
-        };
-        let differences = Vec::from_iter(a.outcomes.iter().filter_map(own_difference));
-        return (Estimate::of_mean(&differences), [differences.len(); 2]);
-    }
     let values = |group: &Group| {
-        Vec::from_iter(
+        ByPerson::from_iter(
             group
                 .outcomes
-                .values()
-                .filter_map(|outcome| measure(outcome)),
+                .iter()
+                .filter_map(|(&person, outcome)| Some((person, measure(outcome)?))),
         )
     };
-    let in_a = values(a);
-    let in_b = values(b);
-    (
-        Estimate::of_difference(&in_a, &in_b),
-        [in_a.len(), in_b.len()],
-    )
+    Estimate::between(&values(a), &values(b), paired)
 }
 
 pub(super) fn of(sample: &Sample) -> Vec<Difference> {
+    if !sample.definition().own.get().measures_time() {
+        return Vec::new();
+    }
     let has_errors = sample.definition().kind().profile().has_errors;
     let mut differences = Vec::new();
     for (index, a) in sample.groups.iter().enumerate() {
@@ -159,10 +150,7 @@ impl Difference {
 
     /// A further sentence, if the interval of the difference in errors leaves out 0.
     fn errors_in_words(&self) -> Option<String> {
-        let [low, high] = self
-            .errors
-            .interval
-            .filter(|&[low, high]| low > 0.0 || high < 0.0)?;
+        let [low, high] = self.errors.interval.filter(|_| self.errors.is_clear())?;
         let (worse, least, most) = if low > 0.0 {
             (&self.b, low, high)
         } else {

@@ -1,5 +1,7 @@
 //! Means and differences over people, with their 95% intervals.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 use tapsight_data::statistics::{p_of_t, t_95};
 
@@ -21,6 +23,15 @@ pub struct Estimate {
 pub fn mean(values: &[f64]) -> Option<f64> {
     (!values.is_empty()).then(|| values.iter().sum::<f64>() / values.len() as f64)
 }
+
+pub fn median(mut values: Vec<f64>) -> Option<f64> {
+    values.sort_by(f64::total_cmp);
+    let last = values.len().checked_sub(1)?;
+    Some((values[last / 2] + values[last.div_ceil(2)]) / 2.0)
+}
+
+/// A value for each of some people, by their index in the sample.
+pub type ByPerson<T> = BTreeMap<usize, T>;
 
 /// The square of the standard error of the mean, or None if there are too few values.
 fn squared_error(values: &[f64]) -> Option<f64> {
@@ -58,6 +69,26 @@ impl Estimate {
             squared_error(values),
             values.len() as f64 - 1.0,
         )
+    }
+
+    /// The mean of `b` less that of `a`, and how many people it rests on in each. If `paired`, each
+    /// person is compared with themselves.
+    pub fn between(a: &ByPerson<f64>, b: &ByPerson<f64>, paired: bool) -> (Self, [usize; 2]) {
+        if paired {
+            let differences = Vec::from_iter(
+                a.iter()
+                    .filter_map(|(person, in_a)| Some(b.get(person)? - in_a)),
+            );
+            return (Self::of_mean(&differences), [differences.len(); 2]);
+        }
+        let [in_a, in_b] = [a, b].map(|values| Vec::from_iter(values.values().copied()));
+        (Self::of_difference(&in_a, &in_b), [a.len(), b.len()])
+    }
+
+    /// Whether the interval leaves out 0.
+    pub fn is_clear(self) -> bool {
+        self.interval
+            .is_some_and(|[low, high]| low > 0.0 || high < 0.0)
     }
 
     /// The mean of `b` less that of `a`, for two different sets of people, by Welch's t.

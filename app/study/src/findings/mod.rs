@@ -5,8 +5,9 @@ pub mod conditions;
 pub mod differences;
 pub mod estimate;
 mod method;
+pub mod proportion;
 pub mod questions;
-mod sample;
+pub(crate) mod sample;
 
 use serde::Serialize;
 use tapsight_data::card::Card;
@@ -16,6 +17,7 @@ use self::differences::Difference;
 use self::questions::QuestionSummary;
 use self::sample::Sample;
 use crate::kinds::Kind;
+use crate::kinds::findings::KindFindings;
 use crate::session::digest::{Cohort, DigestedSession};
 use crate::session::revisions::Revisions;
 
@@ -32,6 +34,11 @@ pub struct Findings {
     /// How many sessions' logs have not been read yet.
     #[serde(skip)]
     pub unread: usize,
+    /// False if the study's tasks last a set time, so that there are no times to compare.
+    #[serde(skip)]
+    pub measures_time: bool,
+    #[serde(flatten)]
+    pub own: KindFindings,
     pub conditions: Vec<Condition>,
     pub differences: Vec<Difference>,
     /// Says what it means that several pairs are compared, if they are.
@@ -65,6 +72,8 @@ impl Findings {
                 .iter()
                 .filter(|session| session.is_kept() && session.digest.is_none())
                 .count(),
+            measures_time: sample.definition().own.get().measures_time(),
+            own: KindFindings::of(&sample),
             conditions: conditions::of(&sample),
             comparisons: differences::note_on_several(&differences),
             caution: card.and_then(|card| {

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use serde::Serialize;
 use tapsight_data::labels;
 
-use super::estimate::Estimate;
+use super::estimate::{ByPerson, Estimate};
 use super::sample::Sample;
 use crate::session::answers::score_ids;
 use crate::session::asking::PlannedQuestion;
@@ -16,6 +16,48 @@ use crate::words::listed;
 
 /// How many typed answers are quoted for each question and condition.
 const QUOTES: usize = 10;
+/// With more conditions than this, their ratings are not compared pair by pair.
+const MOST_COMPARED: usize = 4;
+
+/// The answers to one question, by the index of the condition that they are about.
+type Given<'a> = BTreeMap<Option<usize>, ByPerson<&'a ShortAnswer>>;
+
+/// The difference between two conditions' mean answers to one question.
+#[derive(Debug, Clone, Serialize)]
+pub struct RatingDifference {
+    pub a: String,
+    pub b: String,
+    /// `b` less `a`.
+    pub difference: Estimate,
+}
+
+fn differences(sample: &Sample, given: &Given) -> Vec<RatingDifference> {
+    let mut rated = Vec::new();
+    for (group, answers) in given.iter().filter(|_| given.len() <= MOST_COMPARED) {
+        let numbers = ByPerson::from_iter(
+            answers
+                .iter()
+                .filter_map(|(&person, answer)| Some((person, answer.number?))),
+        );
+        rated.extend(
+            group
+                .filter(|_| !numbers.is_empty())
+                .map(|group| (&sample.groups[group], numbers)),
+        );
+    }
+    let mut differences = Vec::new();
+    for (index, (a, in_a)) in rated.iter().enumerate() {
+        for (b, in_b) in &rated[index + 1..] {
+            let (difference, _) = Estimate::between(in_a, in_b, sample.are_paired(a, b));
+            differences.push(RatingDifference {
+                a: a.name.clone(),
+                b: b.name.clone(),
+                difference,
+            });
+        }
+    }
+    differences
+}
 
 #[derive(Debug, Clone, Serialize)]
 pub struct QuestionSummary {
@@ -29,6 +71,7 @@ pub struct QuestionSummary {
     pub numeric: bool,
     /// One entry for each condition that the question followed, or else one for the whole study.
     pub answers: Vec<Answers>,
+    pub differences: Vec<RatingDifference>,
 }
 
 #[derive(Debug, Clone, Serialize)]
@@ -129,10 +172,8 @@ pub(super) fn of(sample: &Sample) -> Vec<QuestionSummary> {
         }
     }
 
-    // For each question, its answers by the index of the condition that they are about.
-    let mut given: Vec<BTreeMap<Option<usize>, Vec<&ShortAnswer>>> =
-        vec![BTreeMap::new(); questions.len()];
-    for person in &sample.people {
+    let mut given = vec![Given::new(); questions.len()];
+    for (number, person) in sample.people.iter().enumerate() {
         let by_id = indices.get(&person.session.facts.revision);
         for answer in &person.digest.answers {
             if let Some(&index) = by_id.and_then(|by_id| by_id.get(&*answer.question)) {
@@ -140,19 +181,23 @@ pub(super) fn of(sample: &Sample) -> Vec<QuestionSummary> {
                     .stimulus
                     .as_ref()
                     .and_then(|stimulus| sample.group_of(person, stimulus));
-                given[index].entry(group).or_default().push(answer);
+                given[index]
+                    .entry(group)
+                    .or_default()
+                    .insert(number, answer);
             }
         }
     }
 
     let mut summaries = Vec::new();
     for (question, by_group) in questions.into_iter().zip(given) {
+        let differences = differences(sample, &by_group);
         let mut answers = Vec::new();
         for (group, given) in by_group {
             answers.push(summarise(
                 &question,
                 group.map(|group| sample.groups[group].name.clone()),
-                &given,
+                &Vec::from_iter(given.into_values()),
             ));
         }
         summaries.push(QuestionSummary {
@@ -162,6 +207,7 @@ pub(super) fn of(sample: &Sample) -> Vec<QuestionSummary> {
             choices: question.choices,
             ends: question.ends,
             answers,
+            differences,
         });
     }
     summaries

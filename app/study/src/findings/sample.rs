@@ -8,23 +8,23 @@ use crate::session::outcome::Outcome;
 use crate::session::revisions::{Forms, Revisions};
 use crate::session::settings::Design;
 
-pub(super) struct Person<'a> {
+pub(crate) struct Person<'a> {
     pub session: DigestedSession<'a>,
     pub digest: &'a Digest,
 }
 
 /// One condition, in one form.
-pub(super) struct Group<'a> {
+pub(crate) struct Group<'a> {
     /// The stimulus's name, followed by its revision if it has several forms.
     pub name: String,
-    stimulus: String,
+    pub stimulus: String,
     /// The revisions that show the stimulus in this form.
     revisions: BTreeSet<u32>,
     /// Each person's outcome, by their index in the sample.
     pub outcomes: BTreeMap<usize, &'a Outcome>,
 }
 
-pub(super) struct Sample<'a> {
+pub(crate) struct Sample<'a> {
     pub revisions: &'a Revisions,
     /// Every session of the cohort, even those that are excluded or withdrawn.
     pub sessions: Vec<DigestedSession<'a>>,
@@ -77,6 +77,20 @@ impl<'a> Sample<'a> {
         latest.map_or(self.revisions.current(), |revision| {
             &self.revisions.0[&revision]
         })
+    }
+
+    /// The latest revision that shows a group's stimulus as its people saw it.
+    pub fn definition_of(&self, group: &Group) -> &'a Definition {
+        let current = self.revisions.current();
+        let used = group
+            .revisions
+            .last()
+            .map_or(current, |revision| &self.revisions.0[revision]);
+        if current.has_same_stimulus(used, &group.stimulus) {
+            current
+        } else {
+            used
+        }
     }
 
     /// The index of the group in which a person met a stimulus.

@@ -2,6 +2,7 @@
 
 use rand::rngs::ChaCha8Rng;
 
+use super::digest::KindDigest;
 use super::{KindPlan, Scene};
 use crate::phrases::Phrases;
 use crate::session::checks::Fault;
@@ -10,6 +11,7 @@ use crate::session::device::Needs;
 use crate::session::flags::Flags;
 use crate::session::gaze::TrackedTask;
 use crate::session::history::History;
+use crate::session::image::{FindImage, Image};
 use crate::session::log::Log;
 use crate::session::outcome::Outcome;
 use crate::session::plan::Step;
@@ -31,6 +33,21 @@ pub trait OwnSettings {
     /// Whether the study stores what people type.
     fn keeps_text(&self) -> bool {
         false
+    }
+
+    /// Whether people's times are among the study's results.
+    fn measures_time(&self) -> bool {
+        true
+    }
+
+    /// The pictures that have been looked up, each with its name in the study file.
+    fn images(&self) -> Vec<(&str, &Image)> {
+        Vec::new()
+    }
+
+    /// Looks up each picture that the study file names.
+    fn find_images(&mut self, _: FindImage) -> Result<(), Fault> {
+        Ok(())
     }
 
     /// The keys that would have no effect, given the other settings. A file that has one of them is
@@ -76,6 +93,11 @@ pub trait OwnResults {
 
     /// How the person did with each stimulus that they have begun.
     fn outcomes(&self) -> Vec<Outcome>;
+
+    /// What the kind's own findings need to know of the session.
+    fn digest(&self) -> KindDigest {
+        KindDigest::Nothing
+    }
 
     /// How many trials took so long that their times do not count.
     fn lapses(&self) -> usize {

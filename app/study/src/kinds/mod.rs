@@ -3,8 +3,11 @@
 //! `docs/extending.md` has the recipe for adding a kind.
 
 pub mod contract;
+pub mod digest;
 pub mod editing;
+pub mod findings;
 pub mod menu;
+pub mod picture;
 pub mod profile;
 pub mod results;
 pub mod rules;
@@ -12,13 +15,15 @@ pub mod settings;
 
 use serde::{Deserialize, Serialize};
 use tapsight_data::named_enum;
+use tapsight_data::tracks::Fixation;
 
 use self::editing::plan::{EditingPlan, Task};
 use self::menu::plan::{MenuPlan, PlannedMenu};
+use self::picture::plan::PicturePlan;
 use self::profile::Profile;
 
 named_enum! {
-    pub enum Kind { Menu = "menu", Editing = "editing" }
+    pub enum Kind { Menu = "menu", Editing = "editing", Picture = "picture" }
 }
 
 impl Kind {
@@ -26,7 +31,15 @@ impl Kind {
         match self {
             Self::Menu => menu::PROFILE,
             Self::Editing => editing::PROFILE,
+            Self::Picture => picture::PROFILE,
         }
+    }
+
+    /// The kinds of which a new store has one study each.
+    pub fn with_presets() -> impl Iterator<Item = Self> {
+        Self::ALL
+            .into_iter()
+            .filter(|kind| kind.profile().has_preset)
     }
 }
 
@@ -35,6 +48,7 @@ impl Kind {
 pub enum KindPlan {
     Menu(MenuPlan),
     Editing(EditingPlan),
+    Picture(PicturePlan),
 }
 
 impl KindPlan {
@@ -42,6 +56,7 @@ impl KindPlan {
         match self {
             Self::Menu(_) => Kind::Menu,
             Self::Editing(_) => Kind::Editing,
+            Self::Picture(_) => Kind::Picture,
         }
     }
 
@@ -49,6 +64,7 @@ impl KindPlan {
         match self {
             Self::Menu(_) => false,
             Self::Editing(own) => own.full_screen,
+            Self::Picture(own) => own.full_screen,
         }
     }
 }
@@ -60,6 +76,12 @@ pub enum Scene {
     Menu { menu: PlannedMenu, target: usize },
     #[serde(rename = "task")]
     Editing(Task),
+    /// The fixations are in the viewport, and their times count from the picture's first frame.
+    #[serde(rename = "picture")]
+    Picture {
+        task: picture::plan::Task,
+        fixations: Vec<Fixation>,
+    },
 }
 
 /// What a line in one of a study's figures shows.
@@ -103,6 +125,12 @@ impl Serialize for KindPlan {
                 kind,
                 first: MenuPlan::default(),
                 second: own,
+            }
+            .serialize(serializer),
+            Self::Picture(own) => StoredKeys {
+                kind,
+                first: own,
+                second: (),
             }
             .serialize(serializer),
         }

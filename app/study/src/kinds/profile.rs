@@ -10,8 +10,11 @@ pub struct Profile {
     pub in_a_sentence: &'static str,
     /// What a condition shows, as in "menu". It also names that column in the exported tables.
     pub stimulus: &'static str,
-    /// What a person is asked for in one trial or task, as in "item".
-    pub item: &'static str,
+    /// What a person is asked for in one trial or task, as in "item". None if the kind's own
+    /// findings go into each task.
+    pub item: Option<&'static str>,
+    /// Whether the kind's defaults make a whole study, which a new store then begins with.
+    pub has_preset: bool,
     /// Whether a trial or task can go wrong, so that there are errors to count.
     pub has_errors: bool,
     /// Says which trials or tasks count and how they are timed, for a report's method paragraph.

@@ -3,7 +3,8 @@
 use super::contract::OwnResults;
 use super::editing::results::EditingResults;
 use super::menu::results::MenuResults;
-use super::{Kind, KindPlan, editing, menu};
+use super::picture::results::PictureResults;
+use super::{Kind, KindPlan, editing, menu, picture};
 use crate::session::columns::Row;
 use crate::session::facts::SessionFacts;
 use crate::session::gaze::GazeByRecording;
@@ -13,6 +14,7 @@ use crate::session::history::History;
 pub enum KindResults<'a> {
     Menu(MenuResults<'a>),
     Editing(EditingResults<'a>),
+    Picture(PictureResults<'a>),
 }
 
 impl<'a> KindResults<'a> {
@@ -24,6 +26,7 @@ impl<'a> KindResults<'a> {
         match &history.plan.own {
             KindPlan::Menu(plan) => Self::Menu(MenuResults::new(plan, history, facts)),
             KindPlan::Editing(_) => Self::Editing(EditingResults::new(history, facts, gaze)),
+            KindPlan::Picture(_) => Self::Picture(PictureResults::new(history, facts, gaze)),
         }
     }
 
@@ -31,6 +34,7 @@ impl<'a> KindResults<'a> {
         match self {
             Self::Menu(own) => own,
             Self::Editing(own) => own,
+            Self::Picture(own) => own,
         }
     }
 }
@@ -45,6 +49,10 @@ pub(crate) fn own_table(kind: Kind) -> OwnTable {
         Kind::Editing => OwnTable {
             name: "tasks",
             header: editing::table::row(None, "", 0),
+        },
+        Kind::Picture => OwnTable {
+            name: "clicks",
+            header: picture::table::row(None, 0),
         },
     }
 }

@@ -1,7 +1,8 @@
 //! Dispatches to each kind's own rules for when its steps begin and end.
 
 use super::menu::machine::TrialMachine;
-use super::{KindPlan, editing, menu};
+use super::picture::machine::PictureMachine;
+use super::{KindPlan, editing, menu, picture};
 use crate::session::event::Timed;
 use crate::session::log::Stored;
 use crate::session::plan::Step;
@@ -13,6 +14,7 @@ pub enum KindMachine {
     Menu(TrialMachine),
     /// Every step of an editing study ends with a button, so there is nothing to remember.
     Editing,
+    Picture(PictureMachine),
 }
 
 impl KindMachine {
@@ -20,6 +22,7 @@ impl KindMachine {
         match plan {
             KindPlan::Menu(plan) => Self::Menu(TrialMachine::new(plan)),
             KindPlan::Editing(_) => Self::Editing,
+            KindPlan::Picture(_) => Self::Picture(PictureMachine::default()),
         }
     }
 
@@ -27,6 +30,7 @@ impl KindMachine {
         match self {
             Self::Menu(machine) => machine.phase(),
             Self::Editing => Phase::Open,
+            Self::Picture(machine) => machine.phase(),
         }
     }
 
@@ -35,6 +39,7 @@ impl KindMachine {
         match self {
             Self::Menu(machine) => machine.react(step, timed),
             Self::Editing => Reaction::to_continue(&timed.event),
+            Self::Picture(machine) => machine.react(step, timed),
         }
     }
 }
@@ -44,6 +49,7 @@ impl KindMachine {
 pub(crate) fn revealed_ms(step: &Step, events: &[Stored]) -> Option<f64> {
     match step {
         Step::Menu(_) => menu::machine::started_ms(events),
+        Step::Picture(_) => picture::machine::started_ms(events),
         Step::Shared(_) | Step::Editing(_) => None,
     }
 }
@@ -54,6 +60,7 @@ pub(crate) fn uses_up_step(plan: &KindPlan, step: &Step, events: &[Stored]) -> b
     match plan {
         KindPlan::Menu(plan) => menu::machine::uses_up_trial(plan, step, events),
         KindPlan::Editing(_) => false,
+        KindPlan::Picture(_) => picture::machine::started_ms(events).is_some(),
     }
 }
 
@@ -62,5 +69,6 @@ pub(crate) fn usual_seconds(plan: &KindPlan, step: &Step) -> f64 {
     match plan {
         KindPlan::Menu(plan) => menu::pace::usual_seconds(plan, step),
         KindPlan::Editing(_) => editing::pace::usual_seconds(step),
+        KindPlan::Picture(_) => picture::pace::usual_seconds(step),
     }
 }

@@ -5,7 +5,8 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use super::contract::OwnSettings;
 use super::editing::settings::EditingSettings;
 use super::menu::settings::MenuSettings;
-use super::{Kind, StoredKeys, editing, menu};
+use super::picture::settings::PictureSettings;
+use super::{Kind, StoredKeys, editing, menu, picture};
 use crate::phrases::Phrases;
 use crate::session::settings::{SharedSettings, keys_of};
 
@@ -14,6 +15,7 @@ use crate::session::settings::{SharedSettings, keys_of};
 pub enum KindSettings {
     Menu(MenuSettings),
     Editing(EditingSettings),
+    Picture(PictureSettings),
 }
 
 impl KindSettings {
@@ -23,6 +25,10 @@ impl KindSettings {
             Kind::Menu => (
                 menu::texts::preset(phrases),
                 Self::Menu(MenuSettings::default()),
+            ),
+            Kind::Picture => (
+                picture::texts::preset(phrases),
+                Self::Picture(PictureSettings::default()),
             ),
             Kind::Editing => (
                 editing::texts::preset(phrases),
@@ -39,6 +45,7 @@ impl KindSettings {
         match kind {
             Kind::Menu => MenuSettings::deserialize(definition).map(Self::Menu),
             Kind::Editing => EditingSettings::deserialize(definition).map(Self::Editing),
+            Kind::Picture => PictureSettings::deserialize(definition).map(Self::Picture),
         }
     }
 
@@ -46,6 +53,7 @@ impl KindSettings {
         match self {
             Self::Menu(_) => Kind::Menu,
             Self::Editing(_) => Kind::Editing,
+            Self::Picture(_) => Kind::Picture,
         }
     }
 
@@ -53,6 +61,15 @@ impl KindSettings {
         match self {
             Self::Menu(own) => own,
             Self::Editing(own) => own,
+            Self::Picture(own) => own,
+        }
+    }
+
+    pub(crate) fn get_mut(&mut self) -> &mut dyn OwnSettings {
+        match self {
+            Self::Menu(own) => own,
+            Self::Editing(own) => own,
+            Self::Picture(own) => own,
         }
     }
 
@@ -61,6 +78,7 @@ impl KindSettings {
         match self {
             Self::Menu(own) => keys_of(own),
             Self::Editing(own) => keys_of(own),
+            Self::Picture(own) => keys_of(own),
         }
     }
 }
@@ -79,6 +97,12 @@ impl Serialize for KindSettings {
                 kind,
                 first: MenuSettings::default(),
                 second: own,
+            }
+            .serialize(serializer),
+            Self::Picture(own) => StoredKeys {
+                kind,
+                first: own,
+                second: (),
             }
             .serialize(serializer),
         }

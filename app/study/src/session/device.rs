@@ -6,6 +6,30 @@ use tapsight_data::menu::Input;
 
 use crate::phrases::{Phrase, fill};
 
+tapsight_data::named_enum! {
+    /// The kind of pointer that a participant's device must have.
+    pub enum Admit { Any = "any", Touch = "touch", Mouse = "mouse" }
+}
+
+impl Admit {
+    pub(crate) fn input(self) -> Option<Input> {
+        match self {
+            Self::Any => None,
+            Self::Touch => Some(Input::Touch),
+            Self::Mouse => Some(Input::Mouse),
+        }
+    }
+
+    /// A sentence for a report's method paragraph, with a space before it. It may be empty.
+    pub(crate) fn in_words(self) -> &'static str {
+        match self {
+            Self::Any => "",
+            Self::Touch => " Only touch screens were admitted.",
+            Self::Mouse => " Only computers with a mouse were admitted.",
+        }
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Device {
     /// The screen's width and height in CSS pixels.

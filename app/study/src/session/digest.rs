@@ -14,6 +14,7 @@ use super::outcome::Outcome;
 use super::plan::Step;
 use super::results::Results;
 use crate::kinds::Measure;
+use crate::kinds::digest::KindDigest;
 
 /// What the dashboard's list of sessions shows about one session's log.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -109,6 +110,7 @@ pub struct Digest {
     pub summary: Summary,
     pub used_touch_screen: bool,
     pub outcomes: Vec<Outcome>,
+    pub own: KindDigest,
     pub answers: Vec<ShortAnswer>,
     /// How many trials took so long that their times do not count.
     pub lapses: usize,
@@ -143,6 +145,7 @@ impl Digest {
             summary: Summary::of(results),
             used_touch_screen: results.device.is_some_and(|device| device.touch),
             outcomes: results.own.get().outcomes(),
+            own: results.own.get().digest(),
             answers: results
                 .history
                 .answers()

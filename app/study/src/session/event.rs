@@ -14,6 +14,7 @@ use super::viewport::Viewport;
 use crate::kinds::Kind;
 use crate::kinds::editing::event::EditingEvent;
 use crate::kinds::menu::event::MenuEvent;
+use crate::kinds::picture::event::PictureEvent;
 
 pub const FORMAT: Format = Format {
     kind: "events",
@@ -87,6 +88,8 @@ pub enum Event {
     Menu(MenuEvent),
     #[serde(skip)]
     Editing(EditingEvent),
+    #[serde(skip)]
+    Picture(PictureEvent),
 }
 
 impl Serialize for Event {
@@ -94,6 +97,7 @@ impl Serialize for Event {
         match self {
             Self::Menu(own) => own.serialize(serializer),
             Self::Editing(own) => own.serialize(serializer),
+            Self::Picture(own) => own.serialize(serializer),
             // These are listed, so that the compiler asks for a new kind's arm above.
             Self::PageLoad { .. }
             | Self::Viewport(_)
@@ -153,6 +157,7 @@ impl Timed {
         let event = match Kind::ALL.into_iter().find(logs_it) {
             Some(Kind::Menu) => Event::Menu(serde_json::from_str(json)?),
             Some(Kind::Editing) => Event::Editing(serde_json::from_str(json)?),
+            Some(Kind::Picture) => Event::Picture(serde_json::from_str(json)?),
             None => {
                 let shared = Event::deserialize(&mut serde_json::Deserializer::from_str(json));
                 // serde would go on to list the shared types as if there were no others.
@@ -181,6 +186,12 @@ impl From<EditingEvent> for Event {
     }
 }
 
+impl From<PictureEvent> for Event {
+    fn from(event: PictureEvent) -> Self {
+        Self::Picture(event)
+    }
+}
+
 impl Event {
     /// The Unix time at which the page's clock read zero, if this event states it.
     pub fn wall_ms(&self) -> Option<f64> {
@@ -198,6 +209,9 @@ impl Event {
             Self::StepStart { .. } | Self::Finished | Self::Withdrew => true,
             Self::Menu(own) => matches!(own, MenuEvent::MenuShown),
             Self::Editing(own) => matches!(own, EditingEvent::DraftRestored),
+            Self::Picture(own) => {
+                matches!(own, PictureEvent::Started | PictureEvent::Clicked { .. })
+            }
             _ => false,
         }
     }
@@ -263,6 +277,7 @@ mod tests {
     fn each_kind_lists_all_of_its_types() {
         assert_eq!(types_known_to_serde::<MenuEvent>(), MenuEvent::TYPES);
         assert_eq!(types_known_to_serde::<EditingEvent>(), EditingEvent::TYPES);
+        assert_eq!(types_known_to_serde::<PictureEvent>(), PictureEvent::TYPES);
     }
 
     #[test]

@@ -7,6 +7,7 @@ use toml::de::DeTable;
 
 use super::checks::{self, Fault};
 use super::definition::Definition;
+use super::image::{FindImage, Image};
 use super::order::Order;
 use super::settings::{Design, SharedSettings, keys_of};
 use crate::kinds::Kind;
@@ -51,12 +52,13 @@ impl Definition {
         file.to_string()
     }
 
-    /// Whether a file describes this stored study. Unlike comparing with [`Self::read`], this allows
+    /// Whether a file, which was read as `study`, describes this stored study. Unlike `==`, this allows
     /// for a study that was stored when `order` and `text_format` had other defaults.
-    pub fn is_described_by(&self, text: &str) -> bool {
-        let (Ok(mut study), Ok(file)) = (Self::read(text), StudyText::parse(text)) else {
+    pub fn is_described_by(&self, text: &str, study: &Self) -> bool {
+        let Ok(file) = StudyText::parse(text) else {
             return false;
         };
+        let mut study = study.clone();
         let as_stored = SharedSettings::default();
         let as_read = study.clone();
         if !file.has("order") {
@@ -68,13 +70,42 @@ impl Definition {
         *self == as_read || *self == study
     }
 
+    /// Reads a study file, and looks up the pictures that it names with `find`.
+    pub fn read_with(text: &str, find: FindImage) -> Result<Self, ReadError> {
+        let file = StudyText::parse(text)?;
+        let mut study = Self::from_keys(&file)?;
+        let checked = study
+            .own
+            .get_mut()
+            .find_images(find)
+            .and_then(|()| study.check());
+        checked.map_err(|fault| file.error_for(fault))?;
+        Ok(study)
+    }
+
+    /// Reads a study file without looking up any pictures that it names.
     pub fn read(text: &str) -> Result<Self, ReadError> {
+        let file = StudyText::parse(text)?;
+        let study = Self::from_keys(&file)?;
+        study.check().map_err(|fault| file.error_for(fault))?;
+        Ok(study)
+    }
+
+    /// The picture that this study has under a file's name.
+    pub fn image(&self, name: &str) -> Option<&Image> {
+        let images = self.own.get().images();
+        images
+            .into_iter()
+            .find(|&(file, _)| file == name)
+            .map(|(_, image)| image)
+    }
+
+    fn from_keys(file: &StudyText) -> Result<Self, ReadError> {
         #[derive(Deserialize)]
         struct Head {
             name: Option<String>,
             kind: Option<Kind>,
         }
-        let file = StudyText::parse(text)?;
         let head = file.read(Head::deserialize)?;
         let missing = |key| ReadError::File(format!("the key {key} is missing"));
         file.refuse_unknown_keys(head.kind)?;
@@ -91,11 +122,7 @@ impl Definition {
             }
         }
 
-        let study = Self { name, shared, own };
-        match study.check() {
-            Ok(()) => Ok(study),
-            Err(Fault { path, cause }) => Err(file.error_at(&path, format!("{path}: {cause}"))),
-        }
+        Ok(Self { name, shared, own })
     }
 
     fn check(&self) -> Result<(), Fault> {
@@ -172,6 +199,10 @@ impl<'a> StudyText<'a> {
 
     fn error_at(&self, path: &str, cause: String) -> ReadError {
         error_at_offset(self.text, self.offset(path), cause)
+    }
+
+    fn error_for(&self, Fault { path, cause }: Fault) -> ReadError {
+        self.error_at(&path, format!("{path}: {cause}"))
     }
 
     /// Refuses a key that no study has, or that only another kind has. If the file names no kind,
@@ -418,8 +449,8 @@ mod tests {
         let stored: Definition = serde_json::from_str(&stored.to_string()).unwrap();
         assert!(stored.square().is_empty() && stored.formatted("# A").is_none());
         assert_eq!(Definition::read(&stored.write()).unwrap(), stored);
-        assert!(stored.is_described_by(file));
-        assert!(!stored.is_described_by(&format!("{file}\norder = 'latin'")));
+        let describes = |file: &str| stored.is_described_by(file, &Definition::read(file).unwrap());
+        assert!(describes(file) && !describes(&format!("{file}\norder = 'latin'")));
     }
 
     #[test]

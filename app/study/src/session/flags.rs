@@ -21,6 +21,7 @@ named_enum! {
         UncleanTouch = "unclean_touch",
         Zoomed = "zoomed",
         Lapse = "lapse",
+        ExposureOff = "exposure_off",
         Keyboard = "keyboard",
         SecondExposure = "second_exposure",
         Repeated = "repeated",

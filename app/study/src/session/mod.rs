@@ -19,6 +19,7 @@ pub(crate) mod file;
 pub mod flags;
 pub mod gaze;
 pub mod history;
+pub mod image;
 pub(crate) mod json;
 pub mod log;
 pub mod machine;

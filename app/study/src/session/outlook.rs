@@ -97,14 +97,14 @@ impl Definition {
             needs.refusal(&phone, |_| String::new()).is_some()
         };
         let names = Vec::from_iter(PHONES.into_iter().filter(is_refused).map(|(name, ..)| name));
-        let height = needs.viewport[1];
+        let [width, height] = needs.viewport;
         let screens = if needs.screens.is_empty() {
             ""
         } else {
             ", on one of the listed screens"
         };
         (needs.input != Some(Input::Mouse) && !names.is_empty()).then(|| {
-            format!("The study needs a visible height of {height:.0} px{screens}. It will not fit on these phones: {}.", names.join(", "))
+            format!("The study needs a visible area of {width:.0} × {height:.0} px{screens}. It will not fit on these phones: {}.", names.join(", "))
         })
     }
 

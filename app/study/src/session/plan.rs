@@ -11,6 +11,7 @@ use super::question;
 use super::settings::SharedSettings;
 use crate::kinds::editing::plan::EditingStep;
 use crate::kinds::menu::plan::MenuStep;
+use crate::kinds::picture::plan::PictureStep;
 use crate::kinds::{Kind, KindPlan};
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -28,6 +29,7 @@ pub enum Step {
     Shared(SharedStep),
     Menu(MenuStep),
     Editing(EditingStep),
+    Picture(PictureStep),
 }
 
 /// The steps that any kind of study may have.
@@ -84,13 +86,32 @@ impl Step {
             _ => &[],
         }
     }
+}
 
-    fn from_json(kind: Kind, json: &str) -> serde_json::Result<Self> {
-        let own = match kind {
-            Kind::Menu => serde_json::from_str(json).map(Self::Menu),
-            Kind::Editing => serde_json::from_str(json).map(Self::Editing),
-        };
-        own.or_else(|_| serde_json::from_str(json).map(Self::Shared))
+/// Reads the JSON of a plan's parts that only one kind has: its own keys, and each of its steps.
+pub struct OwnReader {
+    plan: fn(&str) -> serde_json::Result<KindPlan>,
+    step: fn(&str) -> serde_json::Result<Step>,
+}
+
+impl OwnReader {
+    /// A page that calls this with one fixed kind leaves out the code for reading the others.
+    #[inline(always)]
+    pub const fn of(kind: Kind) -> Self {
+        match kind {
+            Kind::Menu => Self {
+                plan: |json| serde_json::from_str(json).map(KindPlan::Menu),
+                step: |json| serde_json::from_str(json).map(Step::Menu),
+            },
+            Kind::Editing => Self {
+                plan: |json| serde_json::from_str(json).map(KindPlan::Editing),
+                step: |json| serde_json::from_str(json).map(Step::Editing),
+            },
+            Kind::Picture => Self {
+                plan: |json| serde_json::from_str(json).map(KindPlan::Picture),
+                step: |json| serde_json::from_str(json).map(Step::Picture),
+            },
+        }
     }
 }
 
@@ -99,21 +120,25 @@ impl Plan {
         self.own.kind()
     }
 
-    /// Removes the right answers to attention checks, so that a script in the browser cannot read them.
+    /// Removes the right answers, so that a script in the browser cannot read them.
     pub fn hide_expected_answers(&mut self) {
         for step in &mut self.steps {
-            if let Step::Shared(
-                SharedStep::Questions(questions) | SharedStep::ConditionQuestions(_, questions),
-            ) = step
-            {
-                questions
-                    .iter_mut()
-                    .for_each(|question| question.expect = None);
+            match step {
+                Step::Shared(
+                    SharedStep::Questions(questions) | SharedStep::ConditionQuestions(_, questions),
+                ) => {
+                    questions
+                        .iter_mut()
+                        .for_each(|question| question.expect = None);
+                }
+                Step::Picture(PictureStep::Picture(task)) => task.areas.clear(),
+                Step::Shared(_) | Step::Menu(_) | Step::Editing(_) => {}
             }
         }
     }
 
-    fn from_json(json: &str) -> serde_json::Result<Self> {
+    /// `reader_for` is usually [`OwnReader::of`].
+    pub fn from_json(json: &str, reader_for: fn(Kind) -> OwnReader) -> serde_json::Result<Self> {
         #[derive(Deserialize)]
         struct SharedKeys {
             kind: Kind,
@@ -121,13 +146,12 @@ impl Plan {
             steps: Vec<Box<RawValue>>,
         }
         let shared: SharedKeys = serde_json::from_str(json)?;
-        let own = match shared.kind {
-            Kind::Menu => KindPlan::Menu(serde_json::from_str(json)?),
-            Kind::Editing => KindPlan::Editing(serde_json::from_str(json)?),
-        };
+        let reader = reader_for(shared.kind);
+        let own = (reader.plan)(json)?;
         let mut steps = Vec::new();
         for step in &shared.steps {
-            steps.push(Step::from_json(shared.kind, step.get())?);
+            let as_shared = |_| serde_json::from_str(step.get()).map(Step::Shared);
+            steps.push((reader.step)(step.get()).or_else(as_shared)?);
         }
         Ok(Self {
             own,
@@ -139,6 +163,6 @@ impl Plan {
 
 impl<'de> Deserialize<'de> for Plan {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        json::read_whole(deserializer, Self::from_json)
+        json::read_whole(deserializer, |json| Self::from_json(json, OwnReader::of))
     }
 }

@@ -3,9 +3,10 @@
 use super::event::Event;
 
 /// The progress of a step that has a Start button.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub enum Phase {
     /// The person has not pressed Start yet.
+    #[default]
     Prompt,
     /// Start was pressed at `started_ms`, and the stimulus's first frame is due.
     Revealing { started_ms: f64 },

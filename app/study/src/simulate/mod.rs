@@ -6,7 +6,7 @@ use tapsight_data::labels;
 use tapsight_data::menu::Input;
 
 use self::page::SimulatedPage;
-use crate::kinds::{editing, menu};
+use crate::kinds::{editing, menu, picture};
 use crate::session::asking::{PlannedQuestion, write_number};
 use crate::session::device::{Device, Needs};
 use crate::session::event::{Batch, Event};
@@ -73,6 +73,7 @@ impl Iterator for Participant {
             Some(Step::Shared(step)) => do_shared_step(page, step),
             Some(Step::Menu(step)) => menu::simulate::do_step(page, step),
             Some(Step::Editing(step)) => editing::simulate::do_step(page, step),
+            Some(Step::Picture(step)) => picture::simulate::do_step(page, step),
             None => {}
         }
         let events = page.take_events();

@@ -2,9 +2,13 @@
 
 use std::sync::Arc;
 
+use anyhow::Context;
 use axum::Json;
 use axum::extract::{Path, Query, State};
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
 use serde::Deserialize;
+use tapsight_data::ReadError;
 use tapsight_study::api::problem::{Problem, Reason};
 use tapsight_study::api::research::{FindingsPage, Overview, StudyDetail, StudyFile};
 use tapsight_study::session::census::Census;
@@ -12,8 +16,12 @@ use tapsight_study::session::definition::Definition;
 use tapsight_study::session::digest::Cohort;
 use tapsight_study::session::figures::Figures;
 
+use crate::background::off_thread;
 use crate::http::app::{App, Reply};
 use crate::http::body::{Body, LargeBody};
+use crate::http::pictures;
+use crate::kinds::Showing;
+use crate::services::pictures::{NewStudy, Source};
 use crate::services::results;
 use crate::services::studies::{self, Replace};
 
@@ -36,12 +44,39 @@ pub async fn add(State(app): State<Arc<App>>, body: LargeBody) -> Reply<String> 
         file,
         revises,
         closed,
+        mut pictures,
+        pictures_from,
     } = body.json()?;
-    let definition = Definition::read(&file)
-        .map_err(|cause| Problem::new(Reason::Invalid, cause.to_string()))?;
+    drop(body);
+    let invalid = |cause: ReadError| Problem::new(Reason::Invalid, cause.to_string());
+    let name = Definition::read(&file).map_err(invalid)?.name;
+    let earlier = app
+        .store
+        .study(pictures_from.as_ref().unwrap_or(&name))
+        .await?;
+    let find = move |name: &str| match pictures.remove(name) {
+        Some(given) => Ok(Source::File(
+            BASE64_STANDARD
+                .decode(given)
+                .with_context(|| format!("{name} is not in Base64"))?,
+        )),
+        None => {
+            let stored = earlier
+                .as_ref()
+                .and_then(|study| study.definition.image(name));
+            Ok(Source::Stored(
+                stored
+                    .with_context(|| format!("the picture {name:?} was not sent with the study"))?
+                    .clone(),
+            ))
+        }
+    };
+    let study = off_thread(move || NewStudy::read(&file, find))
+        .await?
+        .map_err(invalid)?;
     let replace = revises.map_or(Replace::Never("choose another name"), Replace::Revision);
-    studies::add_study(&app.store, &definition, &file, replace, closed).await?;
-    Ok(Json(definition.name))
+    studies::add_study(&app.store, &study, replace, closed).await?;
+    Ok(Json(name))
 }
 
 pub async fn detail(State(app): State<Arc<App>>, Path(name): Path<String>) -> Reply<StudyDetail> {
@@ -50,6 +85,15 @@ pub async fn detail(State(app): State<Arc<App>>, Path(name): Path<String>) -> Re
     Ok(Json(StudyDetail {
         overview: studies::overview_of(&app.store, &study).await?,
         revision: study.revision,
+        images: study
+            .definition
+            .own
+            .get()
+            .images()
+            .into_iter()
+            .map(|(name, image)| (name.into(), image.clone()))
+            .collect(),
+        picture_query: pictures::signed_query(&app.access),
         orders: app.store.row_tallies(&study.definition).await?,
         file: app.store.study_file(&study).await?,
         lost_from_published_model: studies::lost_from_published_model(&app.store, &study).await?,
@@ -114,7 +158,11 @@ pub async fn findings(
     Query(query): Query<CohortQuery>,
 ) -> Reply<FindingsPage> {
     let study = app.study(&name).await?;
+    let showing = Showing::Dashboard {
+        predictions: &app.predictions,
+        picture_query: &pictures::signed_query(&app.access),
+    };
     Ok(Json(
-        results::findings(&app.store, &app.digests, &study, query.cohort()).await?,
+        results::findings(&app.store, &app.digests, &study, query.cohort(), showing).await?,
     ))
 }

@@ -21,6 +21,7 @@ use tapsight_study::session::tables::Table;
 use self::events::write_events;
 use self::sink::Sink;
 use crate::kinds;
+use crate::kinds::examples::Examples;
 use crate::store::{Store, Study};
 
 /// What an export holds and what it leaves out.
@@ -88,16 +89,19 @@ pub async fn export(
     mut sink: Sink,
 ) -> Result<String> {
     let definition = &study.definition;
+    let mut revisions = Vec::new();
     for revision in 1..=study.revision {
         let public = store
             .definition(&definition.name, revision)
             .await?
             .without_secrets();
         sink.pretty_json(format!("study/revision-{revision}.json"), &public)?;
+        revisions.push(public);
     }
 
     let mut tables = Tables::new(definition.kind(), &sink)?;
     let mut exported = Exported::default();
+    let mut gathered = Examples::default();
     for session in store.sessions(&definition.name).await? {
         let facts = &session.facts;
         exported.simulated += usize::from(facts.simulated);
@@ -118,7 +122,7 @@ pub async fn export(
             exported.left_out += 1;
             continue;
         }
-        exported.impossible += kinds::export_recordings(&results, &mut sink)?;
+        exported.impossible += kinds::export_recordings(&results, &mut gathered, &mut sink)?;
         sink.file(format!("events/{}.jsonl", facts.id), |out| {
             write_events(out, &facts.id, &results.history)
         })?;
@@ -127,6 +131,7 @@ pub async fn export(
         exported.lapses += results.own.get().lapses();
     }
     tables.write(definition, &mut sink)?;
+    kinds::finish_export(store, &revisions, gathered, &mut sink).await?;
 
     let summary = exported.describe(include_simulated);
     sink.pretty_json(

@@ -35,17 +35,34 @@ pub fn check_length(bytes: u64) -> Result<(), ReadError> {
     Ok(())
 }
 
+/// The media type that a file's first bytes show, if that is PNG, JPEG or WebP.
+pub fn media_type(bytes: &[u8]) -> Option<&'static str> {
+    match imagesize::image_type(bytes).ok()? {
+        ImageType::Png => Some("image/png"),
+        ImageType::Jpeg => Some("image/jpeg"),
+        ImageType::Webp => Some("image/webp"),
+        _ => None,
+    }
+}
+
+/// The usual ending of a file of one of those media types.
+pub fn ending(media_type: &str) -> &str {
+    match media_type.trim_start_matches("image/") {
+        "jpeg" => "jpg",
+        other => other,
+    }
+}
+
 /// Accepts a whole PNG, JPEG or WebP file whose size is within the limits.
 pub fn inspect(bytes: &[u8]) -> Result<Header, ReadError> {
     check_length(bytes.len() as u64)?;
-    let (media_type, is_whole) = match imagesize::image_type(bytes) {
-        Ok(ImageType::Png) => ("image/png", last(bytes, b"IEND").is_some()),
-        Ok(ImageType::Jpeg) => ("image/jpeg", jpeg_is_whole(bytes)),
-        Ok(ImageType::Webp) => ("image/webp", webp_is_whole(bytes)),
-        _ => {
-            let cause = "this is not a picture in PNG, JPEG or WebP format";
-            return Err(ReadError::File(cause.into()));
-        }
+    let not_a_picture =
+        || ReadError::File("this is not a picture in PNG, JPEG or WebP format".into());
+    let media_type = media_type(bytes).ok_or_else(not_a_picture)?;
+    let is_whole = match ending(media_type) {
+        "png" => last(bytes, b"IEND").is_some(),
+        "jpg" => jpeg_is_whole(bytes),
+        _ => webp_is_whole(bytes),
     };
     let damaged = || ReadError::File(DAMAGED.into());
     let stated = imagesize::blob_size(bytes).map_err(|_| damaged())?;

@@ -19,6 +19,8 @@ pub const PICTURES_FILE: &str = "pictures.csv";
 pub struct Look {
     pub participant: String,
     pub at: Point,
+    /// Whether it is not a real participant's.
+    pub simulated: bool,
 }
 
 /// What `pictures.csv` says about one picture.
@@ -94,6 +96,7 @@ pub fn read_looks(text: &str) -> Result<BTreeMap<String, Vec<Look>>, ReadError> 
     let participant = Column::required(&sheet, "participant")?;
     let x = Column::required(&sheet, "x")?;
     let y = Column::required(&sheet, "y")?;
+    let simulated = Column::optional(&sheet, "simulated")?;
     let mut separators = Separators::default();
     let mut looks: BTreeMap<String, Vec<Look>> = BTreeMap::new();
     for row in sheet.rows() {
@@ -104,6 +107,9 @@ pub fn read_looks(text: &str) -> Result<BTreeMap<String, Vec<Look>>, ReadError> 
         let look = Look {
             participant: participant.name_in(line, &row)?,
             at: Point { x, y },
+            simulated: simulated
+                .and_then(|column| column.text(&row))
+                .is_some_and(|cell| cell == "1" || cell.eq_ignore_ascii_case("true")),
         };
         let picture = picture.name_in(line, &row)?;
         looks.entry(picture).or_default().push(look);

@@ -51,6 +51,12 @@ impl Decoded {
         })
     }
 
+    /// The ICC profile that says what a file's colours mean, if it has one for red, green and blue.
+    pub fn colour_profile(bytes: &[u8]) -> Option<Vec<u8>> {
+        let profile = decoder(bytes).ok()?.icc_profile().ok()??;
+        (profile.get(16..20)? == b"RGB ").then_some(profile)
+    }
+
     /// The picture as it looks on a white page.
     pub fn on_white(self) -> RgbImage {
         if !self.0.has_alpha() {
@@ -70,13 +76,18 @@ impl Decoded {
 
     /// The picture as the models see it, if it is viewed as `page`.
     pub fn raster(&self, page: Page) -> Raster {
+        self.scaled(Raster::size_for(page))
+    }
+
+    /// The picture at another size, on white.
+    pub fn scaled(&self, size: Size) -> Raster {
         let read_rows = |rows: Range<usize>| {
             let strip = self
                 .0
                 .crop_imm(0, rows.start as u32, self.0.width(), rows.len() as u32);
             Ok::<_, Infallible>(strip.into_rgba8().into_raw())
         };
-        let Ok(raster) = Raster::scaled(self.size(), Raster::size_for(page), read_rows);
+        let Ok(raster) = Raster::scaled(self.size(), size, read_rows);
         raster
     }
 }

@@ -43,7 +43,10 @@ pub fn describe(datasets: &[Dataset<Shown>], parent: Option<&Card>, notes: &[Str
             name: name.clone(),
             people: shown::people(items),
             amount: format!("{} pictures, {fixations} fixations", items.len()),
-            simulated: false,
+            simulated: items
+                .iter()
+                .flat_map(|picture| &picture.looks)
+                .any(|look| look.simulated),
         });
         card.seen.extend(items.iter().map(Shown::digest));
     }

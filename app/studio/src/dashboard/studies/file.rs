@@ -1,16 +1,20 @@
 //! The page on which a study is made or revised: its form, its preview and its file.
 
+use std::collections::BTreeMap;
+
 use leptos::prelude::*;
 use tapsight_stimuli::changing;
 use tapsight_stimuli::dom::{self, listen};
-use tapsight_study::api::research::StudyDetail;
+use tapsight_study::api::research::{StudyDetail, StudyFile};
 use tapsight_study::kinds::Kind;
 use tapsight_study::session::definition::Definition;
+use tapsight_study::session::image::Image;
 
+use super::attachments::Attachments;
 use super::draft::{Draft, Original};
 use super::form::state::Form;
 use super::template::Template;
-use super::{form, preview, source};
+use super::{form, opening, preview, source};
 use crate::dashboard::client::encoded;
 use crate::dashboard::kinds;
 use crate::dashboard::study::Study;
@@ -18,13 +22,25 @@ use crate::route::Tab;
 use crate::studio::Studio;
 use crate::ui::controls::{button, caution, fault, help};
 use crate::ui::dialog::dialog;
-use crate::ui::{counted, files, sentence};
+use crate::ui::{counted, sentence};
 
-/// Saves the draft, and goes to its study's page. `revises` is the revision that the draft follows,
-/// or `None` for a new study.
-async fn save(studio: Studio, draft: Draft, revises: Option<u32>) -> Result<(), String> {
-    let text = draft.text.get_untracked();
-    let name = studio.client.add_study(text.clone(), revises).await?;
+/// Saves the draft, and goes to its study's page.
+async fn save(
+    studio: Studio,
+    draft: Draft,
+    attachments: Attachments,
+    request: StudyFile,
+) -> Result<(), String> {
+    let text = request.file.clone();
+    let revises = request.revises;
+    let pictures = untrack(|| {
+        Definition::read_with(&text, &mut |name| attachments.image(name))
+            .map(|study| attachments.used_by(&study))
+    });
+    let name = studio
+        .client
+        .add_study(request, pictures.unwrap_or_default())
+        .await?;
     let detail = studio
         .client
         .get::<StudyDetail>(&format!("research/studies/{}", encoded(&name)))
@@ -42,6 +58,7 @@ async fn save(studio: Studio, draft: Draft, revises: Option<u32>) -> Result<(), 
         ));
     }
     draft.forget();
+    attachments.forget();
     studio.notices.tell(match (revises, state) {
         (Some(_), _) => {
             "Saved. Sessions that have begun keep the design that they began under.".into()
@@ -59,7 +76,7 @@ async fn save(studio: Studio, draft: Draft, revises: Option<u32>) -> Result<(), 
     Ok(())
 }
 
-/// The buttons that start from a paper's study. They ask first if that would replace typed text.
+/// The buttons that start from a kind's template. They ask first if that would replace typed text.
 fn presets(draft: Draft) -> AnyView {
     let shows_question = RwSignal::new(false);
     let wanted = StoredValue::new(kinds::FIRST_OFFERED);
@@ -83,7 +100,7 @@ fn presets(draft: Draft) -> AnyView {
     };
     let question = move || {
         view! {
-            {help("The paper's study would take the place of what you have written.")}
+            {help("The new study would take the place of what you have written.")}
             <footer>
                 {button("keep-text", "Keep my text")
                     .primary()
@@ -100,9 +117,17 @@ fn presets(draft: Draft) -> AnyView {
     .into_any()
 }
 
-/// The editor of a study file. `name` is the study's name, or empty for a new study.
-fn editor(studio: Studio, draft: Draft, name: String) -> AnyView {
+/// The editor of a study file. `name` is the study's name, or empty for a new study, and `stored` has
+/// the pictures that the server has for it.
+fn editor(
+    studio: Studio,
+    draft: Draft,
+    name: String,
+    stored: Signal<BTreeMap<String, Image>>,
+) -> AnyView {
     let text = draft.text;
+    let attachments = Attachments::new(&name, stored, studio.notices);
+    let pictures_from = StoredValue::new(Some(name.clone()));
     let is_new = name.is_empty();
     let refusal = RwSignal::new(None);
     Effect::watch(
@@ -110,7 +135,17 @@ fn editor(studio: Studio, draft: Draft, name: String) -> AnyView {
         move |_, _, _| refusal.set(None),
         false,
     );
-    let parsed = Memo::new(move |_| Definition::read(&text.read()));
+    let parsed = Memo::new(move |_| {
+        Definition::read_with(&text.read(), &mut |name| attachments.image(name))
+    });
+    let form = Form::new(text, parsed, attachments);
+    let has_news = move || {
+        draft.is_changed()
+            || parsed
+                .read()
+                .as_ref()
+                .is_ok_and(|study| !attachments.used_by(study).is_empty())
+    };
     let is_same_study =
         Memo::new(move |_| parsed.read().as_ref().is_ok_and(|study| study.name == name));
     let is_saving = RwSignal::new(false);
@@ -123,29 +158,17 @@ fn editor(studio: Studio, draft: Draft, name: String) -> AnyView {
             .read_untracked()
             .revision
             .filter(|_| is_same_study.get_untracked());
+        let request = StudyFile {
+            file: text.get_untracked(),
+            revises,
+            pictures_from: pictures_from.get_value(),
+            ..StudyFile::default()
+        };
         wasm_bindgen_futures::spawn_local(async move {
-            refusal.try_set(save(studio, draft, revises).await.err());
+            refusal.try_set(save(studio, draft, attachments, request).await.err());
             is_saving.try_set(false);
         });
     };
-    let replaced = RwSignal::new(None::<String>);
-    let open = move |file: web_sys::File| {
-        studio.attempt(async move {
-            let opened = files::text(&file).await?;
-            if !text.is_disposed() {
-                replaced.set(untrack(|| draft.is_changed().then(|| text.get())));
-                text.set(opened);
-            }
-            Ok(())
-        })
-    };
-    let bring_back = move |earlier: String| {
-        button("bring-back", "Bring back the text that the file replaced").does(move || {
-            text.set(earlier.clone());
-            replaced.set(None);
-        })
-    };
-    files::on_drop(move |mut dropped| open(dropped.remove(0)));
     listen(
         &window(),
         "keydown",
@@ -187,20 +210,12 @@ fn editor(studio: Studio, draft: Draft, name: String) -> AnyView {
     };
     view! {
         <div class="buttons exports leading">
-            {is_new.then(|| presets(draft))}
-            {files::picker(
-                "study",
-                "Open a study file",
-                ".toml,.txt",
-                false,
-                move |mut picked| open(picked.remove(0)),
-            )}
+            {is_new.then(|| presets(draft))} {opening::controls(studio, draft, form)}
             {button("download", "Download")
                 .does(move || dom::download("study.toml", text.read_untracked().as_bytes()))}
-            {changing(move || replaced.get().map(bring_back).into_any())}
         </div>
         <div class="columns study-form">
-            {form::view(Form::new(text, parsed))}
+            {form::view(form)}
             <div class="stack beside">
                 {preview::view(last_valid)} {source::view(text, parsed, is_saving)}
             </div>
@@ -220,7 +235,7 @@ fn editor(studio: Studio, draft: Draft, name: String) -> AnyView {
             {changing(move || {
                 button("save-study", label())
                     .primary()
-                    .disabled(move || parsed.read().is_err() || !(is_new || draft.is_changed()))
+                    .disabled(move || parsed.read().is_err() || !(is_new || has_news()))
                     .does(save)
             })}
         </div>
@@ -243,6 +258,7 @@ pub fn new_study(studio: Studio) -> AnyView {
                 },
             ),
             String::new(),
+            Signal::stored(BTreeMap::new()),
         )}
     }
     .into_any()
@@ -286,7 +302,12 @@ pub fn revise(study: Study) -> AnyView {
     };
     (
         changing(move || is_overtaken.get().then(conflict).into_any()),
-        editor(study.studio, draft, study.name()),
+        editor(
+            study.studio,
+            draft,
+            study.name(),
+            study.part(|detail| detail.images.clone()).into(),
+        ),
     )
         .into_any()
 }

@@ -115,7 +115,9 @@ pub fn view(study: Study) -> AnyView {
                 {panel("Flags", changing(flags))}
                 {panel("Devices", changing(devices))}
             </div>
-            <div class="stack">{panel("Links", links::view(study))} {changing(orders)}</div>
+            <div class="stack">
+                {panel("Links", links::view(study))} <div class="orders">{changing(orders)}</div>
+            </div>
         </div>
         {details}
     }

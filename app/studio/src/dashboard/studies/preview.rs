@@ -4,7 +4,6 @@ use std::rc::Rc;
 
 use icondata_lu as lu;
 use leptos::prelude::*;
-use tapsight_data::menu::Input;
 use tapsight_stimuli::cards::{self, formatted, paragraph, prose};
 use tapsight_stimuli::phrases::phrase;
 use tapsight_stimuli::{changing, questionnaire};
@@ -14,7 +13,7 @@ use tapsight_study::session::asking::PlannedQuestion;
 use tapsight_study::session::definition::Definition;
 use tapsight_study::session::plan::{SharedStep, Step};
 
-use super::preview_screen::{COMPUTER_PX, PHONE_PX, PreviewScreen, card, text_card};
+use super::preview_screen::{COMPUTER_PX, PreviewScreen, card, text_card, window_px};
 use crate::dashboard::kinds;
 use crate::language;
 use crate::ui::controls::{button, caution, help, select};
@@ -172,14 +171,10 @@ pub fn view(study: Memo<Option<Definition>>) -> AnyView {
     };
 
     let size = Memo::new(move |_| {
-        let needs = study.read().as_ref().map(Definition::needs);
-        let [width, height] = needs.as_ref().map_or([0.0; 2], |needs| needs.viewport);
-        let device = if needs.is_some_and(|needs| needs.input == Some(Input::Mouse)) {
-            COMPUTER_PX
-        } else {
-            PHONE_PX
-        };
-        [device[0].max(width), device[1].max(height)]
+        study
+            .read()
+            .as_ref()
+            .map_or(COMPUTER_PX, |study| window_px(&study.needs()))
     });
     let screen = move || {
         let shown = all_screens()

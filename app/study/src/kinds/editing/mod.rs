@@ -27,7 +27,8 @@ use crate::phrases::Section;
 pub const PROFILE: Profile = Profile {
     in_a_sentence: "an editing study",
     stimulus: "editor",
-    item: "application",
+    item: Some("application"),
+    has_preset: true,
     has_errors: false,
     timing: "A task was timed from the editor's opening to the press on its main button. Tasks with an interruption, a reload, a long idle spell or nothing written do not count. A person's time in a condition is the mean of their other tasks.",
     phrases: Section::EditingPage,

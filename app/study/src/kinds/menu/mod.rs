@@ -33,7 +33,8 @@ pub mod trials;
 pub const PROFILE: Profile = Profile {
     in_a_sentence: "a menu study",
     stimulus: "menu",
-    item: "item",
+    item: Some("item"),
+    has_preset: true,
     has_errors: true,
     timing: "A selection was timed from the menu's first frame to the release on an item. Practice does not count, and nor do trials with an interruption, a rotation, zooming or an unclean touch. A person's time in a condition is the mean of their correct, usable trials, and their error rate is the share of their usable trials that were wrong.",
     phrases: Section::MenuPage,

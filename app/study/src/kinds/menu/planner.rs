@@ -8,12 +8,13 @@ use tapsight_data::menu::{Item, Menu, Organisation};
 
 use super::plan::{MenuPlan, MenuStep, PlannedMenu, Trial};
 use super::procedure;
-use super::settings::{Admit, Frequencies, Law, MenuSettings, Targets};
+use super::settings::{Frequencies, Law, MenuSettings, Targets};
 use super::sources::{Items, MenuSource};
 use crate::kinds::KindPlan;
 use crate::kinds::contract::{IdleKeys, OwnSettings};
 use crate::phrases::{Phrase, Phrases, labels_in};
 use crate::session::checks::Fault;
+use crate::session::device::Admit;
 use crate::session::device::Needs;
 use crate::session::order::{dealt, pick};
 use crate::session::plan::Step;

@@ -1,6 +1,6 @@
 //! Describes a menu study's task, for the method paragraph of its report.
 
-use super::settings::{Admit, Frequencies, Law, MenuSettings, Targets};
+use super::settings::{Frequencies, Law, MenuSettings, Targets};
 use crate::words::{counted, listed};
 
 /// The distinct values as a list such as "8, 12 or 16".
@@ -50,11 +50,7 @@ pub(super) fn describe(settings: &MenuSettings) -> String {
     } else {
         "was not repeated"
     };
-    let devices = match settings.input {
-        Admit::Any => "",
-        Admit::Touch => " Only touch screens were admitted.",
-        Admit::Mouse => " Only computers with a mouse were admitted.",
-    };
+    let devices = settings.input.in_words();
     format!(
         "In each trial, a person read a target's name, pressed Start and selected that item from a \
          menu. The menus had {lengths} items in rows of {heights} CSS px{labels}. After {practice}, \

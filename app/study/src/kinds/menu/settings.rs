@@ -5,6 +5,7 @@ use tapsight_data::menu::{Menu, Organisation};
 use tapsight_data::named_enum;
 
 use super::plan::DEFAULT_ROW_HEIGHT_PX;
+use crate::session::device::Admit;
 
 named_enum! {
     /// How a block's targets follow from the frequencies.
@@ -31,11 +32,6 @@ impl RowHeights {
             Self::Several(all) => all.clone(),
         }
     }
-}
-
-named_enum! {
-    /// The kind of pointer that a participant's device must have.
-    pub enum Admit { Any = "any", Touch = "touch", Mouse = "mouse" }
 }
 
 named_enum! {

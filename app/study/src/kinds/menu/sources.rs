@@ -1,8 +1,8 @@
 //! The conditions of a menu study, and where each one's labels come from.
 
-use tapsight_data::menu::{Input, Organisation};
+use tapsight_data::menu::Organisation;
 
-use super::settings::{Admit, FixedMenu, Frequencies, MenuSettings};
+use super::settings::{FixedMenu, Frequencies, MenuSettings};
 use crate::phrases::{Phrase, Phrases, labels_in};
 use crate::session::device::Needs;
 
@@ -133,13 +133,8 @@ impl MenuSettings {
     pub(super) fn device_needs(&self) -> Needs {
         let height_px =
             |source: MenuSource| MENU_TOP_PX + source.length() as f32 * source.row_height_px;
-        let input = match self.input {
-            Admit::Any => None,
-            Admit::Touch => Some(Input::Touch),
-            Admit::Mouse => Some(Input::Mouse),
-        };
         Needs {
-            input,
+            input: self.input.input(),
             viewport: [
                 280.0,
                 self.sources()

@@ -29,7 +29,7 @@ pub fn align(
 ) -> Result<Alignment, Unsupported> {
     let first = tasks
         .first()
-        .ok_or_else(|| Unsupported::new("the session has no editing task that a model can read"))?;
+        .ok_or_else(|| Unsupported::new("the session has no task that gaze can be attached to"))?;
     let first_ms = first.wall_ms.unwrap_or(0.0);
     let start_ms = |task: &TrackedTask| task.wall_ms.unwrap_or(0.0) - first_ms;
     let placement = |task: &TrackedTask| Placement::new(task.viewport, screen, gaze.screen);

@@ -2,7 +2,7 @@
 
 use tapsight_study::session::document::Settings;
 
-use crate::dashboard::studies::form::parts::{Control, Part, field, unused_name};
+use crate::dashboard::studies::form::parts::{Control, Part, devices, field, unused_name};
 
 fn drawn_menus() -> Vec<Part> {
     let organisations = vec![
@@ -85,11 +85,6 @@ pub fn parts(settings: &Settings) -> Vec<Part> {
         ("shuffled", "Shuffled within each block"),
         ("random", "Drawn at random"),
     ];
-    let inputs = vec![
-        ("any", "Any device"),
-        ("touch", "Only touch screens"),
-        ("mouse", "Only computers"),
-    ];
     let fields = [
         field("blocks", "Blocks on each menu", Control::Number)
             .help("A block is one round through the items."),
@@ -103,7 +98,7 @@ pub fn parts(settings: &Settings) -> Vec<Part> {
         field("targets", "Targets are", Control::Select(targets)),
         field("practice_trials", "Practice trials", Control::Number),
         field("pause_every", "Blocks between pauses", Control::Number).help("0 for no pauses."),
-        field("input", "Devices", Control::Select(inputs)),
+        devices(),
         field(
             "repeat_errors",
             "Repeat a trial after an error",

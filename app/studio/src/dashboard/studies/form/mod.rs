@@ -15,6 +15,7 @@ use tapsight_study::session::document::{Change, Value};
 use self::parts::{Part, offered_entry};
 use self::sections::Section;
 use self::state::Form;
+use crate::dashboard::kinds;
 use crate::ui::controls::{button, caution, fault, help};
 
 /// The list of phrases shows this many characters of each.
@@ -128,6 +129,7 @@ fn part(form: Form, part: Part) -> AnyView {
         Part::Field(field) => controls::view(form, field),
         Part::Entry { list, index, title } => entry(form, list, index, title),
         Part::Add { list, offers } => add(form, list, offers),
+        Part::Own(path) => kinds::own_control(form, path),
         Part::AddPhrase => add_phrase(form),
         Part::Note(text) => view! { <div class="wide">{help(text)}</div> }.into_any(),
     }

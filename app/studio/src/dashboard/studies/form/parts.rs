@@ -50,6 +50,18 @@ pub enum Part {
     /// A list of the phrases that can be reworded.
     AddPhrase,
     Note(&'static str),
+    /// A control that the study's kind draws, for the setting at this path.
+    Own(String),
+}
+
+/// The field for the kind of pointer that a study admits.
+pub fn devices() -> Field {
+    let inputs = vec![
+        ("any", "Any device"),
+        ("touch", "Only touch screens"),
+        ("mouse", "Only computers"),
+    ];
+    field("input", "Devices", Control::Select(inputs))
 }
 
 pub fn field(path: impl Into<String>, label: &str, control: Control) -> Field {

@@ -71,8 +71,8 @@ fn design(settings: &Settings) -> Vec<Part> {
     let mut fields = Vec::new();
     if kinds::has_conditions(settings) {
         let designs = vec![
-            ("between", "One condition (between subjects)"),
-            ("within", "Every condition (within subjects)"),
+            ("between", "One condition (between)"),
+            ("within", "All conditions (within)"),
         ];
         fields.push(field(
             "design",
@@ -82,7 +82,7 @@ fn design(settings: &Settings) -> Vec<Part> {
     }
     if settings.is("design", "within") {
         let orders = vec![
-            ("latin", "Counterbalanced (Latin square)"),
+            ("latin", "Balanced Latin square"),
             ("random", "Random for each person"),
             ("fixed", "As listed"),
         ];

@@ -5,6 +5,7 @@ use tapsight_data::ReadError;
 use tapsight_study::session::definition::Definition;
 use tapsight_study::session::document::{self, Change, Settings, Value};
 
+use crate::dashboard::studies::attachments::Attachments;
 use crate::ui::sentence;
 
 #[derive(Clone, Copy)]
@@ -17,10 +18,15 @@ pub struct Form {
     pub is_readable: Memo<bool>,
     /// The path of the setting that the form changed last.
     last_changed: RwSignal<String>,
+    pub attachments: Attachments,
 }
 
 impl Form {
-    pub fn new(text: RwSignal<String>, parsed: Memo<Result<Definition, ReadError>>) -> Self {
+    pub fn new(
+        text: RwSignal<String>,
+        parsed: Memo<Result<Definition, ReadError>>,
+        attachments: Attachments,
+    ) -> Self {
         let current = Memo::new(move |_| Settings::read(&text.read()));
         Self {
             text,
@@ -30,6 +36,7 @@ impl Form {
             }),
             is_readable: Memo::new(move |_| current.read().is_some()),
             last_changed: RwSignal::default(),
+            attachments,
         }
     }
 
