@@ -69,7 +69,7 @@ fn derive(upload: Upload) {
             gaze: Default::default(),
         };
         let results = stored.results();
-        for table in Table::ALL {
+        for table in Table::of(std::slice::from_ref(&study)) {
             let columns = table.header(kind).len();
             assert!(table.rows(&results).iter().all(|row| row.len() == columns));
         }
@@ -77,8 +77,9 @@ fn derive(upload: Upload) {
             for rows in menus.trials_by_menu() {
                 assert!(
                     menus
-                        .sequence(results.facts, rows)
-                        .times_ms()
+                        .sequences(results.facts, rows)
+                        .iter()
+                        .flat_map(|level| level.sequence.times_ms())
                         .all(f32::is_finite)
                 );
             }

@@ -32,12 +32,15 @@ def run(graph: Any, **inputs: Any) -> Any:
 
 
 def menu(folder: Path, table: Path) -> None:
-    """For one sequence on one menu, whose labels are single words of the table."""
-    words = {word: numbers for word, *numbers in map(str.split, (folder / "menu-words.txt").read_text().splitlines())}
+    """For one sequence on one sorted menu, whose labels are single words of the table, and not alike."""
+    lines = (folder / "menu-words.txt").read_text().splitlines()
+    words = {word: numbers for word, *numbers, _ in map(str.split, lines)}
+    # No group, no heading, sorted, no coherence, above the fold, and unlike the target.
+    layout = [0, 0, 1, 0, 0, 0]
     trials = list(csv.DictReader(table.open()))
     items = [
         [
-            [place == int(trial["target_position"]), (len(label) - 8) / 8, *map(float, words[label.lower()])]
+            [place == int(trial["target_position"]), (len(label) - 8) / 8, *map(float, words[label.lower()]), *layout]
             for trial in trials
         ]
         for place, label in enumerate(trials[0]["items"].split("|"), 1)

@@ -56,6 +56,17 @@ async fn d1_nothing_is_lost_or_doubled_behind_a_bad_proxy_while_servers_are_kill
 }
 
 #[tokio::test]
+async fn d1_nor_is_anything_of_a_tree_test() {
+    let tasks = String::from_iter(
+        (0..32).map(|number| format!("[[tasks]]\nprompt = 'Task {number}'\nanswers = ['Save']\n")),
+    );
+    let file = format!(
+        "kind = 'menu'\nquestions = []\n[[menus]]\nname = 'm'\ntree = \"File > Open\\nFile > Save\\nEdit > Cut\"\n{tasks}"
+    );
+    assert_nothing_is_lost(Server::with_study(&file).await, "finds", 32).await;
+}
+
+#[tokio::test]
 async fn d1_nor_is_anything_of_a_picture_study() {
     let tasks =
         String::from_iter((0..32).map(|number| CLICK_TASK.replace("sign up", &number.to_string())));

@@ -14,7 +14,7 @@ use tapsight_synthesis::words;
 
 use crate::support::*;
 
-fn shipped() -> MenuModel {
+pub fn shipped() -> MenuModel {
     let file = |name| {
         (
             name,
@@ -45,7 +45,7 @@ fn curve(
     (organisation, input): (Organisation, Input),
 ) -> Vec<f32> {
     model
-        .predict_blocks(menu(length, organisation), input, 12)
+        .predict_blocks(&menu(length, organisation), input, 12)
         .unwrap()
         .mean_axis(ndarray::Axis(0))
         .unwrap()
@@ -247,13 +247,13 @@ fn each_prediction_has_an_interval_and_says_whether_people_stand_behind_it() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(
         folder.path().join("labels.txt"),
-        "Открыть\n保存\nطباعة\nΈξοδος\n😀\nf\ng\nh\n",
+        "Открыть\n保存\nطباعة\nΈξοδος\n😀\nf\ng\nh\n".replace("😀", "-\n😀"),
     )
     .unwrap();
     for (options, in_evidence) in [
         ("--organisation semantic --input mouse", "1"),
         ("--organisation semantic", "0"),
-        ("--input mouse", "0"),
+        ("--input mouse", "1"),
     ] {
         let (out, messages) =
             tapsight(folder.path(), &format!("predict menu labels.txt {options}")).both();

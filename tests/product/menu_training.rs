@@ -243,8 +243,8 @@ fn reference_menus_are_predicted_from_scratch_better_than_by_the_refitted_sdp() 
         );
         let end = |name: &str| scores["model"]["target_r2"][name].as_f64().unwrap();
         assert!(
-            (end("low") + end("high") - 2.0 * r2("model")).abs() < 0.002,
-            "the interval is centred: {scores}"
+            (end("high") - (2.0 * r2("model") - end("low")).min(1.0)).abs() < 0.002,
+            "the interval is centred, except that it ends at 1: {scores}"
         );
     }
 }

@@ -17,8 +17,7 @@ use crate::support::*;
 #[test]
 fn the_shipped_menu_model_gives_the_same_numbers_under_onnxruntime() {
     let folder = tempfile::tempdir().unwrap();
-    let items = "France Piano Tiger Apple Rain Gold Train Chair Lake Doctor Circle Monday Red \
-                 Coffee Tennis Hammer Paris"
+    let items = "Apple Chair Circle Coffee Doctor Gold Hammer Lake Monday Piano Red Snow Tennis Tiger Train Violet Window"
         .replace(' ', "|");
     let trials = (1..=150).map(|trial| {
         format!(

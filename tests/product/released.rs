@@ -288,6 +288,14 @@ async fn its_project_file_and_its_links_open_in_the_studio() {
     let then: Value = serde_json::from_str(&read(released("project.json"))).unwrap();
     let mut upgraded = then.clone();
     upgraded["format"] = json!("project/2");
+    // A menu's organisation follows from its text.
+    for side in ["a", "b"] {
+        let organisation = upgraded["menus"][side]
+            .as_object_mut()
+            .unwrap()
+            .remove("organisation");
+        assert_eq!(organisation, Some(json!("semantic")));
+    }
     assert!(keeps(&saved, &upgraded), "{saved}");
 
     // The first release kept the same text in the browser's local storage.

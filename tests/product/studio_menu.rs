@@ -28,11 +28,10 @@ async fn a_typed_menu_gets_the_command_lines_times_and_its_charts() {
     browser.charts_painted(2).await;
     browser.portraits("studio-menu").await;
 
-    let labels = format!("{HOSTILE}\nPaste\n設定\nÉteindre\nQuit");
+    let labels = format!("{HOSTILE}\nPaste\n-\n設定\nÉteindre\nQuit");
     browser.fill("[data-labels]", "x").await;
     browser.says(".fault", "at least two labels").await;
     browser.fill("[data-labels]", &labels).await;
-    browser.choose("semantic").await;
     browser.choose("mouse").await;
     browser
         .says("[data-caution]", "semantic menus of 5 by mouse")
@@ -118,15 +117,13 @@ async fn a_sheet_of_uses_is_reordered_grouped_tried_and_compared() {
     shows(&browser, "Print Help About Open Export Save").await;
     browser.act_on("sort").await;
     shows(&browser, "About Export Help Open Print Save").await;
-    browser
-        .wait("$('[data-choice=alphabetical] input').checked")
-        .await;
+    browser.says("[data-organisation]", "alphabetical").await;
     browser
         .press("tbody tr:nth-child(4) [data-action=group]")
         .await;
     browser
         .wait(
-            "$('[data-choice=semantic] input').checked && $('[data-phone] \
+            "$('[data-phone] \
              .starts-group').textContent == 'Open'",
         )
         .await;

@@ -209,6 +209,6 @@ async fn an_attached_file_gives_exported_recordings_their_fixations() {
     assert!(
         tapsight(server.path(), "evaluate attention export --method paper")
             .ok()
-            .contains("export/recordings, online (1 people, 3 recordings)")
+            .contains("export/recordings, online (1 person, 3 recordings)")
     );
 }

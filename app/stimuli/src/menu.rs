@@ -1,14 +1,17 @@
 //! One trial of the menu study (Li et al., Figure 4).
 
+use gloo::events::{EventListener, EventListenerOptions};
 use leptos::html::{Button, Div};
 use leptos::prelude::*;
-use tapsight_data::menu::{Item, Menu};
+use tapsight_data::menu::Menu;
 use tapsight_study::kinds::menu::event::MenuEvent;
+use tapsight_study::kinds::menu::plan::{PlannedMenu, Trial};
 use tapsight_study::phrases::Phrase;
 use tapsight_study::session::pointer::Hit;
 use tapsight_study::session::reaction::Phase;
 use web_sys::{Element, HtmlElement, MouseEvent, PointerEvent};
 
+use crate::cards::{nothing, styled};
 use crate::dom::{self, listen};
 use crate::phrases::{phrase, phrase_with};
 use crate::recorder::pointer;
@@ -42,12 +45,23 @@ fn fit(label: &HtmlElement) {
     }
 }
 
-fn hit_of(element: Element) -> Option<Hit> {
+/// The control that an element is part of.
+pub fn hit_of(element: Element) -> Option<Hit> {
     let name = element
         .closest("[data-hit]")
         .ok()??
         .get_attribute("data-hit")?;
-    Some(name.parse().map_or(Hit::Start, Hit::Item))
+    Some(match name.as_bytes() {
+        b"start" => Hit::Start,
+        b"give-up" => Hit::GiveUp,
+        [b'>', ..] => Hit::Level(name[1..].parse().ok()),
+        _ => Hit::Item(name.parse().ok()?),
+    })
+}
+
+/// The `data-hit` of a control that leads to a level.
+fn level_hit(parent: Option<usize>) -> String {
+    parent.map_or(">".into(), |parent| format!(">{parent}"))
 }
 
 /// Finds the control under a pointer from its position. The event's target cannot be used, since a
@@ -60,42 +74,99 @@ fn hit_under(event: &PointerEvent) -> Option<Hit> {
         .and_then(hit_of)
 }
 
-/// Draws a menu's items, to be placed in an element of the class `menu`.
-pub fn rows(menu: Menu) -> AnyView {
-    let item = |(
-        index,
-        Item {
-            label,
-            starts_group,
-            ..
-        },
-    ): (usize, Item)| {
-        let class = if starts_group {
+fn control(class: &'static str, role: &'static str, hit: String, label: String) -> AnyView {
+    let button = NodeRef::<Button>::new();
+    button.on_load(|button| fit(&button));
+    // The arrow keys move among the items, and Tab reaches the other controls.
+    let tab_index = if role == "button" { "0" } else { "-1" };
+    view! {
+        <button class=class role=role tabindex=tab_index dir="auto" data-hit=hit node_ref=button>
+            {label}
+        </button>
+    }
+    .into_any()
+}
+
+/// Draws the level that `parent` opens, to be placed in an element of the class `menu`.
+pub fn rows(menu: &Menu, parent: Option<usize>) -> AnyView {
+    let mut rows = Vec::new();
+    for index in menu.children(parent) {
+        let item = &menu.items[index];
+        let mut class = if item.starts_group {
             "menu-item starts-group"
         } else {
             "menu-item"
         };
-        let row = NodeRef::<Button>::new();
-        row.on_load(|row| fit(&row));
-        view! {
-            <button
-                class=class
-                role="menuitem"
-                tabindex="-1"
-                dir="auto"
-                data-hit=index
-                node_ref=row
-            >
-                {label}
-            </button>
+        if !item.heading.is_empty() {
+            rows.push(styled("menu-heading", item.heading.clone()));
+            class = "menu-item";
         }
-    };
-    menu.items
-        .into_iter()
-        .enumerate()
-        .map(item)
-        .collect_view()
-        .into_any()
+        let hit = if menu.is_parent(index) {
+            level_hit(Some(index))
+        } else {
+            index.to_string()
+        };
+        rows.push(control(class, "menuitem", hit, item.label.clone()));
+    }
+    rows.into_any()
+}
+
+/// The controls below a level: Back, the name of the level, and in a tree test a way to give up.
+pub fn bar(menu: &Menu, parent: Option<usize>, may_give_up: bool) -> AnyView {
+    let mut parts = Vec::new();
+    if let Some(parent) = parent {
+        parts.push(control(
+            "menu-back",
+            "button",
+            level_hit(menu.parent_of(parent)),
+            phrase(Phrase::MenuBack),
+        ));
+        parts.push(styled("menu-place", menu.items[parent].label.clone()));
+    }
+    if may_give_up {
+        parts.push(control(
+            "menu-give-up",
+            "button",
+            "give-up".into(),
+            phrase(Phrase::GiveUp),
+        ));
+    }
+    if parts.is_empty() {
+        nothing()
+    } else {
+        view! { <div class="menu-bar">{parts}</div> }.into_any()
+    }
+}
+
+/// The classes of the element that a trial is drawn in.
+pub fn stage_class(planned: &PlannedMenu, start_on_top: bool) -> String {
+    let mut class = String::from("stage");
+    for (holds, name) in [
+        (start_on_top, " start-on-top"),
+        (planned.scrolls, " long-menu"),
+        (!planned.tasks.is_empty(), " tree-test"),
+    ] {
+        if holds {
+            class += name;
+        }
+    }
+    class
+}
+
+/// Keeps a touch from turning into a click on whatever has appeared under the finger since.
+fn prevent_click(touch_start: &web_sys::Event) {
+    let prevent = |event: &web_sys::Event| event.prevent_default();
+    match dom::closest(touch_start, ".long-menu .menu-item") {
+        // Preventing the start would also prevent scrolling.
+        Some(item) => EventListener::new_with_options(
+            &item,
+            "touchend",
+            EventListenerOptions::enable_prevent_default(),
+            prevent,
+        )
+        .forget(),
+        None => prevent(touch_start),
+    }
 }
 
 /// One trial: a prompt with a Start button, and then the menu. The component only reports input to
@@ -103,8 +174,8 @@ pub fn rows(menu: Menu) -> AnyView {
 /// with the prompt.
 #[component]
 pub fn MenuTrial(
-    menu: Menu,
-    target: usize,
+    planned: PlannedMenu,
+    trial: Trial,
     row_height_px: f32,
     start_on_top: bool,
     #[prop(into)] phase: Signal<Phase>,
@@ -112,9 +183,15 @@ pub fn MenuTrial(
     children: ChildrenFn,
 ) -> impl IntoView {
     let stage = NodeRef::<Div>::new();
-    let planned = StoredValue::new(menu);
-    let label = move || planned.read_value().items[target].label.clone();
-    let is_open = Memo::new(move |_| phase.get() == Phase::Open);
+    let class = stage_class(&planned, start_on_top);
+    let planned = StoredValue::new(planned);
+    let label = move || planned.read_value().goal(trial.target, trial.task);
+    // None until the menu is open, and then the item whose level shows.
+    let level = Memo::new(move |_| match phase.get() {
+        Phase::Prompt | Phase::Revealing { .. } => None,
+        Phase::Open => Some(None),
+        Phase::InLevel { parent, .. } => Some(parent),
+    });
 
     // At each press, check that the labels on the screen are still the planned ones and fit their
     // rows. A browser that translates the page changes them.
@@ -126,13 +203,15 @@ pub fn MenuTrial(
         let shows = |element: &web_sys::HtmlElement, label: &String| {
             element.text_content().as_ref() == Some(label)
         };
+        let menu = &planned.read_value().menu;
+        let shown = level.get_untracked();
         let items_match = dom::select_all(&stage, ITEMS)
             .iter()
-            .zip(&planned.read_value().items)
-            .all(|(row, item)| shows(row, &item.label));
+            .zip(menu.children(shown.flatten()))
+            .all(|(row, item)| shows(row, &menu.items[item].label));
         label_changed = !(items_match
             && dom::select(&stage, "[data-target]").is_none_or(|name| shows(&name, &label())));
-        if is_open.get_untracked() && dom::select_all(&stage, LABELS).iter().any(is_cut) {
+        if shown.is_some() && dom::select_all(&stage, LABELS).iter().any(is_cut) {
             log.caused_by(event, MenuEvent::LabelCut);
         }
         if label_changed {
@@ -149,20 +228,23 @@ pub fn MenuTrial(
             log.caused_by(event, MenuEvent::Activate { on });
         }
     });
-    // This keeps a touch from turning into a click on whatever has appeared under the finger since.
     listen(&document(), "touchstart", |event: &web_sys::Event| {
         // On a page that is zoomed, any touch may begin the pinch that undoes it.
         if dom::closest(event, "[data-hit]").is_some()
             && dom::closest(event, "[data-pinched]").is_none()
         {
-            event.prevent_default();
+            prevent_click(event);
         }
     });
 
     Effect::new(move || {
         let Some(stage) = stage.get() else { return };
         match phase.get() {
-            Phase::Revealing { started_ms } => dom::first_frame_from(started_ms, move |frame_ms| {
+            Phase::Revealing { started_ms }
+            | Phase::InLevel {
+                entered_ms: started_ms,
+                ..
+            } => dom::first_frame_from(started_ms, move |frame_ms| {
                 log.at(frame_ms, MenuEvent::MenuShown)
             }),
             Phase::Prompt => dom::select(&stage, "[data-action=start]")
@@ -178,13 +260,25 @@ pub fn MenuTrial(
         }
     });
 
-    let menu = move || {
+    let menu = move |parent: Option<usize>| {
         let list = NodeRef::<Div>::new();
         list.on_load(move |list| {
             dom::select(&list, ITEMS).into_iter().for_each(|item| {
+                let visible_rows =
+                    is_cut(&list).then(|| (list.client_height() as f32 / row_height_px) as usize);
                 log.now(MenuEvent::MenuPlaced {
                     first_item: dom::area(&item),
+                    visible_rows,
                 })
+            });
+            let scrolled = list.clone();
+            listen(&list, "scroll", move |event: &web_sys::Event| {
+                log.caused_by(
+                    event,
+                    MenuEvent::MenuScrolled {
+                        top_px: scrolled.scroll_top(),
+                    },
+                )
             });
             list.parent_element()
                 .and_then(|stage| dom::select(&stage, "[data-target]"))
@@ -209,8 +303,9 @@ pub fn MenuTrial(
                 node_ref=list
                 on:keydown=arrows
             >
-                {rows(planned.get_value())}
+                {rows(&planned.read_value().menu, parent)}
             </div>
+            {bar(&planned.read_value().menu, parent, trial.task.is_some())}
         }
     };
     let prompt = move || {
@@ -229,12 +324,14 @@ pub fn MenuTrial(
     };
     view! {
         <div
-            class=if start_on_top { "stage start-on-top" } else { "stage" }
+            class=class
             style=format!("--row: {row_height_px}px")
             node_ref=stage
             on:contextmenu=|event| event.prevent_default()
         >
-            {changing(move || if is_open.get() { menu().into_any() } else { prompt().into_any() })}
+            {changing(move || {
+                level.get().map_or_else(|| prompt().into_any(), |parent| menu(parent).into_any())
+            })}
         </div>
     }
 }

@@ -12,6 +12,7 @@ use tapsight_predict::ModelFiles;
 use tapsight_predict::attention::features::{Features, TIME_POINTS, time_point_ms};
 use tapsight_predict::attention::{self, AttentionModel, analysis};
 use tapsight_predict::loaded::LoadedModel;
+use tapsight_predict::menu::suggest::Search;
 use tapsight_predict::menu::{MenuModel, PredictedTable};
 use tapsight_protocol::{Answer, Map, RecordingUpdate, Request};
 
@@ -24,6 +25,22 @@ pub struct Models {
     loaded: HashMap<Model, LoadedModel>,
     /// The recordings of the one or two designs that the studio shows.
     recordings: [Recording; 2],
+    search: Option<Search>,
+}
+
+/// A search pauses after this long, so that other requests get their turn.
+const SEARCH_TURN_MS: f64 = 60.0;
+
+fn search_a_while(search: &mut Search, model: &mut MenuModel) -> Result<Answer> {
+    let end_ms = js_sys::Date::now() + SEARCH_TURN_MS;
+    loop {
+        if let Some(menu) = search.step(model)? {
+            return Ok(Answer::Suggested(menu));
+        }
+        if js_sys::Date::now() > end_ms {
+            return Ok(Answer::Searching(search.progress()));
+        }
+    }
 }
 
 /// Predicts the map at `t_ms`. The layout and whole-task modes have only one map, and ignore the
@@ -140,7 +157,7 @@ impl Models {
                 blocks,
             } => {
                 let model = menu_model(loaded)?;
-                let times_ms = model.predict_blocks(menu.clone(), input, blocks)?;
+                let times_ms = model.predict_blocks(&menu, input, blocks)?;
                 let times_ms = times_ms
                     .rows()
                     .into_iter()
@@ -148,8 +165,28 @@ impl Models {
                     .collect();
                 Answer::Times {
                     times_ms,
-                    usage_ms: model.predict_usage(menu, input)?,
+                    usage_ms: model.predict_usage(&menu, input)?,
+                    blind_spot: model.blind_spot(&menu).map(String::from),
                 }
+            }
+            Request::Suggest {
+                menu,
+                input,
+                freedom,
+            } => {
+                let model = menu_model(loaded)?;
+                search_a_while(
+                    self.search
+                        .insert(Search::new(model, menu, input, &freedom)?),
+                    model,
+                )?
+            }
+            Request::KeepSearching => {
+                let search = self
+                    .search
+                    .as_mut()
+                    .ok_or("The search was interrupted. Try again.")?;
+                search_a_while(search, menu_model(loaded)?)?
             }
             Request::Memory { menu, input } => {
                 Answer::Memory(menu_model(loaded)?.memory(&menu, input)?)

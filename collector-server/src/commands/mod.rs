@@ -3,6 +3,7 @@
 mod evaluate;
 mod export;
 mod gaze;
+mod list;
 mod location;
 mod method;
 mod output;
@@ -12,6 +13,7 @@ mod serve;
 mod session;
 mod simulate;
 mod study;
+mod suggest;
 mod train;
 
 use std::path::PathBuf;
@@ -93,6 +95,9 @@ enum Command {
     /// Run a model
     #[command(subcommand, after_help = "Example: tapsight predict menu labels.txt")]
     Predict(predict::Predict),
+    /// Find a better design with a model
+    #[command(subcommand, after_help = "Example: tapsight suggest menu usage.csv")]
+    Suggest(suggest::Suggest),
     /// Print the fixations in an eye tracker's export as CSV, in the display's pixels
     #[command(after_help = "Example: tapsight fixations all_gaze.csv --screen 1920x1080")]
     Fixations(gaze::TrackerFile),
@@ -138,6 +143,7 @@ impl Cli {
             Command::Train(train) => train.run(),
             Command::Evaluate(evaluate) => evaluate.run(),
             Command::Predict(predict) => predict.run(),
+            Command::Suggest(suggest) => suggest.run(),
         }
     }
 }

@@ -6,6 +6,7 @@ use anyhow::Result;
 use indicatif::ProgressBar;
 use tapsight_data::card::Card;
 use tapsight_data::sheet;
+use tapsight_study::words::counted;
 
 use crate::background::{self, ChildReport};
 
@@ -64,11 +65,10 @@ pub fn print_scores(card: &Card) -> Result<()> {
             .sources
             .iter()
             .any(|source| source.name == score.source && source.simulated);
-        let people = format!(
-            "{} {}people",
-            score.people,
-            if simulated { "simulated " } else { "" }
-        );
+        let people = match simulated {
+            true => counted(score.people, "simulated person", "simulated people"),
+            false => counted(score.people, "person", "people"),
+        };
         let baselines: Vec<String> = score
             .baselines
             .iter()

@@ -6,6 +6,7 @@ pub mod examples;
 mod menu;
 pub mod picture;
 mod showing;
+mod task_parts;
 
 use anyhow::{Context, Result};
 use tapsight_predict::loaded::LoadedModel;
@@ -83,6 +84,10 @@ pub async fn own_section(
 ) -> Result<OwnSection> {
     match findings {
         KindFindings::Nothing {} => Ok(OwnSection::default()),
+        KindFindings::TreeTest(own) => Ok(OwnSection {
+            html: menu::report::section(own),
+            pending: 0,
+        }),
         KindFindings::Picture(own) => picture::report::section(store, own, showing).await,
     }
 }

@@ -14,7 +14,7 @@ use crate::{ReadError, labels};
 /// seconds, or has a thousands separator that was read as a decimal one.
 pub const MIN_TIME_MS: f64 = 50.0;
 
-const COLUMNS: [&str; 14] = [
+const COLUMNS: [&str; 18] = [
     "participant",
     "sequence",
     "trial",
@@ -29,6 +29,10 @@ const COLUMNS: [&str; 14] = [
     "usable",
     "simulated",
     "pilot",
+    "item_groups",
+    "visible_rows",
+    "menu_level",
+    "level_visit",
 ];
 
 /// Whether the reader needs the outcome of each trial: `time_ms`, `correct` and `usable`.
@@ -76,6 +80,8 @@ pub fn read(text: &str, times: Times) -> Result<TrialTable<'_>, ReadError> {
         let name = (
             participant.clone(),
             row.cell("sequence").unwrap_or("1").to_string(),
+            // Each level of a nested menu is learnt from its own use.
+            row.value("menu_level").unwrap_or("").to_string(),
         );
         let run = *run_of.entry(name).or_insert_with(|| {
             sequences.push(Sequence {
@@ -96,6 +102,7 @@ pub fn read(text: &str, times: Times) -> Result<TrialTable<'_>, ReadError> {
             .and_then(sheet::number);
         runs[run].push(Entry {
             number,
+            visit: row.count("level_visit").map_err(at_line)?,
             line,
             index,
             trial,
@@ -105,8 +112,11 @@ pub fn read(text: &str, times: Times) -> Result<TrialTable<'_>, ReadError> {
     let mut rows = Vec::new();
     let mut lapses = 0;
     for (sequence, mut run) in sequences.iter_mut().zip(runs) {
-        run.sort_by_key(|entry| entry.number);
-        if let Some([first, again]) = run.array_windows().find(|[a, b]| a.number == b.number) {
+        run.sort_by_key(|entry| (entry.number, entry.visit));
+        if let Some([first, again]) = run
+            .array_windows()
+            .find(|[a, b]| a.number == b.number && a.visit == b.visit)
+        {
             let number = first.number;
             let who = &sequence.participant;
             let line = first.line;
@@ -140,6 +150,8 @@ pub fn read(text: &str, times: Times) -> Result<TrialTable<'_>, ReadError> {
 /// A parsed row, before the trials of its sequence are put in order.
 struct Entry {
     number: u32,
+    /// Tells apart the rows of a trial that came to one level several times.
+    visit: Option<u32>,
     line: u64,
     index: usize,
     trial: Trial,
@@ -147,15 +159,16 @@ struct Entry {
     written_ms: Option<f64>,
 }
 
-/// The menus so far, by their `items`, `menu_length` and `organisation`, so that rows which
-/// describe the same menu share it.
+/// The menus so far, so that rows which describe the same menu share it.
 type Menus = HashMap<MenuCells, Arc<Menu>>;
 
 /// The cells of a row that describe its menu.
 #[derive(PartialEq, Eq, Hash)]
 struct MenuCells {
     items: String,
+    groups: Option<String>,
     length: Option<u32>,
+    visible_rows: Option<u32>,
     organisation: Organisation,
 }
 /// For each name in `COLUMNS`, the index of that column in the sheet.
@@ -235,15 +248,21 @@ impl Row<'_> {
         let number = self.count("trial")?.ok_or("trial is empty")?;
         let key = MenuCells {
             items: self.value("items").unwrap_or("").to_string(),
+            groups: self.value("item_groups").map(sheet::unguard),
             length: self.count("menu_length")?,
+            visible_rows: self.count("visible_rows")?,
             organisation: self.named("organisation")?,
         };
         let menu = match menus.get(&key) {
             Some(menu) => menu.clone(),
             None => {
                 let labels = menu_labels(&key.items, key.length)?;
-                let menu = Arc::new(Menu::from_labels(labels, key.organisation));
-                menus.entry(key).or_insert(menu).clone()
+                let mut menu = Menu::from_labels(labels, key.organisation);
+                menu.visible_rows = key.visible_rows.map(|rows| rows as usize);
+                if let Some(groups) = &key.groups {
+                    labels::apply_groups(&mut menu, groups)?;
+                }
+                menus.entry(key).or_insert(Arc::new(menu)).clone()
             }
         };
         let length = menu.items.len();

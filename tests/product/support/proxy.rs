@@ -127,11 +127,10 @@ async fn forward(
     }
     let answer = async {
         let response = first.send().await.ok()?;
-        Some((
-            response.status(),
-            response.headers().clone(),
-            response.bytes().await.ok()?,
-        ))
+        // The body is passed on whole, even if it came in chunks.
+        let mut headers = response.headers().clone();
+        headers.remove("transfer-encoding");
+        Some((response.status(), headers, response.bytes().await.ok()?))
     };
     let answer = if fault == Fault::DropRequest {
         None

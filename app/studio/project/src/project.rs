@@ -47,6 +47,20 @@ impl Default for Project {
 impl Project {
     pub fn read(bytes: &[u8]) -> Result<Self, ReadError> {
         let mut project: Self = FORMAT.read_json(bytes)?;
+        if project.format
+            == (Format {
+                version: 1,
+                ..FORMAT
+            })
+            .to_string()
+        {
+            project.menus.a.upgrade_flat_text();
+            project
+                .menus
+                .b
+                .iter_mut()
+                .for_each(MenuDesign::upgrade_flat_text);
+        }
         project.format = FORMAT.to_string();
         let in_design =
             |side: Side| move |cause: String| ReadError::File(format!("design {side}: {cause}"));
@@ -195,11 +209,5 @@ mod tests {
             .screens
             .a;
         assert!(shared.boxes().len() == 1 && shared.picture.unwrap().image.is_empty());
-        assert!(
-            project
-                .study_file(DesignKind::Screens, "s")
-                .unwrap_err()
-                .contains("screenshot")
-        );
     }
 }

@@ -18,7 +18,7 @@ use crate::ui::controls::{help, panel};
 const MEMORY_DELAY_MS: u32 = 300;
 
 pub(super) fn learning(page: Page) -> AnyView {
-    let line = move |(side, forecast): (Side, Forecast)| {
+    let line = move |(side, forecast): (Side, std::sync::Arc<Forecast>)| {
         let name = if page.designs.are_two.get() {
             format!("Design {side}")
         } else {
@@ -60,7 +60,7 @@ pub(super) fn memory(page: Page) -> AnyView {
     // The analysis depends on the labels alone, so no other change starts it again.
     let labels_only = |design: &MenuDesign| {
         Some(Menu::from_labels(
-            design.menu().ok()?.labels(),
+            design.menu().ok()?.level(None).menu.labels(),
             Organisation::Unordered,
         ))
     };

@@ -1,11 +1,11 @@
-//! Each item with its uses and its times, in rows that can be reordered and grouped.
+//! Each item with its uses and its times, in rows that can be reordered, nested, grouped and pinned.
 
 use icondata_lu as lu;
 use leptos::html::Tbody;
 use leptos::prelude::*;
-use tapsight_data::menu::MAX_USES;
-use tapsight_data::model::Model;
+use tapsight_data::menu::{Item, MAX_USES, Menu};
 use tapsight_project::Side;
+use tapsight_project::menu::{MenuDesign, Nudge, keys};
 use tapsight_stimuli::{dom, icon};
 use web_sys::{KeyboardEvent, PointerEvent};
 
@@ -14,52 +14,26 @@ use crate::ui::controls::help;
 use crate::ui::drag::{self, Drag};
 use crate::ui::seconds;
 
-/// The rows of the exported CSV file, starting with its header.
-pub(super) fn rows(page: Page) -> Vec<Vec<String>> {
-    let header = "design position label uses organisation input first_ms first_low_ms \
-                  first_high_ms practised_ms practised_low_ms practised_high_ms expected_menu_ms \
-                  in_evidence";
-    let mut rows = vec![header.split(' ').map(String::from).collect()];
-    let card = page.studio.models.card(Model::Menu);
-    let with_interval = |time_ms: f32| {
-        [
-            Some(1.0),
-            page.band().map(|band| band[0]),
-            page.band().map(|band| band[1]),
-        ]
-        .map(|factor| factor.map_or(String::new(), |factor| format!("{:.0}", factor * time_ms)))
+/// What a row shows of its item.
+#[derive(Clone, Default, PartialEq)]
+struct Shown {
+    item: Item,
+    key: String,
+    is_parent: bool,
+    /// Whether the item is the first of its level.
+    is_first: bool,
+    is_pinned: bool,
+}
+
+fn shown_items(design: &MenuDesign, menu: &Menu) -> Vec<Shown> {
+    let shown = |(index, key): (usize, String)| Shown {
+        item: menu.items[index].clone(),
+        is_parent: menu.is_parent(index),
+        is_first: index == 0 || menu.is_parent(index - 1),
+        is_pinned: design.pins.contains(&key),
+        key,
     };
-    for (side, forecast) in page.forecasts() {
-        let kind = forecast.kind;
-        let in_evidence = card
-            .as_ref()
-            .is_some_and(|card| card.evidence.contains(&forecast.kind));
-        for (position, (item, times_ms)) in (1..).zip(forecast.items.iter().zip(&forecast.times_ms))
-        {
-            let item_cells = [
-                side.to_string(),
-                format!("{position}"),
-                item.label.clone(),
-                item.uses.to_string(),
-                kind.organisation.to_string(),
-                kind.input.to_string(),
-            ];
-            let menu_cells = [
-                format!("{:.0}", forecast.usage_ms),
-                u8::from(in_evidence).to_string(),
-            ];
-            rows.push(
-                [
-                    &item_cells[..],
-                    &with_interval(times_ms[0]),
-                    &with_interval(times_ms[BLOCKS - 1]),
-                    &menu_cells,
-                ]
-                .concat(),
-            );
-        }
-    }
-    rows
+    keys(menu).into_iter().enumerate().map(shown).collect()
 }
 
 pub(super) fn table(page: Page, side: Side) -> AnyView {
@@ -69,13 +43,20 @@ pub(super) fn table(page: Page, side: Side) -> AnyView {
     // The index of the row that is being dragged.
     let held = RwSignal::new(None);
     let band = Memo::new(move |_| page.band());
-    let count = Memo::new(move |_| menu.read().as_ref().map_or(0, |menu| menu.items.len()));
+    // While the text has a fault, the rows stay as they last were.
+    let all_shown = Memo::new(move |last: Option<&Vec<Shown>>| match &*menu.read() {
+        Ok(menu) => designs.with(side, |design| shown_items(design, menu)),
+        Err(_) => last.cloned().unwrap_or_default(),
+    });
+    let count = Memo::new(move |_| all_shown.read().len());
+    // The bars' scale is rounded up, so that a small edit does not redraw every row.
     let longest_ms = Memo::new(move |_| {
-        page.forecasts()
+        let forecasts = page.forecasts();
+        let first_ms = forecasts
             .iter()
             .flat_map(|(_, forecast)| &forecast.times_ms)
-            .map(|times_ms| times_ms[0])
-            .fold(1.0, f32::max)
+            .map(|times_ms| times_ms[0]);
+        (first_ms.fold(1.0, f32::max) / 500.0).ceil() * 500.0
     });
     let elements = move |selector| {
         body.try_get_untracked()
@@ -86,6 +67,7 @@ pub(super) fn table(page: Page, side: Side) -> AnyView {
 
     let on_press = move |start: usize, event: PointerEvent| {
         let mut place = start;
+        held.set(Some(start));
         let before = untrack(|| designs.with(side, Clone::clone));
         drag::follow(&event, move |drag| {
             let rows = elements("tr");
@@ -96,37 +78,35 @@ pub(super) fn table(page: Page, side: Side) -> AnyView {
                     .unwrap_or(0),
                 Drag::Cancelled => start,
             };
-            held.try_set(matches!(drag, Drag::To(_)).then_some(to));
             // Each move is applied to the menu as it was when the drag began, so that merely
             // passing over a group does not change that group.
             if std::mem::replace(&mut place, to) != to && !rows.is_empty() {
                 designs.edit(side, Some("drag"), |menu| {
                     *menu = before.clone();
-                    menu.move_item(start, to);
+                    held.try_set(menu.move_item(start, to));
                 });
+            }
+            if !matches!(drag, Drag::To(_)) {
+                held.try_set(None);
             }
         });
     };
     let on_key = move |index: usize, event: KeyboardEvent| {
-        let to = drag::arrow(&event)
-            .and_then(|[_, down]| index.checked_add_signed(down.into()))
-            .filter(|&to| to < count.get_untracked());
-        if let Some(to) = to {
-            designs.edit(side, Some("drag"), |menu| menu.move_item(index, to));
-            dom::focus(elements("[data-handle]").get(to));
-        }
+        let nudge = match drag::arrow(&event) {
+            None => return,
+            Some([-1, _]) => Nudge::Out,
+            Some([1, _]) => Nudge::In,
+            Some([_, -1]) => Nudge::Up,
+            Some(_) => Nudge::Down,
+        };
+        let mut to = None;
+        designs.edit(side, Some("drag"), |menu| to = menu.nudge(index, nudge));
+        dom::focus(elements("[data-handle]").get(to.unwrap_or(index)));
     };
     let row = move |index: usize| {
-        let item = Memo::new(move |_| {
-            menu.read()
-                .iter()
-                .flat_map(|menu| &menu.items)
-                .nth(index)
-                .cloned()
-                .unwrap_or_default()
-        });
-        let label = move || item.read().label.clone();
-        let uses = Memo::new(move |_| item.read().uses);
+        let shown = Memo::new(move |_| all_shown.read().get(index).cloned().unwrap_or_default());
+        let label = move || shown.read().item.label.clone();
+        let uses = Memo::new(move |_| shown.read().item.uses);
         let set_uses = move |event| {
             if let Some(uses) = event_target_value(&event)
                 .parse()
@@ -134,13 +114,14 @@ pub(super) fn table(page: Page, side: Side) -> AnyView {
                 .filter(|uses| (0.0..=MAX_USES).contains(uses))
             {
                 page.studio.work.edit_in(Some("uses"), |project| {
-                    project.menus.set_uses(side, &untrack(label), uses)
+                    project
+                        .menus
+                        .set_uses(side, &shown.read_untracked().key, uses)
                 });
             }
         };
         let time = move |block: usize, class: &'static str| {
-            let time_ms =
-                Memo::new(move |_| Some(forecast.read().as_ref()?.times_ms.get(index)?[block]));
+            let time_ms = Memo::new(move |_| forecast.read().as_ref()?.time_ms(index, block));
             let interval = move || {
                 time_ms.get().zip(band.get()).map(|(time_ms, [low, high])| {
                     format!(
@@ -154,7 +135,7 @@ pub(super) fn table(page: Page, side: Side) -> AnyView {
                 <td>
                     <strong data-ms=move || {
                         time_ms.get()
-                    }>{move || time_ms.get().map_or("–".into(), seconds)}</strong>
+                    }>{move || time_ms.get().map_or(String::new(), seconds)}</strong>
                     <small>{interval}</small>
                     <span
                         class=class
@@ -170,7 +151,8 @@ pub(super) fn table(page: Page, side: Side) -> AnyView {
         };
         view! {
             <tr
-                class:starts-group=move || item.read().starts_group
+                class:starts-group=move || shown.read().item.starts_group
+                class:parent=move || shown.read().is_parent
                 class:held=move || held.get() == Some(index)
             >
                 <td>
@@ -184,7 +166,15 @@ pub(super) fn table(page: Page, side: Side) -> AnyView {
                         {icon(lu::LuGripVertical)}
                     </button>
                 </td>
-                <th scope="row" dir="auto">
+                <th
+                    scope="row"
+                    dir="auto"
+                    data-heading=move || {
+                        Some(shown.read().item.heading.clone())
+                            .filter(|heading| !heading.is_empty())
+                    }
+                    style=move || format!("--depth: {}", shown.read().item.depth)
+                >
                     {label}
                 </th>
                 <td>
@@ -193,6 +183,7 @@ pub(super) fn table(page: Page, side: Side) -> AnyView {
                         min="0"
                         step="any"
                         data-uses
+                        hidden=move || shown.read().is_parent
                         aria-label=move || format!("Uses of {}", label())
                         prop:value=move || uses.get().to_string()
                         on:input=set_uses
@@ -203,10 +194,19 @@ pub(super) fn table(page: Page, side: Side) -> AnyView {
                 <td>
                     <button
                         class="grip"
+                        data-action="pin"
+                        title="Keep its place in a suggested order"
+                        aria-pressed=move || shown.read().is_pinned.to_string()
+                        on:click=move |_| designs.edit(side, None, |menu| menu.toggle_pin(index))
+                    >
+                        {icon(lu::LuPin)}
+                    </button>
+                    <button
+                        class="grip"
                         data-action="group"
                         title="Start a group here"
-                        hidden=index == 0
-                        aria-pressed=move || item.read().starts_group.to_string()
+                        hidden=move || shown.read().is_first
+                        aria-pressed=move || shown.read().item.starts_group.to_string()
                         on:click=move |_| designs.edit(side, None, |menu| menu.toggle_group(index))
                     >
                         {icon(lu::LuSeparatorHorizontal)}
@@ -237,7 +237,7 @@ pub(super) fn table(page: Page, side: Side) -> AnyView {
             </tbody>
         </table>
         {help(
-            "Means over people who use every item equally. On held-out people, nine in ten such \
+            "Means over people who use every item equally, for the whole path. On held-out people, nine in ten such \
              means fell within the range beside them.",
         )}
     }

@@ -1,12 +1,16 @@
 //! `/studio/menu`: write a menu, and see how long its items take.
 
 mod charts;
+mod csv;
 mod items;
 mod page;
 mod phone;
 mod side;
+mod suggest;
 mod summary;
 mod table;
+
+use std::sync::Arc;
 
 use leptos::prelude::*;
 use tapsight_data::model::Model;
@@ -35,7 +39,7 @@ fn predict(page: Page, side: Side) {
         }
         let menu = menu.get().ok()?;
         let input = page.input.get();
-        let asked = (menu.kind(input), menu.items.clone());
+        let asked = (menu.clone(), input);
         Some((
             Request::Menu {
                 menu,
@@ -45,18 +49,25 @@ fn predict(page: Page, side: Side) {
             asked,
         ))
     };
-    page.studio.models.follow(ask, move |reply, (kind, items)| {
+    page.studio.models.follow(ask, move |reply, (menu, input)| {
         Prediction::note(prediction, &reply);
-        forecast.set(if let Ok(Answer::Times { times_ms, usage_ms }) = reply {
-            Some(Forecast {
-                kind,
-                items,
-                times_ms,
-                usage_ms,
-            })
-        } else {
-            None
-        });
+        let Ok(Answer::Times {
+            times_ms,
+            usage_ms,
+            blind_spot,
+        }) = reply
+        else {
+            return forecast.set(None);
+        };
+        forecast.set(Some(Arc::new(Forecast {
+            kinds: menu.kinds(input),
+            leaves: menu.leaves(),
+            menu,
+            input,
+            blind_spot,
+            times_ms,
+            usage_ms,
+        })));
     });
 }
 
@@ -132,7 +143,7 @@ pub fn page(studio: Studio) -> AnyView {
                         DesignKind::Menus,
                         is_ready,
                         move |name| crate::ui::snapshot::save(name, studio.notices),
-                        move || items::rows(page),
+                        move || csv::rows(page),
                     )}
                 </div>
                 {status(studio.models, prediction)}
@@ -140,6 +151,7 @@ pub fn page(studio: Studio) -> AnyView {
                     <div class="stack" data-export>
                         {summary::tiles(page)}
                         {move || evidence_caution.get().map(caution)}
+                        {summary::grounds(page)}
                         <div class="columns wide">{changing(tables)}</div>
                         <div class="columns">{charts::learning(page)} {charts::memory(page)}</div>
                     </div>

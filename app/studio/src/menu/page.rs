@@ -1,7 +1,9 @@
 //! What all parts of the menu page share.
 
+use std::sync::Arc;
+
 use leptos::prelude::*;
-use tapsight_data::menu::{Input, Item, Menu, MenuKind};
+use tapsight_data::menu::{Input, Menu, MenuKind};
 use tapsight_data::model::Model;
 use tapsight_project::Side;
 use tapsight_project::menu::MenuDesign;
@@ -16,19 +18,32 @@ pub const BLOCKS: usize = 12;
 /// What the model says of one menu.
 #[derive(Clone, PartialEq)]
 pub struct Forecast {
-    pub kind: MenuKind,
-    pub items: Vec<Item>,
-    /// The predicted times, indexed by item and then by block.
+    pub menu: Menu,
+    pub input: Input,
+    /// The kind of each level.
+    pub kinds: Vec<MenuKind>,
+    /// The indices of the items that can be chosen.
+    pub leaves: Vec<usize>,
+    /// What the model cannot see in this menu, if anything.
+    pub blind_spot: Option<String>,
+    /// The predicted times, indexed like `leaves` and then by block.
     pub times_ms: Vec<Vec<f32>>,
     /// The mean time of a selection when items are chosen in proportion to their uses.
     pub usage_ms: f32,
+}
+
+impl Forecast {
+    /// The time of an item's whole path in one block. A parent has none.
+    pub fn time_ms(&self, item: usize, block: usize) -> Option<f32> {
+        Some(self.times_ms[self.leaves.binary_search(&item).ok()?][block])
+    }
 }
 
 /// One design's menu, or the error in its text, and what is predicted for it.
 #[derive(Clone, Copy)]
 pub struct Outcome {
     pub menu: Memo<Result<Menu, String>>,
-    pub forecast: RwSignal<Option<Forecast>>,
+    pub forecast: RwSignal<Option<Arc<Forecast>>>,
     pub prediction: RwSignal<Prediction>,
 }
 
@@ -53,7 +68,7 @@ impl Page {
         Some(self.studio.models.card(Model::Menu)?.spread?.mean)
     }
 
-    pub fn forecasts(self) -> Vec<(Side, Forecast)> {
+    pub fn forecasts(self) -> Vec<(Side, Arc<Forecast>)> {
         self.designs
             .sides()
             .iter()
@@ -66,7 +81,7 @@ impl Page {
         self.studio.models.card(Model::Menu)?.caution(
             self.forecasts()
                 .into_iter()
-                .map(|(_, forecast)| forecast.kind),
+                .flat_map(|(_, forecast)| forecast.kinds.clone()),
         )
     }
 }

@@ -4,15 +4,18 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use tapsight_data::menu::Menu;
-use tapsight_stimuli::menu::{MenuTrial, rows};
-use tapsight_stimuli::{EventSink, changing};
+use tapsight_stimuli::menu::{MenuTrial, bar, hit_of, rows, stage_class};
+use tapsight_stimuli::{EventSink, changing, dom};
 use tapsight_study::kinds::Kind;
 use tapsight_study::kinds::menu::event::MenuEvent;
+use tapsight_study::kinds::menu::plan::PlannedMenu;
 use tapsight_study::kinds::menu::settings::{FixedMenu, MenuSettings};
 use tapsight_study::kinds::settings::KindSettings;
 use tapsight_study::session::definition::Definition;
 use tapsight_study::session::event::{Event, Timed};
 use tapsight_study::session::machine::Machine;
+use tapsight_study::session::plan::Plan;
+use tapsight_study::session::pointer::Hit;
 use tapsight_study::session::reaction::Phase;
 
 use super::page::{BLOCKS, Page};
@@ -21,12 +24,14 @@ use crate::ui::seconds;
 
 const ROW_PX: f32 = 32.0;
 
-/// Runs trials in the menu, with the same machine as a real study. Nothing is stored.
-fn trials(page: Page, menu: Menu, is_trying: RwSignal<bool>) -> AnyView {
-    let side = page.designs.side();
+/// The height of the screen on which a menu scrolls, which is that of a small phone.
+const SCREEN_PX: f32 = 600.0;
+
+/// The plan of a study of this menu, with nothing but trials.
+fn plan_of(menu: &Menu, blocks: usize) -> Plan {
     let settings = MenuSettings {
-        menus: vec![FixedMenu::new("preview".into(), &menu, None)],
-        blocks: BLOCKS as u32,
+        menus: vec![FixedMenu::new("preview".into(), menu, None)],
+        blocks: blocks as u32,
         practice_trials: 0,
         pause_every: 0,
         ..MenuSettings::default()
@@ -37,7 +42,39 @@ fn trials(page: Page, menu: Menu, is_trying: RwSignal<bool>) -> AnyView {
     };
     let mut plan = study.plan("preview", (js_sys::Math::random() * 1e12) as u64);
     plan.steps.retain(|step| step.trial().is_some());
-    let machine = StoredValue::new(Machine::new(Arc::new(plan), 0));
+    plan
+}
+
+/// The menu without a task. Its levels open and scroll as a participant's do.
+fn browsable(planned: PlannedMenu) -> AnyView {
+    let parent = RwSignal::new(None);
+    let class = stage_class(&planned, false) + " browsing";
+    let on_click = move |event: web_sys::MouseEvent| {
+        if let Some(Hit::Level(level)) = dom::closest(&event, "[data-hit]").and_then(hit_of) {
+            parent.set(level);
+        }
+    };
+    let level = move || {
+        view! {
+            <div class="menu" role="menu" aria-label="The menu">
+                {rows(&planned.menu, parent.get())}
+            </div>
+            {bar(&planned.menu, parent.get(), false)}
+        }
+        .into_any()
+    };
+    view! {
+        <div class=class style=format!("--row: {ROW_PX}px") on:click=on_click>
+            {changing(level)}
+        </div>
+    }
+    .into_any()
+}
+
+/// Runs trials in the menu, with the same machine as a real study. Nothing is stored.
+fn trials(page: Page, planned: PlannedMenu, is_trying: RwSignal<bool>) -> AnyView {
+    let side = page.designs.side();
+    let machine = StoredValue::new(Machine::new(Arc::new(plan_of(&planned.menu, BLOCKS)), 0));
     let step = RwSignal::new(0);
     let phase = RwSignal::new(Phase::Prompt);
     let shown_ms = StoredValue::new(0.0);
@@ -48,7 +85,11 @@ fn trials(page: Page, menu: Menu, is_trying: RwSignal<bool>) -> AnyView {
         let logged = machine.write_value().apply(timed);
         for Timed { t_ms, event } in logged {
             match event {
-                Event::Menu(MenuEvent::MenuShown) => shown_ms.set_value(t_ms),
+                Event::Menu(MenuEvent::MenuShown)
+                    if matches!(phase.get_untracked(), Phase::Revealing { .. }) =>
+                {
+                    shown_ms.set_value(t_ms)
+                }
                 Event::Menu(MenuEvent::Selected { item, .. }) if item != current_trial.target => {
                     result.set("That was another item.".into())
                 }
@@ -56,13 +97,10 @@ fn trials(page: Page, menu: Menu, is_trying: RwSignal<bool>) -> AnyView {
                     let forecast = page.outcome(side).forecast.read_untracked();
                     let expected = forecast
                         .iter()
-                        .filter_map(|forecast| forecast.times_ms.get(item))
-                        .map(|times_ms| {
-                            format!(
-                                " The model expects {}.",
-                                seconds(times_ms[current_trial.block as usize - 1])
-                            )
-                        });
+                        .filter_map(|forecast| {
+                            forecast.time_ms(item, current_trial.block as usize - 1)
+                        })
+                        .map(|time_ms| format!(" The model expects {}.", seconds(time_ms)));
                     result.set(format!(
                         "You took {}.{}",
                         seconds((t_ms - shown_ms.get_value()) as f32),
@@ -84,8 +122,8 @@ fn trials(page: Page, menu: Menu, is_trying: RwSignal<bool>) -> AnyView {
         };
         view! {
             <MenuTrial
-                menu=menu.clone()
-                target=trial.target
+                planned=planned.clone()
+                trial=trial
                 row_height_px=ROW_PX
                 start_on_top=false
                 phase=phase
@@ -104,11 +142,8 @@ pub(super) fn phone(page: Page) -> AnyView {
     let is_trying = RwSignal::new(false);
     // A participant does not see the uses, so changing one leaves the phone as it is.
     let planned = Memo::new(move |_| {
-        let mut menu = page.designs.with_chosen(|design| design.menu().ok())?;
-        for item in &mut menu.items {
-            item.uses = 1.0;
-        }
-        Some(menu)
+        let menu = page.outcome(page.designs.side()).menu.get().ok()?;
+        plan_of(&menu, 0).menu_plan()?.menus.first().cloned()
     });
     // Editing the menu ends the trials. Otherwise each edit would start a new trial, which would
     // take the keyboard focus away from the field being edited.
@@ -117,20 +152,21 @@ pub(super) fn phone(page: Page) -> AnyView {
         move |(), _, _| is_trying.set(false),
         false,
     );
-    let screen = move || match (is_trying.get(), planned.get_untracked()) {
+    let screen = move || match (is_trying.get(), planned.get()) {
         (true, Some(planned)) => untrack(|| trials(page, planned, is_trying)),
-        _ => view! {
-            <div class="stage" style=format!("--row: {ROW_PX}px") inert>
-                <div class="menu">{move || planned.get().map(rows)}</div>
-            </div>
-        }
-        .into_any(),
+        (_, planned) => planned.map(browsable).into_any(),
     };
     let height = move || {
+        let fitting = |planned: &PlannedMenu| {
+            if planned.scrolls {
+                SCREEN_PX
+            } else {
+                planned.menu.rows() as f32 * ROW_PX + 60.0
+            }
+        };
         format!(
             "height: {}px",
-            (planned.read().as_ref().map_or(0, |menu| menu.items.len()) as f32 * ROW_PX + 60.0)
-                .max(440.0)
+            planned.read().as_ref().map_or(0.0, fitting).max(440.0)
         )
     };
     let toggle = move || {

@@ -3,7 +3,7 @@
 use icondata_lu as lu;
 use leptos::prelude::*;
 use tapsight_data::list;
-use tapsight_data::menu::{Input, Organisation};
+use tapsight_data::menu::Input;
 use tapsight_data::model::Model;
 use tapsight_project::menu::MenuDesign;
 use tapsight_stimuli::changing;
@@ -11,9 +11,9 @@ use wasm_bindgen_futures::spawn_local;
 use web_sys::{ClipboardEvent, File};
 
 use super::page::{Page, Sheet};
-use super::table;
+use super::{suggest, table};
 use crate::models::picker::picker;
-use crate::ui::controls::{button, choice, fault, help, labelled, select};
+use crate::ui::controls::{button, choice, fault, labelled, select};
 use crate::ui::{capitalised, counted, files, sentence};
 
 /// Replaces a design with the labels and uses in a sheet, and says what was read.
@@ -126,10 +126,17 @@ pub(super) fn controls(page: Page) -> AnyView {
             designs.edit(side(), Some("typing"), |design| design.set_text(text));
         }
     };
-    let organisations =
-        Organisation::ALL.map(|organisation| (organisation, capitalised(organisation.name())));
     let inputs = Input::ALL.map(|input| (input, capitalised(input.name())));
-    let is_missorted = Memo::new(move |_| designs.with_chosen(MenuDesign::is_missorted));
+    let organisation = move || {
+        let menu = page.outcome(designs.side()).menu.read();
+        let menu = menu.as_ref().ok()?;
+        let subject = if menu.is_nested() {
+            "top level"
+        } else {
+            "menu"
+        };
+        Some(format!("The {subject} is {}.", menu.organisation))
+    };
     view! {
         <aside class="side">
             <div class="side-group">
@@ -150,7 +157,10 @@ pub(super) fn controls(page: Page) -> AnyView {
                     Signal::derive(move || {
                         page.outcome(designs.side()).menu.get().err().map(|cause| sentence(&cause))
                     }),
-                )}
+                )} <p class="help">
+                    <span data-organisation>{organisation}</span>
+                    " Indent to nest. A line of “-” or “## Heading” starts a group."
+                </p>
                 <div class="buttons">
                     {button("sort", "Sort A to Z")
                         .icon(lu::LuArrowDownAZ)
@@ -170,25 +180,13 @@ pub(super) fn controls(page: Page) -> AnyView {
                     page.sheet.get().map(|sheet| count_chooser(page, sheet)).into_any()
                 })}
                 {choice(
-                    "Organisation",
-                    organisations,
-                    move || designs.with_chosen(|design| design.organisation),
-                    move |chosen| designs.edit_chosen(|design| design.organise(chosen)),
-                )}
-                {move || {
-                    is_missorted
-                        .get()
-                        .then(|| help(
-                            "These times assume alphabetical order, and the labels are not in it.",
-                        ))
-                }}
-                {choice(
                     "Input",
                     inputs,
                     move || page.input.get(),
                     move |input| page.studio.work.edit(|project| project.input = input),
                 )}
             </div>
+            {suggest::controls(page)}
             <div class="side-group">{picker(page.studio, Model::Menu.into())}</div>
             {table::opener(page.studio.models)}
         </aside>

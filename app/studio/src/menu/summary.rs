@@ -6,9 +6,10 @@ use tapsight_data::model::Model;
 use tapsight_project::Side;
 use tapsight_project::menu::verdict;
 use tapsight_stimuli::changing;
+use tapsight_synthesis::person::assumptions;
 
 use super::page::{BLOCKS, Forecast, Page};
-use crate::ui::controls::button;
+use crate::ui::controls::{button, help};
 use crate::ui::seconds;
 
 /// The mean time of all items in one block.
@@ -21,11 +22,22 @@ pub(super) fn mean_ms(forecast: &Forecast, block: usize) -> f32 {
         / forecast.times_ms.len() as f32
 }
 
+/// Says what the times rest on.
+pub(super) fn grounds(page: Page) -> AnyView {
+    let blind_spot = Memo::new(move |_| {
+        page.forecasts()
+            .iter()
+            .find_map(|(_, forecast)| forecast.blind_spot.clone())
+    });
+    view! { <div data-grounds>{move || blind_spot.get().map(help)} {help(assumptions())}</div> }
+        .into_any()
+}
+
 pub(super) fn tiles(page: Page) -> AnyView {
     let tile = move |title: &'static str, note: String, time_of: fn(&Forecast) -> f32| {
         let figure = move |&side: &Side| {
             let time_ms =
-                Memo::new(move |_| page.outcome(side).forecast.read().as_ref().map(time_of));
+                Memo::new(move |_| page.outcome(side).forecast.read().as_deref().map(time_of));
             let interval = move || {
                 time_ms
                     .get()

@@ -8,6 +8,7 @@ mod method;
 pub mod proportion;
 pub mod questions;
 pub(crate) mod sample;
+pub mod task_difference;
 
 use serde::Serialize;
 use tapsight_data::card::Card;

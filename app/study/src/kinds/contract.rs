@@ -4,7 +4,7 @@ use rand::rngs::ChaCha8Rng;
 
 use super::digest::KindDigest;
 use super::{KindPlan, Scene};
-use crate::phrases::Phrases;
+use crate::phrases::{Phrase, Phrases};
 use crate::session::checks::Fault;
 use crate::session::columns::Row;
 use crate::session::device::Needs;
@@ -38,6 +38,16 @@ pub trait OwnSettings {
     /// Whether people's times are among the study's results.
     fn measures_time(&self) -> bool {
         true
+    }
+
+    /// The instructions that suit these settings, if the kind's usual ones do not.
+    fn own_instructions(&self) -> Option<Phrase> {
+        None
+    }
+
+    /// Whether the study's export has its kind's extra table.
+    fn has_extra_table(&self) -> bool {
+        false
     }
 
     /// The pictures that have been looked up, each with its name in the study file.
@@ -87,6 +97,11 @@ pub trait OwnResults {
 
     /// The kind's own columns in its exported table, with a row for each trial or task.
     fn rows(&self) -> Vec<Row>;
+
+    /// The rows of the kind's extra table, each with its flags.
+    fn extra_rows(&self) -> Vec<(Row, &Flags)> {
+        Vec::new()
+    }
 
     /// The names of the stimuli that were planned for the person, in their order.
     fn stimuli(&self) -> Vec<&str>;

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::Kind;
+use super::menu::findings::{self as menu, TreeFindings};
 use super::picture::comparisons::{self, PictureFindings};
 use crate::findings::sample::Sample;
 
@@ -11,13 +12,15 @@ use crate::findings::sample::Sample;
 #[serde(untagged)]
 pub enum KindFindings {
     Nothing {},
+    TreeTest(TreeFindings),
     Picture(PictureFindings),
 }
 
 impl KindFindings {
     pub(crate) fn of(sample: &Sample) -> Self {
         match sample.definition().kind() {
-            Kind::Menu | Kind::Editing => Self::Nothing {},
+            Kind::Menu => menu::of(sample).map_or(Self::Nothing {}, Self::TreeTest),
+            Kind::Editing => Self::Nothing {},
             Kind::Picture => Self::Picture(comparisons::of(sample)),
         }
     }

@@ -73,7 +73,11 @@ impl KindPlan {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum Scene {
     #[serde(rename = "trial")]
-    Menu { menu: PlannedMenu, target: usize },
+    Menu {
+        menu: PlannedMenu,
+        target: usize,
+        task: Option<usize>,
+    },
     #[serde(rename = "task")]
     Editing(Task),
     /// The fixations are in the viewport, and their times count from the picture's first frame.

@@ -57,6 +57,20 @@ pub(crate) fn own_table(kind: Kind) -> OwnTable {
     }
 }
 
+/// The same for the extra table that some studies of a kind have.
+pub(crate) fn extra_table(kind: Kind) -> OwnTable {
+    match kind {
+        Kind::Menu => OwnTable {
+            name: "finds",
+            header: menu::finds::row(None),
+        },
+        Kind::Editing | Kind::Picture => OwnTable {
+            name: "",
+            header: Row::new(),
+        },
+    }
+}
+
 pub(crate) struct OwnTable {
     pub name: &'static str,
     pub header: Row,

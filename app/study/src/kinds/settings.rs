@@ -76,7 +76,8 @@ impl KindSettings {
     /// The keys that a file of this kind may have, besides the shared ones.
     pub(crate) fn keys(&self) -> Vec<String> {
         match self {
-            Self::Menu(own) => keys_of(own),
+            // An empty list of tasks is not stored.
+            Self::Menu(own) => [keys_of(own), vec!["tasks".into()]].concat(),
             Self::Editing(own) => keys_of(own),
             Self::Picture(own) => keys_of(own),
         }

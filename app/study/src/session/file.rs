@@ -116,6 +116,13 @@ impl Definition {
         let preset = Self::preset_in(kind, shared.phrases()).shared;
         file.fill_in_defaults(&mut shared, preset);
         let own = file.read(|table| KindSettings::read(kind, table))?;
+        if let Some(phrase) = own
+            .get()
+            .own_instructions()
+            .filter(|_| !file.has("instructions"))
+        {
+            shared.instructions = shared.phrases().text(phrase);
+        }
         for IdleKeys { keys, why } in idle_keys(shared.design, &own) {
             if let Some(key) = keys.iter().find(|key| file.has(key)) {
                 return Err(file.error_at(key, format!("{key} has no effect {why}")));

@@ -22,12 +22,16 @@ pub struct Contact {
     pub on: Option<Hit>,
 }
 
-/// The control under a pointer: the Start button, or one of a stimulus's items, counted from 0.
+/// The control under a pointer.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Hit {
     Start,
+    /// One of a stimulus's items, counted from 0.
     Item(usize),
+    /// A control that leads to the level inside this item, or to the top level.
+    Level(Option<usize>),
+    GiveUp,
 }
 
 impl PointerKind {

@@ -12,6 +12,11 @@ pub enum Phase {
     Revealing { started_ms: f64 },
     /// The stimulus is on the screen.
     Open,
+    /// The person went to the level inside `parent`, or back to the top level, at `entered_ms`.
+    InLevel {
+        parent: Option<usize>,
+        entered_ms: f64,
+    },
 }
 
 /// What follows from one event.

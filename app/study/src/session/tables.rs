@@ -4,25 +4,40 @@ use tapsight_data::{labels, sheet};
 
 use super::answers::Answer;
 use super::columns::{Columns, ORDER, Row, STIMULUS};
+use super::definition::Definition;
 use super::flags::Flags;
 use super::results::Results;
 use crate::kinds::Kind;
-use crate::kinds::results::own_table;
+use crate::kinds::results::{extra_table, own_table};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Table {
     /// The trials or tasks of the study's kind.
     Own,
+    /// A further table that only some studies of a kind have.
+    Extra,
     Participants,
     Answers,
 }
 
 impl Table {
-    pub const ALL: [Self; 3] = [Self::Own, Self::Participants, Self::Answers];
+    pub const ALL: [Self; 4] = [Self::Own, Self::Extra, Self::Participants, Self::Answers];
+
+    /// The tables of a study that has these revisions.
+    pub fn of(revisions: &[Definition]) -> Vec<Self> {
+        let has_extra = revisions
+            .iter()
+            .any(|study| study.own.get().has_extra_table());
+        Self::ALL
+            .into_iter()
+            .filter(|&table| has_extra || table != Self::Extra)
+            .collect()
+    }
 
     pub fn name(self, kind: Kind) -> &'static str {
         match self {
             Self::Own => own_table(kind).name,
+            Self::Extra => extra_table(kind).name,
             Self::Participants => "participants",
             Self::Answers => "answers",
         }
@@ -32,6 +47,7 @@ impl Table {
     pub fn header(self, kind: Kind) -> Row {
         let middle = match self {
             Self::Own => own_table(kind).header,
+            Self::Extra => extra_table(kind).header,
             Self::Participants => participant_row(None),
             Self::Answers => answer_row(kind, None),
         };
@@ -52,6 +68,12 @@ impl Table {
             Self::Own => {
                 let own = results.own.get();
                 let flagged_rows = own.rows().into_iter().zip(own.flags_by_row());
+                flagged_rows
+                    .map(|(row, flags)| with_session(session, row, flags))
+                    .collect()
+            }
+            Self::Extra => {
+                let flagged_rows = results.own.get().extra_rows().into_iter();
                 flagged_rows
                     .map(|(row, flags)| with_session(session, row, flags))
                     .collect()

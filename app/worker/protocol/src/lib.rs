@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use tapsight_data::attention::{Cells, Method, Mode};
 use tapsight_data::geometry::Point;
 use tapsight_data::group::Group;
-use tapsight_data::menu::{Input, Menu};
+use tapsight_data::menu::{Freedom, Input, Menu};
 use tapsight_data::model::Model;
 use tapsight_data::picture::element::Element;
 use tapsight_data::picture::viewing::Page;
@@ -29,6 +29,15 @@ pub enum Request {
     },
     /// Measures how much earlier selections of an item sway its time. Answered with `Memory`.
     Memory { menu: Menu, input: Input },
+    /// Begins a search for a better order, in place of any earlier search. Answered with `Searching`
+    /// or `Suggested`.
+    Suggest {
+        menu: Menu,
+        input: Input,
+        freedom: Freedom,
+    },
+    /// Goes on with that search for a moment. Answered in the same way.
+    KeepSearching,
     /// Predicts the times in a trial table, given as text. Answered with `Table`.
     Table(String),
     /// Predicts one attention map, for the moment `at_ms` or else for the recording's end. Answered
@@ -63,7 +72,11 @@ impl Request {
     pub fn model(&self) -> Model {
         match *self {
             Self::Load(model, _) => model,
-            Self::Menu { .. } | Self::Memory { .. } | Self::Table(_) => Model::Menu,
+            Self::Menu { .. }
+            | Self::Memory { .. }
+            | Self::Suggest { .. }
+            | Self::KeepSearching
+            | Self::Table(_) => Model::Menu,
             Self::Glance { .. } => Model::Picture,
             Self::Frame { method, .. }
             | Self::Peaks { method, .. }
@@ -98,11 +111,16 @@ impl RecordingUpdate {
 pub enum Answer {
     Loaded,
     Times {
-        /// The predicted times, indexed by item and then by block.
+        /// The predicted times, indexed by item that can be chosen and then by block.
         times_ms: Vec<Vec<f32>>,
         /// The mean time of a selection when items are chosen in proportion to their uses.
         usage_ms: f32,
+        /// What the model cannot see in this menu, if anything.
+        blind_spot: Option<String>,
     },
+    /// How far the search has come, from 0 to 1.
+    Searching(f32),
+    Suggested(Menu),
     Memory(Vec<Sway>),
     Table {
         csv: Vec<u8>,

@@ -7,6 +7,8 @@ use tapsight_train::attention::comparison::{Comparison, Metric, Predictor};
 use tapsight_train::attention::evaluate::{MeanCoupling, Report, Source};
 use tapsight_train::picture;
 
+use tapsight_study::words::{counted, people};
+
 use super::text::{SIMULATED, show};
 
 pub fn of_pictures(report: &picture::evaluate::Report) -> Result<String, Error> {
@@ -15,8 +17,10 @@ pub fn of_pictures(report: &picture::evaluate::Report) -> Result<String, Error> 
         for (mode, scores) in &source.modes {
             writeln!(
                 out,
-                "\n{name}, {mode} ({} people, {} pictures, {} sites)",
-                scores.people, scores.pictures, scores.sites
+                "\n{name}, {mode} ({}, {}, {})",
+                people(scores.people),
+                counted(scores.pictures, "picture", "pictures"),
+                counted(scores.sites, "site", "sites")
             )?;
             table(&mut out, &scores.comparison)?;
         }
@@ -37,8 +41,9 @@ pub fn of_recordings(report: &Report) -> Result<String, Error> {
         for (mode, scores) in &source.modes {
             writeln!(
                 out,
-                "\n{name}, {mode} ({} people, {} recordings)",
-                scores.people, scores.recordings
+                "\n{name}, {mode} ({}, {})",
+                people(scores.people),
+                counted(scores.recordings, "recording", "recordings")
             )?;
             table(&mut out, &scores.comparison)?;
             if scores

@@ -46,8 +46,9 @@ pub fn text(report: &Report) -> Result<String, std::fmt::Error> {
 fn table(out: &mut String, title: &str, scores: &Scores) -> std::fmt::Result {
     writeln!(
         out,
-        "\n{title} ({} people, {} selections)",
-        scores.people, scores.selections
+        "\n{title} ({}, {} selections)",
+        tapsight_study::words::people(scores.people),
+        scores.selections
     )?;
     writeln!(
         out,
@@ -59,6 +60,7 @@ fn table(out: &mut String, title: &str, scores: &Scores) -> std::fmt::Result {
             Predictor::Model => "Model",
             Predictor::SdpPublished => "SDP, published",
             Predictor::SdpRefitted => "SDP, refitted",
+            Predictor::AfterBailly => "After Bailly",
         };
         let [target, menu] =
             [measures.target_r2, measures.menu_r2].map(|estimate| show(estimate, 2));

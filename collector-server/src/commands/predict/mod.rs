@@ -20,7 +20,7 @@ use super::method::AnyMethod;
 #[derive(Subcommand)]
 pub enum Predict {
     /// Selection times, as CSV
-    #[command(after_help = "Example: tapsight predict menu labels.txt --organisation alphabetical")]
+    #[command(after_help = "Example: tapsight predict menu labels.txt --summary")]
     Menu(PredictMenu),
     /// Attention maps of pictures or recordings, as DIR/<name>.npy
     #[command(

@@ -20,10 +20,21 @@ pub fn add(
     menu_results: &MenuResults,
     model: &mut MenuModel,
 ) -> Result<()> {
-    for rows in menu_results.trials_by_menu() {
+    // The model does not predict tree tests, whose time goes into thinking.
+    for rows in menu_results
+        .trials_by_menu()
+        .filter(|rows| rows[0].planned.task.is_none())
+    {
         let name = menu_results.name_of(rows[0].planned);
-        let trials = menu_results.sequence(results.facts, rows).trials;
-        let predicted_ms = model.predict(&[&trials])?.remove(0);
+        let trials = menu_results.whole_trials(rows);
+        let levels = menu_results.sequences(results.facts, rows);
+        let sequences = Vec::from_iter(levels.iter().map(|level| level.sequence.trials.as_slice()));
+        let mut predicted_ms = vec![0.0; rows.len()];
+        for (level, times_ms) in levels.iter().zip(model.predict(&sequences)?) {
+            for (&trial, time_ms) in level.trials.iter().zip(times_ms) {
+                predicted_ms[trial] += time_ms;
+            }
+        }
 
         if let Some(outcome) = digest
             .outcomes
@@ -62,9 +73,11 @@ pub fn add(
             input: Some(input),
             ..curve
         }));
-        digest.cases.push(Case::Menu(
-            menu_results.plan.menu_of(rows[0].planned).kind(input),
-        ));
+        digest.cases.extend(
+            sequences
+                .iter()
+                .map(|trials| Case::Menu(trials[0].menu.kind(input))),
+        );
     }
     Ok(())
 }

@@ -7,40 +7,24 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use maud::{Markup, html};
 use tapsight_data::picture::file;
-use tapsight_study::findings::estimate::Estimate;
 use tapsight_study::findings::proportion::Proportion;
 use tapsight_study::kinds::picture::comparisons::PictureFindings;
 use tapsight_study::kinds::picture::findings::TaskFindings;
 use tapsight_study::session::image::Image;
-use tapsight_study::words::{counted, duration, people};
+use tapsight_study::words::{counted, people};
 use tapsight_train::picture::gaze_map;
 
 use super::drawing::{self, MOST_CLICKS, figure, heatmap};
 use super::predictions::{Prediction, PredictionCache};
 use crate::background::off_thread;
 use crate::kinds::showing::{OwnSection, Showing};
+use crate::kinds::task_parts::{differences, percent, time};
 use crate::store::Store;
 
 /// The dashboard waits this long for predictions, and gets the rest when it asks again.
 const PATIENCE: Duration = Duration::from_millis(700);
 /// Pictures are drawn from copies that are at least this wide.
 const COPY_WIDTH: usize = 800;
-const MOST_SENTENCES: usize = 60;
-
-/// A percentage, with its interval if it has one.
-fn percent(estimate: Estimate) -> Markup {
-    html! {
-        (estimate.value.map_or("–".into(), |value| format!("{value:.0}%")))
-        @if let Some([low, high]) = estimate.interval {
-            " " small { (format!("({:.0} to {:.0})", low.max(0.0), high.min(100.0))) }
-        }
-    }
-}
-
-fn time(time_ms: Option<f64>) -> String {
-    time_ms.map_or("–".into(), |time_ms| duration(time_ms, time_ms))
-}
-
 fn areas(task: &TaskFindings) -> Markup {
     let has_clicks = task.task.seconds.is_none();
     let has_gaze = task.viewers > 0;
@@ -129,24 +113,6 @@ fn task_section(task: &TaskFindings, prediction: Option<&Prediction>) -> Markup 
     }
 }
 
-fn differences(findings: &PictureFindings) -> Markup {
-    let mut sorted = Vec::from_iter(&findings.task_differences);
-    sorted.sort_by_key(|difference| !difference.points.is_clear());
-    html! {
-        ul.differences {
-            @for difference in sorted.iter().take(MOST_SENTENCES) {
-                li.clear[difference.points.is_clear()] data-task-difference { (difference.sentence) }
-            }
-        }
-        @if sorted.len() > 1 {
-            p.help {
-                "These are " (sorted.len()) " comparisons, and each interval holds for one alone. So some may leave out 0 by chance."
-                @if sorted.len() > MOST_SENTENCES { " The first " (MOST_SENTENCES) " are here, and tapsight report --json has them all." }
-            }
-        }
-    }
-}
-
 fn whole(
     findings: &PictureFindings,
     predictions: &[Option<Arc<Prediction>>],
@@ -154,7 +120,7 @@ fn whole(
 ) -> Markup {
     html! {
         (drawing::definitions(images))
-        (differences(findings))
+        (differences(&findings.task_differences))
         @for (task, prediction) in findings.tasks.iter().zip(predictions) { (task_section(task, prediction.as_deref())) }
         p.help data-prediction-note {
             "The model predicts where people look in their first five seconds, when they have no goal. Clicks with a goal "

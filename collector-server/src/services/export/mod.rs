@@ -13,7 +13,6 @@ use anyhow::Result;
 use serde_json::json;
 use tapsight_data::sequence::LAPSE_RULE;
 use tapsight_data::sheet;
-use tapsight_study::kinds::Kind;
 use tapsight_study::session::definition::Definition;
 use tapsight_study::session::results::Results;
 use tapsight_study::session::tables::Table;
@@ -99,7 +98,7 @@ pub async fn export(
         revisions.push(public);
     }
 
-    let mut tables = Tables::new(definition.kind(), &sink)?;
+    let mut tables = Tables::new(&revisions, &sink)?;
     let mut exported = Exported::default();
     let mut gathered = Examples::default();
     for session in store.sessions(&definition.name).await? {
@@ -136,7 +135,7 @@ pub async fn export(
     let summary = exported.describe(include_simulated);
     sink.pretty_json(
         "dataset_description.json".into(),
-        &dataset_description(definition, &summary),
+        &dataset_description(definition, Table::of(&revisions), &summary),
     )?;
     sink.finish()?;
     Ok(summary)
@@ -147,9 +146,10 @@ pub async fn export(
 struct Tables(Vec<(Table, BufWriter<File>)>);
 
 impl Tables {
-    fn new(kind: Kind, sink: &Sink) -> Result<Self> {
+    fn new(revisions: &[Definition], sink: &Sink) -> Result<Self> {
+        let kind = revisions[0].kind();
         let mut tables = Vec::new();
-        for table in Table::ALL {
+        for table in Table::of(revisions) {
             let mut file = BufWriter::with_capacity(1 << 16, sink.scratch()?);
             sheet::write_row(&mut file, table.header(kind).iter().map(|cell| cell.column))?;
             tables.push((table, file));
@@ -186,8 +186,8 @@ impl Tables {
     }
 }
 
-fn dataset_description(study: &Definition, summary: &str) -> serde_json::Value {
-    let cells = Table::ALL
+fn dataset_description(study: &Definition, tables: Vec<Table>, summary: &str) -> serde_json::Value {
+    let cells = tables
         .into_iter()
         .flat_map(|table| table.header(study.kind()));
     let columns = BTreeMap::from_iter(cells.map(|cell| (cell.column, cell.description)));

@@ -8,7 +8,7 @@ use crate::{ReadError, labels};
 
 /// Reading stops after this many rows, which is far more than any menu has, so that a huge file is
 /// refused quickly.
-pub(super) const MAX_ROWS: usize = 2000;
+pub(super) const MAX_ROWS: usize = 5000;
 
 // In each list of column names, the likeliest name comes first.
 const LABELS: &[&str] = &[
@@ -22,10 +22,11 @@ const LABELS: &[&str] = &[
     "action",
     "option",
     "title",
+    "path",
 ];
 /// The names in `LABELS` that nobody would give to a menu item, so they can only be headings.
 pub(super) const SURE_LABELS: &[&str] = LABELS.split_at(5).0;
-const COUNTS: &[&str] = &[
+pub(super) const COUNTS: &[&str] = &[
     "use",
     "usage",
     "usagecount",
@@ -79,6 +80,11 @@ impl Row {
         column
             .and_then(|column| self.cells.get(column))
             .map_or("", str::trim)
+    }
+
+    /// A cell with the white space around it.
+    pub fn raw_cell(&self, column: usize) -> &str {
+        self.cells.get(column).unwrap_or("")
     }
 
     /// The cells that are not empty, each with the index of its column.

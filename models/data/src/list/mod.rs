@@ -1,12 +1,19 @@
 //! Reads a menu from a list: labels on their own, or a table of labels with counts of uses and
-//! groups. The studio and the command line both read lists here.
+//! groups. Levels are given by indents, by paths, or by a column for each. The studio, study files
+//! and the command line all read lists here.
 
 mod columns;
 mod counts;
+mod indents;
+mod level_columns;
+mod tree;
+pub mod write;
 
 use self::columns::{Columns, Table, is_among};
-use crate::menu::{Item, MAX_ITEMS, Menu, SEPARATOR};
-use crate::{ReadError, labels, sheet};
+pub use self::tree::escape;
+use self::tree::{Entry, tidy};
+use crate::menu::Menu;
+use crate::{ReadError, sheet};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct List {
@@ -19,9 +26,23 @@ pub struct List {
     pub notes: Vec<String>,
 }
 
+impl List {
+    fn of(menu: Menu) -> Self {
+        Self {
+            menu,
+            has_counts: false,
+            count_columns: Vec::new(),
+            notes: Vec::new(),
+        }
+    }
+}
+
 /// Reads a file or pasted cells. `count_column` names the column of counts, in place of the
 /// reader's own choice.
 pub fn read(text: &str, count_column: Option<&str>) -> Result<List, ReadError> {
+    if let Some(list) = level_columns::read(text) {
+        return list;
+    }
     match columns::find(text, count_column)? {
         Some(table) => read_table(table),
         None if count_column.is_some() => Err(ReadError::File("it has no column of counts".into())),
@@ -29,34 +50,41 @@ pub fn read(text: &str, count_column: Option<&str>) -> Result<List, ReadError> {
     }
 }
 
-/// Reads labels as they are typed: one on each line, with [`SEPARATOR`] between groups.
+/// Reads labels as they are typed: one on each line, indented under their parents, with a `-` or a
+/// heading between groups.
 pub fn typed<'a>(lines: impl IntoIterator<Item = &'a str>) -> Result<Menu, ReadError> {
-    let lines = lines.into_iter().map(str::trim);
-    let menu = Menu::from_lines(lines.filter(|line| !line.is_empty()));
-    check_length(menu.items.len())?;
-    Ok(menu)
+    let filled = (1..).zip(lines).filter(|(_, text)| !text.trim().is_empty());
+    from_lines(&Vec::from_iter(filled.take(columns::MAX_ROWS)))
 }
 
-fn check_length(count: usize) -> Result<(), ReadError> {
-    match count {
-        0 | 1 => Err(ReadError::File(
-            "a menu needs at least two labels, one on each line".into(),
-        )),
-        2..=MAX_ITEMS => Ok(()),
-        _ => Err(ReadError::File(format!(
-            "a menu may have at most {MAX_ITEMS} labels"
-        ))),
-    }
+/// Each line comes with its number.
+fn from_lines(lines: &[(u64, &str)]) -> Result<Menu, ReadError> {
+    let depths = indents::depths(lines.iter().copied())?;
+    let entry = |(&(line, text), depth)| Entry {
+        line,
+        depth,
+        parts: tree::parts(text),
+        uses: 1.0,
+        group: String::new(),
+    };
+    tree::build(lines.iter().zip(depths).map(entry))
+}
+
+/// Undoes [`sheet::guard`], and keeps the indent.
+fn unguard(text: &str) -> String {
+    indents::of(text).to_string() + &sheet::unguard(text.trim_start())
 }
 
 /// Undoes what a spreadsheet does on saving: it quotes a label that contains its separator, and may
 /// pad each row with separators.
 fn without_padding_and_quotes(line: &str) -> String {
-    let line = line.trim().trim_end_matches([',', ';']);
-    let quoted = line
+    let bare = line.trim().trim_end_matches([',', ';']);
+    let quoted = bare
         .strip_prefix('"')
         .and_then(|rest| rest.strip_suffix('"'));
-    sheet::unguard(&quoted.map_or(line.into(), |quoted| quoted.replace("\"\"", "\"")))
+    let label = quoted.map_or(bare.into(), |quoted| quoted.replace("\"\"", "\""));
+    let padding = if line.ends_with(' ') { " " } else { "" };
+    format!("{}{}{padding}", indents::of(line), unguard(&label))
 }
 
 /// Whether the line seems to have several cells. A comma counts as part of a label if a space
@@ -67,27 +95,26 @@ fn has_cells(line: &str) -> bool {
         let after = &line[at + 1..];
         !after.starts_with(' ') && !columns::groups_thousands(before, after)
     };
-    line.contains([';', '\t']) || line.match_indices(',').any(splits_cells)
+    line.trim().contains([';', '\t']) || line.match_indices(',').any(splits_cells)
 }
 
 fn read_one_column(text: &str) -> Result<List, ReadError> {
     let lines = text
-        .split(['\n', '\r'])
-        .map(without_padding_and_quotes)
-        .filter(|line| !line.is_empty());
-    let is_preamble = |line: &String| line.starts_with("# ") || line.starts_with("sep=");
-    let mut lines: Vec<String> = lines
-        .take(columns::MAX_ROWS)
-        .skip_while(is_preamble)
-        .collect();
-    if lines.len() > 1 && lines.iter().all(|line| has_cells(line)) {
+        .lines()
+        .flat_map(|line| line.split('\r'))
+        .map(without_padding_and_quotes);
+    let lines = (1..).zip(lines).filter(|(_, text)| !text.trim().is_empty());
+    let is_preamble =
+        |(_, text): &(u64, String)| text.starts_with("# ") || text.starts_with("sep=");
+    let mut lines = Vec::from_iter(lines.take(columns::MAX_ROWS).skip_while(is_preamble));
+    if lines.len() > 1 && lines.iter().all(|(_, text)| has_cells(text)) {
         let cause = "it has several columns, but no counts; put \"label\" and \"uses\" above the \
-                     two to use";
+                     two to use, or \"level 1\", \"level 2\" and so on above a menu's levels";
         return Err(ReadError::File(cause.into()));
     }
     let mut notes = Vec::new();
-    let may_have_count = |line: &String| {
-        line.rsplit_once(',')
+    let may_have_count = |(_, text): &(u64, String)| {
+        text.rsplit_once(',')
             .is_some_and(|(_, end)| end.starts_with(char::is_numeric))
     };
     if lines.iter().all(may_have_count) {
@@ -99,31 +126,27 @@ fn read_one_column(text: &str) -> Result<List, ReadError> {
     }
     match lines
         .iter()
-        .position(|line| is_among(line, columns::SURE_LABELS))
+        .position(|(_, text)| is_among(text, columns::SURE_LABELS))
     {
-        Some(0) => notes.push(format!("{:?} was taken as the header.", lines.remove(0))),
+        Some(0) => notes.push(format!(
+            "{:?} was taken as the header.",
+            lines.remove(0).1.trim()
+        )),
         // With only one column, there is no way to tell a title from an item.
         Some(later) => notes.push(format!(
             "{:?} and the lines above it were taken as items. If it is the header, remove those \
              lines.",
-            lines[later]
+            lines[later].1.trim()
         )),
         None => {}
     }
+    let menu = from_lines(&Vec::from_iter(
+        lines.iter().map(|(line, text)| (*line, text.as_str())),
+    ))?;
     Ok(List {
-        menu: typed(lines.iter().map(String::as_str))?,
-        has_counts: false,
-        count_columns: Vec::new(),
         notes,
+        ..List::of(menu)
     })
-}
-
-/// A row of a table, with the group that it is in.
-struct Entry {
-    line: u64,
-    label: String,
-    uses: f32,
-    group: usize,
 }
 
 fn entries(table: &Table) -> Result<Vec<Entry>, ReadError> {
@@ -133,36 +156,17 @@ fn entries(table: &Table) -> Result<Vec<Entry>, ReadError> {
         group,
     } = table.columns;
     let uses = counts::read(table.rows.iter().map(|row| (row.line, row.cell(count))))?;
-    let mut entries = Vec::new();
-    // The name of each group so far. A group that was started by a separator has an empty name.
-    let mut groups = vec![String::new()];
-    let mut current = 0;
-    for (row, uses) in table.rows.iter().zip(uses) {
-        let label = sheet::unguard(row.cell(Some(label)))
-            .split_whitespace()
-            .collect::<Vec<_>>()
-            .join(" ");
-        let name = labels::fold(row.cell(group));
+    let depths = indents::depths(table.rows.iter().map(|row| (row.line, row.raw_cell(label))))?;
+    let entry = |((row, uses), depth): ((&columns::Row, f32), usize)| Entry {
+        line: row.line,
+        depth,
+        parts: tree::parts(&tidy(row.cell(Some(label)))),
+        uses: if count.is_some() { uses } else { 1.0 },
         // People often name a group in its first row only, so a row without a name stays in the
         // group above.
-        if label == SEPARATOR || !name.is_empty() {
-            let known = groups
-                .iter()
-                .position(|other| !name.is_empty() && *other == name);
-            current = known.unwrap_or(groups.len());
-            groups.extend(known.is_none().then_some(name));
-        }
-        if label != SEPARATOR {
-            let uses = if count.is_some() { uses } else { 1.0 };
-            entries.push(Entry {
-                line: row.line,
-                label,
-                uses,
-                group: current,
-            });
-        }
-    }
-    Ok(entries)
+        group: tidy(row.cell(group)),
+    };
+    Ok(table.rows.iter().zip(uses).zip(depths).map(entry).collect())
 }
 
 /// Finds the row of totals, which may be anywhere in the table. A total can exceed the sum of the
@@ -172,55 +176,37 @@ fn position_of_total(entries: &[Entry]) -> Option<usize> {
     entries.iter().position(|entry| {
         let uses = f64::from(entry.uses);
         let others = sum - uses;
+        let label = entry.parts.concat();
         let is_called_total =
-            entry.label.is_empty() || is_among(&entry.label, &["total", "grandtotal", "gesamt"]);
-        let is_called_sum = is_among(&entry.label, &["sum", "summe"]);
+            label.is_empty() || is_among(&label, &["total", "grandtotal", "gesamt"]);
+        let is_called_sum = is_among(&label, &["sum", "summe"]);
         let adds_up =
             uses >= 0.99 * others && (is_called_total || (is_called_sum && uses <= 1.01 * others));
         entries.len() > 2 && adds_up
     })
 }
 
+/// Takes out the row of totals, if there is one, and returns a note that says so.
+fn remove_total(entries: &mut Vec<Entry>) -> Option<String> {
+    let index = position_of_total(entries)?;
+    let line = entries.remove(index).line;
+    Some(format!("The total on line {line} was left out."))
+}
+
 fn read_table(table: Table) -> Result<List, ReadError> {
     let mut entries = entries(&table)?;
     let mut notes = table.notes;
-    if let Some(index) = position_of_total(&entries) {
-        notes.push(format!(
-            "The total on line {} was left out.",
-            entries.remove(index).line
-        ));
-    }
+    notes.extend(remove_total(&mut entries));
     // A first row with an invalid count is mistaken for the header, which can leave too few items.
     // The notes reveal this, so they are added to the error.
-    check_length(entries.len()).map_err(|cause| match notes.is_empty() {
-        true => cause,
-        false => ReadError::File(format!("{cause}. {}", notes.join(" "))),
+    let menu = tree::build(entries).map_err(|error| match error {
+        ReadError::File(cause) if !notes.is_empty() => {
+            ReadError::File(format!("{cause}. {}", notes.join(" ")))
+        }
+        error => error,
     })?;
-    for (index, Entry { line, label, .. }) in entries.iter().enumerate() {
-        if label.is_empty() {
-            return Err(ReadError::Line {
-                line: *line,
-                cause: "it has no label".into(),
-            });
-        }
-        if entries[..index]
-            .iter()
-            .any(|earlier| earlier.label == *label)
-        {
-            return Err(ReadError::Line {
-                line: *line,
-                cause: format!("{label:?} is there twice"),
-            });
-        }
-    }
-    entries.sort_by_key(|entry| entry.group);
-    let item = |(index, entry): (usize, &Entry)| Item {
-        label: entry.label.clone(),
-        starts_group: index > 0 && entries[index - 1].group != entry.group,
-        uses: entry.uses,
-    };
     Ok(List {
-        menu: Menu::new(entries.iter().enumerate().map(item).collect()),
+        menu,
         has_counts: table.columns.count.is_some(),
         count_columns: table.count_columns,
         notes,

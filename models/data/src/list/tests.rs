@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::menu::MAX_USES;
+use crate::menu::{Item, MAX_ITEMS, MAX_USES};
 
 /// The items as `label uses`, with `|` where a group starts.
 fn outline(list: &List) -> String {
@@ -64,7 +64,7 @@ fn labels_alone_have_groups_and_lose_their_header_padding_and_quotes() {
         "Paris, France 1; Rome, Italy 1"
     );
     assert_eq!(brief("8\n10\n1,000 items"), "8 1; 10 1; 1,000 items 1");
-    assert!(read("Alone\n", None).is_err() && read(&"x\n".repeat(MAX_ITEMS + 1), None).is_err());
+    assert!(read("Alone\n", None).is_err() && read("x\nx\n", None).is_err());
 }
 
 #[test]
@@ -156,7 +156,89 @@ fn what_is_ambiguous_is_named() {
     }
 }
 
+/// The path of each item that can be chosen.
+fn names(text: &str) -> String {
+    let menu = read(text, None)
+        .unwrap_or_else(|error| panic!("{text}: {error}"))
+        .menu;
+    Vec::from_iter(menu.leaves().into_iter().map(|leaf| menu.name(leaf))).join("; ")
+}
+
+#[test]
+fn levels_read_the_same_by_indents_paths_or_columns() {
+    for saved in [
+        "File\n  Open\n    Recent\n  Email\nHelp\n  Email\nQuit",
+        "\tFile\r\n\t\tOpen\r\n\t\t\tRecent\r\n\r\n\t\tEmail\r\n\tHelp\r\n\t\tEmail\r\n\tQuit",
+        "File > Open > Recent\nHelp > Email\nFILE > Email\nQuit",
+        "Path;Clicks\nFile > Open > Recent;3\nFile > Email;2\nHelp > Email;1\nQuit;9",
+        "label,uses\nFile,\n  Open,\n    Recent,3\n  Email,2\nHelp,\n  Email,1\nQuit,9",
+        "1,2,3\nFile,,\n,Open,\n,,Recent\n,Email,\nHelp,,\n,Email,\nQuit,,",
+        "File;;\n;Open;\n;;Recent\n;Email;\nHelp;;\n;Email;\nQuit;;",
+        "Our menu\n\nLEVEL 1;Level 2;Level 3;Uses\nFile;Open;Recent;3\n;Email;;2\nHelp;Email;;1\nQuit;;;9\nTotal;;;15",
+    ] {
+        assert_eq!(
+            names(saved),
+            "File > Open > Recent; File > Email; Help > Email; Quit",
+            "{saved}"
+        );
+    }
+    assert_eq!(
+        names("section,label\nAccount,Email\nAlerts,Email\n,Sound"),
+        "Account > Email; Alerts > Email; Sound"
+    );
+}
+
+#[test]
+fn a_doubtful_indent_or_a_limit_is_named_by_line() {
+    let long = Vec::from_iter((0..=MAX_ITEMS).map(|number| format!("Item {number}"))).join("\n");
+    for (text, message) in [
+        (
+            "File\n    Open\n  Save",
+            "line 3: its indent matches that of no level",
+        ),
+        (
+            "File\n\tOpen\n\n    Save",
+            "line 4: its indent matches that of no level",
+        ),
+        ("File\n Open\nQuit", "line 2: one more space"),
+        ("File\n  Open\n  Open", "line 3: \"Open\" is there twice"),
+        ("1,2,3\nFile,,\n,,Open", "line 3: it is further in"),
+        (
+            "Quit\na > b > c > d > e > f",
+            "line 2: a menu may have at most 5 levels",
+        ),
+        (&long, "line 1001: a menu may have at most 1000 labels"),
+    ] {
+        let error = read(text, None).unwrap_err().to_string();
+        assert!(error.starts_with(message), "{error}");
+    }
+}
+
 proptest! {
+    #[test]
+    fn any_tree_is_written_and_read_back_whole(
+        rows in prop::collection::vec((0..4usize, 0..6u8, r#"(=|## |a > |é, |"|)[a-c]"#, 0..900u16), 2..14),
+        with_counts: bool,
+    ) {
+        let mut items: Vec<Item> = Vec::new();
+        for (number, (depth, border, label, uses)) in rows.into_iter().enumerate() {
+            let deepest = items.last().filter(|_| number > 1).map_or(0, |above| above.depth + 1);
+            let is_first = number == 0 || (depth >= deepest && deepest > 0);
+            items.push(Item {
+                label: format!("{label} x{number}"),
+                starts_group: border < 2 && !is_first,
+                heading: if border == 0 { format!("Part {number}") } else { String::new() },
+                depth: depth.min(deepest),
+                uses: if with_counts { uses.into() } else { 1.0 },
+            });
+        }
+        let menu = Menu::new(items);
+        let file = write::file(&menu, with_counts);
+        let again = read(crate::text(&file).unwrap(), None).unwrap().menu;
+        prop_assert_eq!(again.levels(), menu.levels());
+        prop_assert_eq!(write::outline(&typed(write::outline(&menu).lines()).unwrap()), write::outline(&menu));
+    }
+
     #[test]
     fn any_text_gives_a_menu_or_a_message(
         text in r#"(label|uses|group|total|# |[a-c0-9%"-]{0,3}|[,;\t\n\r]){0,30}"#

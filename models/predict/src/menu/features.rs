@@ -3,60 +3,112 @@
 use std::collections::HashMap;
 
 use ndarray::{Array2, Array3, s};
+use tapsight_data::menu::reading::{Reading, SeenItem};
 use tapsight_data::menu::{Input, Menu, Organisation};
 use tapsight_data::sequence::Trial;
 
 use super::words::{Vector, Words};
 
-/// What the network knows of an item besides whether it is the target (Li et al., Eq. 1). To add an
-/// attribute, add a function here and train again. Each function takes the menu, the item's index
-/// and its word vector, and should return a value from about -1 to 1.
-const ATTRIBUTES: &[fn(&Menu, usize, Vector) -> f32] = &[
+/// What is known of one item.
+struct Known<'a> {
+    label: &'a str,
+    vector: Vector,
+    seen: SeenItem,
+}
+
+/// What the network knows of an item whatever the target. The first five are those of Li et al.,
+/// Eq. 1. To add an attribute, add a function at the end and train again. It should return a value
+/// from about -1 to 1.
+const ATTRIBUTES: &[fn(&Known) -> f32] = &[
     // The label's length. An unknown label counts as an average one.
-    |menu, item, _| match tapsight_data::labels::length(&menu.items[item].label) {
+    |item| match tapsight_data::labels::length(item.label) {
         0 => 0.0,
         count => (count.min(24) as f32 - 8.0) / 8.0,
     },
-    |_, _, meaning| meaning[0],
-    |_, _, meaning| meaning[1],
-    |_, _, meaning| meaning[2],
-    |_, _, meaning| meaning[3],
+    |item| item.vector[0],
+    |item| item.vector[1],
+    |item| item.vector[2],
+    |item| item.vector[3],
+    |item| f32::from(item.seen.starts_group),
+    |item| f32::from(item.seen.has_heading),
+    |item| f32::from(item.seen.is_sorted),
+    |item| item.seen.coherence,
+    |item| f32::from(item.seen.rows_below_fold > 0),
 ];
 
-pub const ITEM_FEATURES: usize = 1 + ATTRIBUTES.len();
+/// An item's features are the target flag, the attributes, and its resemblance to the target.
+pub const ITEM_FEATURES: usize = ATTRIBUTES.len() + 2;
+const RESEMBLANCE: usize = ITEM_FEATURES - 1;
+
+/// How many of those features are the paper's. A model whose encoder does not state its number of
+/// features has only these.
+pub const PAPER_FEATURES: usize = 6;
+
+/// The key under which an encoder's metadata states that number.
+pub const FEATURES_KEY: &str = "item_features";
+
 /// The index of the feature that is 1 for the target item and 0 for the others.
 pub const TARGET_FLAG: usize = 0;
-/// A trial's context is the menu's organisation as a one-hot code, and a flag for touch. That flag
-/// is our addition to the paper's inputs.
+/// A trial's context has a share for each organisation, and a flag for touch. The shares in place of
+/// a one-hot code, and that flag, are our additions to the paper's inputs.
 pub const CONTEXT_FEATURES: usize = Organisation::ALL.len() + 1;
+pub type Context = [f32; CONTEXT_FEATURES];
 
-/// A menu's features as `[item, feature]`, with every target flag at 0.
-fn items(menu: &Menu, words: &Words) -> Array2<f32> {
-    let meanings: Vec<Vector> = menu.labels().map(|label| words.vector(label)).collect();
-    Array2::from_shape_fn(
-        (meanings.len(), ITEM_FEATURES),
-        |(item, feature)| match feature {
-            TARGET_FLAG => 0.0,
-            _ => ATTRIBUTES[feature - 1](menu, item, meanings[item]),
-        },
-    )
+/// A menu as the network reads it.
+struct ReadMenu {
+    /// The features as `[item, feature]`, with those that depend on the target at 0.
+    items: Array2<f32>,
+    reading: Reading,
+    /// The context of a trial with a mouse.
+    context: Context,
 }
 
-pub fn context(trial: &Trial) -> [f32; CONTEXT_FEATURES] {
-    let mut context = [0.0; CONTEXT_FEATURES];
-    context[trial.menu.organisation as usize] = 1.0;
-    context[CONTEXT_FEATURES - 1] = f32::from(trial.input == Input::Touch);
-    context
+impl ReadMenu {
+    fn new(menu: &Menu, words: &Words) -> Self {
+        let reading = words.reading(menu);
+        let mut items = Array2::zeros((menu.items.len(), ITEM_FEATURES));
+        for ((mut row, label), &seen) in items
+            .rows_mut()
+            .into_iter()
+            .zip(menu.labels())
+            .zip(&reading.items)
+        {
+            let known = Known {
+                label,
+                vector: words.vector(label),
+                seen,
+            };
+            for (feature, attribute) in row.iter_mut().skip(1).zip(ATTRIBUTES) {
+                *feature = attribute(&known);
+            }
+        }
+        // A menu in groups is semantic as far as they hang together, and otherwise unordered.
+        let share = if menu.organisation == Organisation::Semantic {
+            reading.coherence()
+        } else {
+            1.0
+        };
+        let mut context = Context::default();
+        context[menu.organisation as usize] = share;
+        context[Organisation::Unordered as usize] += 1.0 - share;
+        Self {
+            items,
+            reading,
+            context,
+        }
+    }
 }
 
 /// The distinct tasks among some trials, where a task is one menu with one target. A fixed menu of
 /// n items has only n tasks however many trials it has, and each needs to be encoded only once.
 pub struct Tasks {
-    menus: Vec<Array2<f32>>,
+    menus: Vec<ReadMenu>,
     /// Each task's index into `menus` and its target, with the shortest menus first.
     tasks: Vec<(usize, usize)>,
     /// For each trial, the index of its task.
     pub of_trial: Vec<usize>,
+    /// Each trial's context.
+    pub contexts: Vec<Context>,
 }
 
 impl Tasks {
@@ -65,16 +117,20 @@ impl Tasks {
         let mut index_of: HashMap<&Menu, usize> = HashMap::new();
         let mut previous: Option<(&Menu, usize)> = None;
         let mut keys = Vec::new();
+        let mut contexts = Vec::new();
         for trial in trials {
             let same = previous.filter(|(menu, _)| std::ptr::eq(*menu, &*trial.menu));
             let menu = same.map(|(_, index)| index).unwrap_or_else(|| {
                 *index_of.entry(&trial.menu).or_insert_with(|| {
-                    menus.push(items(&trial.menu, words));
+                    menus.push(ReadMenu::new(&trial.menu, words));
                     menus.len() - 1
                 })
             });
             previous = Some((&trial.menu, menu));
             keys.push((trial.menu.items.len(), menu, trial.target));
+            let mut context = menus[menu].context;
+            context[CONTEXT_FEATURES - 1] = f32::from(trial.input == Input::Touch);
+            contexts.push(context);
         }
         let mut distinct = keys.clone();
         distinct.sort_unstable();
@@ -90,23 +146,26 @@ impl Tasks {
                 .map(|(_, menu, target)| (menu, target))
                 .collect(),
             of_trial,
+            contexts,
         }
     }
 
     /// The tasks in order, as `[item, task, feature]` arrays. Each array holds at most `limit`
     /// tasks, whose menus all have the same length.
     pub fn batches(&self, limit: usize) -> impl Iterator<Item = Array3<f32>> {
-        let length = |task: &(usize, usize)| self.menus[task.0].nrows();
+        let length = |task: &(usize, usize)| self.menus[task.0].items.nrows();
         let groups = self.tasks.chunk_by(move |a, b| length(a) == length(b));
         groups
             .flat_map(move |group| group.chunks(limit))
             .map(move |tasks| {
                 let mut batch = Array3::zeros((length(&tasks[0]), tasks.len(), ITEM_FEATURES));
                 for (column, &(menu, target)) in tasks.iter().enumerate() {
-                    batch
-                        .slice_mut(s![.., column, ..])
-                        .assign(&self.menus[menu]);
+                    let ReadMenu { items, reading, .. } = &self.menus[menu];
+                    batch.slice_mut(s![.., column, ..]).assign(items);
                     batch[[target, column, TARGET_FLAG]] = 1.0;
+                    for item in 0..items.nrows() {
+                        batch[[item, column, RESEMBLANCE]] = reading.resemblance(item, target);
+                    }
                 }
                 batch
             })

@@ -6,8 +6,9 @@ use tapsight_data::menu::{Input, Menu, Organisation};
 use tapsight_data::sequence::Sway;
 
 use super::MenuModel;
+use super::blocks::{ORDERS, in_blocks};
 use super::features::{TARGET_FLAG, Tasks};
-use super::model::{ORDERS, TASKS_PER_RUN, in_blocks};
+use super::model::TASKS_PER_RUN;
 use crate::Error;
 
 /// How many of an item's earlier selections are analysed.
@@ -18,8 +19,9 @@ const NUDGE: f32 = 0.05;
 impl MenuModel {
     /// For each organisation, how much each of an item's last selections affects the time to select
     /// it now. The trials follow the paper's design, and the result is the mean over items spread
-    /// from the top of the menu to its bottom.
+    /// from the top of the menu to its bottom. Of a nested menu, only the top level is analysed.
     pub fn memory(&mut self, menu: &Menu, input: Input) -> Result<Vec<Sway>, Error> {
+        let menu = &Menu::from_labels(menu.level(None).menu.labels(), Organisation::Unordered);
         let mut sways = Vec::new();
         for organisation in Organisation::ALL {
             let sequences = in_blocks(
@@ -27,6 +29,7 @@ impl MenuModel {
                     organisation,
                     ..menu.clone()
                 },
+                &vec![1; menu.items.len()],
                 input,
                 EARLIER_SELECTIONS + 1,
             );
@@ -54,12 +57,13 @@ impl MenuModel {
                             plain.row(target)
                         }
                     };
-                    let mut encodings = trials
+                    let encodings = trials
                         .iter()
                         .map(|trial| trial.target)
                         .enumerate()
                         .map(encoding);
-                    Ok::<_, Error>(self.times_ms(trials, &mut encodings)?[trials.len() - 1])
+                    let mut inputs = encodings.zip(&tasks.contexts);
+                    Ok::<_, Error>(self.times_ms(trials.len(), &mut inputs)?[trials.len() - 1])
                 };
                 let unchanged_ms = last_ms(None)?;
                 for (sum_ms, &earlier) in sums_ms

@@ -1,11 +1,6 @@
 //! Runs the menu model's two graphs.
 
-use std::sync::Arc;
-
 use ndarray::{Array2, Array3, ArrayD, ArrayView1, Axis, s};
-use rand::SeedableRng;
-use rand::rngs::ChaCha8Rng;
-use rand::seq::SliceRandom;
 use tapsight_data::card::Card;
 use tapsight_data::menu::{Input, Menu, Organisation};
 use tapsight_data::model::{
@@ -13,7 +8,11 @@ use tapsight_data::model::{
 };
 use tapsight_data::sequence::Trial;
 
-use super::features::{self, CONTEXT_FEATURES, ITEM_FEATURES, Tasks};
+use super::blocks::in_blocks;
+use super::features::{
+    CONTEXT_FEATURES, Context, FEATURES_KEY, ITEM_FEATURES, PAPER_FEATURES, Tasks,
+};
+use super::memo::Memo;
 use super::words::Words;
 use crate::onnx::Graph;
 use crate::{Error, ModelFiles};
@@ -31,30 +30,71 @@ pub const TASK_FEATURES: usize = ENCODER_CELLS + CONTEXT_FEATURES;
 /// length of menu.
 pub(super) const TASKS_PER_RUN: usize = 16;
 
-/// The predictor's input is padded to this many trials, so that one plan serves sequences of any
-/// length.
-const TRIALS_PER_RUN: usize = 64;
+/// The predictor's input is padded to one of these numbers of trials, so that two plans serve
+/// sequences of any length.
+const LONG_RUN: usize = 64;
+const SHORT_RUN: usize = 8;
 
-/// A designer's menu comes without an order of targets, so its times are the mean over this many
-/// random orders.
-pub(super) const ORDERS: usize = 8;
+/// The length of the longest menu in pre-training.
+pub const LONGEST_LEARNT: usize = 200;
 
 pub struct MenuModel {
     pub card: Card,
     pub(super) words: Words,
+    pub(super) memo: Memo,
+    /// How many of an item's features the encoder takes.
+    item_features: usize,
     encoder: Graph,
     predictor: Graph,
 }
 
 impl MenuModel {
     pub fn load(files: &ModelFiles) -> Result<Self, Error> {
+        let encoder = Graph::load(files, MENU_ENCODER_FILE)?;
+        let stated = encoder
+            .number(FEATURES_KEY)
+            .map_or(PAPER_FEATURES, |count| count as usize);
         Ok(Self {
+            memo: Memo::default(),
+            item_features: stated.min(ITEM_FEATURES),
             card: files.card(MENU_CARD_FILE)?,
             words: Words::read(files.get(MENU_WORDS_FILE)?)
                 .map_err(|cause| Error::in_file(MENU_WORDS_FILE, cause))?,
-            encoder: Graph::load(files, MENU_ENCODER_FILE)?,
+            encoder,
             predictor: Graph::load(files, MENU_PREDICTOR_FILE)?,
         })
+    }
+
+    /// Whether the model reads a menu's groups, order and fold. If not, it knows only the organisation
+    /// that it is told.
+    pub fn reads_layout(&self) -> bool {
+        self.item_features > PAPER_FEATURES
+    }
+
+    /// Says what the model cannot see in this menu, if anything.
+    pub fn blind_spot(&self, menu: &Menu) -> Option<&'static str> {
+        let is_unjudged = |menu: &Menu| {
+            menu.organisation == Organisation::Semantic && !self.words.understands(menu)
+        };
+        let levels = menu.levels();
+        if levels
+            .iter()
+            .any(|level| level.indices.len() > LONGEST_LEARNT)
+        {
+            Some(
+                "The model has learnt from no list of over 200 items. Its times for a longer level are too short.",
+            )
+        } else if !self.reads_layout() {
+            Some(
+                "This model sees only a menu's organisation, not its groups, look-alike labels or scrolling.",
+            )
+        } else if levels.iter().any(|level| is_unjudged(&level.menu)) {
+            Some(
+                "The model knows the meanings of English words only, so it takes your groups as coherent.",
+            )
+        } else {
+            None
+        }
     }
 
     /// Predicts the times for a fixed menu. The card stores these, so that the model can be
@@ -62,7 +102,7 @@ impl MenuModel {
     pub fn probe(&mut self) -> Result<Vec<f32>, Error> {
         let labels = "Open Save Print Share Rename Settings Help Quit".split(' ');
         let menu = Menu::from_labels(labels, Organisation::Semantic);
-        let sequences = in_blocks(menu, Input::Touch, 2);
+        let sequences = in_blocks(menu, &[1; 8], Input::Touch, 2);
         Ok(self.predict(&[&sequences[0]])?.remove(0))
     }
 
@@ -77,29 +117,15 @@ impl MenuModel {
     pub fn predict(&mut self, sequences: &[&[Trial]]) -> Result<Vec<Vec<f32>>, Error> {
         let tasks = Tasks::new(sequences.iter().copied().flatten(), &self.words);
         let encodings = self.encode(tasks.batches(TASKS_PER_RUN))?;
-        let mut encodings = tasks.of_trial.iter().map(|&task| encodings.row(task));
+        let mut inputs = tasks
+            .of_trial
+            .iter()
+            .map(|&task| encodings.row(task))
+            .zip(&tasks.contexts);
         sequences
             .iter()
-            .map(|trials| self.times_ms(trials, &mut encodings))
+            .map(|trials| self.times_ms(trials.len(), &mut inputs))
             .collect()
-    }
-
-    /// Predicts the time in ms as `[item, block]` under the paper's design, in which each block has
-    /// every item as its target once, in random order.
-    pub fn predict_blocks(
-        &mut self,
-        menu: Menu,
-        input: Input,
-        blocks: usize,
-    ) -> Result<Array2<f32>, Error> {
-        let length = menu.items.len();
-        let sequences = in_blocks(menu, input, blocks);
-        let times = self.predict(&sequences.iter().map(Vec::as_slice).collect::<Vec<_>>())?;
-        let mut means = Array2::zeros((length, blocks));
-        for (trial, time_ms) in sequences.iter().flatten().zip(times.into_iter().flatten()) {
-            means[[trial.target, trial.block as usize - 1]] += time_ms / ORDERS as f32;
-        }
-        Ok(means)
     }
 
     /// Runs the encoder, and returns one row for each task in `batches`.
@@ -111,8 +137,12 @@ impl MenuModel {
         let state = ArrayD::zeros(&[1, TASKS_PER_RUN, ENCODER_CELLS][..]);
         for batch in batches {
             let (length, count, _) = batch.dim();
-            let mut items = Array3::zeros((length, TASKS_PER_RUN, ITEM_FEATURES));
-            items.slice_mut(s![.., ..count, ..]).assign(&batch);
+            let mut items = Array3::zeros((length, TASKS_PER_RUN, self.item_features));
+            items.slice_mut(s![.., ..count, ..]).assign(&batch.slice(s![
+                ..,
+                ..,
+                ..self.item_features
+            ]));
             let [last] = self.encoder.run(
                 &[items.view().into_dyn(), state.view(), state.view()],
                 [state.shape()],
@@ -124,63 +154,37 @@ impl MenuModel {
         Ok(encodings)
     }
 
-    /// Runs the predictor over one sequence, taking one of `encodings` for each trial.
+    /// Runs the predictor over one sequence of `trials`, taking an encoding and a context for each.
     pub(super) fn times_ms<'a>(
         &mut self,
-        trials: &[Trial],
-        encodings: &mut impl Iterator<Item = ArrayView1<'a, f32>>,
+        trials: usize,
+        inputs: &mut impl Iterator<Item = (ArrayView1<'a, f32>, &'a Context)>,
     ) -> Result<Vec<f32>, Error> {
         let state: &[usize] = &[1, 1, PREDICTOR_CELLS];
         let mut hidden = ArrayD::zeros(state);
         let mut cell = ArrayD::zeros(state);
-        let mut times_ms = Vec::with_capacity(trials.len());
-        for chunk in trials.chunks(TRIALS_PER_RUN) {
-            let mut tasks = Array3::zeros((TRIALS_PER_RUN, 1, TASK_FEATURES));
-            for (step, (trial, encoding)) in chunk.iter().zip(&mut *encodings).enumerate() {
+        let mut times_ms = Vec::with_capacity(trials);
+        while times_ms.len() < trials {
+            let left = trials - times_ms.len();
+            let run = if left <= 3 * SHORT_RUN {
+                SHORT_RUN
+            } else {
+                LONG_RUN
+            };
+            let mut tasks = Array3::zeros((run, 1, TASK_FEATURES));
+            for (step, (encoding, context)) in (0..left.min(run)).zip(&mut *inputs) {
                 tasks
                     .slice_mut(s![step, 0, ..ENCODER_CELLS])
                     .assign(&encoding);
                 tasks
                     .slice_mut(s![step, 0, ENCODER_CELLS..])
-                    .assign(&ArrayView1::from(&features::context(trial)));
+                    .assign(&ArrayView1::from(context));
             }
             let inputs = [tasks.view().into_dyn(), hidden.view(), cell.view()];
             let times;
-            [times, hidden, cell] = self
-                .predictor
-                .run(&inputs, [&[TRIALS_PER_RUN, 1, 1], state, state])?;
-            times_ms.extend(times.iter().take(chunk.len()));
+            [times, hidden, cell] = self.predictor.run(&inputs, [&[run, 1, 1], state, state])?;
+            times_ms.extend(times.iter().take(left));
         }
         Ok(times_ms)
     }
-}
-
-/// Makes [`ORDERS`] sequences in the paper's design, in which each block has every item as its
-/// target once.
-pub(super) fn in_blocks(menu: Menu, input: Input, blocks: usize) -> Vec<Vec<Trial>> {
-    let length = menu.items.len();
-    let menu = Arc::new(menu);
-    let mut rng = ChaCha8Rng::seed_from_u64(0);
-    let mut sequences = vec![Vec::new(); ORDERS];
-    let mut targets: Vec<usize> = (0..length).collect();
-    for block in 1..=blocks as u32 {
-        targets.shuffle(&mut rng);
-        // Each sequence gets the same shuffle with a different rotation, so that every item comes
-        // early in some sequences and late in others.
-        for (order, trials) in sequences.iter_mut().enumerate() {
-            let rotated = targets
-                .iter()
-                .cycle()
-                .skip(order * length / ORDERS)
-                .take(length);
-            trials.extend(rotated.map(|&target| Trial {
-                menu: menu.clone(),
-                input,
-                target,
-                block,
-                time_ms: None,
-            }));
-        }
-    }
-    sequences
 }

@@ -105,8 +105,9 @@ impl MenuModel {
         let spread = self.card.spread.map(|spread| spread.selection);
         // `table::read` has already accepted every row, so `flatten` drops none.
         let rows = table.sheet.rows().flatten().zip(&predictions);
-        let rows = rows
-            .map(|(row, &(_, (kind, time_ms)))| cells(&row.1, self.added(kind, time_ms, spread)));
+        let rows = rows.map(|(row, &(_, (kind, time_ms)))| {
+            cells(&row.1, self.added(&[kind], time_ms, spread))
+        });
         let csv = sheet::write(
             [cells(header, ADDED.map(String::from))]
                 .into_iter()
@@ -127,14 +128,16 @@ impl MenuModel {
     /// of uses.
     pub fn predict_labels(
         &mut self,
-        menu: Menu,
+        menu: &Menu,
         with_uses: bool,
         input: Input,
         blocks: usize,
     ) -> Result<PredictedTable, Error> {
-        let kind = menu.kind(input);
+        let kinds = menu.kinds(input);
+        let leaves = menu.leaves();
+        let names = Vec::from_iter(leaves.iter().map(|&leaf| menu.name(leaf)));
         let spread = self.card.spread.map(|spread| spread.mean);
-        let times_ms = self.predict_blocks(menu.clone(), input, blocks)?;
+        let times_ms = self.predict_blocks(menu, input, blocks)?;
         let header = ["target_position", "label", "block"]
             .into_iter()
             .chain(ADDED)
@@ -143,13 +146,13 @@ impl MenuModel {
         let rows = times_ms.indexed_iter().map(|((item, block), &time_ms)| {
             let cells = [
                 (item + 1).to_string(),
-                sheet::guard(&menu.items[item].label).into_owned(),
+                sheet::guard(&names[item]).into_owned(),
                 (block + 1).to_string(),
             ];
-            let uses = with_uses.then(|| menu.items[item].uses.to_string());
+            let uses = with_uses.then(|| menu.items[leaves[item]].uses.to_string());
             cells
                 .into_iter()
-                .chain(self.added(kind, time_ms, spread))
+                .chain(self.added(&kinds, time_ms, spread))
                 .chain(uses)
                 .collect()
         });
@@ -157,13 +160,13 @@ impl MenuModel {
         Ok(PredictedTable {
             csv,
             rows: times_ms.len(),
-            caution: self.card.caution([kind]),
+            caution: self.card.caution(kinds),
         })
     }
 
     /// The cells for the `ADDED` columns. `spread` has the ends of the interval as ratios to the
     /// prediction.
-    fn added(&self, kind: MenuKind, time_ms: f32, spread: Option<[f32; 2]>) -> [String; 4] {
+    fn added(&self, kinds: &[MenuKind], time_ms: f32, spread: Option<[f32; 2]>) -> [String; 4] {
         let end = |end: usize| {
             spread.map_or(String::new(), |ratios| {
                 format!("{:.0}", time_ms * ratios[end])
@@ -173,7 +176,7 @@ impl MenuModel {
             format!("{time_ms:.2}"),
             end(0),
             end(1),
-            u8::from(self.card.evidence.contains(&kind)).to_string(),
+            u8::from(kinds.iter().all(|kind| self.card.evidence.contains(kind))).to_string(),
         ]
     }
 }

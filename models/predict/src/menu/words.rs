@@ -4,6 +4,14 @@ use std::collections::HashMap;
 
 use tapsight_data::ReadError;
 use tapsight_data::labels::fold;
+use tapsight_data::menu::Menu;
+use tapsight_data::menu::reading::{MEANING_DIMENSIONS, Meaning, Reading};
+
+/// Labels count as English if at least this share of their words are in the table whole.
+const ENGLISH_SHARE: f32 = 0.6;
+
+/// In a model's table of words, this stands between a word's vector and its code.
+pub const CODE_MARK: &str = " #";
 
 /// Li et al., "Model Configuration": the vectors are reduced to four dimensions.
 pub const DIMENSIONS: usize = 4;
@@ -44,37 +52,122 @@ pub fn read_vectors(text: &str) -> Result<Vec<(&str, Vec<f32>)>, ReadError> {
     Ok(entries)
 }
 
-/// Words, and word pieces that start with `##`, each with its reduced vector.
+/// Packs a word's finer meaning, whose dimensions have a standard deviation of 1, into two bits for
+/// each dimension. The first dimension takes the lowest bits.
+pub fn encode(meaning: impl IntoIterator<Item = f32>) -> u64 {
+    let levels = meaning
+        .into_iter()
+        .map(|value| (value.floor().clamp(-2.0, 1.0) + 2.0) as u64);
+    (0..MEANING_DIMENSIONS)
+        .zip(levels)
+        .map(|(axis, level)| level << (2 * axis))
+        .sum()
+}
+
+#[derive(Debug)]
+struct Entry {
+    vector: Vector,
+    /// See [`encode`]. A table may have no codes.
+    code: Option<u64>,
+}
+
+/// Words, and word pieces that start with `##`, each with what it means.
 #[derive(Debug, Default)]
-pub struct Words(HashMap<String, Vector>);
+pub struct Words(HashMap<String, Entry>);
+
+fn words_of(folded: &str) -> impl Iterator<Item = &str> {
+    folded.split(|character: char| !character.is_alphanumeric())
+}
+
+fn read_entry(row: &str) -> Option<(&str, Entry)> {
+    let (row, code) = match row.split_once(CODE_MARK) {
+        Some((row, code)) => (row, Some(u64::from_str_radix(code.trim(), 16).ok()?)),
+        None => (row, None),
+    };
+    let mut cells = row.split_ascii_whitespace();
+    let word = cells.next()?;
+    let mut vector = Vector::default();
+    for value in &mut vector {
+        *value = cells
+            .next()?
+            .parse()
+            .ok()
+            .filter(|value: &f32| value.is_finite())?;
+    }
+    cells
+        .next()
+        .is_none()
+        .then_some((word, Entry { vector, code }))
+}
 
 impl Words {
     pub fn read(bytes: &[u8]) -> Result<Self, ReadError> {
         let mut table = HashMap::new();
-        for (word, numbers) in read_vectors(tapsight_data::text(bytes)?)? {
-            let vector = numbers
-                .try_into()
-                .map_err(|_| ReadError::File(format!("expected {DIMENSIONS} dimensions")))?;
-            table.entry(fold(word)).or_insert(vector);
+        for (line, row) in (1..)
+            .zip(tapsight_data::text(bytes)?.lines())
+            .filter(|(_, row)| !row.trim().is_empty())
+        {
+            let (word, entry) = read_entry(row).ok_or_else(|| ReadError::Line {
+                line,
+                cause: format!("expected a word and {DIMENSIONS} numbers"),
+            })?;
+            table.entry(fold(word)).or_insert(entry);
         }
         Ok(Self(table))
     }
 
+    fn pieces_of_label(&self, label: &str) -> Vec<&Entry> {
+        words_of(&fold(label))
+            .flat_map(|word| self.pieces(word).unwrap_or_default())
+            .collect()
+    }
+
     /// The mean vector of the label's known words and pieces; zero where none is known.
     pub fn vector(&self, label: &str) -> Vector {
-        let label = fold(label);
-        let words = label.split(|character: char| !character.is_alphanumeric());
-        let pieces: Vec<&Vector> = words
-            .flat_map(|word| self.pieces(word).unwrap_or_default())
-            .collect();
+        let pieces = self.pieces_of_label(label);
         std::array::from_fn(|axis| {
-            pieces.iter().map(|piece| piece[axis]).sum::<f32>() / pieces.len().max(1) as f32
+            pieces.iter().map(|piece| piece.vector[axis]).sum::<f32>() / pieces.len().max(1) as f32
         })
+    }
+
+    fn meaning(&self, label: &str) -> Meaning {
+        let pieces = self.pieces_of_label(label);
+        let sum: Meaning = std::array::from_fn(|axis| {
+            let codes = pieces.iter().filter_map(|piece| piece.code);
+            codes
+                .map(|code| (code >> (2 * axis) & 3) as f32 - 1.5)
+                .sum()
+        });
+        let length = sum.iter().map(|value| value * value).sum::<f32>().sqrt();
+        sum.map(|value| value / length.max(f32::EPSILON))
+    }
+
+    /// Whether the table tells what the menu's labels mean. Pieces can spell any word in Latin
+    /// letters, but mean something only in the table's own language, so only whole words count.
+    pub fn understands(&self, menu: &Menu) -> bool {
+        let text = fold(&Vec::from_iter(menu.labels()).join(" "));
+        let words =
+            Vec::from_iter(words_of(&text).filter(|word| word.chars().any(char::is_alphabetic)));
+        let is_known = |word: &&&str| {
+            word.chars().count() > 1 && self.0.get(**word).is_some_and(|entry| entry.code.is_some())
+        };
+        !words.is_empty()
+            && words.iter().filter(is_known).count() as f32 >= ENGLISH_SHARE * words.len() as f32
+    }
+
+    /// What a reader sees in a menu of one level.
+    pub fn reading(&self, menu: &Menu) -> Reading {
+        let meanings = if self.understands(menu) {
+            menu.labels().map(|label| self.meaning(label)).collect()
+        } else {
+            Vec::new()
+        };
+        Reading::new(menu, meanings)
     }
 
     /// Splits a word as WordPiece does, by repeatedly taking the longest known start of what is
     /// left. Returns the pieces' vectors, or `None` if any part of the word is unknown.
-    fn pieces(&self, word: &str) -> Option<Vec<&Vector>> {
+    fn pieces(&self, word: &str) -> Option<Vec<&Entry>> {
         let mut rest = Some(word).filter(|word| word.len() <= MAX_WORD_BYTES)?;
         let mut pieces = Vec::new();
         while !rest.is_empty() {
@@ -97,7 +190,7 @@ mod tests {
 
     #[test]
     fn a_label_is_the_mean_of_its_known_pieces() {
-        let words = Words::read(b"3 4\ncote 1 0 0 0\nivo 0 2 0 0\n##ire 0 0 3 0\n").unwrap();
+        let words = Words::read(b"cote 1 0 0 0\nivo 0 2 0 0\n##ire 0 0 3 0\n").unwrap();
         assert_eq!(
             words.vector("Côte d'Ivoire"),
             [1.0 / 3.0, 2.0 / 3.0, 1.0, 0.0]

@@ -40,10 +40,11 @@ pub fn describe(
     } = options.start
     {
         let name = "Pre-training on a simulated participant built from published laws".into();
+        notes.push(tapsight_synthesis::person::assumptions());
         sources.push(Source {
             name,
             people: 0,
-            amount: format!("{count} sequences mostly on menus of 2 to 32 items"),
+            amount: format!("{count} sequences mostly on menus of up to 32 items"),
             simulated: true,
         });
     }
@@ -126,6 +127,7 @@ fn scores_of(source: &str, scored: &[&Scored], seed: u64) -> Vec<Score> {
         let baselines = [
             ("SDP, published", value(Predictor::SdpPublished)),
             ("SDP, refitted", value(Predictor::SdpRefitted)),
+            ("after Bailly et al., fitted", value(Predictor::AfterBailly)),
             ("noise ceiling", ceiling),
         ];
         let baselines = baselines

@@ -2,7 +2,7 @@
 
 use ndarray::ArrayView2;
 use tapsight_data::model::{MENU_ENCODER_FILE, MENU_PREDICTOR_FILE};
-use tapsight_predict::menu::features::ITEM_FEATURES;
+use tapsight_predict::menu::features::{FEATURES_KEY, ITEM_FEATURES, PAPER_FEATURES};
 use tapsight_predict::menu::{ENCODER_CELLS, PREDICTOR_CELLS, TASK_FEATURES};
 use tapsight_predict::{Error, ModelFiles};
 
@@ -88,6 +88,7 @@ fn lstm(
 pub fn write(network: &Network, files: &mut ModelFiles) {
     let mut graph = Builder::default();
     let state = format!("1, tasks, {ENCODER_CELLS}");
+    graph.metadata(FEATURES_KEY, ITEM_FEATURES);
     graph.input("items", &format!("length, tasks, {ITEM_FEATURES}"));
     let parts = [
         Part::EncoderInput,
@@ -168,8 +169,16 @@ pub fn read(files: &ModelFiles) -> Result<Network, Error> {
         } else {
             1
         };
-        let mut values = constant(file, part.name(), copies * part.size())?;
         let (rows, columns) = part.shape();
+        // A model that has only the paper's features gets weights of 0 for the others.
+        if part == Part::EncoderInput
+            && let Ok(values) = constant(file, part.name(), PAPER_FEATURES * columns)
+        {
+            parameters.extend(transposed(&values, (columns, PAPER_FEATURES)));
+            parameters.resize(part.size(), 0.0);
+            continue;
+        }
+        let mut values = constant(file, part.name(), copies * part.size())?;
         values.truncate(part.size());
         parameters.extend(if is_transposed(part) {
             transposed(&values, (columns, rows))

@@ -1,5 +1,6 @@
 //! Trains the menu network (Li, Bengio and Bailly 2018).
 
+mod baselines;
 mod card;
 pub mod evaluate;
 mod fit;
@@ -9,10 +10,10 @@ mod lstm;
 mod network;
 mod options;
 pub mod scores;
-mod sdp;
 mod sets;
 mod settings;
 mod simulated;
+mod simulated_menus;
 mod trainer;
 pub mod words;
 

@@ -4,7 +4,7 @@ use candle_core::{Device, Result, Tensor};
 use rand::RngExt;
 use rand::rngs::ChaCha8Rng;
 use tapsight_data::sequence::Trial;
-use tapsight_predict::menu::features::{self, CONTEXT_FEATURES, ITEM_FEATURES, Tasks};
+use tapsight_predict::menu::features::{CONTEXT_FEATURES, ITEM_FEATURES, Tasks};
 use tapsight_predict::menu::words::Words;
 use tapsight_predict::menu::{ENCODER_CELLS, PREDICTOR_CELLS, TASK_FEATURES};
 
@@ -158,10 +158,10 @@ pub fn forward(
     let places = sequences
         .iter()
         .enumerate()
-        .flat_map(|(column, trials)| (column..).step_by(width).zip(*trials));
-    for ((place, trial), &task) in places.zip(&tasks.of_trial) {
+        .flat_map(|(column, trials)| (column..).step_by(width).take(trials.len()));
+    for ((place, &task), context) in places.zip(&tasks.of_trial).zip(&tasks.contexts) {
         task_at[place] = task as u32;
-        contexts[place] = features::context(trial);
+        contexts[place] = *context;
     }
     let encodings = Tensor::cat(&encodings, 0)?
         .index_select(&Tensor::from_vec(task_at, steps * width, device)?, 0)?;

@@ -22,7 +22,8 @@ tapsight_data::named_enum! {
     pub enum Predictor {
         Model = "model",
         SdpPublished = "sdp_published",
-        SdpRefitted = "sdp_refitted"
+        SdpRefitted = "sdp_refitted",
+        AfterBailly = "after_bailly",
     }
 }
 

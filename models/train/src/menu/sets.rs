@@ -3,8 +3,8 @@
 
 use tapsight_data::sequence::{Sequence, Trial};
 
+use super::baselines::Baseline;
 use super::scores::Scored;
-use super::sdp::Sdp;
 use crate::{Dataset, Error, people};
 
 /// Each dataset's sequences that have any time to learn from.
@@ -50,7 +50,7 @@ pub(super) fn deal<'a>(
     )
 }
 
-/// Predicts the `tested` sequences, and returns each with the index of its set. SDP is refitted to
+/// Predicts the `tested` sequences, and returns each with the index of its set. The baselines are fitted to
 /// the rest of that set or, if there is no rest, to the tested sequences themselves.
 pub(super) fn score<'a>(
     sets: &[Vec<&'a Sequence>],
@@ -61,7 +61,9 @@ pub(super) fn score<'a>(
     for (index, set) in sets.iter().enumerate() {
         let (test, rest): (Vec<&Sequence>, Vec<&Sequence>) =
             set.iter().partition(|sequence| tested(sequence));
-        let refitted = Sdp::refit(if rest.is_empty() { &test } else { &rest }.iter().copied());
+        let fitted_to = if rest.is_empty() { &test } else { &rest };
+        let refitted = Baseline::refitted_sdp(fitted_to);
+        let after_bailly = Baseline::after_bailly(fitted_to);
         let predicted = predict(&Vec::from_iter(
             test.iter().map(|sequence| sequence.trials.as_slice()),
         ))?;
@@ -72,8 +74,9 @@ pub(super) fn score<'a>(
                     sequence,
                     predicted_ms: [
                         model,
-                        Sdp::published().predict(sequence),
+                        Baseline::published_sdp().predict(sequence),
                         refitted.predict(sequence),
+                        after_bailly.predict(sequence),
                     ],
                 },
             )

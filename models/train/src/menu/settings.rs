@@ -1,5 +1,7 @@
 //! The settings for each stage of training.
 
+use tapsight_predict::menu::features::PAPER_FEATURES;
+
 use super::network::Part;
 use crate::descent::{Descent, Optimizer};
 use crate::layers::Matrix;
@@ -20,6 +22,8 @@ pub struct Settings {
     /// An extra pull on the weights that read the labels. Without it, the network could use the
     /// labels to recognise each person's menu.
     pub label_decay: f32,
+    /// The same for the weights that read the groups, the order, the fold and the look-alikes.
+    pub layout_decay: f32,
     /// The number of updates between two checks of the loss on the held-out people.
     pub check_every: usize,
     /// After this many checks without improvement, the learning rate is cut. The second time,
@@ -41,6 +45,7 @@ impl Settings {
         dropout: 0.1,
         decay: 0.0,
         label_decay: 0.0,
+        layout_decay: 0.0,
         check_every: 2000,
         patience: Some(6),
         max_updates: 10_000_000,
@@ -54,6 +59,7 @@ impl Settings {
         dropout: 0.0,
         decay: 0.03,
         label_decay: 10.0,
+        layout_decay: 3.0,
         check_every: 100,
         patience: Some(6),
         max_updates: 20_000,
@@ -67,10 +73,11 @@ impl Settings {
             self.max_updates,
             origin,
         );
-        // The first row of the encoder's input weights belongs to the target flag. The other rows
-        // read the label.
-        descent.decays[Part::EncoderInput.shape().1..Part::EncoderInput.size()]
-            .fill(self.decay + self.label_decay);
+        // The first row of the encoder's input weights belongs to the target flag. Then come the rows that read the label, and those that read the layout.
+        let row = Part::EncoderInput.shape().1;
+        descent.decays[row..PAPER_FEATURES * row].fill(self.decay + self.label_decay);
+        descent.decays[PAPER_FEATURES * row..Part::EncoderInput.size()]
+            .fill(self.decay + self.layout_decay);
         descent
     }
 
@@ -82,6 +89,7 @@ impl Settings {
             batch: 16,
             decay: 0.0,
             label_decay: 5.0,
+            layout_decay: 0.0,
             patience: None,
             max_updates: 100.max(2 * sequences),
             ..Self::FROM_SCRATCH
@@ -98,6 +106,7 @@ impl Settings {
             rate: 0.003,
             decay,
             label_decay: 0.0,
+            layout_decay: 0.0,
             check_every: 50,
             patience: None,
             max_updates,
@@ -120,6 +129,7 @@ impl Settings {
             Self {
                 rate,
                 label_decay: 4.0 * settings.decay,
+                layout_decay: 4.0 * settings.decay,
                 ..settings
             }
         })

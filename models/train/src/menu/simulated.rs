@@ -7,42 +7,37 @@ use std::sync::Arc;
 use rand::rngs::ChaCha8Rng;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
-use tapsight_data::menu::{Input, MAX_ITEMS, Menu, Organisation};
+use tapsight_data::menu::Input;
 use tapsight_data::sequence::{Sequence, Trial};
+use tapsight_predict::menu::LONGEST_LEARNT;
+use tapsight_predict::menu::words::Words;
 use tapsight_synthesis::person::Person;
-use tapsight_synthesis::words;
+
+use super::simulated_menus::Menus;
 
 /// Most menus have a usual length. A few are longer than the model is meant for, so that its
 /// predictions stay plausible beyond that range.
-const USUAL_LENGTHS: RangeInclusive<usize> = 2..=32;
-const RARE_LENGTHS: [RangeInclusive<usize>; 2] = [33..=72, 73..=MAX_ITEMS];
+const USUAL_LENGTHS: RangeInclusive<usize> = 1..=32;
+const RARE_LENGTHS: [RangeInclusive<usize>; 2] = [33..=72, 73..=LONGEST_LEARNT];
 
 /// The typical simulated person's expected times, without noise, on menus of every kind under many
 /// patterns of use.
-pub fn sequences(count: usize, seed: u64) -> Vec<Sequence> {
+pub fn sequences(count: usize, words: &Words, seed: u64) -> Vec<Sequence> {
     let rng = &mut ChaCha8Rng::seed_from_u64(seed);
-    let mut pool: Vec<String> = words::countries()
-        .map(String::from)
-        .chain(words::groups().concat())
-        .collect();
-    // Add two-word labels, since real menus have longer labels too.
-    pool.extend(pool.clone().chunks_exact(2).map(|pair| pair.join(" ")));
+    let menus = Menus::new();
     let sequence = |index: usize| {
         let lengths = match rng.random_range(0..200) {
             0 => RARE_LENGTHS[1].clone(),
-            1..=4 => RARE_LENGTHS[0].clone(),
+            1..=10 => RARE_LENGTHS[0].clone(),
             _ => USUAL_LENGTHS,
         };
         let length = rng.random_range(lengths);
-        let labels: Vec<String> = match rng.random_bool(0.8) {
-            true => pool.sample(rng, length).cloned().collect(),
-            false => vec![String::new(); length],
-        };
-        let menu = Arc::new(Menu::from_labels(labels, Organisation::ALL[index % 3]));
-        let input = Input::ALL[index / 3 % 2];
+        let menu = Arc::new(menus.draw(length, rng));
+        let reading = words.reading(&menu);
+        let input = Input::ALL[index % 2];
         let mut person = Person::typical();
         let trial = |(number, target): (usize, usize)| {
-            let time_ms = Some(person.select_ms(&menu, input, target) as f32);
+            let time_ms = Some(person.select_ms(None, &reading, input, target) as f32);
             Trial {
                 menu: menu.clone(),
                 input,

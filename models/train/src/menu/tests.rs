@@ -4,7 +4,7 @@ use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 use tapsight_data::menu::{Input, Menu, Organisation};
 use tapsight_data::sequence::Trial;
-use tapsight_predict::menu::features::{self, Tasks};
+use tapsight_predict::menu::features::Tasks;
 use tapsight_predict::menu::words::Words;
 
 use super::network::{FLOOR_MS, Network, Part};
@@ -82,7 +82,8 @@ fn literal(network: &Network, trials: &[Trial], words: &Words) -> Vec<f32> {
     let mut experience = [vec![0.0; 32], vec![0.0; 32]];
     let time_ms = |trial: &Trial| {
         let mut reading = [vec![0.0; 16], vec![0.0; 16]];
-        for item in Tasks::new([trial], words).batches(1).next().unwrap().rows() {
+        let tasks = Tasks::new([trial], words);
+        for item in tasks.batches(1).next().unwrap().rows() {
             step(
                 &item.to_vec(),
                 &mut reading,
@@ -93,7 +94,7 @@ fn literal(network: &Network, trials: &[Trial], words: &Words) -> Vec<f32> {
                 ],
             );
         }
-        let task = [reading[0].as_slice(), &features::context(trial)].concat();
+        let task = [reading[0].as_slice(), &tasks.contexts[0]].concat();
         step(
             &task,
             &mut experience,

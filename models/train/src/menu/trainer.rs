@@ -61,7 +61,7 @@ impl<'a> Trainer<'a> {
         } = options.start
         {
             // The 64 extra sequences are held out to measure the loss.
-            let simulated = simulated::sequences(count + 64, options.seed);
+            let simulated = simulated::sequences(count + 64, &trainer.words, options.seed);
             let examples = loss::examples(&simulated);
             let start = Network::new(1000.0, &mut ChaCha8Rng::seed_from_u64(options.seed));
             let settings = Settings::pretraining(count);

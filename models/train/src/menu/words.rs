@@ -5,15 +5,16 @@ use std::fmt::Write;
 use nalgebra::DMatrix;
 use ndarray::{Array2, Axis};
 use tapsight_data::ReadError;
-use tapsight_predict::menu::words::{DIMENSIONS, read_vectors};
+use tapsight_data::menu::reading::MEANING_DIMENSIONS;
+use tapsight_predict::menu::words::{CODE_MARK, DIMENSIONS, encode, read_vectors};
 
 /// Only this many lines are read. Files of word vectors list the commonest words first.
 const MAX_WORDS: usize = 50_000;
 /// Each dimension gets this standard deviation, near that of the other item features.
 const DEVIATION: f32 = 0.5;
 
-/// Turns a GloVe or word2vec text file into a model folder's table of words, which has the same
-/// format.
+/// Turns a GloVe or word2vec text file into a model folder's table of words. If the vectors have
+/// enough dimensions, each word also gets a code for its finer meaning.
 pub fn reduce(text: &str) -> Result<Vec<u8>, ReadError> {
     let head: usize = text
         .split_inclusive('\n')
@@ -35,10 +36,9 @@ pub fn reduce(text: &str) -> Result<Vec<u8>, ReadError> {
         DMatrix::from_fn(size, size, |i, j| f64::from(covariance[[i, j]])).symmetric_eigen();
     let mut order = Vec::from_iter(0..size);
     order.sort_by(|&a, &b| eigen.eigenvalues[b].total_cmp(&eigen.eigenvalues[a]));
-    let axes = Array2::from_shape_fn((size, DIMENSIONS), |(i, rank)| {
-        DEVIATION
-            * (eigen.eigenvectors[(i, order[rank])]
-                / eigen.eigenvalues[order[rank]].max(1e-12).sqrt()) as f32
+    let axes = Array2::from_shape_fn((size, size.min(MEANING_DIMENSIONS)), |(i, rank)| {
+        (eigen.eigenvectors[(i, order[rank])] / eigen.eigenvalues[order[rank]].max(1e-12).sqrt())
+            as f32
     });
 
     let mut table = String::new();
@@ -50,8 +50,18 @@ pub fn reduce(text: &str) -> Result<Vec<u8>, ReadError> {
             .chars()
             .all(char::is_alphanumeric)
         {
-            let numbers: Vec<String> = reduced.iter().map(|value| format!("{value:.2}")).collect();
-            writeln!(table, "{word} {}", numbers.join(" ")).expect("a string takes any text");
+            let numbers = Vec::from_iter(
+                reduced
+                    .iter()
+                    .take(DIMENSIONS)
+                    .map(|value| format!("{:.1}", DEVIATION * value)),
+            );
+            let code = if size < MEANING_DIMENSIONS {
+                String::new()
+            } else {
+                format!("{CODE_MARK}{:016x}", encode(reduced.iter().copied()))
+            };
+            writeln!(table, "{word} {}{code}", numbers.join(" ")).expect("a string takes any text");
         }
     }
     Ok(table.into_bytes())

@@ -30,8 +30,8 @@ pub fn miss(session: Session, machine: TrialMachine) -> AnyView {
             phrase_with(
                 Phrase::WrongPick,
                 &[
-                    ("picked", plan.label(trial, item)),
-                    ("target", plan.label(trial, trial.target)),
+                    ("picked", &plan.menu_of(trial).name(item)),
+                    ("target", &plan.menu_of(trial).name(trial.target)),
                 ],
             )
         });
@@ -51,7 +51,7 @@ fn trial(session: Session, trial: Trial) -> AnyView {
     let Some(plan) = whole_plan.menu_plan() else {
         return wrong_module();
     };
-    let menu = plan.menu_of(trial).clone();
+    let planned = plan.menus[trial.menu].clone();
     let row_height_px = plan.row_height_px_of(trial);
     let start_on_top = plan.start_on_top;
     let feedback = move || {
@@ -78,7 +78,7 @@ fn trial(session: Session, trial: Trial) -> AnyView {
     };
     let stage = move || {
         let screen = move || {
-            if session.phase.get() == Phase::Open {
+            if matches!(session.phase.get(), Phase::Open | Phase::InLevel { .. }) {
                 "menu"
             } else {
                 "prompt"
@@ -91,8 +91,8 @@ fn trial(session: Session, trial: Trial) -> AnyView {
                 data-pinched=move || is_pinched.get()
             >
                 <MenuTrial
-                    menu=menu.clone()
-                    target=trial.target
+                    planned=planned.clone()
+                    trial=trial
                     row_height_px=row_height_px
                     start_on_top=start_on_top
                     phase=session.phase

@@ -3,9 +3,10 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
-use tapsight_data::menu::{Organisation, SEPARATOR};
+use tapsight_data::ReadError;
+use tapsight_data::menu::{MAX_ITEMS, Menu, Organisation, SEPARATOR};
 
-use super::settings::{Frequencies, MenuSettings};
+use super::settings::{FixedMenu, Frequencies, MenuSettings};
 use super::sources::{Items, MenuSource, Pool};
 use crate::phrases::{Phrase, Phrases, labels_in};
 use crate::session::checks::{Fault, choice, condition_name, distinct, require, within};
@@ -20,6 +21,8 @@ const MOST_CONDITIONS: usize = 200;
 const MAX_TRIALS: usize = 20_000;
 
 const MAX_LABEL_CHARACTERS: usize = 60;
+const MOST_TASKS: usize = 100;
+const MAX_PROMPT_CHARACTERS: usize = 300;
 
 fn labels<'a>(
     path: impl Display,
@@ -67,6 +70,11 @@ impl MenuSettings {
             "needs at least two labels, with commas between them",
         )?;
 
+        (0..)
+            .zip(&self.menus)
+            .try_for_each(|(index, menu)| check_fixed(index, menu))?;
+        self.check_tasks()?;
+
         let sources = self.sources();
         distinct("menus", sources.iter().map(|source| &source.name))?;
         require(
@@ -86,7 +94,11 @@ impl MenuSettings {
                 .iter()
                 .map(|&count| count as usize)
                 .fold(0, usize::saturating_add);
-            trials.push(in_a_block.saturating_mul(self.blocks as usize));
+            trials.push(if self.tasks.is_empty() {
+                in_a_block.saturating_mul(self.blocks as usize)
+            } else {
+                self.tasks.len()
+            });
         }
 
         let total = match study.design {
@@ -100,6 +112,55 @@ impl MenuSettings {
         )
     }
 
+    fn check_tasks(&self) -> Result<(), Fault> {
+        within("tasks", self.tasks.len(), 0..=MOST_TASKS)?;
+        require(
+            self.tasks.is_empty() || !self.menus.is_empty(),
+            "tasks",
+            "a tree test needs a menu of your own",
+        )?;
+        distinct("tasks", self.tasks.iter().map(|task| &task.prompt))?;
+        let menus = Vec::from_iter(self.menus.iter().map(FixedMenu::menu));
+        for (index, task) in self.tasks.iter().enumerate() {
+            let has_room = !task.prompt.trim().is_empty()
+                && task.prompt.chars().count() <= MAX_PROMPT_CHARACTERS;
+            require(
+                has_room,
+                format_args!("tasks.{index}.prompt"),
+                format_args!("must have 1 to {MAX_PROMPT_CHARACTERS} characters"),
+            )?;
+            let path = format!("tasks.{index}.answers");
+            within(&path, task.answers.len(), 1..=100)?;
+            for answer in &task.answers {
+                let most = menus
+                    .iter()
+                    .map(|menu| menu.leaves_called(answer).len())
+                    .max()
+                    .unwrap_or(0);
+                require(
+                    most > 0,
+                    &path,
+                    format_args!(
+                        "{answer:?} is no item that can be chosen; write a path such as \"Display > Theme\""
+                    ),
+                )?;
+                require(
+                    most == 1,
+                    &path,
+                    format_args!("{answer:?} is in several places; write its whole path"),
+                )?;
+            }
+            for (fixed, menu) in self.menus.iter().zip(&menus) {
+                require(
+                    !task.on(menu).answers.is_empty(),
+                    &path,
+                    format_args!("has no answer in the menu {:?}", fixed.name),
+                )?;
+            }
+        }
+        Ok(())
+    }
+
     fn check_items(&self, source: &MenuSource, phrases: Phrases) -> Result<(), Fault> {
         match source.items {
             Items::Fixed(index, menu) => {
@@ -108,10 +169,7 @@ impl MenuSettings {
                     format_args!("menus.{index}.row_height"),
                     source.row_height_px,
                     ROW_HEIGHTS_PX,
-                )?;
-                let path = format!("menus.{index}.items");
-                within(&path, source.length(), LENGTHS)?;
-                labels(path, menu.items.iter().filter(|item| *item != SEPARATOR))
+                )
             }
             Items::Drawn {
                 organisation,
@@ -136,6 +194,48 @@ impl MenuSettings {
             }
         }
     }
+}
+
+fn read_fixed(index: usize, fixed: &FixedMenu) -> Result<Menu, Fault> {
+    let path = format!(
+        "menus.{index}.{}",
+        if fixed.tree.is_some() {
+            "tree"
+        } else {
+            "items"
+        }
+    );
+    require(
+        fixed.tree.is_none() || fixed.items.is_empty(),
+        &path,
+        "give either items or a tree, not both",
+    )?;
+    let menu = fixed.read().map_err(|error| match error {
+        ReadError::Line { line, cause } => {
+            Fault::new(&path, format_args!("in its line {line}, {cause}"))
+        }
+        ReadError::File(cause) => Fault::new(&path, cause),
+    })?;
+    within(&path, menu.items.len(), 2..=MAX_ITEMS)?;
+    labels(&path, fixed.items.iter().filter(|item| *item != SEPARATOR))?;
+    for item in &menu.items {
+        labels(&path, [&item.label].into_iter())?;
+        labels(
+            &path,
+            [&item.heading]
+                .into_iter()
+                .filter(|heading| !heading.is_empty()),
+        )?;
+    }
+    Ok(menu)
+}
+
+fn check_fixed(index: usize, fixed: &FixedMenu) -> Result<(), Fault> {
+    let menu = read_fixed(index, fixed)?;
+    let checked = fixed
+        .organisation
+        .map_or(Ok(()), |claim| menu.check_claim(claim));
+    checked.map_err(|cause| Fault::new(format_args!("menus.{index}.organisation"), cause))
 }
 
 fn check_counts(source: &MenuSource) -> Result<(), Fault> {

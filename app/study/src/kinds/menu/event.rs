@@ -21,11 +21,26 @@ pub enum MenuEvent {
     StartPlaced { area: ScreenBox },
     /// The person pressed and released the Start button.
     Started,
-    /// The menu appeared. The event's time is that of the menu's first frame.
+    /// The menu, or another level of it, appeared. The event's time is that of its first frame.
     MenuShown,
-    /// Where the menu's first row was drawn.
-    MenuPlaced { first_item: ScreenBox },
-    /// The person selected `item`, which counts from 0. The event's time is that of the release,
+    /// Where a level's first item was drawn, and how many rows showed if there were more.
+    MenuPlaced {
+        first_item: ScreenBox,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        visible_rows: Option<usize>,
+    },
+    /// The level was scrolled to this distance from its top.
+    MenuScrolled { top_px: i32 },
+    /// The person went to the level inside `parent`, or back to the top level. The times are as for
+    /// a selection.
+    Entered {
+        parent: Option<usize>,
+        down_ms: f64,
+        input: Input,
+    },
+    /// In a tree test, the person said that they would give up.
+    GaveUp,
+    /// The person selected `item`, which counts from 0 through all levels. The event's time is that of the release,
     /// and `down_ms` is that of the press.
     Selected {
         item: usize,
@@ -44,6 +59,9 @@ impl MenuEvent {
         "started",
         "menu_shown",
         "menu_placed",
+        "menu_scrolled",
+        "entered",
+        "gave_up",
         "selected",
     ];
 

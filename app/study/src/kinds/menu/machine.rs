@@ -10,6 +10,10 @@ use crate::session::plan::Step;
 use crate::session::pointer::{Contact, Hit};
 use crate::session::reaction::{Next, Phase, Reaction};
 
+/// A press this soon after a level was opened is the second half of a double tap. The limit is our
+/// own choice.
+const DOUBLE_TAP_MS: f64 = 250.0;
+
 /// A wrong selection.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Miss {
@@ -76,6 +80,8 @@ impl TrialMachine {
             }
             // A phone on its side shows no menu, so nothing can be chosen.
             _ if self.is_sideways => {}
+            Event::PointerDown(_) if matches!(self.phase, Phase::InLevel { entered_ms, .. } if t_ms < entered_ms + DOUBLE_TAP_MS) =>
+                {}
             Event::PointerDown(Contact {
                 id,
                 kind,
@@ -115,31 +121,50 @@ impl TrialMachine {
         down_ms: f64,
         up_ms: f64,
     ) -> Reaction {
-        match (self.phase, hit) {
-            (Phase::Prompt, Hit::Start) => {
+        let is_open = matches!(self.phase, Phase::Open | Phase::InLevel { .. });
+        let (outcome, next) = match hit {
+            Hit::Start if self.phase == Phase::Prompt => {
                 self.phase = Phase::Revealing { started_ms: up_ms };
-                Reaction {
-                    outcome: Some(MenuEvent::Started.into()),
-                    next: Next::Stay,
-                }
+                (MenuEvent::Started, Next::Stay)
             }
-            (Phase::Open, Hit::Item(item)) => {
+            Hit::Level(parent) if is_open => {
+                self.phase = Phase::InLevel {
+                    parent,
+                    entered_ms: up_ms,
+                };
+                (
+                    MenuEvent::Entered {
+                        parent,
+                        down_ms,
+                        input,
+                    },
+                    Next::Stay,
+                )
+            }
+            Hit::GiveUp if is_open => {
                 self.phase = Phase::Prompt;
-                self.miss = (item != trial.target).then_some(Miss { trial, item });
-                let repeats = self.miss.is_some() && self.repeats_errors;
-                Reaction {
-                    outcome: Some(
-                        MenuEvent::Selected {
-                            item,
-                            down_ms,
-                            input,
-                        }
-                        .into(),
-                    ),
-                    next: if repeats { Next::Repeat } else { Next::Advance },
-                }
+                (MenuEvent::GaveUp, Next::Advance)
             }
-            _ => Reaction::default(),
+            Hit::Item(item) if is_open => {
+                self.phase = Phase::Prompt;
+                // A tree test never tells people whether they were right.
+                self.miss =
+                    (item != trial.target && trial.task.is_none()).then_some(Miss { trial, item });
+                let repeats = self.miss.is_some() && self.repeats_errors;
+                (
+                    MenuEvent::Selected {
+                        item,
+                        down_ms,
+                        input,
+                    },
+                    if repeats { Next::Repeat } else { Next::Advance },
+                )
+            }
+            _ => return Reaction::default(),
+        };
+        Reaction {
+            outcome: Some(outcome.into()),
+            next,
         }
     }
 }

@@ -1,17 +1,21 @@
 //! The menu study of Li et al. 2018: a person finds a named item in a menu, many times over.
+//! A tree test asks for items in the researcher's own words.
 
 mod check;
 pub mod curves;
 pub mod event;
+pub mod findings;
+pub mod finds;
 mod flags;
 pub mod machine;
-pub(super) mod pace;
+pub mod pace;
 pub mod plan;
 mod planner;
 mod procedure;
 pub mod replay;
 pub mod results;
 mod scripted;
+mod selections;
 pub mod settings;
 pub(crate) mod simulate;
 mod sources;
@@ -29,6 +33,7 @@ use crate::phrases::Section;
 mod tests;
 pub(super) mod texts;
 pub mod trials;
+mod visits;
 
 pub const PROFILE: Profile = Profile {
     in_a_sentence: "a menu study",

@@ -10,8 +10,19 @@ pub struct Trial {
     pub menu: usize,
     /// The block's number, from 1. Practice trials have block 0.
     pub block: u32,
-    /// The index of the item to select, from 0 at the top.
+    /// The index of the item to select, from 0 at the top. In a tree test it is the first answer.
     pub target: usize,
+    /// In a tree test, an index into the menu's tasks.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub task: Option<usize>,
+}
+
+/// A task of a tree test, on one menu.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct PlannedTask {
+    pub prompt: String,
+    /// The indices of the items that are right.
+    pub answers: Vec<usize>,
 }
 
 impl Trial {
@@ -61,14 +72,6 @@ impl MenuPlan {
             .row_height_px
             .unwrap_or(self.row_height_px)
     }
-
-    /// The label of an item in the trial's menu. It is empty if there is no such item.
-    pub fn label(&self, trial: Trial, item: usize) -> &str {
-        self.menu_of(trial)
-            .items
-            .get(item)
-            .map_or("", |item| &item.label)
-    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -78,6 +81,26 @@ pub struct PlannedMenu {
     pub name: String,
     pub menu: Menu,
     pub row_height_px: Option<f32>,
+    /// Whether a level that is taller than the screen scrolls. If not, the screen must fit it.
+    pub scrolls: bool,
+    /// Empty unless the study is a tree test.
+    pub tasks: Vec<PlannedTask>,
+}
+
+impl PlannedMenu {
+    /// What a person is asked for: a task's prompt, or else the target's path.
+    pub fn goal(&self, target: usize, task: Option<usize>) -> String {
+        match task.and_then(|task| self.tasks.get(task)) {
+            Some(task) => task.prompt.clone(),
+            None => self.menu.name(target),
+        }
+    }
+
+    /// The items that are right in a trial.
+    pub fn answers<'a>(&'a self, trial: &'a Trial) -> &'a [usize] {
+        let task = trial.task.and_then(|task| self.tasks.get(task));
+        task.map_or(std::slice::from_ref(&trial.target), |task| &task.answers)
+    }
 }
 
 /// The form in which a [`PlannedMenu`] is stored.
@@ -90,6 +113,15 @@ struct StoredMenu {
     group_starts: Vec<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     row_height_px: Option<f32>,
+    /// Each item's depth and heading. A list is empty if no item has any.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    depths: Vec<usize>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    headings: Vec<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    scrolls: bool,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    tasks: Vec<PlannedTask>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -103,10 +135,14 @@ impl From<StoredMenu> for PlannedMenu {
         let mut menu = Menu::from_labels(stored.menu.labels, stored.menu.organisation);
         for (index, item) in menu.items.iter_mut().enumerate() {
             item.starts_group = stored.group_starts.contains(&index);
+            item.depth = stored.depths.get(index).copied().unwrap_or(0);
+            item.heading = stored.headings.get(index).cloned().unwrap_or_default();
         }
         Self {
             name: stored.name,
             row_height_px: stored.row_height_px,
+            scrolls: stored.scrolls,
+            tasks: stored.tasks,
             menu,
         }
     }
@@ -118,10 +154,24 @@ impl From<PlannedMenu> for StoredMenu {
             name,
             menu,
             row_height_px,
+            scrolls,
+            tasks,
         }: PlannedMenu,
     ) -> Self {
         let labels = menu.labels().map(String::from).collect();
+        let mut depths = Vec::from_iter(menu.items.iter().map(|item| item.depth));
+        let mut headings = Vec::from_iter(menu.items.iter().map(|item| item.heading.clone()));
+        if !menu.is_nested() {
+            depths.clear();
+        }
+        if headings.iter().all(String::is_empty) {
+            headings.clear();
+        }
         Self {
+            depths,
+            headings,
+            scrolls,
+            tasks,
             name,
             menu: StoredLabels {
                 labels,

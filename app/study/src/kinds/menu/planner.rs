@@ -37,13 +37,14 @@ impl OwnSettings for MenuSettings {
             .into_iter()
             .find(|source| source.name == name)?;
         let items = match source.items {
-            Items::Fixed(_, menu) => vec![menu.items.clone()],
+            Items::Fixed(_, menu) => vec![menu.items.clone(), Vec::from_iter(menu.tree.clone())],
             Items::Drawn { organisation, .. } => self.pool(organisation, phrases).sets,
         };
         Some(serde_json::json!([
             items,
             source.frequencies,
             self.targets,
+            self.tasks,
             source.row_height_px,
             self.input
         ]))
@@ -51,6 +52,14 @@ impl OwnSettings for MenuSettings {
 
     fn needs(&self) -> Needs {
         self.device_needs()
+    }
+
+    fn own_instructions(&self) -> Option<Phrase> {
+        (!self.tasks.is_empty()).then_some(Phrase::TreeInstructions)
+    }
+
+    fn has_extra_table(&self) -> bool {
+        !self.tasks.is_empty() || self.sources().iter().any(MenuSource::is_nested)
     }
 
     fn idle_keys(&self) -> Option<IdleKeys> {
@@ -103,13 +112,15 @@ impl OwnSettings for MenuSettings {
             seen.extend(menu.labels().map(String::from));
             menus.push(PlannedMenu {
                 name: source.name.clone(),
+                scrolls: source.fixed_rows().is_none(),
+                tasks: self.tasks.iter().map(|task| task.on(&menu)).collect(),
                 menu,
                 row_height_px: Some(source.row_height_px).filter(|&px| px != row_height_px),
             });
         }
 
         let mut steps = Vec::new();
-        if self.practice_trials > 0 {
+        if self.practice_trials > 0 && self.tasks.is_empty() {
             let length = sources
                 .iter()
                 .map(|source| source.length())
@@ -127,6 +138,8 @@ impl OwnSettings for MenuSettings {
                 name: String::new(),
                 menu,
                 row_height_px: None,
+                scrolls: false,
+                tasks: Vec::new(),
             });
             steps.extend(trial_steps(sources.len(), 0, &targets));
             steps.push(Step::pause(
@@ -140,7 +153,10 @@ impl OwnSettings for MenuSettings {
                 let title = phrases.numbered(Phrase::NextMenuTitle, menu + 1, sources.len());
                 steps.push(Step::pause(title, phrases.get(Phrase::NextMenu), 0));
             }
-            steps.extend(self.plan_blocks(menu, source, phrases, rng));
+            steps.extend(match source.is_tree_test {
+                true => plan_tasks(menu, &menus[menu], rng),
+                false => self.plan_blocks(menu, &menus[menu].menu, source, phrases, rng),
+            });
             steps.extend(Step::after_condition(study, &source.name, menu + 1));
         }
 
@@ -160,6 +176,7 @@ impl MenuSettings {
     fn plan_blocks(
         &self,
         menu: usize,
+        items: &Menu,
         source: &MenuSource,
         phrases: Phrases,
         rng: &mut ChaCha8Rng,
@@ -170,7 +187,7 @@ impl MenuSettings {
         }
         // Each item as often as its count.
         let mut pack = Vec::new();
-        for (target, &count) in counts.iter().enumerate() {
+        for (target, &count) in items.leaves().into_iter().zip(&counts) {
             pack.extend(std::iter::repeat_n(target, count as usize));
         }
 
@@ -192,12 +209,35 @@ impl MenuSettings {
     }
 }
 
+/// Plans each task of a tree test once, in random order.
+fn plan_tasks(menu: usize, planned: &PlannedMenu, rng: &mut ChaCha8Rng) -> Vec<Step> {
+    let mut steps = Vec::new();
+    for (index, task) in planned.tasks.iter().enumerate() {
+        let trial = |&target| Trial {
+            menu,
+            block: 1,
+            target,
+            task: Some(index),
+        };
+        steps.extend(
+            task.answers
+                .first()
+                .map(trial)
+                .map(MenuStep::Trial)
+                .map(Step::Menu),
+        );
+    }
+    steps.shuffle(rng);
+    steps
+}
+
 fn trial_steps(menu: usize, block: u32, targets: &[usize]) -> impl Iterator<Item = Step> {
     targets.iter().map(move |&target| {
         Step::Menu(MenuStep::Trial(Trial {
             menu,
             block,
             target,
+            task: None,
         }))
     })
 }
@@ -227,7 +267,7 @@ fn draw_menu(
     items.truncate(length);
     match organisation {
         Organisation::Alphabetical => {
-            items.sort_by_cached_key(|item| tapsight_data::labels::fold(&item.label))
+            items.sort_by_cached_key(|item| tapsight_data::menu::alphabet::key(&item.label))
         }
         Organisation::Unordered => items.shuffle(rng),
         Organisation::Semantic => {}
@@ -235,6 +275,7 @@ fn draw_menu(
     Menu {
         items,
         organisation,
+        visible_rows: None,
     }
 }
 

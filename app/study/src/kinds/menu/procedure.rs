@@ -18,6 +18,23 @@ pub(super) fn describe(settings: &MenuSettings) -> String {
     let sources = settings.sources();
     let lengths = any_of(sources.iter().map(|source| source.length()));
     let heights = any_of(sources.iter().map(|source| source.row_height_px));
+    let devices = settings.input.in_words();
+    let levels = if sources.iter().any(|source| source.is_nested()) {
+        " A nested menu showed one level at a time, with a Back button, and was timed over the whole path."
+    } else {
+        ""
+    };
+    if !settings.tasks.is_empty() {
+        let tasks = counted(settings.tasks.len(), "task", "tasks");
+        return format!(
+            "This was a tree test of {tasks}, in random order and without practice or feedback. A person read a prompt, pressed Start, and chose an item or gave up. The menus had {lengths} items that could be chosen, in rows of {heights} CSS px.{levels} A task was a success if the chosen item was one of its answers, and direct if the person never went back. No task was left out for its length or for an unclean touch.{devices}"
+        );
+    }
+    let scrolling = if sources.iter().any(|source| source.fixed_rows().is_none()) {
+        " A list that was taller than the screen scrolled."
+    } else {
+        ""
+    };
     let labels = if settings.menus.is_empty() {
         ", and their labels were drawn at random for each person"
     } else {
@@ -50,10 +67,9 @@ pub(super) fn describe(settings: &MenuSettings) -> String {
     } else {
         "was not repeated"
     };
-    let devices = settings.input.in_words();
     format!(
         "In each trial, a person read a target's name, pressed Start and selected that item from a \
-         menu. The menus had {lengths} items in rows of {heights} CSS px{labels}. After {practice}, \
+         menu. The menus had {lengths} items in rows of {heights} CSS px{labels}.{levels}{scrolling} After {practice}, \
          each menu was used for {blocks} of {trials} trials. Targets had {uses} frequencies and were \
          {targets}. A wrong selection {errors}.{devices}"
     )

@@ -14,6 +14,9 @@ pub struct TrialView {
     /// The presses on the current screen. The list is cleared when the menu replaces the prompt.
     pub taps: Vec<Point>,
     pub selected: Option<usize>,
+    /// The item whose level is open, and how far that level is scrolled.
+    pub parent: Option<usize>,
+    pub scrolled_px: i32,
 }
 
 impl TrialView {
@@ -23,11 +26,14 @@ impl TrialView {
             match *event {
                 Event::PointerDown(contact) => view.taps.push(contact.at),
                 Event::Menu(MenuEvent::StartPlaced { area }) => view.start = Some(area),
-                Event::Menu(MenuEvent::MenuPlaced { first_item }) => {
+                Event::Menu(MenuEvent::MenuPlaced { first_item, .. }) => {
+                    view.scrolled_px = 0;
                     view.first_item = Some(first_item);
                     view.taps.clear();
                 }
                 Event::Menu(MenuEvent::Selected { item, .. }) => view.selected = Some(item),
+                Event::Menu(MenuEvent::Entered { parent, .. }) => view.parent = parent,
+                Event::Menu(MenuEvent::MenuScrolled { top_px }) => view.scrolled_px = top_px,
                 _ => {}
             }
         }

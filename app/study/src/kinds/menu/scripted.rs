@@ -23,7 +23,7 @@ pub(super) fn notice_script(trials: &[TrialRow], flags: &mut Flags) {
         .sqrt();
     let off_centre = |row: &TrialRow| {
         let selection = row.selection?;
-        let first = row.first_item?;
+        let first = row.visits[0].first_item?;
         let at = selection.contact?.at;
         Some(
             (at.x - first.centre().x)

@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 use tapsight_data::menu::{Menu, Organisation};
-use tapsight_data::named_enum;
+use tapsight_data::{ReadError, list, named_enum};
 
-use super::plan::DEFAULT_ROW_HEIGHT_PX;
+use super::plan::{DEFAULT_ROW_HEIGHT_PX, PlannedTask};
 use crate::session::device::Admit;
 
 named_enum! {
@@ -46,7 +46,7 @@ named_enum! {
 /// How often each item of a menu is the target.
 pub enum Frequencies {
     Law(Law),
-    /// How often each position, top first, is the target in a block.
+    /// How often each item that can be chosen, top first, is the target in a block.
     Counts(Vec<u32>),
 }
 
@@ -56,7 +56,11 @@ pub enum Frequencies {
 pub struct FixedMenu {
     pub name: String,
     /// The labels, with a `-` between groups.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub items: Vec<String>,
+    /// In place of `items`, the labels as they are typed in the studio, with levels and headings.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tree: Option<String>,
     pub organisation: Option<Organisation>,
     pub frequencies: Option<Frequencies>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -65,20 +69,60 @@ pub struct FixedMenu {
 
 impl FixedMenu {
     pub fn new(name: String, menu: &Menu, frequencies: Option<Frequencies>) -> Self {
-        let items = menu.to_lines().into_iter().map(String::from).collect();
+        let is_plain = menu
+            .items
+            .iter()
+            .all(|item| item.depth == 0 && item.heading.is_empty());
+        let items = if is_plain {
+            menu.to_lines().into_iter().map(String::from).collect()
+        } else {
+            Vec::new()
+        };
         Self {
             name,
             items,
-            organisation: Some(menu.organisation),
+            tree: (!is_plain).then(|| list::write::outline(menu) + "\n"),
+            organisation: None,
             frequencies,
             row_height: None,
         }
     }
 
+    /// The menu with the organisation that its labels have.
+    pub(super) fn read(&self) -> Result<Menu, ReadError> {
+        match &self.tree {
+            Some(tree) => list::typed(tree.lines()),
+            None => Ok(Menu::from_lines(self.items.iter().map(String::as_str))),
+        }
+    }
+
+    /// The menu. It is empty if the tree is faulty, which a checked study's never is.
     pub fn menu(&self) -> Menu {
-        let mut menu = Menu::from_lines(self.items.iter().map(String::as_str));
+        let mut menu = self.read().unwrap_or_else(|_| Menu::new(Vec::new()));
         menu.organisation = self.organisation.unwrap_or(menu.organisation);
         menu
+    }
+}
+
+/// A task of a tree test.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct TreeTask {
+    pub prompt: String,
+    /// The paths of the items that are right, in any of the study's menus.
+    pub answers: Vec<String>,
+}
+
+impl TreeTask {
+    pub(super) fn on(&self, menu: &Menu) -> PlannedTask {
+        let answers = self
+            .answers
+            .iter()
+            .flat_map(|answer| menu.leaves_called(answer));
+        PlannedTask {
+            prompt: self.prompt.clone(),
+            answers: answers.collect(),
+        }
     }
 }
 
@@ -109,6 +153,9 @@ pub struct MenuSettings {
     /// Sets of related labels to draw semantic menus from.
     pub groups: Vec<Vec<String>>,
     pub menus: Vec<FixedMenu>,
+    /// If there are any, the study is a tree test, and has these in place of blocks.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub tasks: Vec<TreeTask>,
     pub input: Admit,
     pub row_height: RowHeights,
     pub practice_trials: usize,
@@ -128,6 +175,7 @@ impl Default for MenuSettings {
             labels: Vec::new(),
             groups: Vec::new(),
             menus: Vec::new(),
+            tasks: Vec::new(),
             input: Admit::Any,
             targets: Targets::Shuffled,
             row_height: RowHeights::One(DEFAULT_ROW_HEIGHT_PX),

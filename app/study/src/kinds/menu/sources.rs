@@ -1,6 +1,6 @@
 //! The conditions of a menu study, and where each one's labels come from.
 
-use tapsight_data::menu::Organisation;
+use tapsight_data::menu::{Input, Organisation};
 
 use super::settings::{FixedMenu, Frequencies, MenuSettings};
 use crate::phrases::{Phrase, Phrases, labels_in};
@@ -27,14 +27,31 @@ pub(super) struct MenuSource<'a> {
     pub items: Items<'a>,
     pub row_height_px: f32,
     pub frequencies: &'a Frequencies,
+    pub is_tree_test: bool,
 }
 
 impl MenuSource<'_> {
+    /// The number of items that can be chosen.
     pub fn length(&self) -> usize {
         match self.items {
             Items::Drawn { length, .. } => length,
-            Items::Fixed(_, menu) => menu.menu().items.len(),
+            Items::Fixed(_, menu) => menu.menu().leaves().len(),
         }
+    }
+
+    pub fn is_nested(&self) -> bool {
+        matches!(self.items, Items::Fixed(_, menu) if menu.menu().is_nested())
+    }
+
+    /// The number of rows that a screen must show at once. None if the menu scrolls, as one does
+    /// that is nested or has more rows than the papers' longest.
+    pub fn fixed_rows(&self) -> Option<usize> {
+        let rows = match self.items {
+            Items::Drawn { length, .. } => length,
+            Items::Fixed(_, menu) => menu.menu().rows(),
+        };
+        (rows <= Input::Touch.usual_visible_rows() && !self.is_nested() && !self.is_tree_test)
+            .then_some(rows)
     }
 
     /// How often each item is the target in a block.
@@ -68,6 +85,7 @@ impl MenuSettings {
                     items,
                     row_height_px,
                     frequencies,
+                    is_tree_test: !self.tasks.is_empty(),
                 });
             }
         };
@@ -129,10 +147,11 @@ impl MenuSettings {
         Pool { sets, path }
     }
 
-    /// What a device needs to show the tallest menu without scrolling.
+    /// What a device needs to show the tallest menu that does not scroll.
     pub(super) fn device_needs(&self) -> Needs {
-        let height_px =
-            |source: MenuSource| MENU_TOP_PX + source.length() as f32 * source.row_height_px;
+        let height_px = |source: MenuSource| {
+            MENU_TOP_PX + source.fixed_rows().unwrap_or(0) as f32 * source.row_height_px
+        };
         Needs {
             input: self.input.input(),
             viewport: [

@@ -1,30 +1,20 @@
 //! Derives a menu study's trials, with their times and flags, from a session's log.
 
-use std::collections::HashSet;
-
 use tapsight_data::geometry::ScreenBox;
 use tapsight_data::menu::Input;
 use tapsight_data::sequence::lapse_limit_ms;
-use tapsight_data::table::MIN_TIME_MS;
 
-use super::event::MenuEvent;
-use super::flags::{notice_changed_label, notice_for_trial};
 use super::plan::{MenuPlan, Trial};
-use crate::session::event::{Event, round_ms};
+pub use super::visits::Visit;
+use super::visits::row;
+use crate::session::event::round_ms;
 use crate::session::flags::{Flag, Flags};
 use crate::session::history::{Attempt, History};
 use crate::session::pointer::Contact;
 
-/// A touch this soon after Start is a bounce of the finger, not a response to the menu. The limit
-/// is our own choice, not the paper's.
-const BOUNCE_MS: f64 = 120.0;
-/// Phones treat a touch this long as a different gesture from a tap. The limit is our own choice,
-/// not the paper's.
-const LONG_PRESS_MS: f64 = 500.0;
-
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Selection {
-    /// The index of the selected item, from 0 at the top.
+    /// The index of the selected item in the whole menu.
     pub item: usize,
     pub down_ms: f64,
     pub up_ms: f64,
@@ -41,24 +31,34 @@ pub struct TrialRow {
     pub load: u32,
     pub input: Input,
     pub start_ms: f64,
-    pub shown_ms: Option<f64>,
+    /// The levels that the person came to, in order. The first is the top level.
+    pub visits: Vec<Visit>,
+    /// The choice that ended the trial.
     pub selection: Option<Selection>,
+    pub(super) is_correct: bool,
+    pub gave_up_ms: Option<f64>,
     /// The time from the end of the previous trial to this trial's Start.
     pub gap_ms: Option<f64>,
     pub start_area: Option<ScreenBox>,
-    pub first_item: Option<ScreenBox>,
     pub flags: Flags,
 }
 
 impl TrialRow {
-    /// The selection time, from the menu's first frame to the release on an item.
+    /// When the person chose an item or gave up.
+    fn end_ms(&self) -> Option<f64> {
+        self.selection
+            .map(|selection| selection.up_ms)
+            .or(self.gave_up_ms)
+    }
+
+    /// The time of the whole trial, from the menu's first frame to the release that ended it.
     pub fn time_ms(&self) -> Option<f64> {
-        Some(round_ms(self.selection?.up_ms - self.shown_ms?)).filter(|time_ms| time_ms.is_finite())
+        Some(round_ms(self.end_ms()? - self.visits[0].shown_ms?))
+            .filter(|time_ms| time_ms.is_finite())
     }
 
     pub fn correct(&self) -> bool {
-        self.selection
-            .is_some_and(|selection| selection.item == self.planned.target)
+        self.is_correct
     }
 
     /// Whether the trial is free of the flags that make its time unreliable.
@@ -98,7 +98,9 @@ pub(super) fn trials(plan: &MenuPlan, history: &History) -> Vec<TrialRow> {
         let Some(planned) = step.trial() else {
             continue;
         };
-        let Some(mut row) = row(planned, attempt).filter(|_| !planned.is_practice()) else {
+        let Some(mut row) =
+            row(planned, &plan.menus[planned.menu], attempt).filter(|_| !planned.is_practice())
+        else {
             continue;
         };
         if let Some((earlier, end_ms)) = previous {
@@ -129,11 +131,7 @@ pub(super) fn trials(plan: &MenuPlan, history: &History) -> Vec<TrialRow> {
             }
         }
         row.number = planned_numbers[attempt.step] + repeats[planned.menu];
-        previous = Some((
-            attempt,
-            row.selection
-                .map_or(row.start_ms, |selection| selection.up_ms),
-        ));
+        previous = Some((attempt, row.end_ms().unwrap_or(row.start_ms)));
         rows.push(row);
     }
     rows.chunk_by_mut(|a, b| a.planned.menu == b.planned.menu)
@@ -141,113 +139,17 @@ pub(super) fn trials(plan: &MenuPlan, history: &History) -> Vec<TrialRow> {
     rows
 }
 
-/// Flags the trials on one menu that took so long that the person was probably distracted.
+/// Flags the trials on one menu that took so long that the person was probably distracted. A
+/// task of a tree test may take any time.
 fn flag_lapses(sequence: &mut [TrialRow]) {
     let limit_ms = lapse_limit_ms(sequence.iter().filter_map(TrialRow::time_ms).collect());
     for row in sequence
         .iter_mut()
-        .filter(|row| row.time_ms() > Some(limit_ms))
+        .filter(|row| row.planned.task.is_none() && row.time_ms() > Some(limit_ms))
     {
         row.flags.raise(
             Flag::Lapse,
             format!("the selection took over {:.0} s", limit_ms / 1000.0),
         );
     }
-}
-
-/// Makes the row of one attempt, or returns None if Start was never pressed. The caller fills in
-/// `number` and `gap_ms`.
-fn row(planned: Trial, attempt: &Attempt) -> Option<TrialRow> {
-    let mut row = TrialRow {
-        planned,
-        number: 0,
-        load: attempt.load,
-        input: Input::Mouse,
-        start_ms: attempt.time_of(MenuEvent::Started)?,
-        shown_ms: attempt.time_of(MenuEvent::MenuShown),
-        selection: None,
-        gap_ms: None,
-        start_area: None,
-        first_item: None,
-        flags: Flags::default(),
-    };
-    let mut started = false;
-    let mut presses = 0;
-    let mut last_press = None;
-    let mut touching = HashSet::new();
-    let mut viewport = attempt.viewport;
-    if attempt.is_second_exposure {
-        row.flags.raise(
-            Flag::SecondExposure,
-            "the person had begun this trial before, in another page load",
-        );
-    }
-    for (t_ms, event) in attempt.timed() {
-        match *event {
-            Event::Menu(MenuEvent::StartPlaced { area }) => row.start_area = Some(area),
-            Event::Menu(MenuEvent::MenuPlaced { first_item }) => row.first_item = Some(first_item),
-            Event::Viewport(new) if !started => viewport = Some(new),
-            Event::Menu(MenuEvent::Started) => {
-                started = true;
-                last_press = None;
-                viewport
-                    .into_iter()
-                    .for_each(|viewport| row.flags.notice(&Event::Viewport(viewport)));
-            }
-            Event::PointerDown(contact) => {
-                touching.insert(contact.id);
-                presses += usize::from(started);
-                last_press = Some(contact);
-                row.input = contact.kind.input();
-            }
-            Event::PointerUp(Contact { id, .. }) | Event::PointerCancel { id } => {
-                touching.remove(&id);
-            }
-            Event::Menu(MenuEvent::Activate { .. }) if started => {
-                row.flags
-                    .raise(Flag::Keyboard, "the item was chosen without a pointer");
-                last_press = None;
-            }
-            Event::Menu(MenuEvent::Selected {
-                item,
-                down_ms,
-                input,
-            }) => {
-                row.selection = Some(Selection {
-                    item,
-                    down_ms,
-                    up_ms: t_ms,
-                    contact: last_press,
-                });
-                row.input = input;
-                break;
-            }
-            Event::Viewport(new) if new.sideways => {
-                row.flags.raise(Flag::Rotated, "the phone was turned")
-            }
-            _ if started => notice_for_trial(event, &mut row.flags),
-            _ => notice_changed_label(event, &mut row.flags),
-        }
-    }
-
-    let (Some(selection), Some(time_ms)) = (row.selection, row.time_ms()) else {
-        row.flags
-            .raise(Flag::Interrupted, "the page closed before a selection");
-        return Some(row);
-    };
-    let unclean = [
-        (presses > 1 || !touching.is_empty(), "more than one touch"),
-        (
-            selection.down_ms - row.start_ms < BOUNCE_MS || time_ms < MIN_TIME_MS,
-            "too soon after Start",
-        ),
-        (
-            row.input == Input::Touch && selection.up_ms - selection.down_ms > LONG_PRESS_MS,
-            "a long press",
-        ),
-    ];
-    if let Some((_, reason)) = unclean.into_iter().find(|(holds, _)| *holds) {
-        row.flags.raise(Flag::UncleanTouch, reason);
-    }
-    Some(row)
 }

@@ -66,7 +66,7 @@ impl Task {
 
     /// The narrowest that the picture may be shown, in CSS px.
     pub fn least_width_px(&self) -> f32 {
-        (SMALLEST_SCALE * self.image.width as f32 / self.density).floor()
+        (SMALLEST_SCALE * self.image.width as f32 / self.density).round()
     }
 
     /// The widest that it may be shown in a window of this height. That is its natural width, unless

@@ -12,16 +12,16 @@ use tapsight_study::session::reaction::Phase;
 use crate::dashboard::studies::preview_screen::PreviewScreen;
 
 fn trial_view(plan: &MenuPlan, trial: Trial, phase: Phase) -> AnyView {
-    let menu = plan.menu_of(trial).clone();
+    let planned = plan.menus[trial.menu].clone();
     let row_height_px = plan.row_height_px_of(trial);
     let start_on_top = plan.start_on_top;
     let log = EventSink(Callback::new(drop));
     // An inert trial cannot take the focus from the form.
     view! {
-        <div inert>
+        <div inert data-screen=if phase == Phase::Open { "menu" } else { "prompt" }>
             <MenuTrial
-                menu=menu
-                target=trial.target
+                planned=planned
+                trial=trial
                 row_height_px=row_height_px
                 start_on_top=start_on_top
                 phase=phase

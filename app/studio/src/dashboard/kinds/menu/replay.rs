@@ -2,11 +2,11 @@
 
 use leptos::prelude::*;
 use tapsight_data::geometry::ScreenBox;
-use tapsight_data::menu::Menu;
 use tapsight_stimuli::changing;
 use tapsight_stimuli::dom::placed;
-use tapsight_stimuli::menu::rows;
+use tapsight_stimuli::menu::{bar, rows, stage_class};
 use tapsight_study::kinds::Scene;
+use tapsight_study::kinds::menu::plan::{PlannedMenu, Trial};
 use tapsight_study::kinds::menu::replay::TrialView;
 
 use crate::dashboard::sessions::playback::{Layers, Playback};
@@ -25,10 +25,19 @@ pub fn layers(playback: Playback) -> Layers {
             .collect_view()
     };
     let screen = playback.each_scene(move |scene| {
-        let Scene::Menu { menu, target } = scene else {
+        let Scene::Menu { menu, target, task } = scene else {
             return ().into_any();
         };
-        trial(menu.menu, target, now)
+        trial(
+            menu,
+            Trial {
+                menu: 0,
+                block: 1,
+                target,
+                task,
+            },
+            now,
+        )
     });
     Layers {
         screen,
@@ -37,9 +46,23 @@ pub fn layers(playback: Playback) -> Layers {
     }
 }
 
-fn trial(menu: Menu, target: usize, now: Memo<TrialView>) -> AnyView {
-    let label = menu.items.get(target).map(|item| item.label.clone());
+fn trial(planned: PlannedMenu, trial: Trial, now: Memo<TrialView>) -> AnyView {
+    let label = planned.goal(trial.target, trial.task);
+    let class = stage_class(&planned, false);
+    let planned = StoredValue::new(planned);
     let first_row = Memo::new(move |_| now.read().first_item);
+    let parent = Memo::new(move |_| {
+        now.read()
+            .parent
+            .filter(|&item| item < planned.read_value().menu.items.len())
+    });
+    let scrolled_px = Memo::new(move |_| now.read().scrolled_px);
+    let level = Memo::new(move |_| planned.read_value().menu.level(parent.get()));
+    // The box of the level's first row, which may be a heading above its first item.
+    let top_row = move |first: ScreenBox| ScreenBox {
+        y: first.y - level.read().menu.row_of(0) as f32 * first.height,
+        ..first
+    };
     let start = Memo::new(move |_| now.read().start);
     let screen = move || match first_row.get() {
         Some(first) => view! {
@@ -50,12 +73,15 @@ fn trial(menu: Menu, target: usize, now: Memo<TrialView>) -> AnyView {
                 class="menu"
                 style=format!(
                     "{}; height: auto; margin: 0; --row: {}px",
-                    placed(first),
+                    placed(top_row(first)),
                     first.height,
                 )
             >
-                {rows(menu.clone())}
+                <div style=move || {
+                    format!("margin-top: {}px", -scrolled_px.get())
+                }>{rows(&planned.read_value().menu, parent.get())}</div>
             </div>
+            {bar(&planned.read_value().menu, parent.get(), trial.task.is_some())}
         }
         .into_any(),
         None => view! {
@@ -77,20 +103,20 @@ fn trial(menu: Menu, target: usize, now: Memo<TrialView>) -> AnyView {
     };
     let chosen = move || {
         let (item, first) = now.with(|now| now.selected.zip(now.first_item))?;
+        let row = level.with(|level| Some(level.menu.row_of(level.place_of(item)?)))?;
+        let y = top_row(first).y + row as f32 * first.height - scrolled_px.get() as f32;
+        let is_wrong = !planned.read_value().answers(&trial).contains(&item);
         Some(view! {
             <div
                 class="chosen-item"
-                class:wrong=item != target
+                class:wrong=is_wrong
                 data-selected=item
-                style=placed(ScreenBox {
-                    y: first.y + item as f32 * first.height,
-                    ..first
-                })
+                style=placed(ScreenBox { y, ..first })
             ></div>
         })
     };
     view! {
-        <div class="stage" inert>
+        <div class=class inert>
             {changing(screen)}
             {chosen}
         </div>
