@@ -89,7 +89,7 @@ fn check_what_a_novice_gains(groups: &[Vec<&str>]) {
             4 * count
         );
         assert!(
-            sorted <= 0.9 && coherent <= 0.93 && (0.98..1.04).contains(&random) && alike > 1.02,
+            sorted <= 0.9 && coherent <= 0.93 && (0.97..1.03).contains(&random) && alike > 1.02,
             "{input} {count}: {ratios:?}"
         );
     }
@@ -295,9 +295,15 @@ fn the_command_prints_a_quicker_list_that_keeps_pins_groups_and_parents() {
     let expected = |list: &str| summary(list, "")["expected_ms"].as_f64().unwrap();
     assert!(expected(&printed) < expected(&given));
 
-    let freed = tapsight(folder.path(), "suggest menu given.csv --free-parents").ok();
+    let freed = tapsight(
+        folder.path(),
+        "suggest menu given.csv --free-parents --pin Help",
+    )
+    .ok();
     assert!(
-        freed.contains("\n\"Quiet, please\",90") && expected(&freed) < expected(&printed),
+        freed.starts_with("label,uses\nHelp,1\n")
+            && freed.contains("\n\"Quiet, please\",90")
+            && expected(&freed) < expected(&printed),
         "{freed}"
     );
     assert!(

@@ -298,7 +298,11 @@ pub fn MenuTrial(
             <div
                 class="menu"
                 role="menu"
-                aria-label=phrase_with(Phrase::FindLabel, &[("label", &label())])
+                aria-label=if trial.task.is_some() {
+                    label()
+                } else {
+                    phrase_with(Phrase::FindLabel, &[("label", &label())])
+                }
                 tabindex="-1"
                 node_ref=list
                 on:keydown=arrows

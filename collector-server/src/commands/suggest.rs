@@ -32,7 +32,7 @@ pub struct SuggestMenu {
     #[arg(long)]
     free_groups: bool,
     /// Let the most used items leave their parents for the top level
-    #[arg(long, conflicts_with = "pin")]
+    #[arg(long)]
     free_parents: bool,
     #[command(flatten)]
     list: ListOptions,

@@ -120,6 +120,9 @@ fn differences(findings: &Findings, audience: Audience) -> Markup {
                 @if left_out > 0 { p.help { "The last " (left_out) " are only in the output of tapsight report --json." } }
             }
         }
+        @if findings.differences.iter().any(|difference| difference.paired) {
+            p.help { "A difference within people rests on those who have a result in both conditions, so it may not equal the gap between the conditions' own figures." }
+        }
         @if let Some(note) = &findings.comparisons { p.help data-comparisons { (note) } }
     }
 }

@@ -20,10 +20,6 @@ const ITEM_S: f64 = 0.19;
 const SORTED_EFFORT: f64 = 0.553;
 const SKIPPED_EFFORT: f64 = 0.333;
 
-/// Groups that do not hang together make a search this much longer. Random groups often hang together a
-/// little by chance, and this makes them as slow on average as no groups, as in Bailly et al.
-const MISLEADING_SHARE: f64 = 0.035;
-
 // No data stands behind the constants from here on. They are our own modest assumptions.
 
 /// The share for the first item of a coherent group that is passed over by its heading.
@@ -94,13 +90,10 @@ fn search_s(reading: &Reading, target: usize) -> f64 {
     // No grouping does better than a sorted list.
     let read =
         items_read(length, target, effort).max(items_read(length, target, |_| SORTED_EFFORT));
-    let is_misled = reading.groups.len() > 1 && !reading.items.iter().any(|item| item.is_sorted);
-    let detour = f64::from(is_misled) * MISLEADING_SHARE * f64::from(1.0 - reading.coherence());
     let look_alikes: f32 = (0..length)
         .map(|item| reading.resemblance(item, target))
         .sum();
-    0.2 + ITEM_S * read * (1.0 + detour)
-        + LOOK_ALIKE_S * f64::from(look_alikes).min(MOST_LOOK_ALIKES)
+    0.2 + ITEM_S * read + LOOK_ALIKE_S * f64::from(look_alikes).min(MOST_LOOK_ALIKES)
 }
 
 /// The time to scroll to the target, if need be, and to point at it.

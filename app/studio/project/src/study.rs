@@ -58,11 +58,10 @@ fn counts(menu: &Menu, room: u32) -> Vec<u32> {
         ((count / total * trials as f64).round() as u32).max(u32::from(count > 0.0))
     }));
     if counts.iter().sum::<u32>() > room {
-        // Going by the keys gives two designs of the same items the same sample.
-        let keys = crate::menu::keys(menu);
+        // Going by the labels gives two designs of the same items the same sample.
         let leaves = menu.leaves();
         let mut order = Vec::from_iter(0..uses.len());
-        order.sort_by_key(|&place| &keys[leaves[place]]);
+        order.sort_by_key(|&place| (&menu.items[leaves[place]].label, uses[place].to_bits()));
         let mut due = 0.5;
         for place in order {
             due += uses[place] / total * f64::from(room);

@@ -42,7 +42,19 @@ pub(super) const COUNTS: &[&str] = &[
     "weight",
     "share",
 ];
-const GROUPS: &[&str] = &["group", "category", "section"];
+const GROUPS: &[&str] = &[
+    "group",
+    "category",
+    "section",
+    "gruppe",
+    "kategorie",
+    "abschnitt",
+    "groupe",
+    "categorie",
+    "grupo",
+    "categoria",
+    "seccion",
+];
 /// The names of columns that number the rows, and so do not count uses.
 const ROW_NUMBERS: &[&str] = &[
     "", "id", "no", "nr", "index", "order", "position", "rank", "row",
@@ -256,7 +268,7 @@ fn with_header(
             let column = column
                 .ok_or_else(|| header.fault("no column has labels; put \"label\" above it"))?;
             notes.push(format!(
-                "The labels are from the column {:?}.",
+                "The labels are from the column {:?}. To use another, put \"label\" above it.",
                 name(column)
             ));
             column

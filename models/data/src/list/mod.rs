@@ -57,13 +57,18 @@ pub fn typed<'a>(lines: impl IntoIterator<Item = &'a str>) -> Result<Menu, ReadE
     from_lines(&Vec::from_iter(filled.take(columns::MAX_ROWS)))
 }
 
+fn after_bullet(line: &str) -> Option<&str> {
+    line.trim().strip_prefix(['-', '*', '•'])?.strip_prefix(' ')
+}
+
 /// Each line comes with its number.
 fn from_lines(lines: &[(u64, &str)]) -> Result<Menu, ReadError> {
     let depths = indents::depths(lines.iter().copied())?;
+    let have_bullets = lines.iter().all(|(_, text)| after_bullet(text).is_some());
     let entry = |(&(line, text), depth)| Entry {
         line,
         depth,
-        parts: tree::parts(text),
+        parts: tree::parts(after_bullet(text).filter(|_| have_bullets).unwrap_or(text)),
         uses: 1.0,
         group: String::new(),
     };
@@ -203,6 +208,10 @@ fn read_table(table: Table) -> Result<List, ReadError> {
         ReadError::File(cause) if !notes.is_empty() => {
             ReadError::File(format!("{cause}. {}", notes.join(" ")))
         }
+        ReadError::Line { line, cause } if !notes.is_empty() => ReadError::Line {
+            line,
+            cause: format!("{cause}. {}", notes.join(" ")),
+        },
         error => error,
     })?;
     Ok(List {

@@ -169,6 +169,7 @@ fn levels_read_the_same_by_indents_paths_or_columns() {
     for saved in [
         "File\n  Open\n    Recent\n  Email\nHelp\n  Email\nQuit",
         "\tFile\r\n\t\tOpen\r\n\t\t\tRecent\r\n\r\n\t\tEmail\r\n\tHelp\r\n\t\tEmail\r\n\tQuit",
+        "- File\n  - Open\n    - Recent\n  - Email\n- Help\n  * Email\n- Quit",
         "File > Open > Recent\nHelp > Email\nFILE > Email\nQuit",
         "Path;Clicks\nFile > Open > Recent;3\nFile > Email;2\nHelp > Email;1\nQuit;9",
         "label,uses\nFile,\n  Open,\n    Recent,3\n  Email,2\nHelp,\n  Email,1\nQuit,9",

@@ -16,7 +16,7 @@ const USUAL_GROUP: usize = 4;
 
 /// A group's gap is the mean cosine within it, less that between it and the rest of the menu. Random
 /// groups mostly have less than the first value, and real ones more than the second.
-const COHERENT_GAPS: Range<f32> = 0.05..0.14;
+const COHERENT_GAPS: Range<f32> = 0.07..0.14;
 
 /// Over these ranges, two labels go from unlike to alike: by the share of their pairs of letters
 /// that they have in common, and by the cosine of their meanings. We chose them ourselves.

@@ -76,17 +76,53 @@ pub fn keys(menu: &Menu) -> Vec<String> {
         .collect()
 }
 
+/// An item that can be chosen.
+struct Leaf {
+    key: String,
+    label: String,
+    uses: f32,
+}
+
 /// An item has the same count of uses in both designs. If each design had its own counts, a
 /// comparison would measure the counts and not the menus.
 impl Pair<MenuDesign> {
+    /// The items that both designs have, each as it is in A and in B. Those with the same key belong
+    /// together. The rest are matched by label, in order, since their parents may have been renamed.
+    fn shared_items(&self) -> Vec<[Leaf; 2]> {
+        let Some(b) = &self.b else { return Vec::new() };
+        let mut in_a = self.a.leaves();
+        let mut in_b = b.leaves();
+        let mut pairs = Vec::new();
+        let rules: [fn(&Leaf, &Leaf) -> bool; 2] =
+            [|a, b| a.key == b.key, |a, b| a.label == b.label];
+        for is_same in rules {
+            for leaf in std::mem::take(&mut in_a) {
+                match in_b.iter().position(|other| is_same(&leaf, other)) {
+                    Some(place) => pairs.push([leaf, in_b.remove(place)]),
+                    None => in_a.push(leaf),
+                }
+            }
+        }
+        pairs
+    }
+
     /// Sets an item's count in the design at `side`, and in the other design if it has that item too.
     pub fn set_uses(&mut self, side: Side, key: &str, uses: f32) {
-        for other in Side::ALL {
-            let design = self.get_mut(other);
-            if other == side || design.counts().contains_key(key) {
-                design.uses.insert(key.into(), uses);
-                design.retyping = None;
-            }
+        let pair = self
+            .shared_items()
+            .into_iter()
+            .find(|pair| pair[side as usize].key == key);
+        let keys = match pair {
+            Some(pair) => Side::ALL
+                .into_iter()
+                .zip(pair.map(|leaf| leaf.key))
+                .collect(),
+            None => vec![(side, key.to_string())],
+        };
+        for (side, key) in keys {
+            let design = self.get_mut(side);
+            design.uses.insert(key, uses);
+            design.retyping = None;
         }
     }
 
@@ -100,24 +136,21 @@ impl Pair<MenuDesign> {
 
     /// Copies the counts of the design at `from` to the same items in the other design.
     pub fn share_uses(&mut self, from: Side) {
-        let counts = self.get(from).counts();
-        for side in Side::ALL {
-            let design = self.get_mut(side);
-            for (key, own) in design.counts() {
-                if let Some(&uses) = counts.get(&key).filter(|&&uses| uses != own) {
-                    design.uses.insert(key, uses);
-                }
-            }
+        for [a, b] in self
+            .shared_items()
+            .into_iter()
+            .filter(|[a, b]| a.uses != b.uses)
+        {
+            match from {
+                Side::A => self.get_mut(Side::B).uses.insert(b.key, a.uses),
+                Side::B => self.a.uses.insert(a.key, b.uses),
+            };
         }
     }
 
     /// Whether any item has different counts in the two designs.
     pub fn uses_differ(&self) -> bool {
-        let Some(b) = &self.b else { return false };
-        let in_a = self.a.counts();
-        b.counts()
-            .iter()
-            .any(|(key, uses)| in_a.get(key).is_some_and(|other| other != uses))
+        self.shared_items().iter().any(|[a, b]| a.uses != b.uses)
     }
 }
 
@@ -143,16 +176,17 @@ impl MenuDesign {
         Ok(menu)
     }
 
-    /// The count of each item that can be chosen, by its key.
-    fn counts(&self) -> BTreeMap<String, f32> {
+    fn leaves(&self) -> Vec<Leaf> {
         let Ok(menu) = self.menu() else {
-            return BTreeMap::new();
+            return Vec::new();
         };
         let keys = keys(&menu);
-        menu.leaves()
-            .into_iter()
-            .map(|leaf| (keys[leaf].clone(), menu.items[leaf].uses))
-            .collect()
+        let leaf = |index: usize| Leaf {
+            key: keys[index].clone(),
+            label: menu.items[index].label.clone(),
+            uses: menu.items[index].uses,
+        };
+        menu.leaves().into_iter().map(leaf).collect()
     }
 
     /// The indices of the pinned items in this design's `menu`.

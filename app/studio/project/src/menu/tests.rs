@@ -7,6 +7,13 @@ impl MenuDesign {
         self.menu().map(|menu| menu.items)
     }
 
+    fn counts(&self) -> BTreeMap<String, f32> {
+        self.leaves()
+            .into_iter()
+            .map(|leaf| (leaf.key, leaf.uses))
+            .collect()
+    }
+
     fn organisation(&self) -> Organisation {
         self.menu().unwrap().organisation
     }
@@ -138,4 +145,21 @@ fn the_lines_of_a_flat_project_stay_flat() {
         Vec::from_iter(design.menu().unwrap().labels()),
         ["Cheap", "Price > 100", "## of guests"]
     );
+}
+
+#[test]
+fn twins_share_their_counts_with_a_design_that_renames_their_parent() {
+    let text = "Account\n  Email\n  Other\nAlerts\n  Sound\n  Other";
+    let mut pair = Pair {
+        a: menu(text),
+        b: Some(menu(&text.replace("Alerts", "News"))),
+    };
+    pair.set_uses(Side::A, "Alerts > Other", 600.0);
+    let in_b = pair.get(Side::B).counts();
+    assert_eq!(
+        [in_b["News > Other"], in_b["Account > Other"]],
+        [600.0, 1.0]
+    );
+    pair.a.uses.clear();
+    assert!(pair.uses_differ());
 }

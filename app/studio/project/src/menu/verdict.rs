@@ -20,8 +20,8 @@ pub fn verdict([a_ms, b_ms]: [f32; 2], card: &Card, in_evidence: bool) -> String
     };
     match () {
         _ if percent < resolution => format!(
-            "Too close to call: with your usage, the difference of {percent:.0}% is smaller than \
-             the model can resolve, which is about {resolution:.0}%. A study can settle it."
+            "Too close to call: with your usage, the difference of {percent:.1}% is smaller than \
+             the model can resolve, which is about {resolution:.1}%. A study can settle it."
         ),
         _ if in_evidence => {
             format!(

@@ -20,67 +20,101 @@ pub struct Search {
     most_steps: usize,
 }
 
-/// Moves these nested items to a section of their own at the top.
-fn with_section(menu: &Menu, section: &[usize]) -> Menu {
-    let mut items = Vec::from_iter(section.iter().map(|&index| Item {
-        uses: menu.items[index].uses,
-        ..Item::new(&menu.items[index].label)
-    }));
-    let mut rest = menu.clone();
-    let mut from_the_end = section.to_vec();
-    from_the_end.sort_unstable();
-    for index in from_the_end.into_iter().rev() {
-        rest.take_branch(index);
-    }
-    rest.items[0].starts_group = true;
-    items.extend(rest.items);
-    Menu::new(items)
+/// A menu, and the indices of the items in it that keep their places.
+#[derive(Clone)]
+struct Pinned {
+    menu: Menu,
+    pins: Vec<usize>,
 }
 
-/// The menu with as many of its most used nested items at the top as saves the most time.
-fn with_best_section(model: &mut MenuModel, menu: Menu, input: Input) -> Result<Menu, Error> {
-    let is_unique = |index: usize| {
-        menu.labels()
-            .filter(|label| *label == menu.items[index].label)
-            .count()
-            == 1
-    };
-    let mut ranked = menu.leaves();
-    ranked.retain(|&index| menu.items[index].depth > 0 && is_unique(index));
-    ranked.sort_by(|&a, &b| menu.items[b].uses.total_cmp(&menu.items[a].uses));
-    let mut best = menu.clone();
-    for size in 1..=LONGEST_SECTION.min(ranked.len()) {
-        let candidate = with_section(&menu, &ranked[..size]);
-        // A parent that lost all its children would become an item that can be chosen.
-        let keeps_parents = candidate.leaves().len() == menu.leaves().len();
-        if keeps_parents
-            && model.predict_usage(&candidate, input)? < model.predict_usage(&best, input)?
+impl Pinned {
+    /// Moves these nested items to a section of their own in the top level. It comes first, unless
+    /// that would shift a pinned item.
+    fn with_section(&self, section: &[usize]) -> Self {
+        let alone = |&index: &usize| Item {
+            uses: self.menu.items[index].uses,
+            ..Item::new(&self.menu.items[index].label)
+        };
+        let mut rest = self.menu.clone();
+        for index in (0..rest.items.len())
+            .rev()
+            .filter(|index| section.contains(index))
         {
-            best = candidate;
+            rest.take_branch(index);
+        }
+        let mut parts = [section.iter().map(alone).collect(), rest.items];
+        if !self.pins.is_empty() {
+            parts.reverse();
+        }
+        parts[1][0].starts_group = true;
+        let moved_up = |&pin: &usize| pin - section.iter().filter(|&&index| index < pin).count();
+        Self {
+            menu: Menu::new(parts.concat()),
+            pins: self.pins.iter().map(moved_up).collect(),
         }
     }
-    Ok(best)
+
+    /// The menu with a section of as many of its most used nested items as saves the most time.
+    fn with_best_section(&self, model: &mut MenuModel, input: Input) -> Result<Self, Error> {
+        let menu = &self.menu;
+        let mut ranked = menu.leaves();
+        ranked.sort_by(|&a, &b| menu.items[b].uses.total_cmp(&menu.items[a].uses));
+        let mut section = Vec::new();
+        let mut best = self.clone();
+        for index in ranked
+            .into_iter()
+            .filter(|&index| menu.items[index].depth > 0)
+        {
+            let siblings = menu.children(menu.parent_of(index));
+            let is_unique = menu
+                .labels()
+                .filter(|label| *label == menu.items[index].label)
+                .count()
+                == 1;
+            let shifts_a_pin = siblings
+                .iter()
+                .any(|sibling| *sibling >= index && self.pins.contains(sibling));
+            let empties_its_parent = siblings
+                .iter()
+                .all(|sibling| *sibling == index || section.contains(sibling));
+            if !is_unique || shifts_a_pin || empties_its_parent {
+                continue;
+            }
+            section.push(index);
+            let candidate = self.with_section(&section);
+            if model.predict_usage(&candidate.menu, input)?
+                < model.predict_usage(&best.menu, input)?
+            {
+                best = candidate;
+            }
+            if section.len() == LONGEST_SECTION {
+                break;
+            }
+        }
+        Ok(best)
+    }
 }
 
 impl Search {
     pub fn new(
         model: &mut MenuModel,
-        mut menu: Menu,
+        menu: Menu,
         input: Input,
         freedom: &Freedom,
     ) -> Result<Self, Error> {
-        // A section at the top would move every pinned item down.
-        if freedom.frees_parents && freedom.pins.is_empty() {
-            menu = with_best_section(model, menu, input)?;
-        }
         // An item keeps its place only if its parents keep theirs.
-        let pinned = Vec::from_iter(
-            freedom
-                .pins
-                .iter()
-                .filter(|&&pin| pin < menu.items.len())
-                .flat_map(|&pin| menu.path(pin)),
-        );
+        let pins = freedom
+            .pins
+            .iter()
+            .filter(|&&pin| pin < menu.items.len())
+            .flat_map(|&pin| menu.path(pin))
+            .collect();
+        let given = Pinned { menu, pins };
+        let Pinned { menu, pins: pinned } = if freedom.frees_parents {
+            given.with_best_section(model, input)?
+        } else {
+            given
+        };
         let search = |used: UsedLevel| {
             let pins = pinned
                 .iter()

@@ -52,13 +52,14 @@ fn typed(form: Form, field: StoredValue<Field>, name: String) -> AnyView {
         }
         .into_any();
     }
-    let rows = move || {
-        text()
+    // The box never shrinks. Leaving it would otherwise move the button that is being pressed.
+    let rows = Memo::new(move |before: Option<&usize>| {
+        let needed: usize = text()
             .split('\n')
             .map(|line| 1 + line.chars().count() / 70)
-            .sum::<usize>()
-            .min(14)
-    };
+            .sum();
+        needed.clamp(before.copied().unwrap_or(1), 14)
+    });
     view! {
         <textarea
             name=name
