@@ -6,6 +6,7 @@ pub mod card;
 pub mod format;
 pub mod geometry;
 pub mod group;
+pub mod group_cell;
 pub mod labels;
 pub mod list;
 pub mod menu;

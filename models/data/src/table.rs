@@ -8,7 +8,7 @@ use csv::StringRecord;
 use crate::menu::{Input, MAX_ITEMS, Menu, Organisation};
 use crate::sequence::{Sequence, Trial, lapse_limit_ms};
 use crate::sheet::{self, Sheet};
-use crate::{ReadError, labels};
+use crate::{ReadError, group_cell, labels};
 
 /// The shortest time that is accepted, since nobody reacts faster. A smaller number is probably in
 /// seconds, or has a thousands separator that was read as a decimal one.
@@ -260,7 +260,7 @@ impl Row<'_> {
                 let mut menu = Menu::from_labels(labels, key.organisation);
                 menu.visible_rows = key.visible_rows.map(|rows| rows as usize);
                 if let Some(groups) = &key.groups {
-                    labels::apply_groups(&mut menu, groups)?;
+                    group_cell::apply_groups(&mut menu, groups)?;
                 }
                 menus.entry(key).or_insert(Arc::new(menu)).clone()
             }

@@ -27,6 +27,7 @@ pub(crate) mod markdown;
 pub mod order;
 pub mod outcome;
 pub mod outlook;
+pub(crate) mod pace;
 pub mod plan;
 pub mod pointer;
 pub mod question;

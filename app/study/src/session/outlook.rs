@@ -5,14 +5,13 @@ use tapsight_data::menu::Input;
 use super::definition::Definition;
 use super::device::Device;
 use super::order::Order;
+use super::pace::seconds_to_read;
 use super::plan::{SharedStep, Step};
 use super::settings::Design;
 use crate::kinds::rules;
 use crate::phrases::{Phrase, Section};
 
 // These paces are our own assumptions.
-const CHARACTERS_READ_A_SECOND: f64 = 20.0;
-const SECONDS_FOR_A_BUTTON: f64 = 2.0;
 const SECONDS_TO_CHOOSE: f64 = 3.0;
 const SECONDS_TO_TYPE: f64 = 20.0;
 
@@ -26,10 +25,6 @@ const PHONES: [(&str, [f32; 2], f32); 7] = [
     ("iPhone 15 Pro Max", [430.0, 932.0], 739.0),
     ("Pixel 7", [412.0, 915.0], 780.0),
 ];
-
-pub(crate) fn seconds_to_read(text: &str) -> f64 {
-    text.chars().count() as f64 / CHARACTERS_READ_A_SECOND + SECONDS_FOR_A_BUTTON
-}
 
 impl Definition {
     /// An estimate of the minutes that one person needs, in the shortest and the longest condition.

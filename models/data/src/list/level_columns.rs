@@ -3,8 +3,10 @@
 use csv::StringRecord;
 
 use super::columns::{COUNTS, MAX_ROWS, is_among};
+use super::contents::List;
+use super::counts;
+use super::totals::remove_total;
 use super::tree::{self, Entry};
-use super::{List, counts, remove_total};
 use crate::ReadError;
 use crate::menu::PATH_SEPARATOR;
 use crate::sheet::{self, Sheet};

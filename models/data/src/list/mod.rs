@@ -3,39 +3,21 @@
 //! and the command line all read lists here.
 
 mod columns;
+mod contents;
 mod counts;
 mod indents;
 mod level_columns;
+mod totals;
 mod tree;
 pub mod write;
 
 use self::columns::{Columns, Table, is_among};
+pub use self::contents::List;
+use self::totals::remove_total;
 pub use self::tree::escape;
 use self::tree::{Entry, tidy};
 use crate::menu::Menu;
 use crate::{ReadError, sheet};
-
-#[derive(Debug, Clone, PartialEq)]
-pub struct List {
-    pub menu: Menu,
-    /// Whether the list had counts of uses. If not, every item has one use.
-    pub has_counts: bool,
-    /// The names of the columns that could hold the counts, with the chosen one first.
-    pub count_columns: Vec<String>,
-    /// What the reader chose or left out, in sentences for the user.
-    pub notes: Vec<String>,
-}
-
-impl List {
-    fn of(menu: Menu) -> Self {
-        Self {
-            menu,
-            has_counts: false,
-            count_columns: Vec::new(),
-            notes: Vec::new(),
-        }
-    }
-}
 
 /// Reads a file or pasted cells. `count_column` names the column of counts, in place of the
 /// reader's own choice.
@@ -172,30 +154,6 @@ fn entries(table: &Table) -> Result<Vec<Entry>, ReadError> {
         group: tidy(row.cell(group)),
     };
     Ok(table.rows.iter().zip(uses).zip(depths).map(entry).collect())
-}
-
-/// Finds the row of totals, which may be anywhere in the table. A total can exceed the sum of the
-/// other rows, since an export may list only the top rows.
-fn position_of_total(entries: &[Entry]) -> Option<usize> {
-    let sum: f64 = entries.iter().map(|entry| f64::from(entry.uses)).sum();
-    entries.iter().position(|entry| {
-        let uses = f64::from(entry.uses);
-        let others = sum - uses;
-        let label = entry.parts.concat();
-        let is_called_total =
-            label.is_empty() || is_among(&label, &["total", "grandtotal", "gesamt"]);
-        let is_called_sum = is_among(&label, &["sum", "summe"]);
-        let adds_up =
-            uses >= 0.99 * others && (is_called_total || (is_called_sum && uses <= 1.01 * others));
-        entries.len() > 2 && adds_up
-    })
-}
-
-/// Takes out the row of totals, if there is one, and returns a note that says so.
-fn remove_total(entries: &mut Vec<Entry>) -> Option<String> {
-    let index = position_of_total(entries)?;
-    let line = entries.remove(index).line;
-    Some(format!("The total on line {line} was left out."))
 }
 
 fn read_table(table: Table) -> Result<List, ReadError> {

@@ -6,9 +6,9 @@ use tapsight_data::menu::{Input, Menu, Organisation};
 use tapsight_data::sequence::Sway;
 
 use super::MenuModel;
-use super::blocks::{ORDERS, in_blocks};
 use super::features::{TARGET_FLAG, Tasks};
 use super::model::TASKS_PER_RUN;
+use super::orders::{ORDERS, in_blocks};
 use crate::Error;
 
 /// How many of an item's earlier selections are analysed.

@@ -5,6 +5,7 @@ pub mod features;
 mod memo;
 mod memory;
 mod model;
+mod orders;
 pub mod suggest;
 mod tables;
 mod usage;

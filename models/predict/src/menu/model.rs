@@ -8,11 +8,11 @@ use tapsight_data::model::{
 };
 use tapsight_data::sequence::Trial;
 
-use super::blocks::in_blocks;
 use super::features::{
     CONTEXT_FEATURES, Context, FEATURES_KEY, ITEM_FEATURES, PAPER_FEATURES, Tasks,
 };
 use super::memo::Memo;
+use super::orders::in_blocks;
 use super::words::Words;
 use crate::onnx::Graph;
 use crate::{Error, ModelFiles};

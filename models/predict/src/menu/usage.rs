@@ -9,7 +9,8 @@ use tapsight_data::menu::{Input, Level, Menu, USAGE_SELECTIONS};
 use tapsight_data::sequence::Trial;
 
 use super::MenuModel;
-use super::blocks::{ORDERS, on_screen};
+use super::blocks::on_screen;
+use super::orders::ORDERS;
 use crate::Error;
 
 /// A level, with the share of all selections that pass through it.

@@ -1,7 +1,7 @@
 //! How long a task takes, for the estimate of a study's duration.
 
 use super::plan::EditingStep;
-use crate::session::outlook::seconds_to_read;
+use crate::session::pace::seconds_to_read;
 use crate::session::plan::Step;
 
 /// The time to write a few sentences, which is our own assumption.

@@ -4,7 +4,7 @@ use tapsight_data::menu::Input;
 use tapsight_data::sequence::Trial;
 
 use super::MenuMeasure;
-use super::trials::TrialRow;
+use super::trial_row::TrialRow;
 use crate::kinds::Measure;
 use crate::session::digest::Curve;
 

@@ -4,7 +4,7 @@ use tapsight_data::labels;
 use tapsight_data::menu::Menu;
 
 use super::plan::PlannedMenu;
-use super::trials::TrialRow;
+use super::trial_row::TrialRow;
 use crate::session::columns::{Columns, ORDER, Row, STIMULUS};
 
 /// Where a person was after each choice or step back. None is the top level.

@@ -32,7 +32,8 @@ use crate::phrases::Section;
 #[cfg(test)]
 mod tests;
 pub(super) mod texts;
-pub mod trials;
+pub mod trial_row;
+mod trials;
 mod visits;
 
 pub const PROFILE: Profile = Profile {

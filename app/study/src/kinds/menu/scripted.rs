@@ -1,6 +1,6 @@
 //! Detects sessions whose taps seem to come from a script rather than a person.
 
-use super::trials::TrialRow;
+use super::trial_row::TrialRow;
 use crate::session::flags::{Flag, Flags};
 
 /// Fewer trials than this cannot show a script's regularity.

@@ -6,7 +6,7 @@ use tapsight_data::menu::{Level, Menu};
 use tapsight_data::sequence::Trial;
 
 use super::plan::PlannedMenu;
-use super::trials::{TrialRow, Visit};
+use super::trial_row::{TrialRow, Visit};
 
 /// A visit to a level that lies on the way to a right answer. No other level has a target.
 #[derive(Clone, Copy)]

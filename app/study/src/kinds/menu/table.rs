@@ -1,7 +1,7 @@
 //! The menu study's exported table, with one row for each selection from a level.
 
-use tapsight_data::labels;
 use tapsight_data::menu::Menu;
+use tapsight_data::{group_cell, labels};
 
 use super::selections::LevelSelection;
 use crate::session::columns::{Columns, ORDER, Row, STIMULUS};
@@ -57,7 +57,7 @@ pub fn row(source: Option<(NamedMenu, LevelSelection)>) -> Row {
         .with("order", ORDER, |(_, row)| row.trial.planned.menu + 1)
         .text("target_label", "The label that the person was asked to find, or that leads to it.", |(_, row)| label(row, Some(row.target)))
         .text("selected_label", "The label that the person chose.", |(_, row)| label(row, row.chosen()))
-        .text("item_groups", "For each item, joined by |: its group's heading or - if a group begins with it. Empty without groups.", |(_, row)| labels::join_groups(&row.level.menu))
+        .text("item_groups", "For each item, joined by |: its group's heading or - if a group begins with it. Empty without groups.", |(_, row)| group_cell::join_groups(&row.level.menu))
         .text("menu_level", "The path of the item that opens the level. Empty for the top level.", |(named, row)| row.level.parent.map_or(String::new(), |parent| named.menu.name(parent)))
         .with("level_visit", "The level's place among those that the person came to in this trial, from 1.", |(_, row)| row.number)
         .maybe("visible_rows", "How many rows showed at a time. Empty if all did.", |(_, row)| row.visit.visible_rows)

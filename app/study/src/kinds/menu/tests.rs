@@ -6,7 +6,7 @@ use rand::seq::SliceRandom;
 use tapsight_data::geometry::Point;
 
 use super::event::MenuEvent;
-use super::trials::TrialRow;
+use super::trial_row::TrialRow;
 use crate::session::definition::Definition;
 use crate::session::event::{Batch, Event};
 use crate::session::flags::{Flag, of_session};

@@ -1,80 +1,13 @@
 //! Derives a menu study's trials, with their times and flags, from a session's log.
 
-use tapsight_data::geometry::ScreenBox;
-use tapsight_data::menu::Input;
 use tapsight_data::sequence::lapse_limit_ms;
 
-use super::plan::{MenuPlan, Trial};
-pub use super::visits::Visit;
+use super::plan::MenuPlan;
+use super::trial_row::TrialRow;
 use super::visits::row;
 use crate::session::event::round_ms;
-use crate::session::flags::{Flag, Flags};
+use crate::session::flags::Flag;
 use crate::session::history::{Attempt, History};
-use crate::session::pointer::Contact;
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Selection {
-    /// The index of the selected item in the whole menu.
-    pub item: usize,
-    pub down_ms: f64,
-    pub up_ms: f64,
-    /// The press that made the selection, or None if it was made by keyboard.
-    pub contact: Option<Contact>,
-}
-
-/// A trial in which the person at least pressed Start.
-#[derive(Debug, Clone, PartialEq)]
-pub struct TrialRow {
-    pub planned: Trial,
-    /// The trial's number among those on its menu, from 1.
-    pub number: usize,
-    pub load: u32,
-    pub input: Input,
-    pub start_ms: f64,
-    /// The levels that the person came to, in order. The first is the top level.
-    pub visits: Vec<Visit>,
-    /// The choice that ended the trial.
-    pub selection: Option<Selection>,
-    pub(super) is_correct: bool,
-    pub gave_up_ms: Option<f64>,
-    /// The time from the end of the previous trial to this trial's Start.
-    pub gap_ms: Option<f64>,
-    pub start_area: Option<ScreenBox>,
-    pub flags: Flags,
-}
-
-impl TrialRow {
-    /// When the person chose an item or gave up.
-    fn end_ms(&self) -> Option<f64> {
-        self.selection
-            .map(|selection| selection.up_ms)
-            .or(self.gave_up_ms)
-    }
-
-    /// The time of the whole trial, from the menu's first frame to the release that ended it.
-    pub fn time_ms(&self) -> Option<f64> {
-        Some(round_ms(self.end_ms()? - self.visits[0].shown_ms?))
-            .filter(|time_ms| time_ms.is_finite())
-    }
-
-    pub fn correct(&self) -> bool {
-        self.is_correct
-    }
-
-    /// Whether the trial is free of the flags that make its time unreliable.
-    pub fn usable(&self) -> bool {
-        ![
-            Flag::Interrupted,
-            Flag::Rotated,
-            Flag::Slept,
-            Flag::UncleanTouch,
-            Flag::Zoomed,
-            Flag::Lapse,
-        ]
-        .into_iter()
-        .any(|flag| self.flags.has(flag))
-    }
-}
 
 /// Returns every trial except the practice trials, in the order planned.
 pub(super) fn trials(plan: &MenuPlan, history: &History) -> Vec<TrialRow> {

@@ -2,15 +2,14 @@
 
 use std::collections::HashSet;
 
-use tapsight_data::geometry::ScreenBox;
 use tapsight_data::menu::Input;
 use tapsight_data::table::MIN_TIME_MS;
 
 use super::event::MenuEvent;
 use super::flags::{notice_changed_label, notice_for_trial};
 use super::plan::{PlannedMenu, Trial};
-use super::trials::{Selection, TrialRow};
-use crate::session::event::{Event, round_ms};
+use super::trial_row::{Selection, TrialRow, Visit};
+use crate::session::event::Event;
 use crate::session::flags::{Flag, Flags};
 use crate::session::history::Attempt;
 use crate::session::pointer::Contact;
@@ -23,29 +22,7 @@ const BOUNCE_MS: f64 = 120.0;
 /// not the paper's.
 const LONG_PRESS_MS: f64 = 500.0;
 
-/// One stay in one level. A trial on a flat menu has just one.
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct Visit {
-    /// The item that opens the level. None for the top level.
-    pub parent: Option<usize>,
-    /// When the finger left Start, or the control that led here.
-    pub start_ms: f64,
-    pub shown_ms: Option<f64>,
-    pub first_item: Option<ScreenBox>,
-    pub visible_rows: Option<usize>,
-    /// How far the level was scrolled in the end. None if it never was.
-    pub scrolled_px: Option<i32>,
-    /// None if the person went back, gave up or left.
-    pub choice: Option<Selection>,
-    presses: usize,
-}
-
 impl Visit {
-    /// The time from the level's first frame to the release on one of its items.
-    pub fn time_ms(&self) -> Option<f64> {
-        Some(round_ms(self.choice?.up_ms - self.shown_ms?)).filter(|time_ms| time_ms.is_finite())
-    }
-
     /// What was wrong with the touch that made the choice, if anything.
     fn uncleanness(&self, input: Input, is_still_touched: bool) -> Option<&'static str> {
         let choice = self.choice?;

@@ -1,6 +1,6 @@
 //! How long a task takes, for the estimate of a study's duration. The figure is our own assumption.
 
-use crate::session::outlook::seconds_to_read;
+use crate::session::pace::seconds_to_read;
 use crate::session::plan::Step;
 
 const SECONDS_TO_FIND_AND_CLICK: f64 = 8.0;

@@ -1,6 +1,6 @@
 //! Refuses a language that nobody could read, and phrases that a page could not show.
 
-use super::{Fault, require};
+use super::values::{Fault, require};
 use crate::phrases::{Phrase, placeholders, shipped_languages};
 use crate::session::settings::SharedSettings;
 

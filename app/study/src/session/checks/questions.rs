@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Fault, distinct, require, within};
+use super::values::{Fault, distinct, require, within};
 use crate::session::asking::PlannedQuestion;
 use crate::session::question::Question;
 use crate::session::settings::SharedSettings;
