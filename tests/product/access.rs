@@ -72,6 +72,12 @@ async fn every_route_refuses_no_credential_and_another_sessions() {
             ),
             ("/api/events", json!(forged), 401),
             ("/api/finish", json!(ticket), 401),
+            (
+                "/api/picture",
+                json!({ "ticket": ticket, "id": "any", "width": 800 }),
+                401,
+            ),
+            ("/api/pictures/{id}", Value::Null, 401),
             ("/api/overview", Value::Null, 401),
             ("/studio/published/index.json", Value::Null, 200),
             ("/studio/published/{model}/{file}", Value::Null, 404),

@@ -17,7 +17,7 @@ use crate::support::*;
 #[test]
 fn the_shipped_menu_model_gives_the_same_numbers_under_onnxruntime() {
     let folder = tempfile::tempdir().unwrap();
-    let items = "Apple Chair Circle Coffee Doctor Gold Hammer Lake Monday Piano Red Snow Tennis Tiger Train Violet Window"
+    let items = "Apple Chair Coffee Doctor Gold Hammer Lake Monday Piano Red Snow Tennis Tiger Violet Window Yellow Zebra"
         .replace(' ', "|");
     let trials = (1..=150).map(|trial| {
         format!(
