@@ -50,6 +50,8 @@ pub struct MenuModel {
 
 impl MenuModel {
     pub fn load(files: &ModelFiles) -> Result<Self, Error> {
+        // The card comes first, since it says if the model is from a newer release.
+        let card = files.card(MENU_CARD_FILE)?;
         let encoder = Graph::load(files, MENU_ENCODER_FILE)?;
         let stated = encoder
             .number(FEATURES_KEY)
@@ -57,7 +59,7 @@ impl MenuModel {
         Ok(Self {
             memo: Memo::default(),
             item_features: stated.min(ITEM_FEATURES),
-            card: files.card(MENU_CARD_FILE)?,
+            card,
             words: Words::read(files.get(MENU_WORDS_FILE)?)
                 .map_err(|cause| Error::in_file(MENU_WORDS_FILE, cause))?,
             encoder,
